@@ -1,0 +1,1 @@
+"""Numbers, and nothing about kernels: rationals, rational functions, balls, signs and linear algebra."""

@@ -1,0 +1,182 @@
+"""The recurrences of `sequential` for large integer matrices: modulo primes, and for all steps at once.
+
+The coefficient of λ^(n-j) in every step's polynomials needs only higher coefficients, so the work goes level by level
+in j, and a level is one matrix product. Hadamard's bound on the minors says how many primes recover the integers.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from itertools import accumulate, pairwise
+from math import isqrt, prod
+from typing import Any
+
+import numpy as np
+
+from symkernel.exact.budget import require_time
+from symkernel.exact.residues import Array, Basis, Integers, prime_bits, primes, primes_beyond, reduce
+
+Coefficients = list[list[int]]
+_STAGES = 10
+_PANEL = 16
+_CELLS_IN_CACHE = 1 << 16
+_CELLS_IN_MEMORY = 1 << 21
+
+
+def _ints(integers: Any) -> list[int]:
+    return list(map(int, integers.entries()))
+
+
+def _row_norms(entries: list[int], size: int) -> list[int]:
+    return [isqrt(sum([e * e for e in entries[i : i + size]])) + 1 for i in range(0, size * size, size)]
+
+
+def _minor_bounds(norms: list[int]) -> list[int]:
+    """Entry j bounds a sum of minors of order j or less that takes each set of rows at most once."""
+    sums = [1]
+    for norm in norms:
+        sums = [same + norm * lower for same, lower in zip([*sums, 0], [0, *sums])]
+    return list(accumulate(sums, max))
+
+
+def _groups(moduli: Sequence[int], cells: int, budget: int) -> Iterator[tuple[slice, Array]]:
+    """A few primes at a time, each group with its primes shaped to broadcast over matrices."""
+    step = max(1, budget // cells)
+    for start in range(0, len(moduli), step):
+        require_time()
+        yield slice(start, start + step), np.array(moduli[start : start + step], dtype=np.float64)[:, None, None]
+
+
+def _sums_before(values: Array) -> Array:
+    """Along the last axis: 0, then the running sums."""
+    sums = np.zeros((*values.shape[:-1], values.shape[-1] + 1))
+    np.cumsum(values, axis=-1, out=sums[..., 1:])
+    return sums
+
+
+def bordered_polynomials(gram: Any, outcomes: Any) -> tuple[Coefficients, Coefficients]:
+    """As in `sequential`. Early levels hold short numbers, so primes are added in stages as the numbers grow."""
+    size, entries, ys = gram.nrows(), _ints(gram), _ints(outcomes)
+    bounds = [bound * (1 + sum(map(abs, ys))) for bound in _minor_bounds(_row_norms(entries, size))]
+    bits, source = prime_bits(size, bounds[-1].bit_length()), Integers(entries + ys)
+    traces = list(accumulate(entries[:: size + 1], initial=0))
+    determinants: Coefficients = [[1, trace][: t + 1] for t, trace in enumerate(traces)]
+    numerators: Coefficients = [[] for _ in range(size)]
+    basis, state = None, np.empty(0)
+    for first, last in pairwise(sorted({(size - 1) * stage // _STAGES for stage in range(_STAGES + 1)})):
+        moduli = primes_beyond(bits, bounds[last + 1])
+        if basis is None:
+            # Row t - 1 holds step t's vector, and in its last place the step's current coefficient.
+            start = [
+                v for t in range(1, size) for v in [*entries[t : t * size : size], *[0] * (size - t - 1), traces[t]]
+            ]
+            state = Integers(start).modulo(moduli)
+        elif len(moduli) > len(state):
+            state = np.vstack([state, basis.extend(state, moduli[len(state) :])])
+        basis = Basis(moduli)
+        state, found = _bordered_levels(source, state, moduli, size, range(first, last))
+        values = iter(basis.integers(found))
+        for level in range(first, last):
+            for target in (*numerators[level + 1 :], *determinants[level + 2 :]):
+                target.append(next(values))
+    return determinants, numerators
+
+
+def _bordered_levels(
+    source: Integers, state: Array, moduli: list[int], size: int, levels: range
+) -> tuple[Array, Array]:
+    below = np.tri(size, size - 1, -1)
+    kept, outputs = [], []
+    for group, p in _groups(moduli, size * size, _CELLS_IN_CACHE):
+        data = source.modulo(moduli[group]).reshape(-1, size + 1, size)
+        across = np.ascontiguousarray(data[:, :, :-1].transpose(0, 2, 1))
+        diagonal = np.diagonal(data, axis1=1, axis2=2)
+        rows = state[group].reshape(len(p), -1, size)
+        vectors, coefficient, found = rows[:, :, :-1], rows[:, :, -1], []
+        for level in levels:
+            images = vectors @ across
+            removed = reduce(np.diagonal(images[:, :, level + 1 : size], 0, 1, 2).copy(), p[:, 0])
+            following = np.cumsum(reduce(diagonal[:, level + 1 :] * coefficient, p[:, 0]) - removed, axis=1)
+            found += [reduce(images[:, :, size].copy(), p[:, 0]), reduce(following, p[:, 0])]
+            vectors = data[:, level + 2 : size, :-1] * coefficient[:, 1:, None]
+            vectors -= images[:, 1:, : size - 1]
+            vectors *= below[level + 2 :]
+            reduce(vectors, p)
+            coefficient = following[:, :-1]
+        kept.append(np.concatenate([vectors, coefficient[:, :, None]], axis=2).reshape(len(p), -1))
+        outputs.append(np.hstack(found))
+    return np.vstack(kept), np.vstack(outputs)
+
+
+def updated_polynomials(features: Any, weighted: Any, outcomes: Any) -> tuple[Coefficients, Coefficients]:
+    """As in `sequential`."""
+    steps, size = features.nrows(), features.ncols()
+    fs, gs, ys = _ints(features.transpose()), _ints(weighted.transpose()), _ints(outcomes)
+    # Scaling column j by 1/max|f_j| and row j by max|f_j| keeps the polynomials, and makes the entries of a row alike.
+    spans = [slice(i * steps, (i + 1) * steps) for i in range(size)]
+    norms = [(isqrt(size) + 1) * max(1, *map(abs, fs[span])) * sum(map(abs, gs[span])) for span in spans]
+    bounds = [bound * size * (1 + sum(map(abs, ys))) for bound in _minor_bounds(norms)]
+    bits = prime_bits(size, bounds[-1].bit_length())
+    moduli, source = primes_beyond(bits, bounds[-1]), Integers(fs + gs + ys)
+    counts = [len(primes_beyond(bits, bound)) for bound in bounds[1:]]
+    outputs: list[list[Array]] = [[] for _ in range(size)]
+    for group, p in _groups(moduli, steps * size * size, _CELLS_IN_CACHE):
+        data = source.modulo(moduli[group]).reshape(len(p), -1, steps)
+        f, g, y = data[:, :size], data[:, size:-1], data[:, -1:]
+        moments = reduce(_sums_before(reduce(f * y, p)), p)[..., :-1]
+        covariances = reduce(_sums_before(reduce(g[:, :, None] * f[:, None], p[..., None])), p[..., None])[..., :-1]
+        vectors = g
+        for level in range(size):
+            coefficient = reduce(_sums_before(reduce(np.einsum("pit,pit->pt", f, vectors), p[:, 0])), p[:, 0])
+            if group.start < counts[level]:
+                numerator = reduce(np.einsum("pit,pit->pt", moments, vectors), p[:, 0])
+                outputs[level].append(np.hstack([coefficient, numerator]))
+            if level + 1 < size:
+                vectors = reduce(g * coefficient[:, None, :-1] - np.einsum("pijt,pjt->pit", covariances, vectors), p)
+    levels = [Basis(moduli[:count]).integers(np.vstack(found)[:count]) for count, found in zip(counts, outputs)]
+    rows = list(map(list, zip(*levels)))
+    return [[1, *row] for row in rows[: steps + 1]], rows[steps + 1 :]
+
+
+def leading_minors(symmetric: Any, right: Any) -> tuple[list[int], list[int]] | None:
+    """The leading minors, and the same with their last column replaced by `right`. None if one seems to vanish."""
+    size, entries, ys = symmetric.nrows(), _ints(symmetric), _ints(right)
+    bound = prod(_row_norms(entries, size)) * (1 + sum(map(abs, ys)))
+    bits, source = prime_bits(size, bound.bit_length()), Integers(entries + ys)
+    needed = len(primes_beyond(bits, bound)) + 1
+    lucky: list[int] = []
+    outputs, tried = [], 0
+    while prod(lucky) <= 4 * bound:
+        moduli = primes(bits, tried + max(needed - len(lucky), 2))[tried:]
+        tried += len(moduli)
+        for group, p in _groups(moduli, size * size, _CELLS_IN_MEMORY):
+            data = source.modulo(moduli[group]).reshape(-1, size + 1, size)
+            found = _minors_modulo(data.transpose(0, 2, 1), moduli[group], p)
+            # A prime that divides a minor cannot go on. If all do, the minor itself is most likely zero.
+            usable = found[:, : size - 1].all(axis=1)
+            if (len(p) > 1 and not usable.any()) or tried > 2 * needed + 8:
+                return None
+            lucky += [prime for prime, good in zip(moduli[group], usable) if good]
+            outputs.append(found[usable])
+    values = Basis(lucky).integers(np.vstack(outputs))
+    return values[:size], values[size:]
+
+
+def _minors_modulo(rows: Array, moduli: list[int], p: Array) -> Array:
+    """Symmetric elimination in panels, so that most of the work is one matrix product for each."""
+    size = rows.shape[1]
+    upper, inverses = np.zeros(rows.shape), np.zeros((len(p), 1, size))
+    minors, residuals = np.ones((len(p), size + 1)), np.zeros((len(p), size))
+    for start in range(0, size, _PANEL):
+        end = min(start + _PANEL, size)
+        ratios = reduce(upper[:, :start, start:end].transpose(0, 2, 1) * inverses[:, :, :start], p)
+        panel = reduce(rows[:, start:end, start:] - ratios @ upper[:, :start, start:], p)
+        for t in range(start, end):
+            ratios = reduce(upper[:, None, start:t, t] * inverses[:, :, start:t], p)
+            upper[:, t : t + 1, t:] = reduce(panel[:, None, t - start, t - start :] - ratios @ upper[:, start:t, t:], p)
+            pivots = zip(upper[:, t, t].astype(np.int64).tolist(), moduli)
+            inverses[:, 0, t] = [
+                pivot and (pow(pivot, -1, prime) + prime // 2) % prime - prime // 2 for pivot, prime in pivots
+            ]
+            minors[:, t + 1], residuals[:, t] = reduce(upper[:, t, [t, size]] * minors[:, t : t + 1], p[:, 0]).T
+    return np.hstack([minors[:, 1:], residuals])

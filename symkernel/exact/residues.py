@@ -1,0 +1,123 @@
+"""Integers as residues modulo primes, held in float64 so that BLAS can multiply them.
+
+Nothing is rounded. A reduced residue is at most p/2 + 2 in size, and the primes are chosen so small that every sum
+of products that we form stays below 2^52, where float64 arithmetic on integers is exact in any order.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from functools import cached_property
+from math import prod
+from typing import TypeAlias
+
+import numpy as np
+from flint import fmpz
+from numpy.typing import NDArray
+
+from symkernel import limits
+
+Array: TypeAlias = NDArray[np.float64]
+_LIMB = 16
+_MOST_BITS = 500_000  # keeps the sums over limbs and over primes below 2^52, with primes to spare
+_CELLS_AT_ONCE = 1 << 21
+_PRIMES: dict[int, list[int]] = {}
+
+
+def prime_bits(terms: int, value_bits: int) -> int:
+    """The size of primes for which sums of this many products are exact, and so is reconstruction."""
+    limits.require(value_bits, _MOST_BITS, "the size in bits of this problem's determinants", "Use fewer points.")
+    return min(23, (54 - (max(terms, value_bits // 16) + 4).bit_length()) // 2)
+
+
+def primes(bits: int, count: int) -> list[int]:
+    """The largest primes that are well below 2^bits."""
+    found = _PRIMES.setdefault(bits, [])
+    candidate = found[-1] if found else 2**bits - 15
+    while len(found) < count:
+        candidate -= 2
+        if candidate < 2 ** (bits - 1):
+            limits.require(count, len(found), "the number of primes that this problem needs", "Use fewer points.")
+        if fmpz(candidate).is_prime():
+            found.append(candidate)
+    return found[:count]
+
+
+def primes_beyond(bits: int, bound: int) -> list[int]:
+    """Enough primes to recover any integer of at most this size: their product is over four times as large."""
+    chosen, product = [], 1
+    for prime in primes(bits, (bound.bit_length() + 2) // (bits - 1) + 1):
+        chosen.append(prime)
+        if (product := product * prime) > 4 * bound:
+            break
+    return chosen
+
+
+def reduce(values: Array, moduli: Array | float) -> Array:
+    """Reduce in place, to the residue nearest zero or next to it."""
+    multiples = values * (1.0 / moduli)
+    np.rint(multiples, out=multiples)
+    multiples *= moduli
+    values -= multiples
+    return values
+
+
+class Integers:
+    """A list of integers of any size, ready to be reduced modulo many primes."""
+
+    def __init__(self, values: Sequence[int]) -> None:
+        bits = max(map(int.bit_length, values), default=0)
+        self._limbs = np.array(values, dtype=np.float64)[None] if bits < 52 else _limbs(values, bits // _LIMB + 1).T
+
+    def modulo(self, moduli: Sequence[int]) -> Array:
+        """One row of residues for each prime."""
+        column = np.array(moduli, dtype=np.float64)[:, None]
+        weights = np.ones((len(moduli), len(self._limbs)))
+        for place in range(1, len(self._limbs)):
+            weights[:, place : place + 1] = reduce(weights[:, place - 1 : place] * 2.0**_LIMB, column)
+        return reduce(weights @ self._limbs, column)
+
+
+def _limbs(values: Sequence[int], count: int) -> Array:
+    """Digits in base 2^16, lowest first, of which the last carries the sign."""
+    raw = b"".join([value.to_bytes(2 * count, "little", signed=True) for value in values])
+    digits = np.frombuffer(raw, dtype="<u2").reshape(len(values), count).astype(np.float64)
+    digits[:, -1] -= (digits[:, -1] >= 2 ** (_LIMB - 1)) * 2.0**_LIMB
+    return digits
+
+
+class Basis:
+    """Recovers integers smaller than a quarter of the product M of its primes, by the Chinese remainder theorem."""
+
+    def __init__(self, moduli: Sequence[int]) -> None:
+        self.moduli, whole = list(moduli), prod(moduli)
+        self._column = np.array(moduli, dtype=np.float64)[:, None]
+        self._parts = [*(whole // p for p in moduli), -whole]
+        inverses = [pow(part % p, -1, p) for part, p in zip(self._parts, moduli)]
+        self._inverses = reduce(np.array(inverses, dtype=np.float64)[:, None], self._column)
+
+    def _coordinates(self, residues: Array) -> Array:
+        """The c with value == c @ parts. The last is the nearest integer to a sum that is within 1/4 of one."""
+        weights = reduce(residues * self._inverses, self._column)
+        return np.vstack([weights, np.rint((1.0 / self._column).T @ weights)])
+
+    def extend(self, residues: Array, moduli: Sequence[int]) -> Array:
+        """The residues of the same integers modulo other primes."""
+        table = Integers(self._parts).modulo(moduli)
+        return reduce(table @ self._coordinates(residues), np.array(moduli, dtype=np.float64)[:, None])
+
+    @cached_property
+    def _digits(self) -> Array:
+        return _limbs(self._parts, self._parts[-1].bit_length() // _LIMB + 1).T
+
+    def integers(self, residues: Array) -> list[int]:
+        """The integer that each column of residues stands for."""
+        found, size = [], 2 * len(self._digits)
+        step = max(1, _CELLS_AT_ONCE // len(self._digits))
+        for start in range(0, residues.shape[1], step):
+            digits = (self._digits @ self._coordinates(residues[:, start : start + step])).astype(np.int64)
+            for place in range(len(digits) - 1):
+                digits[place + 1] += digits[place] >> _LIMB
+            raw = digits.astype("<u2").T.tobytes()
+            found += [int.from_bytes(raw[i : i + size], "little", signed=True) for i in range(0, len(raw), size)]
+        return found

@@ -1,0 +1,63 @@
+"""`inv(A + s*I)` as something to multiply by. A symbolic s never enters an elimination."""
+
+from __future__ import annotations
+
+from flint import fmpq
+
+from symkernel.errors import UndefinedError
+from symkernel.exact import elimination
+from symkernel.exact.case import tracked
+from symkernel.exact.matrix import BallMatrix, Matrix, PolynomialColumn, RationalMatrix, beside, column
+from symkernel.exact.quotient import ONE, Quotient, Scalar
+from symkernel.exact.scalars import accept_positive, divide, is_zero, polynomial_at
+from symkernel.exact.sequential import adjugate_coefficients
+
+
+class Resolvent:
+    """`definite` says that the eigenvalues of A are known not to be negative, and s to be positive."""
+
+    def __init__(self, base: Matrix, shift: Scalar, *, definite: bool = False) -> None:
+        self.base, self.shift, self.definite = base, shift, definite
+        self.height = self.width = base.height
+        self._is_numeric = type(shift) is not Quotient and type(base) in (RationalMatrix, BallMatrix)
+
+    def transposed(self) -> Resolvent:
+        if type(self.base) is RationalMatrix and self.base.is_symmetric():
+            return self
+        return Resolvent(self.base.transposed(), self.shift, definite=self.definite)
+
+    @tracked
+    def _characteristic(self) -> list[Scalar]:
+        return elimination.characteristic(self.base)
+
+    @tracked
+    def determinant(self) -> Scalar:
+        """`det(A + s*I)`."""
+        if self._is_numeric:
+            return elimination.determinant(self.base.shifted(self.shift))
+        value = polynomial_at(self._characteristic[::-1], self.shift)
+        if self.definite:
+            accept_positive(value)
+        return value
+
+    def require_regular(self) -> None:
+        """An inverse that does not exist is an undefined term even if nothing is ever multiplied by it."""
+        if self.definite:
+            return
+        if type(self.base) is RationalMatrix and type(self.shift) is fmpq:
+            singular = elimination.rank(self.base.shifted(self.shift)) < self.height
+        else:
+            singular = is_zero(self.determinant)
+        if singular:
+            raise UndefinedError("the inverse of a singular matrix")
+
+    def __matmul__(self, right: Matrix) -> Matrix:
+        if self._is_numeric or not self.height:
+            return elimination.solve(self.base.shifted(self.shift), right)
+        scale = divide(ONE, self.determinant)
+        powers = [power.columns() for power in reversed(adjugate_coefficients(self.base, self._characteristic, right))]
+        solved: list[Matrix] = [
+            PolynomialColumn(beside([column(power[j]) for power in powers], self.height), self.shift, scale)
+            for j in range(right.width)
+        ]
+        return beside(solved, self.height)

@@ -1,0 +1,139 @@
+"""Polynomial rings over the rationals, whose generators are symbols or irrational atoms such as exp(1/2)."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from functools import lru_cache
+from math import comb
+from typing import Any, TypeAlias
+
+from flint import fmpq, fmpq_mpoly_ctx, fmpq_poly
+
+from symkernel import limits
+
+# An fmpq_poly in a ring with one generator, otherwise an fmpq_mpoly; inside a batch, a Column of them.
+Polynomial: TypeAlias = Any
+Exponents: TypeAlias = tuple[int, ...]
+
+
+@dataclass(frozen=True, order=True)
+class Generator:
+    """A symbol, or a function of `arguments`. Two generators with the same kind and text are the same number."""
+
+    kind: str
+    text: str
+    arguments: tuple[Any, ...] = field(default=(), compare=False)
+    symbols: frozenset[str] = field(default=frozenset(), compare=False)
+
+
+class Ring:
+    """Hides the two FLINT types: dense polynomials are far faster, and serve whenever there is one generator."""
+
+    def __init__(self, generators: tuple[Generator, ...]) -> None:
+        self.generators = generators
+        self.is_line = len(generators) == 1
+        self.symbols: frozenset[str] = frozenset().union(*(generator.symbols for generator in generators))
+        self.has_atoms = any(generator.kind != "symbol" for generator in generators)
+        self.context: Any = None if self.is_line else fmpq_mpoly_ctx.get(("g", len(generators)), "lex")
+        self.one: Polynomial = fmpq_poly([1]) if self.is_line else self.context.constant(1)
+        self.variables: tuple[Polynomial, ...] = (fmpq_poly([0, 1]),) if self.is_line else self.context.gens()
+
+    def terms(self, polynomial: Polynomial) -> list[tuple[Exponents, fmpq]]:
+        """The non-zero terms, highest first."""
+        if self.is_line:
+            return [((k,), c) for k, c in enumerate(polynomial.coeffs()) if c][::-1]
+        return [(tuple(map(int, exponents)), c) for exponents, c in polynomial.terms()]
+
+    def from_terms(self, terms: Iterable[tuple[Exponents, fmpq]]) -> Polynomial:
+        found = dict(terms)
+        if not self.is_line:
+            return self.context.from_dict(found)
+        return fmpq_poly([found.get((k,), 0) for k in range(max(found, default=(0,))[0] + 1)])
+
+    def degrees(self, polynomial: Polynomial) -> Exponents:
+        return (polynomial.degree(),) if self.is_line else tuple(map(int, polynomial.degrees()))
+
+    def convert(self, polynomial: Polynomial, source: Ring) -> Polynomial:
+        """The same polynomial in this ring, which has every generator that it uses."""
+        if source.generators == self.generators:
+            return polynomial
+        places = [source.generators.index(g) if g in source.generators else None for g in self.generators]
+        if self.is_line or source.is_line or len(self.generators) < len(source.generators):
+            return self.from_terms(
+                (tuple(0 if place is None else exponents[place] for place in places), c)
+                for exponents, c in source.terms(polynomial)
+            )
+        mapping = {place: index for index, place in enumerate(places) if place is not None}
+        return polynomial.project_to_context(self.context, mapping=mapping)
+
+    def trim(self, polynomial: Polynomial) -> tuple[Ring, Polynomial]:
+        """A non-constant polynomial in the ring of just the generators that it uses."""
+        if self.is_line:
+            return self, polynomial
+        smaller = ring_of(tuple(g for g, degree in zip(self.generators, polynomial.degrees()) if degree > 0))
+        return smaller, smaller.convert(polynomial, self)
+
+    def content(self, polynomial: Polynomial) -> fmpq:
+        """The rational whose removal leaves coprime integer coefficients, with the leading one positive."""
+        leading = polynomial.leading_coefficient()
+        if self.is_line:
+            if leading == 1 and polynomial.denom() == 1:
+                return fmpq(1)
+            size = fmpq(polynomial.numer().content(), polynomial.denom())
+        else:
+            size = fmpq(0)
+            for coefficient in polynomial.coeffs():
+                size = size.gcd(coefficient)
+        return size if leading > 0 else -size
+
+    def split(self, polynomial: Polynomial) -> tuple[fmpq, list[tuple[Polynomial, int]]]:
+        """A non-zero polynomial as a rational, powers of generators and one primitive factor."""
+        if self.is_line:
+            lowest = [next(k for k in range(len(polynomial)) if polynomial[k])]
+            rest = polynomial.right_shift(lowest[0])
+        else:
+            monomial = polynomial.term_content()
+            lowest, rest = list(self.degrees(monomial)), polynomial / monomial
+        content = self.content(rest)
+        factors = [(variable, k) for variable, k in zip(self.variables, lowest) if k]
+        return content, factors if rest.is_constant() else [*factors, (rest / content, 1)]
+
+    def exact_quotient(self, dividend: Polynomial, primitive: Polynomial) -> Polynomial:
+        """Raises FLINT's DomainError if there is a remainder."""
+        if self.is_line and primitive.leading_coefficient() != 1:
+            # Over the rationals FLINT would pseudo-divide, and the coefficients would swell.
+            return fmpq_poly(dividend.numer() / primitive.numer(), dividend.denom())
+        return dividend / primitive
+
+    def bits(self, polynomial: Polynomial) -> int:
+        """The length of the longest coefficient."""
+        if self.is_line:
+            return int(max(polynomial.numer().height_bits(), polynomial.denom().bit_length()))
+        return int(max((c.height_bits() for c in polynomial.coeffs()), default=0))
+
+    def require_room(self, factors: Iterable[tuple[Polynomial, int]]) -> None:
+        """Refuse a product of powers whose expansion would not fit in memory."""
+        sparse, bits, degrees = 1, 0, [0] * len(self.generators)
+        for polynomial, exponent in factors:
+            length = max(len(polynomial), 1)
+            sparse *= comb(length - 1 + exponent, exponent) if min(length, exponent) < 100 else 10**100
+            bits += exponent * (self.bits(polynomial) - 1 + (length - 1).bit_length())
+            degrees = [old + exponent * max(new, 0) for old, new in zip(degrees, self.degrees(polynomial))]
+        dense = 1
+        for degree in degrees:
+            dense *= degree + 1
+        terms = dense if self.is_line else min(sparse, dense, comb(sum(degrees) + len(degrees), len(degrees)))
+        fix = "Give some symbols a value, or use fewer points or a lower power."
+        limits.require(terms, limits.POLYNOMIAL_TERMS, "the number of terms of an expanded polynomial", fix)
+        limits.require(terms * bits, limits.POLYNOMIAL_BITS, "the size in bits of an expanded polynomial", fix)
+
+
+@lru_cache(maxsize=4096)
+def ring_of(generators: tuple[Generator, ...]) -> Ring:
+    return Ring(generators)
+
+
+@lru_cache(maxsize=4096)
+def joined(first: Ring, second: Ring) -> Ring:
+    return ring_of(tuple(sorted({*first.generators, *second.generators})))

@@ -1,0 +1,195 @@
+"""Signs, division, powers, sums and products, for every kind of scalar."""
+
+from __future__ import annotations
+
+import operator
+from collections.abc import Iterable, Sequence
+
+from flint import arb, fmpq, fmpq_poly
+
+from symkernel import limits
+from symkernel.errors import UndecidedError, UndefinedError
+from symkernel.exact.case import (
+    ANY_SIGN,
+    NEGATIVE,
+    NONZERO,
+    NULL,
+    POSITIVE,
+    Constraint,
+    ImpreciseError,
+    current,
+    mirrored,
+)
+from symkernel.exact.column import Column, each, items_of
+from symkernel.exact.quotient import ONE, ZERO, Quotient, Scalar, folded, lowest_terms, simplest, unpacked
+
+
+def rational_sign(value: fmpq) -> int:
+    return (POSITIVE if value.p > 0 else NEGATIVE) if value else NULL
+
+
+def ball_signs(ball: arb) -> int:
+    """The signs of the numbers in a ball. Arb's comparisons mean "certainly", so each one only rules signs out."""
+    if not ball.is_finite():
+        return ANY_SIGN
+    signs = NULL if ball.contains(0) else 0
+    return signs | (0 if ball >= 0 else NEGATIVE) | (0 if ball <= 0 else POSITIVE)
+
+
+def holds(value: Scalar, signs: int) -> bool:
+    """Whether the value has one of these signs."""
+    if type(value) is fmpq:
+        return bool(rational_sign(value) & signs)
+    if type(value) is arb:
+        possible = ball_signs(value)
+        if possible & signs and possible & ~signs:
+            raise ImpreciseError("the enclosures overlap")
+        return bool(possible & signs)
+    case, ring = current(), value.ring
+    if signs in (NULL, NONZERO):
+        above = [value.numerator, *(factor for factor, exponent in value.factors if exponent > 0)]
+        return all(case.test(Constraint(ring, part, NONZERO)) for part in above) == (signs == NONZERO)
+    polynomial = value.numerator
+    for factor, exponent in value.factors:
+        if exponent < 0 and exponent % 2 == 0:
+            continue
+        evident = case.evident_signs(ring, factor) & (NONZERO if exponent < 0 else ANY_SIGN)
+        if evident == NEGATIVE and exponent % 2:
+            signs = mirrored(signs)
+        elif evident not in (POSITIVE, NEGATIVE):
+            polynomial = polynomial * factor ** (2 - exponent % 2)
+    return case.test(Constraint(ring, polynomial, signs))
+
+
+def is_surely(value: Scalar, signs: int) -> bool:
+    """`holds`, for choosing a shortcut: where the case cannot tell, the answer is no."""
+    try:
+        return holds(value, signs)
+    except UndecidedError:
+        return False
+
+
+def is_zero(value: Scalar) -> bool:
+    return not value if type(value) is fmpq else holds(value, NULL)
+
+
+def accept_positive(value: Scalar) -> None:
+    """Tell the current case what a lemma says: that this value, or each of this batch, is positive."""
+    if type(value) is Column and not value.is_rational():
+        each(accept_positive, value)
+    if type(value) is not Quotient:
+        return
+    factored = value.factored()
+    unknown = [
+        (factor, exponent)
+        for factor, exponent in factored.factors
+        if type(factor) is Column or current().evident_signs(value.ring, factor) != POSITIVE
+    ]
+    signs = NONZERO
+    if len(unknown) == 1 and unknown[0][1] % 2 and factored.length is None:
+        signs = rational_sign(factored.numerator.leading_coefficient())
+    for factor, _ in unknown:
+        current().accept(Constraint(value.ring, factor, signs, proved=True))
+
+
+def divide(dividend: Scalar, divisor: Scalar) -> Scalar:
+    """The only division of scalars, so that no zero of a divisor is ever forgotten."""
+    if type(divisor) is Column:
+        return dividend * each(divide, ONE, divisor)
+    if type(divisor) is not Quotient:
+        if is_zero(divisor):
+            raise UndefinedError("division by zero")
+        return dividend / divisor if type(dividend) in (fmpq, arb) else dividend * (1 / divisor)
+    factored = divisor.factored()
+    above = [factor for factor, exponent in factored.factors if exponent > 0]
+    if not all(items_of(factored.numerator)) or not all(
+        current().test(Constraint(divisor.ring, factor, NONZERO)) for factor in above
+    ):
+        raise UndefinedError("division by zero")
+    if type(dividend) is Quotient:
+        return dividend.over(factored)
+    return dividend * Quotient(divisor.ring, divisor.ring.one).over(factored)
+
+
+def power(base: Scalar, exponent: int) -> Scalar:
+    limits.require(abs(exponent), limits.EXPONENT, "the exponent")
+    if exponent < 0:
+        return power(divide(ONE, base), -exponent)
+    if type(base) is Column and (exponent > 64 or not base.is_rational()):
+        return each(power, base, exponent)
+    if type(base) is arb:
+        # Arb's own power is nan for a ball around zero.
+        half = power(base, exponent // 2) if exponent > 1 else ONE
+        return half * half * base if exponent % 2 else half * half
+    if type(base) is not Quotient:
+        bits = max(map(fmpq.height_bits, items_of(base)), default=0)
+        limits.require((bits - 1) * exponent, limits.NUMBER_BITS, "the size in bits of a power")
+    return base**exponent
+
+
+def total(values: Sequence[Scalar]) -> Scalar:
+    """The sum. Neighbours are added first, which keeps a sum that telescopes small throughout."""
+    return folded(operator.add, list(values)) if values else ZERO
+
+
+def product(values: Sequence[Scalar]) -> Scalar:
+    """The product. Numerators become factors first, so that a product that telescopes is never expanded."""
+    parts = [value.factored() if type(value) is Quotient else value for value in values]
+    return folded(operator.mul, parts) if parts else ONE
+
+
+def batch_total(batch: Scalar, length: int) -> Scalar:
+    """The sum of a batch, by adding its odd items to its even items until one is left."""
+    rest = []
+    while type(batch) is Quotient and batch.length and length > 1:
+        if length % 2:
+            rest.append(batch.item(-1))
+        batch = batch.part(slice(0, length - 1, 2)) + batch.part(slice(1, length, 2))
+        length //= 2
+    result = total(spread(batch, length))
+    for value in reversed(rest):
+        result = result + value
+    return result
+
+
+def spread(batch: Scalar, length: int) -> list[Scalar]:
+    """The items of a batch, or that many copies of a lone value."""
+    column = unpacked(batch)
+    return column.items if type(column) is Column else [column] * length
+
+
+def dot(left: Iterable[Scalar], right: Iterable[Scalar]) -> Scalar:
+    return total([u * v for u, v in zip(left, right) if not (type(u) is fmpq and not u)])
+
+
+def polynomial_at(coefficients: Sequence[Scalar], point: Scalar) -> Scalar:
+    """`sum(coefficients[k] * point ** k)`."""
+    if set(map(type, coefficients)) <= {fmpq}:
+        return rational_polynomial_at(fmpq_poly(list(coefficients)), point)
+    return _horner(coefficients, point)
+
+
+def rational_polynomial_at(polynomial: fmpq_poly | Column, point: Scalar) -> Scalar:
+    """The value of a polynomial with rational coefficients, or of each of a column of them."""
+    if type(point) is fmpq:
+        return each(lambda p: p(point), polynomial)
+    if type(point) is Quotient and point.ring.is_line and all(exponent > 0 for _, exponent in point.factors):
+        inner = point.numerator
+        for factor, exponent in point.factors:
+            inner = inner * factor**exponent
+        return simplest(point.ring, polynomial if inner.is_gen() else each(lambda p: p(inner), polynomial))
+    return each(lambda p: _horner(p.coeffs(), point), polynomial)
+
+
+def _horner(coefficients: Sequence[Scalar], point: Scalar) -> Scalar:
+    result = ZERO
+    for coefficient in reversed(coefficients):
+        result = result * point + coefficient
+    return result
+
+
+def as_integer(value: object) -> int | None:
+    """The value as a Python integer, if it is one."""
+    if type(value) is Quotient:
+        value = lowest_terms(value)
+    return int(value.p) if type(value) is fmpq and value.q == 1 else None
