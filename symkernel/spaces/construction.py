@@ -1,0 +1,121 @@
+"""Reasons for a formula to be a kernel, read off the way it is built."""
+
+from __future__ import annotations
+
+from collections import Counter
+from typing import NamedTuple
+
+from symkernel.errors import UndecidedError, UndefinedError
+from symkernel.exact.case import NONNEGATIVE
+from symkernel.exact.constants import exactly
+from symkernel.exact.definiteness import is_semidefinite
+from symkernel.exact.quotient import ONE, Scalar
+from symkernel.exact.scalars import as_integer, divide, is_surely
+from symkernel.spaces.arguments import sides, swapped
+from symkernel.spaces.domain import Domain
+from symkernel.spaces.evaluator import Evaluator
+from symkernel.spaces.expansion import expand, extent
+from symkernel.spaces.operators import as_scalar
+from symkernel.syntax.tree import Node, number, product_of
+
+_MOST_TERMS = 200_000
+
+
+class Reason(NamedTuple):
+    """A rule, the formula that it applies to, and the reasons that it rests on."""
+
+    rule: str
+    formula: Node | None = None
+    premises: tuple[Reason, ...] = ()
+
+
+def construction(formula: Node, domain: Domain, *, any_dimension: bool) -> Reason | None:
+    """A proof that the formula is a kernel on the domain, if the rules find one."""
+    return exactly(lambda: Rules(domain, any_dimension).kernel(formula))
+
+
+def constant(node: Node) -> Scalar:
+    return as_scalar(Evaluator().value(node), "a constant of a kernel")
+
+
+def signed_terms(node: Node) -> list[Node]:
+    return [Node("negative", [term]) if sign == "-" else term for sign, term in zip(node.label, node.children)]
+
+
+def factored(node: Node) -> tuple[Scalar, list[Node]]:
+    """The constant factor of a product, and the factors that depend on the arguments. A divisor becomes a power."""
+    if not sides(node):
+        return constant(node), []
+    if node.kind == "negative":
+        scale, factors = factored(node.children[0])
+        return -scale, factors
+    if node.kind != "product" or "@" in node.label:
+        return ONE, [node]
+    scale, factors = ONE, []
+    for sign, child in zip(node.label, node.children):
+        part, inner = factored(child)
+        scale = scale * part if sign == "*" else divide(scale, part)
+        factors += inner if sign == "*" else [Node("power", [factor, number(-1)]) for factor in inner]
+    return scale, factors
+
+
+def are_twins(first: Node, second: Node) -> bool:
+    """Whether the two are g(x) and g(y) for one g, in either order."""
+    return len(sides(first)) == 1 and swapped(first) == second
+
+
+class Rules:
+    def __init__(self, domain: Domain, any_dimension: bool) -> None:
+        self.domain, self.any_dimension = domain, any_dimension
+
+    def kernel(self, node: Node) -> Reason | None:
+        try:
+            return self._by_shape(node) or self._by_coefficients(node)
+        except (UndecidedError, UndefinedError):
+            return None
+
+    def _all(self, rule: str, node: Node, parts: list[Node]) -> Reason | None:
+        premises = []
+        for part in parts:
+            if (reason := self.kernel(part)) is None:
+                return None
+            premises.append(reason)
+        return Reason(rule, node, tuple(premises))
+
+    def _by_shape(self, node: Node) -> Reason | None:
+        if not sides(node):
+            return Reason("a constant that is not negative", node) if is_surely(constant(node), NONNEGATIVE) else None
+        if node.kind == "sum":
+            return self._all("a sum of kernels", node, signed_terms(node))
+        if node.kind == "product" and node.label == ("*", "@") and node.children[0].kind == "transpose":
+            return self._inner_product(node, node.children[0].children[0], node.children[1])
+        if node.kind == "negative" or (node.kind == "product" and "@" not in node.label):
+            return self._product(node)
+        if node.is_call("dot") and len(node.children) == 2:
+            return self._inner_product(node, *node.children)
+        if node.kind == "power" and not sides(node.children[1]):
+            exponent = as_integer(constant(node.children[1]))
+            if exponent is not None and exponent >= 0:
+                return self._all("a whole power of a kernel", node, [node.children[0]])
+        return None
+
+    def _inner_product(self, node: Node, first: Node, second: Node) -> Reason | None:
+        return Reason("an inner product of features", node) if are_twins(first, second) else None
+
+    def _product(self, node: Node) -> Reason | None:
+        scale, factors = factored(node)
+        firsts, seconds, mixed = ([f for f in factors if sides(f) == set(side)] for side in ("x", "y", "xy"))
+        if not is_surely(scale, NONNEGATIVE) or Counter(map(swapped, firsts)) != Counter(seconds):
+            return None
+        if not mixed:
+            return Reason("g(x)*g(y), times a constant that is not negative", node)
+        if firsts:
+            return self._all("g(x)*K*g(y) for a kernel K", node, [product_of(mixed)])
+        rule = "a product of kernels" if len(mixed) > 1 else "a kernel times a constant that is not negative"
+        return self._all(rule, node, mixed)
+
+    def _by_coefficients(self, node: Node) -> Reason | None:
+        size = None if self.any_dimension or not sides(node) else extent(node, self.domain.dimension)
+        if size is None or size.terms > _MOST_TERMS or not is_semidefinite(expand(node, self.domain).sigma):
+            return None
+        return Reason("a polynomial whose matrix of coefficients is semidefinite", node)

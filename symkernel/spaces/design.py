@@ -1,0 +1,75 @@
+"""A kernel with points: the Gram matrix, in whichever form is cheaper."""
+
+from __future__ import annotations
+
+from typing import NamedTuple
+
+from symkernel.errors import UndecidedError, UndefinedError
+from symkernel.exact.case import current, tracked
+from symkernel.exact.lazy import LazyMatrix
+from symkernel.exact.matrix import Matrix
+from symkernel.spaces.function import Basis
+from symkernel.spaces.kernel import FormulaKernel, Kernel
+
+_ALWAYS_DENSE = 6
+
+
+class Features(NamedTuple):
+    """`G == phi @ sigma @ phi.T`, where phi holds the basis at the points."""
+
+    basis: Basis
+    phi: Matrix
+    sigma: Matrix
+
+
+class Design:
+    def __init__(self, kernel: Kernel, points: Matrix) -> None:
+        self.kernel, self.points, self.size = kernel, points, points.height
+
+    @tracked
+    def gram(self) -> Matrix:
+        """Entry by entry from the kernel, with no use of its rank."""
+        return self.kernel.gram(self.points)
+
+    @tracked
+    def features(self) -> Features:
+        expansion = self.kernel.expansion()
+        if expansion is None:
+            raise UndecidedError("features are known only for a polynomial kernel or a Gram matrix")
+        if isinstance(self.kernel, FormulaKernel):
+            self.kernel.require_inside(self.points)
+        return Features(expansion.basis, expansion.basis.at(self.points), expansion.sigma)
+
+    @tracked
+    def low_rank(self) -> Features | None:
+        """The features, if there are fewer of them than points."""
+        if self.size <= _ALWAYS_DENSE or not isinstance(self.kernel, FormulaKernel):
+            return None
+        # A kernel with r monomials has at most r^2 terms, and one with fewer is found without expanding far.
+        expansion = self.kernel.expansion(min(self.size**2, 200_000) if self.size < 500 else 1_000_000)
+        return self.features if expansion is not None and expansion.sigma.height < self.size else None
+
+    def _factors(self) -> tuple[Matrix, ...]:
+        features = self.low_rank
+        return (self.gram,) if features is None else (features.phi, features.sigma, features.phi.transposed())
+
+    @tracked
+    def is_semidefinite(self) -> bool:
+        factors = self._factors()  # even for a known kernel, which may be undefined at a point
+        return self.kernel.reason is not None or LazyMatrix.of(*factors).is_semidefinite()
+
+    @tracked
+    def is_known_semidefinite(self) -> bool:
+        """For lemmas that need it. A value that is only being shown must not pick up conditions by asking."""
+        try:
+            return self.kernel.reason is not None or (not current().keeps_pieces and self.is_semidefinite)
+        except UndecidedError:
+            return False
+
+    @tracked
+    def lazy_gram(self) -> LazyMatrix:
+        return LazyMatrix.of(*self._factors(), semidefinite=self.is_known_semidefinite)
+
+    def require_symmetric(self) -> None:
+        if self.kernel.reason is None and not LazyMatrix.of(*self._factors()).compressed().is_symmetric():
+            raise UndefinedError("the Gram matrix is not symmetric")

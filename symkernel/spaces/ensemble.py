@@ -1,0 +1,47 @@
+"""An ensemble of kernel regressors: each member projects the target, and a metric kernel measures the errors."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from symkernel.errors import UndefinedError
+from symkernel.exact.case import tracked
+from symkernel.exact.matrix import Matrix
+from symkernel.exact.quotient import ONE, Scalar
+from symkernel.exact.scalars import dot
+from symkernel.spaces.batch import project
+from symkernel.spaces.design import Design
+from symkernel.spaces.function import Function
+from symkernel.spaces.kernel import Kernel
+from symkernel.spaces.rkhs import Space
+
+
+class Ensemble:
+    def __init__(
+        self, kernels: Sequence[Kernel], points: Matrix, target: Function, weights: Sequence[Scalar], metric: Space
+    ) -> None:
+        self.kernels, self.points, self.target, self.weights, self.metric = kernels, points, target, weights, metric
+
+    @tracked
+    def members(self) -> list[Function]:
+        """In monomials where there are any, since every later step adds and subtracts them."""
+        fits = [project(Design(kernel, self.points), self.target) for kernel in self.kernels]
+        return [Function(fit.dimension, [found]) if (found := fit.in_monomials()) else fit for fit in fits]
+
+    @tracked
+    def mean(self) -> Function:
+        first, *rest = (member.scaled(weight) for member, weight in zip(self.members, self.weights))
+        return sum(rest, first)
+
+    def _squared_error(self, estimate: Function) -> Scalar:
+        if not self.metric.contains(self.target):
+            raise UndefinedError("the target is not in the metric's space. Choose another target, or a larger metric")
+        return self.metric.norm2(self.target + estimate.scaled(-ONE))
+
+    @tracked
+    def error_of_mean(self) -> Scalar:
+        return self._squared_error(self.mean)
+
+    @tracked
+    def mean_error(self) -> Scalar:
+        return dot(self.weights, map(self._squared_error, self.members))

@@ -1,0 +1,233 @@
+"""A kernel, or what is offered as one: a formula in x and y, or a table on the points 1..T."""
+
+from __future__ import annotations
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from flint import fmpq
+
+from symkernel import limits
+from symkernel.errors import UndecidedError, UndefinedError
+from symkernel.exact.case import tracked
+from symkernel.exact.definiteness import is_semidefinite
+from symkernel.exact.matrix import Matrix, column, from_rows, identity, matrix, require_cells
+from symkernel.exact.quotient import Quotient, Scalar
+from symkernel.exact.scalars import as_integer
+from symkernel.spaces.arguments import argument_names
+from symkernel.spaces.builtins import CONSTANTS
+from symkernel.spaces.construction import Reason, construction
+from symkernel.spaces.domain import Domain
+from symkernel.spaces.evaluator import Evaluator
+from symkernel.spaces.expansion import Expansion, expand, extent
+from symkernel.spaces.function import Basis, Function, Monomials
+from symkernel.spaces.operators import as_scalar
+from symkernel.spaces.pairs import values_at_pairs
+from symkernel.syntax.tree import Node, plain_names
+
+Datum = fmpq | Node
+Table = tuple[tuple[Datum, ...], ...]
+
+
+def symbols_in(node: Node) -> set[str]:
+    return plain_names(node) - CONSTANTS
+
+
+def value_of(datum: Datum, role: str) -> Scalar:
+    return datum if type(datum) is fmpq else as_scalar(Evaluator().value(datum), role)  # type: ignore[arg-type]
+
+
+def matrix_of(rows: Table, width: int, role: str) -> Matrix:
+    entries = [datum for row in rows for datum in row]
+    return matrix(
+        len(rows), width, [value_of(datum, role) for datum in entries] if Node in map(type, entries) else entries
+    )
+
+
+class Kernel(ABC):
+    """Points are the rows of a matrix."""
+
+    dimension: int
+    has_symbols: bool
+    any_dimension = False
+
+    @abstractmethod
+    def between(self, left: Matrix, right: Matrix) -> Matrix:
+        """The value at each pair of points."""
+
+    def gram(self, points: Matrix) -> Matrix:
+        return self.between(points, points)
+
+    @abstractmethod
+    def contains(self, point: list[Scalar]) -> bool:
+        """Whether the point is in the domain."""
+
+    @abstractmethod
+    def expansion(self, most_terms: float = limits.POLYNOMIAL_TERMS) -> Expansion | None:
+        """The kernel on a finite basis, if it has one that can be found at no more than this cost."""
+
+    @property
+    @abstractmethod
+    def reason(self) -> Reason | None:
+        """Why this is a kernel, if that can be shown."""
+
+    @abstractmethod
+    def by_coefficients(self) -> bool | None:
+        """Whether this is a kernel, if its expansion tells."""
+
+    @abstractmethod
+    def samples(self, seed: int = 0) -> Iterator[list[fmpq]]:
+        """Distinct points of the domain, simple ones first."""
+
+    def in_dimensions(self) -> list[Kernel]:
+        return [self]
+
+    def section(self, point: Matrix) -> Function:
+        """K(·, point)."""
+        return Function(self.dimension, [(Sections(self, point), identity(1))])
+
+
+@dataclass(frozen=True)
+class Sections(Basis):
+    """K(·, u) for each of some points u."""
+
+    kernel: Kernel
+    points: Matrix
+
+    def at(self, points: Matrix) -> Matrix:
+        return self.kernel.between(points, self.points)
+
+    def against(self, other: Sections) -> Matrix:
+        """The inner products of these functions with the other's."""
+        return self.kernel.gram(self.points) if other == self else other.at(self.points)
+
+    def as_polynomial(self, weights: Matrix) -> tuple[Monomials, Matrix] | None:
+        expansion = self.kernel.expansion()
+        if expansion is None or type(expansion.basis) is not Monomials:
+            return None
+        return expansion.basis, expansion.sigma @ (expansion.basis.at(self.points).transposed() @ weights)
+
+
+class FormulaKernel(Kernel):
+    """With `any_dimension`, the formula names no coordinate, and it is a kernel only if it is one in every dimension."""
+
+    def __init__(self, formula: Node, domain: Domain, *, any_dimension: bool = False) -> None:
+        self.formula, self.domain, self.dimension, self.any_dimension = formula, domain, domain.dimension, any_dimension
+        self.has_symbols = bool(symbols_in(formula) - argument_names(formula.free))
+
+    def contains(self, point: list[Scalar]) -> bool:
+        return self.domain.contains(point)
+
+    def _may_contain(self, point: list[Scalar]) -> bool:
+        """The variable of a function that is being written out ranges over the domain, whatever that is."""
+        is_variable = type(point[0]) is Quotient and point[0].ring.symbols == {"#x1"}
+        return is_variable or self.contains(point)
+
+    def require_inside(self, points: Matrix) -> None:
+        if self.domain.condition is not None and not all(map(self._may_contain, points.rows())):
+            raise UndefinedError("a point is outside the domain")
+
+    def between(self, left: Matrix, right: Matrix) -> Matrix:
+        require_cells(left.height, right.height)
+        self.require_inside(left)
+        self.require_inside(right)
+        return matrix(left.height, right.height, values_at_pairs(self.formula, left, right))
+
+    def gram(self, points: Matrix) -> Matrix:
+        if self.reason is None:
+            return self.between(points, points)
+        size = points.height
+        require_cells(size, size)
+        self.require_inside(points)
+        half = values_at_pairs(self.formula, points, points, lower_half=True)
+        starts = [i * (i + 1) // 2 for i in range(size)]
+        return from_rows([half[s : s + i] + [half[t + i] for t in starts[i:]] for i, s in enumerate(starts)], size)
+
+    @tracked
+    def _terms(self) -> float | None:
+        found = extent(self.formula, self.dimension)
+        return found and found.terms
+
+    @tracked
+    def _expansion(self) -> Expansion:
+        return expand(self.formula, self.domain)
+
+    def expansion(self, most_terms: float = limits.POLYNOMIAL_TERMS) -> Expansion | None:
+        terms = self._terms
+        if terms is not None and most_terms == limits.POLYNOMIAL_TERMS:
+            limits.require(terms, limits.POLYNOMIAL_TERMS, "the number of terms of the expanded kernel")
+        return None if terms is None or terms > most_terms else self._expansion
+
+    @tracked
+    def reason(self) -> Reason | None:  # type: ignore[override]
+        return construction(self.formula, self.domain, any_dimension=self.any_dimension)
+
+    def by_coefficients(self) -> bool | None:
+        """Monomials are independent on any open set, so there the coefficients decide."""
+        expansion = self.expansion()
+        if expansion is None or self.domain.centre is None:
+            return None
+        return is_semidefinite(expansion.sigma) and (None if self.any_dimension else True)
+
+    def samples(self, seed: int = 0) -> Iterator[list[fmpq]]:
+        return self.domain.samples(seed)
+
+    def in_dimensions(self) -> list[Kernel]:
+        """The kernel itself, and the same formula on more inputs if their number is open."""
+        wider = (2, 3, 4) if self.any_dimension else ()
+        return [self, *(FormulaKernel(self.formula, Domain(self.domain.condition, size)) for size in wider)]
+
+
+@dataclass(frozen=True)
+class Indicators(Basis):
+    """On the points 1..size: the functions that are 1 at one of them."""
+
+    size: int
+
+    def places(self, points: Matrix) -> list[int]:
+        numbers = [as_integer(entry) or 0 for entry in points.entries]
+        if not all(1 <= number <= self.size for number in numbers):
+            raise UndefinedError(f"the points of a Gram matrix are the whole numbers 1..{self.size}")
+        return [number - 1 for number in numbers]
+
+    def at(self, points: Matrix) -> Matrix:
+        return identity(self.size).select(self.places(points))
+
+    @property
+    def points(self) -> Matrix:
+        return column(list(map(fmpq, range(1, self.size + 1))))
+
+
+class TableKernel(Kernel):
+    dimension = 1
+
+    def __init__(self, table: Table) -> None:
+        self.table, self.basis = table, Indicators(len(table))
+        self.has_symbols = any(symbols_in(datum) for row in table for datum in row if isinstance(datum, Node))
+
+    @tracked
+    def _matrix(self) -> Matrix:
+        return matrix_of(self.table, len(self.table), "an entry of gram")
+
+    def contains(self, point: list[Scalar]) -> bool:
+        return 1 <= (as_integer(point[0]) or 0) <= len(self.table)
+
+    def between(self, left: Matrix, right: Matrix) -> Matrix:
+        return self._matrix.select(self.basis.places(left), self.basis.places(right))
+
+    def expansion(self, most_terms: float = limits.POLYNOMIAL_TERMS) -> Expansion | None:
+        return Expansion(self.basis, self._matrix) if len(self.table) <= most_terms else None
+
+    @tracked
+    def reason(self) -> Reason | None:  # type: ignore[override]
+        try:
+            return Reason("the Gram matrix is semidefinite, by elimination") if is_semidefinite(self._matrix) else None
+        except UndecidedError:
+            return None
+
+    def by_coefficients(self) -> bool:
+        return is_semidefinite(self._matrix)
+
+    def samples(self, seed: int = 0) -> Iterator[list[fmpq]]:
+        return iter(self.basis.points.rows())

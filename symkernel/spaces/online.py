@@ -1,0 +1,161 @@
+"""Ridge regression step by step: the prediction gamma[t] and the variance d[t] from the points before t."""
+
+from __future__ import annotations
+
+from functools import cached_property
+from typing import Any, NamedTuple
+
+from flint import fmpq, fmpq_poly
+
+from symkernel.errors import UndefinedError
+from symkernel.exact import sequential
+from symkernel.exact.case import POSITIVE
+from symkernel.exact.column import Column
+from symkernel.exact.matrix import BallMatrix, Matrix, RationalMatrix
+from symkernel.exact.quotient import ONE, ZERO, Quotient, Scalar
+from symkernel.exact.scalars import (
+    accept_positive,
+    divide,
+    is_surely,
+    is_zero,
+    polynomial_at,
+    rational_polynomial_at,
+    spread,
+)
+from symkernel.exact.sequential import Coefficients
+from symkernel.spaces.design import Design
+
+_DENSE_BY_PRIMES_FROM = 24
+_LOW_RANK_BY_PRIMES_FROM = 600
+
+
+class Series:
+    """One value for each step, held as a batch."""
+
+    def __init__(self, batch: Scalar, length: int) -> None:
+        self.batch, self.length = batch, length
+
+    @cached_property
+    def items(self) -> list[Scalar]:
+        return spread(self.batch, self.length)
+
+    def at(self, place: int) -> Scalar:
+        if type(self.batch) is Quotient and "items" not in self.__dict__:
+            return self.batch.item(place)
+        return self.items[place]
+
+
+class Steps(NamedTuple):
+    predictions: Series
+    variances: Series
+
+
+class _Polynomials(NamedTuple):
+    """With m = scale * a: `gamma[t] == numerators[t](m) / (outcome_scale * determinants[t](m))`."""
+
+    determinants: Coefficients
+    numerators: Coefficients
+    scale: fmpq = ONE
+    outcome_scale: fmpq = ONE
+
+
+def steps(design: Design, outcomes: Matrix, ridge: Scalar) -> Steps:
+    design.require_symmetric()
+    found = None if design.size else (ZERO, ZERO)
+    if type(ridge) is not Quotient and design.size:
+        found = _by_updates(design, outcomes, ridge) if design.low_rank else _by_elimination(design, outcomes, ridge)
+    if found is None:
+        polynomials = _polynomials(design, outcomes)
+        found = _limits(design, polynomials) if is_zero(ridge) else _at_ridge(design, polynomials, ridge)
+    return Steps(*(Series(batch, design.size) for batch in found))
+
+
+def _by_elimination(design: Design, outcomes: Matrix, ridge: Scalar) -> tuple[Scalar, Scalar] | None:
+    """Eliminating in order leaves d[t] + a as the pivot, and y[t] - gamma[t] beside it."""
+    if type(design.gram) not in (RationalMatrix, BallMatrix):
+        return None
+    found = sequential.eliminate(design.gram.shifted(ridge), outcomes)
+    return found and (Column(outcomes.entries) - Column(found[1]), Column(found[0]) - ridge)
+
+
+def _weighted(design: Design) -> tuple[Matrix, Matrix]:
+    _, phi, sigma = design.features
+    return phi, (sigma @ phi.transposed()).transposed()
+
+
+def _by_updates(design: Design, outcomes: Matrix, ridge: Scalar) -> tuple[Scalar, Scalar] | None:
+    phi, weighted = _weighted(design)
+    if not (type(phi) is type(weighted) is type(outcomes) is RationalMatrix and type(ridge) is fmpq and ridge):
+        return None
+    shift = ridge * phi.denominator * weighted.denominator
+    updates = weighted.integers * shift.q
+    determinants, numerators = sequential.updated_numbers(phi.integers, updates, outcomes.integers.entries(), shift.p)
+    if len(numerators) < design.size:
+        return None
+    predictions = [fmpq(value, last * outcomes.denominator) for value, last in zip(numerators, determinants)]
+    return Column(predictions), Column(
+        fmpq(new - last, last) for last, new in zip(determinants, determinants[1:])
+    ) * ridge
+
+
+def _polynomials(design: Design, outcomes: Matrix) -> _Polynomials:
+    sources: Any = (*_weighted(design), outcomes) if design.low_rank else (design.gram, outcomes)
+    is_large = (
+        design.size * sources[0].width >= _LOW_RANK_BY_PRIMES_FROM
+        if design.low_rank
+        else design.size >= _DENSE_BY_PRIMES_FROM
+    )
+    if not is_large or set(map(type, sources)) != {RationalMatrix}:
+        route: Any = sequential.updated_polynomials if design.low_rank else sequential.bordered_polynomials
+        return _Polynomials(*route(*sources))
+    from symkernel.exact import modular
+
+    route = modular.updated_polynomials if design.low_rank else modular.bordered_polynomials
+    scale = sources[0].denominator * (sources[1].denominator if design.low_rank else 1)
+    determinants, numerators = route(*(source.integers for source in sources))
+    return _Polynomials(determinants, numerators, fmpq(scale), fmpq(sources[-1].denominator))
+
+
+def _prepared(polynomials: Coefficients) -> list[Any]:
+    """FLINT's polynomials if the coefficients allow, otherwise the coefficients from the lowest power up."""
+    try:
+        return [fmpq_poly(coefficients[::-1]) for coefficients in polynomials]
+    except TypeError:
+        return [coefficients[::-1] for coefficients in polynomials]
+
+
+def _at(polynomials: list[Any], point: Scalar) -> Scalar:
+    if polynomials and type(polynomials[0]) is fmpq_poly:
+        return rational_polynomial_at(Column(polynomials), point)
+    return Column(polynomial_at(coefficients, point) for coefficients in polynomials)
+
+
+def _at_ridge(design: Design, found: _Polynomials, ridge: Scalar) -> tuple[Scalar, Scalar]:
+    point, determinants = ridge * found.scale, _prepared(found.determinants)
+    before, after = _at(determinants[:-1], point), _at(determinants[1:], point)
+    divisor = before.factored() if type(before) is Quotient else before
+    if design.is_known_semidefinite and is_surely(ridge, POSITIVE):
+        accept_positive(divisor)
+        accept_positive(after)
+    inverse = divide(ONE, divisor)
+    predictions = _at(_prepared(found.numerators), point) * (inverse * (1 / found.outcome_scale))
+    if design.low_rank:
+        return predictions, (after - before) * (inverse * ridge)
+    return predictions, (after - before * point) * (inverse * (1 / found.scale))
+
+
+def _limits(design: Design, found: _Polynomials) -> tuple[Scalar, Scalar]:
+    predictions, variances = [], []
+    for before, after, numerator in zip(found.determinants, found.determinants[1:], found.numerators):
+        predictions.append(_limit(numerator, before) * (1 / found.outcome_scale))
+        variances.append(_limit([*after, ZERO] if design.low_rank else after, before) * (1 / found.scale))
+    return Column(predictions), Column(variances)
+
+
+def _limit(above: list[Any], below: list[Any]) -> Scalar:
+    """At 0, of a ratio of polynomials of which the lower is monic."""
+    above, below = ([fmpq(c) if type(c) is int else c for c in reversed(side)] for side in (above, below))
+    order = next(k for k, coefficient in enumerate(below) if not is_zero(coefficient))
+    if not all(map(is_zero, above[:order])):
+        raise UndefinedError("an on-line step has no limit at ridge 0")
+    return divide(above[order], below[order]) if order < len(above) else ZERO

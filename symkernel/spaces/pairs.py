@@ -1,0 +1,92 @@
+"""A kernel's formula at many pairs of points at once."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping
+
+from symkernel.exact.column import Column
+from symkernel.exact.matrix import Matrix, RationalMatrix
+from symkernel.exact.quotient import Scalar
+from symkernel.exact.scalars import spread
+from symkernel.spaces.arguments import argument_names, bound
+from symkernel.spaces.evaluator import Evaluator
+from symkernel.spaces.operators import NeedsLoopError, Value, as_scalar
+from symkernel.syntax.tree import Node
+
+_ROLE = "a kernel's value"
+
+
+def values_at_pairs(formula: Node, left: Matrix, right: Matrix, *, lower_half: bool = False) -> list[Scalar]:
+    """The value at (left[i], right[j]), row after row; only for j <= i if `lower_half`."""
+    lengths = range(1, left.height + 1) if lower_half else [right.height] * left.height
+    count = sum(lengths)
+    if count > 2:
+        try:
+            return spread(as_scalar(_PairEvaluator(_Pairs(left, right, list(lengths))).value(formula), _ROLE), count)
+        except NeedsLoopError:
+            pass
+    seconds = [bound("y", point) for point in right.rows()]
+    return [
+        as_scalar(Evaluator(first | second).value(formula), _ROLE)
+        for first, length in zip((bound("x", point) for point in left.rows()), lengths)
+        for second in seconds[:length]
+    ]
+
+
+class _Pairs(Mapping[str, Value]):
+    """The arguments as columns over the pairs, each built only if the formula names it."""
+
+    def __init__(self, left: Matrix, right: Matrix, lengths: list[int]) -> None:
+        self.left, self.right, self.lengths = left, right, lengths
+        self._built: dict[str, Value] = {}
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._built)
+
+    def __len__(self) -> int:
+        return 2 + 2 * self.left.width
+
+    def __contains__(self, label: object) -> bool:
+        return isinstance(label, str) and bool(argument_names([label]))
+
+    def __getitem__(self, label: str) -> Value:
+        if label not in self._built:
+            side, width = label[0], self.left.width
+            if label == side:
+                self._built[label] = bound(side, [self[f"{side}{place + 1}"] for place in range(width)])[side]
+            else:
+                values = (self.left if side == "x" else self.right).entries[int(label[1:]) - 1 :: width]
+                rows = (
+                    ([v] * n for v, n in zip(values, self.lengths))
+                    if side == "x"
+                    else (values[:n] for n in self.lengths)
+                )
+                self._built[label] = Column([entry for row in rows for entry in row])
+        return self._built[label]
+
+    def products(self) -> Column:
+        rows = (self.left @ self.right.transposed()).rows()
+        return Column([entry for row, length in zip(rows, self.lengths) for entry in row[:length]])
+
+    def squared_distances(self) -> Column:
+        first, second = ([sum(v * v for v in row) for row in side.rows()] for side in (self.left, self.right))
+        squares = Column([u + v for u, length in zip(first, self.lengths) for v in second[:length]])
+        result: Column = squares - self.products() * 2
+        return result
+
+
+class _PairEvaluator(Evaluator):
+    """Takes dot(x, y) and dist2(x, y) from one product of matrices."""
+
+    def __init__(self, pairs: _Pairs) -> None:
+        super().__init__(pairs)
+        self._pairs = pairs
+        self._is_rational = type(pairs.left) is type(pairs.right) is RationalMatrix and pairs.left.width > 1
+
+    def call(self, node: Node) -> Value:
+        is_plain = len(node.children) == 2 and {c.label for c in node.children if c.kind == "name"} == {"x", "y"}
+        if not (
+            self._is_rational and is_plain and node.is_call("dot", "dist2") and node.free.isdisjoint(self.variables)
+        ):
+            return super().call(node)
+        return self._pairs.products() if node.label == "dot" else self._pairs.squared_distances()

@@ -1,0 +1,44 @@
+"""One run of ridge regression. Its on-line and batch quantities share the data and no computation."""
+
+from __future__ import annotations
+
+from symkernel.exact.case import tracked
+from symkernel.exact.column import Column
+from symkernel.exact.matrix import Matrix, inner_product
+from symkernel.exact.quotient import Scalar
+from symkernel.exact.scalars import batch_total, power
+from symkernel.spaces import online
+from symkernel.spaces.batch import Fit, Solver
+from symkernel.spaces.design import Design
+
+
+class Run:
+    def __init__(self, design: Design, outcomes: Matrix, ridge: Scalar) -> None:
+        self.design, self.outcomes, self.ridge = design, outcomes, ridge
+
+    @tracked
+    def steps(self) -> online.Steps:
+        return online.steps(self.design, self.outcomes, self.ridge)
+
+    @tracked
+    def loss(self) -> Scalar:
+        return batch_total(power(self.steps.predictions.batch - Column(self.outcomes.entries), 2), self.design.size)
+
+    @tracked
+    def solver(self) -> Solver:
+        return Solver(self.design, self.ridge)
+
+    @tracked
+    def coefficients(self) -> Matrix:
+        return self.solver.coefficients(self.outcomes)
+
+    @tracked
+    def fit(self) -> Fit:
+        return self.solver.fit(self.outcomes)
+
+    @tracked
+    def objective(self) -> Scalar:
+        """The squared error of the fit, point by point, plus the ridge times its squared norm."""
+        values = self.fit.values()
+        errors = values - self.outcomes
+        return inner_product(errors, errors) + self.ridge * self.fit.norm2(values)

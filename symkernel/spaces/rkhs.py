@@ -1,0 +1,185 @@
+"""The reproducing kernel Hilbert space of a kernel. Callers make sure first that it is one."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from itertools import islice
+
+from symkernel.errors import UndecidedError, UndefinedError
+from symkernel.exact.case import tracked
+from symkernel.exact.elimination import echelon, independent_columns, null_space, pseudo_inverse, rank, solve_any
+from symkernel.exact.matrix import DiagonalMatrix, Matrix, beside, column, identity, inner_product, placed
+from symkernel.exact.quotient import ONE, ZERO, Scalar
+from symkernel.exact.scalars import total
+from symkernel.spaces.expansion import Expansion
+from symkernel.spaces.function import Function, Monomials
+from symkernel.spaces.kernel import FormulaKernel, Indicators, Kernel, Sections
+
+_OUTSIDE = "the function is not in the kernel's space"
+
+
+class Space:
+    """For a kernel with an expansion, a function with coefficients c is a member when c is in the range of Sigma, and
+    its squared norm is `c.T @ pinv(Sigma) @ c`. For any other kernel, only combinations of its sections are known.
+    """
+
+    def __init__(self, kernel: Kernel) -> None:
+        self.kernel = kernel
+
+    @property
+    def _has_interior(self) -> bool:
+        """Without one, different polynomials may be the same function on the domain, and coefficients say nothing."""
+        return not isinstance(self.kernel, FormulaKernel) or self.kernel.domain.centre is not None
+
+    @tracked
+    def _finite(self) -> Expansion | None:
+        return self.kernel.expansion() if self._has_interior else None
+
+    def require_finite(self, wanted: str) -> Expansion:
+        if self._finite is None:
+            raise UndecidedError(
+                f"{wanted} is known only for a polynomial kernel on a domain with an interior, or a Gram matrix"
+            )
+        return self._finite
+
+    @tracked
+    def _inverse(self) -> Matrix:
+        return pseudo_inverse(self.require_finite("the norm").sigma)
+
+    @tracked
+    def dimension(self) -> int:
+        return rank(self.require_finite("the dimension").sigma)
+
+    @tracked
+    def basis(self) -> list[Function]:
+        """In reduced echelon form, so a space that monomials span gets them."""
+        basis, sigma = self.require_finite("a basis")
+        if type(sigma) is DiagonalMatrix:
+            columns = [placed(column([ONE]), [place], sigma.height) for place in independent_columns(sigma)]
+        else:
+            columns = [column(row) for row in echelon(sigma).rows.rows()]
+        return [Function(self.kernel.dimension, [(basis, weights)]) for weights in columns]
+
+    def _coefficients(self, function: Function) -> Matrix | None:
+        """On the expansion's basis, or None if the function is outside that basis's span."""
+        basis = self.require_finite("membership").basis
+        if type(basis) is Indicators:
+            return function.at(basis.points)
+        assert type(basis) is Monomials
+        found = function.in_monomials()
+        if found is None:
+            raise UndecidedError("the function is not written as a polynomial, so it cannot be placed in the space")
+        own, weights = found
+        if own == basis:
+            return weights
+        known = set(basis.exponents)
+        inside = [place for place, exponents in enumerate(own.exponents) if exponents in known]
+        outside = [place for place, exponents in enumerate(own.exponents) if exponents not in known]
+        if not weights.select(outside).is_zero():
+            return None
+        return basis.containing(Monomials(tuple(own.exponents[place] for place in inside)), weights.select(inside))
+
+    def _member_coefficients(self, function: Function) -> Matrix | None:
+        sigma, coefficients = self.require_finite("membership").sigma, self._coefficients(function)
+        if coefficients is None or self.dimension == sigma.height:
+            return coefficients
+        return coefficients if (sigma @ (self._inverse @ coefficients) - coefficients).is_zero() else None
+
+    def _sections(self, function: Function) -> list[tuple[Sections, Matrix]]:
+        parts = []
+        for basis, weights in function.parts:
+            if isinstance(basis, Sections) and basis.kernel is self.kernel:
+                parts.append((basis, weights))
+            elif not weights.is_zero():
+                raise UndecidedError(
+                    "this kernel's space is known only through its sections: membership and norms can be computed "
+                    "for combinations of K(x, u), such as a fit or a projection, and not for other functions"
+                )
+        return parts
+
+    def contains(self, function: Function) -> bool:
+        if self._finite is None:
+            self._sections(function)
+            return True
+        return self._member_coefficients(function) is not None
+
+    def inner(self, left: Function, right: Function) -> Scalar:
+        if self._finite is None:
+            firsts, seconds = self._sections(left), self._sections(right)
+            return total([inner_product(u, first.against(second) @ v) for first, u in firsts for second, v in seconds])
+        first = self._member_coefficients(left)
+        second = first if right is left else self._member_coefficients(right)
+        if first is None or second is None:
+            raise UndefinedError(_OUTSIDE)
+        return inner_product(first, self._inverse @ second)
+
+    def norm2(self, function: Function) -> Scalar:
+        return self.inner(function, function)
+
+    def in_sections(self, function: Function, points: Matrix) -> Matrix:
+        """Weights c with `function == sum(c[j] * K(·, points[j]))`, using the earliest points that will do."""
+        weights = solve_any(self.kernel.gram(points), function.at(points))
+        if weights is None or not self.is_zero(
+            Function(function.dimension, [(Sections(self.kernel, points), -weights)]) + function
+        ):
+            raise UndefinedError("the function is not a combination of the sections at these points")
+        return weights
+
+    def is_zero(self, function: Function) -> bool:
+        """Whether the function vanishes on the whole domain."""
+        expansion = self._finite
+        if expansion is not None and type(expansion.basis) is Indicators:
+            return function.at(expansion.basis.points).is_zero()
+        if all(weights.is_zero() for _, weights in function.parts):
+            return True
+        if self._has_interior and (polynomial := function.in_monomials()) is not None:
+            return polynomial[1].is_zero()
+        for point in islice(self.kernel.samples(), 12):
+            if not function.at(column(point).transposed()).is_zero():
+                return False
+        if self.kernel.reason is None:
+            raise UndecidedError("two functions agree at every point tried, which does not prove them equal")
+        return column([self.norm2(function)]).is_zero()
+
+    def share(self, function: Function, part: Space) -> Function:
+        """The function's component in `part`, in the least-norm split over kernels whose sum is this space's kernel."""
+        if self._finite is None:
+            parts = [(Sections(part.kernel, basis.points), weights) for basis, weights in self._sections(function)]
+            return Function(function.dimension, parts) if parts else Function.constant(function.dimension, ZERO)
+        coefficients = self._member_coefficients(function)
+        if coefficients is None:
+            raise UndefinedError(_OUTSIDE)
+        basis, sigma = part.require_finite("the split")
+        return Function(
+            function.dimension, [(basis, sigma @ (self._restriction(part) @ (self._inverse @ coefficients)))]
+        )
+
+    def _restriction(self, part: Space) -> Matrix:
+        """The matrix that takes weights on this space's basis to weights on the part's."""
+        mine, theirs = self.require_finite("the split").basis, part.require_finite("the split").basis
+        if type(mine) is not Monomials or type(theirs) is not Monomials:
+            return identity(self._inverse.height)
+        both = Monomials.of(mine.exponents + theirs.exponents).exponents
+        return identity(len(both)).select(
+            [both.index(e) for e in theirs.exponents], [both.index(e) for e in mine.exponents]
+        )
+
+    def common_basis(self, others: Sequence[Space]) -> list[Function]:
+        """A basis of the functions that this space shares with all the others."""
+        functions = self.basis
+        for other in others:
+            functions = _intersection(functions, other.basis)
+        return functions
+
+
+def _intersection(first: list[Function], second: list[Function]) -> list[Function]:
+    if not first or not second:
+        return []
+    (basis, _), (other, _) = first[0].parts[0], second[0].parts[0]
+    columns = [function.parts[0][1] for function in first + second]
+    if type(basis) is Monomials and type(other) is Monomials:
+        basis, own = Monomials.of(basis.exponents + other.exponents), [basis] * len(first) + [other] * len(second)
+        columns = [basis.containing(monomials, weights) for monomials, weights in zip(own, columns)]
+    height = columns[0].height
+    shared = beside(columns[: len(first)], height) @ null_space(beside(columns, height)).select(range(len(first)))
+    return [Function(first[0].dimension, [(basis, column(row))]) for row in echelon(shared.transposed()).rows.rows()]
