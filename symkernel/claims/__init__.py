@@ -1,0 +1,1 @@
+"""Problems, claims, their evaluation, verdicts and the catalogue."""

@@ -1,0 +1,139 @@
+"""`check`: the verdict on one problem, for every admissible value of its symbols."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+from functools import partial
+from typing import Any
+
+from symkernel.claims import witnesses
+from symkernel.claims.deciding import Outcome, closed_outcome, outcomes
+from symkernel.claims.evaluation import setting_of
+from symkernel.claims.goal import Goal, prepare
+from symkernel.claims.problem import Problem
+from symkernel.claims.setting import Setting
+from symkernel.claims.theorem import Theorem
+from symkernel.claims.verdict import Status, Verdict
+from symkernel.errors import UndecidedError
+from symkernel.exact.budget import OutOfTimeError, bounded
+from symkernel.exact.feasible import Point
+from symkernel.exact.printing import scalar_text
+
+
+def verdict_on(goal: Goal, status: Status, reason: str, **details: Any) -> Verdict:
+    return Verdict(goal.claim.text, status, reason=reason, hypotheses=tuple(h.text for h in goal.hypotheses), **details)
+
+
+def within(goal: Goal, work: partial[Verdict], seconds: float | None) -> Verdict:
+    """The verdict of the work, or `undecided` if the time runs out first."""
+    try:
+        return bounded(work, seconds)
+    except OutOfTimeError:
+        return verdict_on(goal, "undecided", f"time ran out after {seconds:g} s. Allow more with seconds")
+
+
+def check(goal: Goal, problem: Problem, setting: Setting | None = None) -> Verdict:
+    """A setting may be passed so that several claims share its work."""
+    setting = setting or setting_of(problem, goal.dimension)
+    verdict = (_check_closed if goal.is_closed(problem) else _check_symbolic)(goal, problem, setting)
+    if isinstance(goal.claim, Theorem) and verdict.status in ("holds", "refuted"):
+        notes = [_remark(problem, setting, *remark) for remark in goal.claim.remarks]
+        return replace(verdict, notes=(*verdict.notes, *filter(None, notes)))
+    return verdict
+
+
+def _remark(problem: Problem, setting: Setting, statement: str, if_true: str, if_false: str) -> str | None:
+    remark = Theorem("remark", {"statement": statement, "meaning": "", "source": "", "example": {}})
+    try:
+        goal = prepare(remark, problem)
+    except ValueError:
+        return None  # the problem's assumptions name a symbol that only the claims give a meaning to
+    return {"holds": if_true, "refuted": if_false}.get(check(goal, problem, setting).status)
+
+
+def _check_closed(goal: Goal, problem: Problem, setting: Setting) -> Verdict:
+    outcome = closed_outcome(goal, setting)
+    if outcome.result == "true":
+        return verdict_on(goal, "holds", "on this data")
+    if outcome.result == "false":
+        return _refuted(goal, problem, outcome)
+    if outcome.result == "excluded":
+        reason = f"the hypothesis {outcome.detail} is false here"
+        return verdict_on(goal, "inapplicable", reason, evidence=witnesses.evidence_of(outcome.finding))
+    return verdict_on(goal, "inapplicable" if outcome.result == "undefined" else "undecided", outcome.detail)
+
+
+def _refuted(goal: Goal, problem: Problem, outcome: Outcome) -> Verdict:
+    evidence = witnesses.evidence_of(outcome.finding)
+    keys = witnesses.witness_keys(goal, witnesses.closed_problem(goal, problem, {}))
+    if "points" in evidence and problem.kind == "kernel":
+        with_points = {key: value for key, value in keys.items() if key != "input_dim"} | {"points": evidence["points"]}
+        keys = with_points if _replay(with_points)[2].result == "false" else keys
+    return verdict_on(goal, "refuted", "on this data", witness=keys, evidence=evidence)
+
+
+def _replay(keys: dict[str, Any]) -> tuple[Goal, Problem, Outcome]:
+    """Read a witness as a user's file would be read, and evaluate it from nothing."""
+    try:
+        claim, problem = witnesses.read_witness(keys)
+        goal = prepare(claim, problem)
+    except ValueError as error:
+        return None, None, Outcome("unknown", str(error))  # type: ignore[return-value]
+    assert goal.is_closed(problem)
+    return goal, problem, closed_outcome(goal, setting_of(problem, goal.dimension))
+
+
+def refutation_at(goal: Goal, problem: Problem, point: Point) -> Verdict | Outcome:
+    """The verdict `refuted`, if the witness at this point is false when checked on its own; else what it came to."""
+    try:
+        keys = witnesses.witness_keys(goal, witnesses.closed_problem(goal, problem, point))
+    except (ValueError, ArithmeticError, UndecidedError) as error:
+        return Outcome("unknown", str(error))
+    closed_goal, closed, outcome = _replay(keys)
+    if outcome.result != "false":
+        return outcome
+    found = _refuted(closed_goal, closed, outcome)
+    reason = f"at {place}" if (place := _place(goal, problem, point)) else "on this data"
+    return verdict_on(goal, "refuted", reason, witness=found.witness, evidence=found.evidence)
+
+
+def open_symbols(goal: Goal, problem: Problem) -> list[str]:
+    return sorted((problem.data_symbols | problem.ridge_symbols | goal.symbols).difference(problem.values))
+
+
+def _place(goal: Goal, problem: Problem, point: Point) -> str:
+    return ", ".join(f"{label} = {scalar_text(point.get(label, 1))}" for label in open_symbols(goal, problem))
+
+
+def _check_symbolic(goal: Goal, problem: Problem, setting: Setting) -> Verdict:
+    """A counterexample anywhere outweighs an undefined term, which outweighs a doubt."""
+    seen: dict[str, list[tuple[Point, Outcome]]] = {}
+    try:
+        for point, _, outcome in outcomes(goal, setting):
+            if outcome.result in ("false", "unknown"):
+                confirmed = refutation_at(goal, problem, point)
+                if isinstance(confirmed, Verdict):
+                    difference = witnesses.difference_text(outcome.finding)
+                    return replace(
+                        confirmed, evidence={**confirmed.evidence, **({"difference": difference} if difference else {})}
+                    )
+                if outcome.result == "false":
+                    outcome = Outcome(
+                        "unknown", f"a counterexample could not be confirmed on its own: {confirmed.detail}"
+                    )
+            seen.setdefault(outcome.result, []).append((point, outcome))
+    except OutOfTimeError:
+        raise
+    except UndecidedError as error:
+        seen.setdefault("unknown", []).append(({}, Outcome("unknown", str(error))))
+    if "undefined" in seen:
+        point, outcome = seen["undefined"][0]
+        is_somewhere = "true" in seen and (place := _place(goal, problem, point))
+        return verdict_on(goal, "inapplicable", f"at {place}, {outcome.detail}" if is_somewhere else outcome.detail)
+    if "unknown" in seen:
+        return verdict_on(goal, "undecided", seen["unknown"][0][1].detail)
+    if "true" not in seen:
+        failed = " and ".join(dict.fromkeys(outcome.detail for _, outcome in seen["excluded"]))
+        return verdict_on(goal, "inapplicable", f"nothing meets the hypotheses: every value fails one of {failed}")
+    varied = ", ".join([*open_symbols(goal, problem), *sorted(goal.given.keys() - goal.fixed.keys())])
+    return verdict_on(goal, "holds", f"on this data, for every admissible {varied}")

@@ -1,0 +1,75 @@
+"""Where a goal is true, false, excluded or undefined: once if it has no symbols, and otherwise case by case."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator, Sequence
+from functools import partial
+from typing import Any, Literal, NamedTuple
+
+from symkernel.claims.evaluation import ClaimEvaluator, Finding
+from symkernel.claims.givens import given_values
+from symkernel.claims.goal import Goal, Hypothesis
+from symkernel.claims.setting import Setting
+from symkernel.errors import UndecidedError, UndefinedError
+from symkernel.exact.budget import OutOfTimeError
+from symkernel.exact.case import Constraint
+from symkernel.exact.constants import at_rising_precision
+from symkernel.exact.exploration import explore
+from symkernel.exact.feasible import Point
+from symkernel.syntax.tree import Node
+
+
+class Outcome(NamedTuple):
+    """For "excluded" the detail is the hypothesis that is false; for "undefined" and "unknown" it is the cause."""
+
+    result: Literal["true", "false", "excluded", "undefined", "unknown"]
+    detail: str = ""
+    finding: Finding | None = None
+
+
+def evaluator_for(node: Node, goal: Goal, setting: Setting) -> ClaimEvaluator:
+    return ClaimEvaluator(setting, None if node.free.isdisjoint(goal.given) else given_values(goal, setting))
+
+
+def _truth(node: Node, goal: Goal, setting: Setting) -> tuple[bool, Finding | None]:
+    evaluator = evaluator_for(node, goal, setting)
+    return evaluator.truth(node), evaluator.finding
+
+
+def _outcome(
+    goal: Goal,
+    setting: Setting,
+    hypotheses: Sequence[Hypothesis],
+    conclusion: Node | None,
+    settle: Callable[[Any], Any],
+) -> Outcome:
+    hypothesis = None
+    try:
+        for hypothesis in hypotheses:
+            is_met, finding = settle(partial(_truth, hypothesis.node, goal, setting))
+            if not is_met:
+                return Outcome("excluded", hypothesis.text, finding)
+        hypothesis = None
+        is_true, finding = (True, None) if conclusion is None else settle(partial(_truth, conclusion, goal, setting))
+    except UndefinedError as error:
+        if hypothesis is not None and hypothesis.stated:
+            return Outcome("excluded", f"{hypothesis.text}, where {error}")
+        return Outcome("undefined", str(error))
+    except OutOfTimeError:
+        raise
+    except UndecidedError as error:
+        return Outcome("unknown", f"the hypothesis {hypothesis.text} is open: {error}" if hypothesis else str(error))
+    return Outcome("true" if is_true else "false", finding=finding)
+
+
+def closed_outcome(goal: Goal, setting: Setting, *, hypotheses_only: bool = False) -> Outcome:
+    """For a goal with no symbols. Each statement gets the precision that it needs."""
+    return _outcome(goal, setting, goal.hypotheses, None if hypotheses_only else goal.conclusion, at_rising_precision)
+
+
+def outcomes(
+    goal: Goal, setting: Setting, *, hypotheses_only: bool = False
+) -> Iterator[tuple[Point, list[Constraint], Outcome]]:
+    """For a goal with symbols: the outcome on each piece of a partition of their values, with a point in the piece."""
+    conclusion = None if hypotheses_only else goal.conclusion
+    return explore(lambda: _outcome(goal, setting, goal.hypotheses, conclusion, lambda compute: compute()))

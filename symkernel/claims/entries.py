@@ -1,0 +1,185 @@
+"""Single entries of a problem, as text, numbers or lists, read exactly. Each error names the key at fault."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
+from decimal import Decimal
+from math import inf, isfinite
+from numbers import Rational
+from typing import Any, TypeVar
+
+from flint import fmpq, fmpz
+
+from symkernel import limits
+from symkernel.claims.problem import as_datum
+from symkernel.errors import InputError, UndefinedError, abridged, suggestion
+from symkernel.spaces.arguments import argument_names
+from symkernel.spaces.builtins import CALLS
+from symkernel.spaces.kernel import Datum, Table
+from symkernel.syntax.numerals import numeral
+from symkernel.syntax.parser import is_name, parse
+from symkernel.syntax.tree import Node, free_uses, number
+
+Item = TypeVar("Item")
+_FLOAT_DIGITS = 15
+_SYNONYMS = {"ln": "log", "Abs": "abs", "norm": "dist", "pow": "^"}
+
+
+@contextmanager
+def about(key: str) -> Iterator[None]:
+    """Put the key before the message of any error in the input."""
+    try:
+        yield
+    except InputError as error:
+        raise type(error)(f"{key}: {error}") from None
+    except UndefinedError as error:
+        raise InputError(f"{key}: {error}.") from None
+
+
+def rational(value: object) -> fmpq | None:
+    """The value of a number of any Python type, or None for anything else."""
+    if type(value) is int:
+        return fmpq(value)
+    if isinstance(value, bool):
+        return None
+    if isinstance(value, fmpq | fmpz):
+        return fmpq(value)
+    if isinstance(value, Rational):
+        return fmpq(int(value.numerator), int(value.denominator))
+    if isinstance(value, float | Decimal):
+        return _decimal(value)
+    return numeral(value) if isinstance(value, str) else None
+
+
+def _decimal(value: float | Decimal) -> fmpq:
+    if not (value.is_finite() if isinstance(value, Decimal) else isfinite(value)):
+        raise InputError(f"{value} is not a number that can be used. Remove it, or give its value.")
+    text = str(value) if isinstance(value, Decimal) else repr(float(value))
+    if isinstance(value, float) and len(Decimal(text).normalize().as_tuple().digits) > _FLOAT_DIGITS:
+        raise InputError(
+            f"the float {text} has more than {_FLOAT_DIGITS} digits, so it is not clear what was meant. Write a "
+            f"fraction as text ('1/3'), or '{text}' for that decimal, or symkernel.binary(v) for the exact binary value."
+        )
+    found = numeral(text)
+    assert found is not None
+    return found
+
+
+def tree(value: object) -> Node:
+    """A formula or a claim."""
+    if isinstance(value, Node):
+        return value
+    if isinstance(value, str):
+        return parse(value)
+    if isinstance(value, list | tuple):
+        return Node("list", [tree(item) for item in value])
+    if (found := rational(value)) is None:
+        raise InputError(f"{abridged(repr(value))} is neither a number nor a formula. Write it as text, such as '1/2'.")
+    return number(found)
+
+
+def formula(value: object, *, arguments: str = "") -> Node:
+    """A tree that calls only the functions open to every formula, and indexes only these arguments."""
+    node = tree(value)
+    for use in free_uses(node):
+        if use.kind == "call" and use.label not in CALLS:
+            raise InputError(f"{use.label} is not a known function.{unknown_call_advice(use.label, CALLS)}")
+        if use.kind == "item" and use.label not in tuple(arguments):
+            raise InputError(f"{use.label}[…] has no meaning here. A symbol is a plain name, such as {use.label}1.")
+    for part in node.walk():
+        if part.kind == "power" and part.children[0].label in ("e", "E") and argument_names(part.children[1].free):
+            raise InputError("e would be an ordinary symbol here. Write exp(…) for the exponential.")
+    return node
+
+
+def unknown_call_advice(label: str, known: Any) -> str:
+    if label in _SYNONYMS:
+        return f" Write {_SYNONYMS[label]}."
+    return suggestion(label, known) or " For a product, write * before the bracket."
+
+
+def datum(value: object) -> Datum:
+    found = rational(value)
+    if found is not None:
+        return found
+    node = formula(value)
+    if node.kind in ("list", "compare", "each"):
+        raise InputError(f"{abridged(repr(value))} is not a single number.")
+    return as_datum(node)
+
+
+def listed(value: object, read: Callable[[Any], Item], noun: str = "entry") -> tuple[Item, ...]:
+    """A list, which may also come as text: '[0, 1/2]' or '0, 1/2'."""
+    if isinstance(value, str):
+        value = parse(f"[{value}]")
+        value = value.children[0] if len(value.children) == 1 and value.children[0].kind == "list" else value
+    if isinstance(value, Node) and value.kind == "list":
+        value = value.children
+    if not isinstance(value, list | tuple | range):
+        raise InputError(f"a list is needed, such as [1, 2], not {abridged(str(value))}.")
+    limits.require(len(value), limits.TABLE_ROWS, "the length of the list")
+    items: list[Item] = []
+    try:
+        for item in value:
+            items.append(read(item))
+    except InputError as error:
+        raise type(error)(f"{noun} {len(items) + 1}: {error}") from None
+    return tuple(items)
+
+
+def _row(value: object) -> tuple[Datum, ...]:
+    if isinstance(value, list | tuple):
+        if set(map(type, value)) == {int}:
+            return tuple(map(fmpq, value))
+        return listed(value, datum)
+    is_list = (isinstance(value, Node) and value.kind == "list") or (
+        isinstance(value, str) and value.lstrip()[:1] == "["
+    )
+    return listed(value, datum) if is_list else (datum(value),)
+
+
+def rows(value: object, noun: str) -> Table:
+    """Rows of one length. A lone number is a row of one."""
+    table = listed(value, _row, noun)
+    if len(set(map(len, table))) > 1:
+        place = next(i for i, row in enumerate(table) if len(row) != len(table[0]))
+        raise InputError(f"{noun} {place + 1} has {len(table[place])} numbers, and {noun} 1 has {len(table[0])}.")
+    if table and not table[0]:
+        raise InputError(f"{noun} 1 is empty.")
+    return table
+
+
+def statements(value: object) -> tuple[Node, ...]:
+    """One statement, or a list of them."""
+    return (tree(value),) if isinstance(value, str | Node) else listed(value, tree)
+
+
+def named(value: object, read: Callable[[Any], Item]) -> dict[str, Item]:
+    if not isinstance(value, Mapping):
+        raise InputError('a table of names is needed, such as { c = "1/2" }.')
+    found = {}
+    for key, item in value.items():
+        if not is_name(label := str(key)):
+            raise InputError(
+                f"{abridged(label)!r} cannot be a name. Use letters, digits and _, starting with a letter."
+            )
+        with about(label):
+            found[label] = read(item)
+    return found
+
+
+def count(value: object, lowest: int, highest: int) -> int:
+    found = rational(value)
+    if found is None or found.q != 1 or not lowest <= found <= highest:
+        raise InputError(f"a whole number from {lowest} to {highest:,} is needed, not {abridged(str(value))}.")
+    return int(found.p)
+
+
+def duration(seconds: object) -> float | None:
+    """A time limit, or None for no limit."""
+    if seconds is None or seconds == inf:
+        return None
+    if isinstance(seconds, bool) or not isinstance(seconds, int | float) or not 0 < seconds < 1e6:
+        raise InputError(f"seconds: a positive number below a million is needed, not {abridged(repr(seconds))}.")
+    return float(seconds)

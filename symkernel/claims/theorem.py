@@ -1,0 +1,67 @@
+"""A claim of the catalogue, with what a reader needs to know about it."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from functools import cached_property
+from typing import Any
+
+from symkernel.claims.claim import Claim
+from symkernel.claims.entries import tree
+from symkernel.claims.problem import Problem
+from symkernel.claims.reading import read_problem
+from symkernel.errors import InputError, suggestion
+from symkernel.syntax.tree import Node
+from symkernel.syntax.unparser import unparse
+
+
+class Theorem(Claim):
+    """It is checked exactly as a user's claim is, except that the problem's macros do not reach into it.
+
+    `constants` are the macros that a user may set. `remarks` are statements that a verdict reports on, each with the
+    words for true and for false.
+    """
+
+    name: str
+    meaning: str
+    source: str
+    is_true: bool
+    example_keys: Mapping[str, Any]
+    constants: tuple[str, ...]
+    settings: Mapping[str, Node]
+    remarks: tuple[tuple[str, str, str], ...]
+
+    def __init__(self, name: str, entry: Mapping[str, Any]) -> None:
+        let = {**entry.get("constants", {}), **entry.get("let", {})}
+        super().__init__(entry["statement"], assume=entry.get("assume", ()), let=let, given=entry.get("given"))
+        vars(self).update(
+            name=name,
+            meaning=entry["meaning"],
+            source=entry["source"],
+            is_true=entry.get("true", True),
+            example_keys=entry["example"],
+            constants=tuple(entry.get("constants", ())),
+            settings={},
+            remarks=tuple(map(tuple, entry.get("remarks", ()))),
+        )
+
+    @property
+    def text(self) -> str:
+        settings = ", ".join(f"{label}={unparse(node)}" for label, node in self.settings.items())
+        dropped = f" without {', '.join(sorted(self.dropped))}" if self.dropped else ""
+        return self.name + (f"({settings})" if settings else "") + dropped
+
+    @cached_property
+    def example_problem(self) -> Problem:
+        return read_problem(self.example_keys)
+
+    def __call__(self, **constants: Any) -> Theorem:
+        """The theorem with these constants set, where by default each is the least that the data allow."""
+        for label in constants:
+            if label not in self.constants:
+                raise InputError(f"{self.name} has no constant {label}.{suggestion(label, self.constants)}")
+        changed: Theorem = self.changed(settings={**self.settings, **{k: tree(v) for k, v in constants.items()}})
+        return changed
+
+    def __repr__(self) -> str:
+        return f"theorems.{self.text}"

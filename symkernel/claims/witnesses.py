@@ -1,0 +1,144 @@
+"""Counterexamples as complete problem files, and what they show."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import replace
+from typing import Any
+
+from flint import arb, fmpq
+
+from symkernel.claims.catalogue import as_claim
+from symkernel.claims.claim import Claim
+from symkernel.claims.evaluation import Finding, setting_of
+from symkernel.claims.givens import given_values
+from symkernel.claims.goal import Goal
+from symkernel.claims.problem import DEFAULT_RIDGE, Problem, as_datum
+from symkernel.claims.reading import read_problem
+from symkernel.claims.theorem import Theorem
+from symkernel.errors import SymkernelError
+from symkernel.exact.constants import NumericCase, at_rising_precision, certified_digits
+from symkernel.exact.feasible import Point
+from symkernel.exact.lazy import LazyMatrix
+from symkernel.exact.printing import scalar_text
+from symkernel.exact.quotient import ONE, Quotient
+from symkernel.exact.relations import tidied
+from symkernel.spaces.function import Function
+from symkernel.spaces.kernel import Kernel, matrix_of
+from symkernel.spaces.operators import SCALARS, Value, as_vector
+from symkernel.spaces.trees import function_tree, point_tree, scalar_tree
+from symkernel.spaces.witness import counterexample, indefinite_part
+from symkernel.syntax.unparser import unparse
+
+_EXPLAINED_ROWS = 60
+_FACTORED_TERMS = 400
+
+
+def closed_problem(goal: Goal, problem: Problem, point: Point) -> Problem:
+    """The problem with every symbol and every given fixed as at the point."""
+    symbols = (problem.data_symbols | problem.ridge_symbols | goal.symbols).difference(problem.values)
+    values = {**problem.values, **{label: scalar_tree(point.get(label, ONE)) for label in sorted(symbols)}}
+    closed = replace(problem, values=values)
+    if problem.outcomes is not None and problem.ridge_or_default == DEFAULT_RIDGE:
+        closed = replace(closed, ridge=as_datum(values.pop("a")))
+    if open_givens := goal.given.keys() - goal.fixed.keys():
+        with NumericCase():
+            found = given_values(goal, setting_of(closed, goal.dimension), lambda label: point.get(label, ONE))
+            for label in sorted(open_givens):
+                value = found[label]
+                values[label] = function_tree(value) if type(value) is Function else point_tree(as_vector(value))
+    return replace(closed, values=values, given={**problem.given, **goal.given})
+
+
+def witness_keys(goal: Goal, problem: Problem) -> dict[str, Any]:
+    """A problem file with the one claim. What the claim brought with it is written into the file."""
+    claim = goal.claim
+    keys = problem.table()
+    if isinstance(claim, Theorem) and not (claim.given or claim.dropped):
+        keys["claims"] = [claim.text]
+    elif isinstance(claim, Theorem):
+        keys.pop("let", None)
+        keys["assume"] = [unparse(hypothesis.node) for hypothesis in goal.hypotheses if hypothesis.stated]
+        keys["claims"] = [unparse(goal.conclusion)]
+    else:
+        own = [unparse(node) for label, node in claim.assume.items() if label not in claim.dropped]
+        keys |= {"assume": keys.get("assume", []) + own, "claims": [claim.text]}
+        keys["let"] = keys.get("let", {}) | {label: unparse(node) for label, node in claim.let.items()}
+    keys["drop"] = sorted(claim.dropped - claim.assume.keys())
+    if problem.points is None and problem.input_dim is None and (goal.dimension or 1) > 1:
+        keys["input_dim"] = str(goal.dimension)
+    return _without_unused_values({key: value for key, value in keys.items() if value or key in ("points", "outcomes")})
+
+
+def _without_unused_values(keys: dict[str, Any]) -> dict[str, Any]:
+    """A value that only another claim of the file needed would be refused here."""
+    claim, problem = read_witness(keys)
+    trees = [claim.statement, *problem.assume, *problem.let.values(), *filter(None, [problem.domain])]
+    used = (problem.data_symbols | problem.ridge_symbols).union(*(tree.free for tree in trees))
+    values = {label: text for label, text in keys.get("values", {}).items() if label in used}
+    return {key: value for key, value in (keys | {"values": values}).items() if key != "values" or value}
+
+
+def read_witness(keys: Mapping[str, Any]) -> tuple[Claim, Problem]:
+    problem = read_problem({key: value for key, value in keys.items() if key not in ("claims", "drop")})
+    return as_claim(keys["claims"][0]).without(*keys.get("drop", ())), problem
+
+
+def value_text(value: Value) -> str | None:
+    """A number or a polynomial function as text. A ball gives the digits that it is sure of."""
+    try:
+        if type(value) is Function:
+            return at_rising_precision(lambda: unparse(function_tree(value)))
+        if type(value) is arb:
+            return "~" + certified_digits(value, 12)
+    except SymkernelError:
+        return None
+    return scalar_text(tidied(value)) if type(value) in SCALARS else None
+
+
+def difference_text(finding: Finding | None) -> str | None:
+    """For an identity that fails, left minus right in factors, if it has symbols in it and is short."""
+    if finding is None or finding.relation != "==" or not {type(finding.left), type(finding.right)} <= {fmpq, Quotient}:
+        return None
+    difference = finding.left - finding.right
+    if type(difference) is not Quotient or not difference.ring.symbols:
+        return None
+    if sum(len(part) for part in (difference.numerator, *(f for f, _ in difference.factors))) > _FACTORED_TERMS:
+        return None
+    return unparse(scalar_tree(difference, factored=True))
+
+
+def evidence_of(finding: Finding | None) -> dict[str, Any]:
+    """What the last question of a claim without symbols found."""
+    if finding is None:
+        return {}
+    found: dict[str, Any] = {"at": {k: str(v) for k, v in finding.variables.items() if type(v) is fmpq}}
+    if finding.node is not None:
+        terms = finding.node.children[finding.place : finding.place + 2]
+        found |= {"comparison": f" {finding.relation} ".join(map(unparse, terms)), "answer": finding.answer}
+        found |= {"left": value_text(finding.left), "right": value_text(finding.right)}
+    elif finding.relation == "psd" and not finding.answer:
+        try:
+            found |= _indefinite_evidence(finding.left)
+        except SymkernelError:
+            pass  # the verdict stands without it
+    return {key: value for key, value in found.items() if value not in (None, {})}
+
+
+def _indefinite_evidence(subject: Kernel | LazyMatrix) -> dict[str, Any]:
+    found: dict[str, Any] = {}
+    if isinstance(subject, Kernel):
+        with NumericCase():
+            example = counterexample(subject)
+        if example is None:
+            return found
+        kernel, points = example
+        rows = tuple(map(tuple, points))
+        part = at_rising_precision(lambda: indefinite_part(kernel.gram(matrix_of(rows, kernel.dimension, ""))))
+        assert part is not None
+        found["points"] = Problem(points=tuple(rows[place] for place in part.places)).table()["points"]
+    elif subject.size[0] <= _EXPLAINED_ROWS and (part := at_rising_precision(lambda: indefinite_part(subject.dense))):
+        found["rows"] = [str(place + 1) for place in part.places]
+    else:
+        return found
+    return found | ({"vector": list(map(str, part.vector)), "form": value_text(part.form)} if part.vector else {})
