@@ -1,0 +1,276 @@
+"""Kernels and their spaces."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Sequence
+from typing import Any
+
+import sympy
+
+from symkernel.api.incoming import Intake
+from symkernel.api.outgoing import Outlet
+from symkernel.api.problem import Problem
+from symkernel.claims import entries
+from symkernel.claims.problem import KernelSource
+from symkernel.claims.reading import as_tree, from_features
+from symkernel.errors import InputError
+from symkernel.spaces.arguments import sides, swapped
+from symkernel.syntax.tree import Node, literal, number, product_of, sum_of
+from symkernel.syntax.unparser import unparse
+
+
+class Kernel(Problem):
+    """A formula in x and y (or x1, x2, … and y1, y2, …), a weighted list of features, or a Gram matrix.
+
+    Nothing is assumed of it: `check("psd(K)", kernel)` says whether it is a kernel.
+
+    >>> Kernel("1 + x*y") ** 2
+    Kernel('(1 + x*y)^2')
+    >>> Kernel(features=["1", "x"], weights=[1, 3])(2, 5)
+    31
+    """
+
+    def __init__(
+        self,
+        formula: Any = None,
+        *,
+        features: Any = None,
+        weights: Any = None,
+        gram: Any = None,
+        domain: Any = None,
+        input_dim: int | None = None,
+        assume: Any = None,
+        values: Any = None,
+    ) -> None:
+        intake = Intake()
+        if [formula is None, features is None, gram is None].count(False) != 1 or (
+            weights is not None and features is None
+        ):
+            raise InputError("a Kernel takes one of: a formula, features= (with weights= if wanted), or gram=.")
+        if features is not None:
+            with entries.about("features"):
+                formula = from_features(intake.plain(features), intake.plain(weights))
+        elif isinstance(plain := intake.plain(formula), list):
+            formula, gram = None, plain
+        self._read(
+            {
+                "kernel": formula,
+                "gram": gram,
+                "domain": domain,
+                "input_dim": input_dim,
+                "assume": assume,
+                "values": values,
+            },
+            intake,
+        )
+
+    @property
+    def _source(self) -> KernelSource:
+        assert self._problem.kernel is not None
+        return self._problem.kernel
+
+    @property
+    def formula(self) -> Any:
+        """As SymPy; for a kernel that was given as a Gram matrix, that matrix."""
+        source = self._problem.with_values_applied().kernel
+        return Outlet(self._symbols).formula(source) if isinstance(source, Node) else self.value("G")
+
+    @property
+    def rkhs(self) -> RKHS:
+        return RKHS(self)
+
+    def __call__(self, left: Any, right: Any, *, digits: int = 15) -> Any:
+        """K(left, right)."""
+        return self._call("K", left, right, digits=digits)
+
+    def on(self, points: Any) -> Problem:
+        """The kernel with points: a problem that has G, k(u) and project(g)."""
+        return assembled(Problem, [self], "kernel", points=points)
+
+    def gram(self, points: Any, *, digits: int = 15) -> Any:
+        """The Gram matrix, which unlike G in a claim is a matrix even for one point."""
+        return _as_matrix(self.on(points).value("gram(K)", digits=digits))
+
+    def __add__(self, other: Any) -> Kernel:
+        return self._combined(other, sum_of)
+
+    def __mul__(self, other: Any) -> Kernel:
+        return self._combined(other, product_of)
+
+    def __radd__(self, other: Any) -> Kernel:
+        return self if type(other) is int and not other else self._combined(other, lambda pair: sum_of(pair[::-1]))
+
+    def __rmul__(self, other: Any) -> Kernel:
+        return self._combined(other, lambda pair: product_of(pair[::-1]))
+
+    def __truediv__(self, other: Any) -> Kernel:
+        if isinstance(other, Kernel):
+            raise InputError("a quotient of kernels need not be a kernel. To check one, write its formula.")
+        return self._combined(other, lambda pair: Node("product", pair, ("*", "/")))
+
+    def __pow__(self, exponent: int) -> Kernel:
+        with entries.about("the power of a kernel"):
+            whole = entries.count(exponent, 0, 10**6)
+        return self._combined(whole, lambda pair: Node("power", pair))
+
+    # SymPy's operators would otherwise try to take the kernel for an expression.
+    _op_priority = 100.0
+
+    def _combined(self, other: Any, join: Callable[[Sequence[Node]], Node]) -> Kernel:
+        """Entry by entry, with another kernel or with a constant that is not negative."""
+        intake, parts = Intake(), [self, other] if isinstance(other, Kernel) else [self]
+        second = other._source if isinstance(other, Kernel) else _constant(intake.plain(other))
+        first = self._source
+        if isinstance(first, Node) and isinstance(second, Node):
+            return assembled(Kernel, parts, None, intake, kernel=join([first, second]))
+        if isinstance(other, Kernel) and (
+            isinstance(first, Node) or isinstance(second, Node) or len(first) != len(second)
+        ):
+            raise InputError("a Gram matrix can be combined only with a number, or another of the same size.")
+        assert not isinstance(first, Node)
+        rows = [[second] * len(first)] * len(first) if isinstance(second, Node) else second
+        table = [[join([as_tree(u), as_tree(v)]) for u, v in zip(*pair)] for pair in zip(first, rows)]
+        return assembled(Kernel, parts, None, intake, gram=table)
+
+    def __str__(self) -> str:
+        return unparse(self._source) if isinstance(self._source, Node) else str(self.keys()["gram"])
+
+    def __repr__(self) -> str:
+        return super().__repr__().replace("(kernel=", "(", 1)
+
+
+def _as_matrix(value: Any) -> Any:
+    return value if isinstance(value, sympy.MatrixBase) else sympy.ImmutableMatrix([[value]])
+
+
+def _constant(value: Any) -> Node:
+    node = entries.formula(value)
+    if sides(node):
+        raise InputError("a formula in x or y is not a constant. Wrap it in Kernel(...) first.")
+    if (literal(node) or 0) < 0:
+        raise InputError(
+            f"{unparse(node)} is negative, and the result need not be a kernel. To check it, write its formula."
+        )
+    return node
+
+
+def as_kernel(value: Any) -> Kernel:
+    return value if isinstance(value, Kernel) else Kernel(value)
+
+
+def assembled(kind: Any, kernels: Sequence[Kernel], key: str | None, intake: Intake | None = None, **keys: Any) -> Any:
+    """A new problem on these kernels, with all that they bring: symbols, assumptions, values and domains."""
+    problem = object.__new__(kind)
+    read_on(problem, kernels, key, intake or Intake(), keys)
+    return problem
+
+
+def read_on(problem: Problem, kernels: Sequence[Kernel], key: str | None, intake: Intake, keys: dict[str, Any]) -> None:
+    """`key` is where the first kernel's own formula or matrix goes, if it is not among the keys already."""
+    parts = [kernel._problem for kernel in kernels]
+    for kernel in kernels:
+        intake.symbols = kernel._symbols | intake.symbols
+    with entries.about("assume"):
+        assume = [
+            *(node for part in parts for node in part.assume),
+            *entries.statements(intake.plain(keys.get("assume") or ())),
+        ]
+    values: dict[str, Any] = {}
+    for label, node in (pair for part in parts for pair in part.values.items()):
+        if values.setdefault(label, node) != node or any(
+            label in p.data_symbols and label not in p.values for p in parts
+        ):
+            raise InputError(f"the kernels disagree on the value of {label}. Give the two symbols different names.")
+    dimensions = {part.input_dim for part in parts} - {None}
+    if len(dimensions) > 1:
+        raise InputError("the kernels have different values of input_dim.")
+    shared = {
+        "assume": list(dict.fromkeys(assume)),
+        "values": values | dict(intake.plain(keys.get("values") or {})),
+        "domain": list(dict.fromkeys(part.domain for part in parts if part.domain)) or None,
+        "input_dim": min(dimensions, default=None),  # type: ignore[type-var]
+    }
+    if key is not None:
+        shared[key if isinstance(parts[0].kernel, Node) else "gram"] = parts[0].kernel
+    problem._read(keys | shared, intake)
+
+
+class RKHS:
+    """The reproducing kernel Hilbert space of a kernel. Functions are formulas in x, as SymPy or as text.
+
+    >>> space = Kernel("(1 + x*y)^2").rkhs
+    >>> space.basis, space.norm2("1 + x"), "x^3" in space
+    ([1, x, x**2], 3/2, False)
+    """
+
+    def __init__(self, kernel: Any) -> None:
+        self.kernel = as_kernel(kernel)
+
+    @property
+    def dim(self) -> int:
+        return int(self.kernel.value("dim"))
+
+    @property
+    def basis(self) -> list[Any]:
+        return list(self.kernel.value("basis(K)"))
+
+    def __contains__(self, function: Any) -> bool:
+        return bool(self.kernel._call("member", function))
+
+    contains = __contains__
+
+    def inner(self, left: Any, right: Any) -> Any:
+        return self.kernel._call("inner", left, right)
+
+    def norm2(self, function: Any) -> Any:
+        """The squared norm."""
+        return self.kernel._call("norm2", function)
+
+    def project(self, function: Any, points: Any) -> Any:
+        """The orthogonal projection onto the span of the sections at these points."""
+        return self.kernel.on(points)._call("project", function)
+
+    def expand(self, function: Any, points: Iterable[Any]) -> list[Any]:
+        """The c with `function == sum(c[j] * K(x, points[j]))`. Points that are not needed get 0."""
+        return list(self.kernel._call("expansion", function, points))
+
+    def __add__(self, other: RKHS) -> RKHS:
+        return RKHS(self.kernel + other.kernel)
+
+    def _beside(self, other: RKHS) -> Problem:
+        pair = [self.kernel, other.kernel]
+        points = [] if isinstance(self.kernel._source, Node) else None
+        problem: Problem = assembled(Problem, pair, None, kernels=[k._source for k in pair], points=points, target=0)
+        return problem
+
+    def split(self, function: Any, other: RKHS) -> tuple[Any, Any]:
+        """The f1 in this space and f2 in the other, with f1 + f2 == function, whose squared norms have the least sum."""
+        pair = self._beside(other)
+        return pair._call("share", function, 1), pair._call("share", function, 2)
+
+    def intersection(self, other: RKHS) -> RKHS:
+        """The functions in both spaces, with the sum of the two squared norms as their squared norm."""
+        pair, both = self._beside(other), "common([kernel[1], kernel[2]])"
+        if not pair.value(f"len({both})"):
+            return RKHS(self.kernel * 0)
+        products = f"[[inner(g, h, kernel[1]) + inner(g, h, kernel[2]) for g in {both}] for h in {both}]"
+        inverse, basis = _as_matrix(pair.value(f"inv({products})")), pair.value(both)
+        kernels = [self.kernel, other.kernel]
+        if not isinstance(self.kernel._source, Node):
+            values = sympy.Matrix.hstack(*basis)
+            return RKHS(assembled(Kernel, kernels, None, gram=(values * inverse * values.T).tolist()))
+        intake = Intake()
+        functions = [entries.tree(intake.plain(function)) for function in basis]
+        weights = [[entries.tree(intake.plain(weight)) for weight in row] for row in inverse.tolist()]
+        terms = [
+            product_of([w, g, swapped(h)])
+            for g, row in zip(functions, weights)
+            for h, w in zip(functions, row)
+            if w != number(0)
+        ]
+        return RKHS(assembled(Kernel, kernels, None, intake, kernel=sum_of(terms)))
+
+    __and__ = intersection
+
+    def __repr__(self) -> str:
+        return f"RKHS({self.kernel!r})"

@@ -1,0 +1,158 @@
+"""Ridge regression and ensembles."""
+
+from __future__ import annotations
+
+from typing import Any
+
+from symkernel.api.incoming import Intake
+from symkernel.api.kernel import as_kernel, assembled, read_on
+from symkernel.api.problem import Problem
+from symkernel.claims.goal import require_complete
+from symkernel.errors import InputError
+from symkernel.files.storage import PathLike
+
+
+class Ridge(Problem):
+    """Kernel ridge regression with the system K + aI. The ridge is a symbol, a formula, a number, or 0.
+
+    >>> run = Ridge("1 + x*y", points=[0, 1], outcomes=[1, 3], ridge=1)
+    >>> run.fit, run.gamma, run.d
+    (x + 1, [0, 1/2], [1, 3/2])
+    """
+
+    def __init__(
+        self,
+        kernel: Any,
+        points: Any = None,
+        outcomes: Any = None,
+        ridge: Any = "a",
+        *,
+        assume: Any = None,
+        let: Any = None,
+        values: Any = None,
+    ) -> None:
+        self.kernel = as_kernel(kernel)
+        keys = {"points": points, "outcomes": outcomes, "ridge": ridge, "assume": assume, "let": let, "values": values}
+        read_on(self, [self.kernel], "kernel", Intake(), keys)
+        require_complete(self._problem)
+
+    @classmethod
+    def from_table(
+        cls,
+        kernel: Any,
+        path: PathLike,
+        *,
+        inputs: Any = None,
+        outcome: Any = None,
+        decimal: str | None = None,
+        ridge: Any = "a",
+    ) -> Ridge:
+        """With the data of a CSV file, whose decimals are read exactly."""
+        kernel = as_kernel(kernel)
+        run: Ridge = assembled(
+            cls, [kernel], "kernel", data=path, inputs=inputs, outcome=outcome, decimal=decimal, ridge=ridge
+        )
+        run.kernel = kernel
+        return run
+
+    @property
+    def fit(self) -> Any:
+        """The function that minimises squared error plus the ridge times squared norm."""
+        return self.value("fit")
+
+    @property
+    def alpha(self) -> list[Any]:
+        """The fit's coefficients on the sections: `inv(G + a*I) @ Y`."""
+        return list(self.value("alpha[:]"))
+
+    @property
+    def gamma(self) -> list[Any]:
+        """The on-line predictions."""
+        return list(self.value("gamma[:]"))
+
+    @property
+    def d(self) -> list[Any]:
+        """The on-line variances, without noise."""
+        return list(self.value("d[:]"))
+
+    @property
+    def loss(self) -> Any:
+        """The on-line predictions' total squared error."""
+        return self.value("loss")
+
+    @property
+    def objective(self) -> Any:
+        """Squared error plus the ridge times squared norm, at the fit."""
+        return self.value("objective")
+
+    def predict(self, point: Any, *, digits: int = 15) -> Any:
+        """The fit at one point, which may be symbolic."""
+        return self._call("fit", point, digits=digits)
+
+    def variance(self, point: Any, *, digits: int = 15) -> Any:
+        """`K(u, u) - k(u).T @ inv(G + a*I) @ k(u)`, without noise."""
+        return self._call("variance", point, digits=digits)
+
+
+class Ensemble(Problem):
+    """Kernel regressors that each project the target, and their weighted mean. Weights sum to 1, and are equal by
+    default. Errors are measured in the space of `metric`, by default the sum of the kernels.
+
+    >>> pair = Ensemble(["1 + x*y + x^2*y^2", "1 + x*y + x^3*y^3"], points=[0, 1], target="1 + 2*x")
+    >>> pair.Jm - pair.Je == pair.spread
+    True
+    """
+
+    def __init__(
+        self,
+        kernels: Any,
+        points: Any = None,
+        target: Any = None,
+        *,
+        weights: Any = None,
+        metric: Any = None,
+        assume: Any = None,
+        let: Any = None,
+        values: Any = None,
+    ) -> None:
+        if not isinstance(kernels, list | tuple):
+            raise InputError("kernels: a list of kernels is needed.")
+        self.kernels = list(map(as_kernel, kernels))
+        measure = [] if metric is None else [as_kernel(metric)]
+        keys = {
+            "kernels": [kernel._source for kernel in self.kernels],
+            "metric": measure[0]._source if measure else None,
+        }
+        keys |= {"points": points, "target": target, "weights": weights, "assume": assume, "let": let, "values": values}
+        read_on(self, self.kernels + measure, None, Intake(), keys)
+        require_complete(self._problem)
+
+    @property
+    def members(self) -> list[Any]:
+        """Each kernel's projection of the target."""
+        return list(self.value("fhat[:]"))
+
+    @property
+    def mean(self) -> Any:
+        """The ensemble's own estimate."""
+        return self.value("fe")
+
+    @property
+    def errors(self) -> list[Any]:
+        """The target less each member."""
+        return list(self.value("[f - fhat[p] for p in members]"))
+
+    @property
+    def Je(self) -> Any:
+        """The squared error of the mean."""
+        return self.value("Je")
+
+    @property
+    def Jm(self) -> Any:
+        """The weighted mean of the members' squared errors."""
+        return self.value("Jm")
+
+    @property
+    def spread(self) -> Any:
+        """The pairwise term: half the weighted sum of the squared distances between members."""
+        return self.value("sum(w[p] * w[q] * norm2(fhat[p] - fhat[q]) for p in members for q in members) / 2")

@@ -1,0 +1,90 @@
+"""The commands and their options."""
+
+from __future__ import annotations
+
+import argparse
+from collections.abc import Sequence
+from typing import Any
+
+_EXIT = "Exit status: 0 all hold, 1 one is refuted, 2 bad input, 3 any other verdict, 4 an internal fault."
+# Each key of a problem file: its options, how its values are gathered, and its help.
+ONE, MANY, LIST, PAIRS = "one", "many", "list", "pairs"
+KEY_OPTIONS = {
+    "kernel": (ONE, "FORMULA", "the kernel, such as '(1 + x*y)^2' or 'exp(-dist2(x, y))'"),
+    "features": (LIST, "FORMULA", "the kernel by its features, such as 1 x x^2"),
+    "gram": (ONE, "MATRIX", "the kernel by its Gram matrix, such as '[[2, 1], [1, 2]]'"),
+    "domain": (MANY, "CONDITION", "where the kernel lives, such as 'x >= 0'"),
+    "input_dim": (ONE, "N", "the number of inputs, where no points say it"),
+    "points": (LIST, "POINT", "such as 0 1/2 2, or '[[0, 1], [2, 3]]'"),
+    "outcomes": (LIST, "NUMBER", "one for each point"),
+    "data": (ONE, "TABLE", "a CSV file with the points and the outcomes"),
+    "inputs": (LIST, "COLUMN", "the table's input columns (default: all but the outcome)"),
+    "outcome": (ONE, "COLUMN", "the table's outcome column (default: the last)"),
+    "decimal": (ONE, "MARK", "the table's decimal mark, where its numbers leave that open"),
+    "ridge": (ONE, "RIDGE", "a number, a formula or a symbol (default: a)"),
+    "kernels": (LIST, "FORMULA", "the members of an ensemble"),
+    "target": (ONE, "FORMULA", "the function that an ensemble learns"),
+    "weights": (LIST, "NUMBER", "the members' weights, which sum to 1, or 'any'"),
+    "metric": (ONE, "FORMULA", "the kernel that measures errors (default: the members' sum)"),
+    "claims": (MANY, "CLAIM", "a statement, or the name of a theorem; may be repeated"),
+    "show": (MANY, "EXPRESSION", "a value to print; may be repeated"),
+    "assume": (MANY, "CONDITION", "a hypothesis, such as 'c > 0'; may be repeated"),
+    "drop": (MANY, "HYPOTHESIS", "a hypothesis of the claims to do without, by its name or text"),
+    "let": (PAIRS, "NAME=EXPRESSION", "a macro"),
+    "values": (PAIRS, "NAME=NUMBER", "fixes a symbol"),
+    "given": (PAIRS, "NAME=KIND", "the claims are about every such 'function' or 'point'"),
+    "size": (ONE, "N", "prove: only for T, or n, up to N"),
+}
+_SHORT_OPTIONS = ("-h", "-o")
+
+
+def _add_problem(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("file", nargs="?", metavar="FILE.toml", help="a problem file; options override its keys")
+    group = parser.add_argument_group("the keys of a problem file")
+    for key, (style, metavar, text) in KEY_OPTIONS.items():
+        flags = ["--claim", "--claims"] if key == "claims" else ["--" + key.replace("_", "-")]
+        gather: dict[str, Any] = {ONE: {}, MANY: {"action": "append"}}.get(style, {"action": "extend", "nargs": "+"})
+        group.add_argument(*flags, dest=key, metavar=metavar, help=text, **gather)
+
+
+def _add_verdict_options(parser: argparse.ArgumentParser, seconds: float | None) -> None:
+    _add_problem(parser)
+    limit = f"default: {seconds:g}" if seconds else "default: none"
+    parser.add_argument("--seconds", type=float, default=seconds, help=f"the time allowed for each claim ({limit})")
+    parser.add_argument("--digits", type=int, default=15, help="significant digits of decimals (default: 15)")
+    parser.add_argument("--json", action="store_true", help="print one JSON object, with all numbers as strings")
+    parser.add_argument("--full", action="store_true", help="print long values whole")
+    parser.add_argument("--witness", metavar="NEW.toml", help="save the first counterexample as a problem file")
+
+
+def build_parser() -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(
+        prog="symkernel", description="Exact verification for kernel methods.", epilog=_EXIT
+    )
+    commands = parser.add_subparsers(dest="command", metavar="COMMAND", required=True)
+
+    def command(name: str, module: str, text: str) -> argparse.ArgumentParser:
+        sub = commands.add_parser(name, help=text, description=text[0].upper() + text[1:] + ".", allow_abbrev=False)
+        sub.add_argument("--debug", action="store_true", help="show the traceback of an internal fault")
+        sub.set_defaults(module=module)
+        return sub
+
+    command("demo", "demo", "verify the ensemble theorem's example and the ridge identity")
+    _add_verdict_options(
+        command("check", "verdicts", "check claims on your data, for every value of its symbols"), None
+    )
+    return parser
+
+
+def parse_arguments(arguments: Sequence[str]) -> argparse.Namespace:
+    # A value such as -1/2 or -x*y must not pass for an option.
+    spaced = [
+        f" {word}" if word[:1] == "-" and word[:2] != "--" and word not in _SHORT_OPTIONS else word
+        for word in arguments
+    ]
+    options = build_parser().parse_args(spaced or ["--help"])
+    for key, (style, _, _) in KEY_OPTIONS.items():
+        words = getattr(options, key, None)
+        if style in (LIST, PAIRS) and words and words[-1].lower().endswith(".toml") and options.file is None:
+            options.file = words.pop()
+    return options

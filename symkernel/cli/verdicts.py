@@ -1,0 +1,93 @@
+"""The commands that give verdicts."""
+
+from __future__ import annotations
+
+import json
+from argparse import Namespace
+from collections.abc import Sequence
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+from symkernel import limits
+from symkernel.claims import checking, entries
+from symkernel.claims.evaluation import setting_of
+from symkernel.claims.goal import Goal, prepare
+from symkernel.claims.problem import Problem
+from symkernel.claims.setting import Setting
+from symkernel.claims.showing import show
+from symkernel.claims.verdict import Verdict
+from symkernel.cli.jobs import job_from
+from symkernel.cli.progress import progress
+from symkernel.errors import InputError, UndecidedError
+from symkernel.exact.budget import bounded
+from symkernel.files.problem_files import as_toml
+from symkernel.files.storage import write
+from symkernel.render.text import Shorten, shortened, value_text, verdict_text
+
+
+def exit_status(verdicts: Sequence[Verdict]) -> int:
+    statuses = {verdict.status for verdict in verdicts}
+    return 1 if "refuted" in statuses else 3 if statuses - {"holds"} else 0
+
+
+def run(options: Namespace) -> int:
+    seconds = entries.duration(options.seconds)
+    with entries.about("digits"):
+        entries.count(options.digits, 1, limits.SHOWN_DIGITS)
+    if options.witness and Path(options.witness).exists():
+        raise InputError(f"--witness: {options.witness} exists already. Choose a new name, or remove that file.")
+    job = job_from(options)
+    others = job.claims + job.show
+    goals = [prepare(claim, job.problem, others=others) for claim in job.claims]
+    wanted = [prepare(claim, job.problem, others=others) for claim in job.show]
+    # Without a time limit all the claims share their work. With one, each runs in a process of its own.
+    setting = None if seconds else setting_of(job.problem, (goals + wanted)[0].dimension)
+    shorten: Shorten = str if options.full else shortened
+    values, verdicts, texts = {}, [], []
+
+    def emit(text: str) -> None:
+        texts.append(text)
+        if not options.json:
+            print(text, flush=True)
+
+    for goal in goals:
+        with progress(goal.claim.text):
+            verdicts.append(checking.within(goal, partial(checking.check, goal, job.problem, setting), seconds))
+        emit(verdict_text(verdicts[-1], shorten))
+    for goal in wanted:
+        with progress(goal.claim.text), entries.about("show"):
+            values[goal.claim.text], text = _value(goal, job.problem, setting, options.digits, shorten, seconds)
+        emit(text)
+    if job.data:
+        emit(f"Data: {job.data}")
+    if any(" characters]" in text for text in texts):
+        emit("Long values are abridged. Add --full or --json to see them whole.")
+    if options.witness and (refuted := next((verdict for verdict in verdicts if verdict.witness), None)) is not None:
+        emit(f"The witness is saved in {write(options.witness, as_toml(refuted.witness))}.")
+    if options.json:
+        print(json.dumps({"values": values, "claims": list(map(vars, verdicts)), "data": job.data}, indent=1))
+    return exit_status(verdicts) or (3 if any("reason" in value for value in values.values()) else 0)
+
+
+def _value(
+    goal: Goal, problem: Problem, setting: Setting | None, digits: int, shorten: Shorten, seconds: float | None
+) -> tuple[dict[str, Any], str]:
+    try:
+        exact, decimal, conditions = bounded(partial(_texts, goal, problem, setting, digits), seconds)
+    except UndecidedError as error:
+        return {
+            "exact": None,
+            "decimal": None,
+            "conditions": [],
+            "reason": str(error),
+        }, f"{goal.claim.text} is undecided: {error}."
+    text = value_text(goal.claim.text, exact, decimal, conditions, shorten)
+    return {"exact": exact, "decimal": decimal, "conditions": conditions}, text
+
+
+def _texts(
+    goal: Goal, problem: Problem, setting: Setting | None, digits: int
+) -> tuple[str | None, str | None, Sequence[str]]:
+    shown = show(goal, problem, setting or setting_of(problem, goal.dimension), digits)
+    return shown.exact, shown.decimal, shown.conditions

@@ -1,0 +1,1 @@
+"""Problem files and tables of data: reading them, and writing files safely."""
