@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Mapping
 from decimal import Decimal
 from fractions import Fraction
+from itertools import chain
 from math import isfinite
 from typing import Any
 
@@ -28,7 +29,7 @@ _CALLS = {
 }
 _LOGIC = {"And": "and", "Or": "or", "Not": "not"}
 _SIGNS = {"positive": ">", "negative": "<", "nonnegative": ">=", "nonpositive": "<=", "nonzero": "!="}
-_PLAIN = (int, str, fmpq, Fraction, Decimal, float, Node, type(None))
+_PLAIN = frozenset([int, str, fmpq, Fraction, Decimal, float, Node, type(None)])
 
 
 def binary(values: Any) -> Any:
@@ -64,7 +65,8 @@ class Intake:
         if type(value) in _PLAIN:
             return value
         if isinstance(value, list | tuple):
-            return value if set(map(type, value)) == {int} else [self._plain(item) for item in value]
+            cells = chain.from_iterable(value) if set(map(type, value)) == {list} else value
+            return value if _PLAIN.issuperset(map(type, cells)) else [self._plain(item) for item in value]
         if isinstance(value, Mapping):
             return {str(key): self._plain(item) for key, item in value.items()}
         if isinstance(value, sympy.MatrixBase):
@@ -127,7 +129,7 @@ class Intake:
     def _symbol(self, symbol: Any) -> Node:
         if not is_name(symbol.name):
             raise InputError(
-                f"the symbol {abridged(symbol.name)!r} needs a plainer name: letters, digits and _, starting with a letter."
+                f"the symbol {abridged(symbol.name)!r} needs a plainer name: a letter, then letters, digits or _."
             )
         self.symbols.setdefault(symbol.name, symbol)
         return name(symbol.name)

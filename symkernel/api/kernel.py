@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Sequence
-from typing import Any
+from typing import Any, TypeVar
 
 import sympy
 
@@ -17,6 +17,8 @@ from symkernel.errors import InputError
 from symkernel.spaces.arguments import sides, swapped
 from symkernel.syntax.tree import Node, literal, number, product_of, sum_of
 from symkernel.syntax.unparser import unparse
+
+Built = TypeVar("Built", bound=Problem)
 
 
 class Kernel(Problem):
@@ -158,7 +160,9 @@ def as_kernel(value: Any) -> Kernel:
     return value if isinstance(value, Kernel) else Kernel(value)
 
 
-def assembled(kind: Any, kernels: Sequence[Kernel], key: str | None, intake: Intake | None = None, **keys: Any) -> Any:
+def assembled(
+    kind: type[Built], kernels: Sequence[Kernel], key: str | None, intake: Intake | None = None, /, **keys: Any
+) -> Built:
     """A new problem on these kernels, with all that they bring: symbols, assumptions, values and domains."""
     problem = object.__new__(kind)
     read_on(problem, kernels, key, intake or Intake(), keys)
@@ -184,7 +188,7 @@ def read_on(problem: Problem, kernels: Sequence[Kernel], key: str | None, intake
     dimensions = {part.input_dim for part in parts} - {None}
     if len(dimensions) > 1:
         raise InputError("the kernels have different values of input_dim.")
-    shared = {
+    shared: dict[str, Any] = {
         "assume": list(dict.fromkeys(assume)),
         "values": values | dict(intake.plain(keys.get("values") or {})),
         "domain": list(dict.fromkeys(part.domain for part in parts if part.domain)) or None,
@@ -239,12 +243,12 @@ class RKHS:
 
     def _beside(self, other: RKHS) -> Problem:
         pair = [self.kernel, other.kernel]
-        points = [] if isinstance(self.kernel._source, Node) else None
+        points: list[Any] | None = [] if isinstance(self.kernel._source, Node) else None
         problem: Problem = assembled(Problem, pair, None, kernels=[k._source for k in pair], points=points, target=0)
         return problem
 
     def split(self, function: Any, other: RKHS) -> tuple[Any, Any]:
-        """The f1 in this space and f2 in the other, with f1 + f2 == function, whose squared norms have the least sum."""
+        """The f1 in this space and f2 in the other that add up to the function with the least sum of squared norms."""
         pair = self._beside(other)
         return pair._call("share", function, 1), pair._call("share", function, 2)
 

@@ -20,6 +20,7 @@ from symkernel.claims.goal import Goal, prepare
 from symkernel.claims.setting import Setting
 from symkernel.claims.showing import Shown, show
 from symkernel.errors import InputError
+from symkernel.exact.budget import rare_collections
 from symkernel.exact.matrix import Matrix
 from symkernel.files.problem_files import as_toml, normal_keys, read_job, read_keys
 from symkernel.files.storage import PathLike, write
@@ -49,6 +50,7 @@ class Problem:
     def __init__(self, **keys: Any) -> None:
         self._read(keys, Intake())
 
+    @rare_collections()
     def _read(self, keys: Mapping[str, Any], intake: Intake) -> None:
         plain = {}
         for key, value in normal_keys(keys).items():

@@ -15,7 +15,7 @@ from symkernel.claims.setting import Setting
 from symkernel.claims.theorem import Theorem
 from symkernel.claims.verdict import Status, Verdict
 from symkernel.errors import UndecidedError
-from symkernel.exact.budget import OutOfTimeError, bounded
+from symkernel.exact.budget import OutOfTimeError, bounded, rare_collections
 from symkernel.exact.feasible import Point
 from symkernel.exact.printing import scalar_text
 
@@ -32,6 +32,7 @@ def within(goal: Goal, work: partial[Verdict], seconds: float | None) -> Verdict
         return verdict_on(goal, "undecided", f"time ran out after {seconds:g} s. Allow more with seconds")
 
 
+@rare_collections()
 def check(goal: Goal, problem: Problem, setting: Setting | None = None) -> Verdict:
     """A setting may be passed so that several claims share its work."""
     setting = setting or setting_of(problem, goal.dimension)

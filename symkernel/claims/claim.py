@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, Self
 
 from symkernel.claims.entries import about, statements, tree
 from symkernel.claims.reading import READERS
@@ -56,13 +56,12 @@ class Claim:
             text = hypothesis if hypothesis in self.assume else unparse(tree(hypothesis))
             if text not in self.assume and text not in texts and text not in IMPLICIT:
                 known = [*self.assume, *IMPLICIT]
-                raise InputError(
-                    f"{hypothesis!r} is not a hypothesis of {self.text}, which has: {', '.join(known)}.{suggestion(text, known)}"
-                )
+                options = f"It has: {', '.join(known)}.{suggestion(text, known)}"
+                raise InputError(f"{hypothesis!r} is not a hypothesis of {self.text}. {options}")
             labels.add(texts.get(text, text))
         return self.changed(dropped=self.dropped | labels)
 
-    def changed(self, **fields: Any) -> Any:
+    def changed(self, **fields: Any) -> Self:
         other = object.__new__(type(self))
         vars(other).update(vars(self), **fields)
         return other

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from decimal import Decimal
+from itertools import chain
 from math import inf, isfinite
 from numbers import Rational
 from typing import Any, TypeVar
@@ -59,7 +60,7 @@ def _decimal(value: float | Decimal) -> fmpq:
     if isinstance(value, float) and len(Decimal(text).normalize().as_tuple().digits) > _FLOAT_DIGITS:
         raise InputError(
             f"the float {text} has more than {_FLOAT_DIGITS} digits, so it is not clear what was meant. Write a "
-            f"fraction as text ('1/3'), or '{text}' for that decimal, or symkernel.binary(v) for the exact binary value."
+            f"fraction as text ('1/3'), '{text}' for that decimal, or symkernel.binary(v) for the exact binary value."
         )
     found = numeral(text)
     assert found is not None
@@ -119,6 +120,8 @@ def listed(value: object, read: Callable[[Any], Item], noun: str = "entry") -> t
     if not isinstance(value, list | tuple | range):
         raise InputError(f"a list is needed, such as [1, 2], not {abridged(str(value))}.")
     limits.require(len(value), limits.TABLE_ROWS, "the length of the list")
+    if read is datum and set(map(type, value)) <= {int, fmpq}:
+        return tuple(map(fmpq, value))  # type: ignore[arg-type]
     items: list[Item] = []
     try:
         for item in value:
@@ -130,8 +133,6 @@ def listed(value: object, read: Callable[[Any], Item], noun: str = "entry") -> t
 
 def _row(value: object) -> tuple[Datum, ...]:
     if isinstance(value, list | tuple):
-        if set(map(type, value)) == {int}:
-            return tuple(map(fmpq, value))
         return listed(value, datum)
     is_list = (isinstance(value, Node) and value.kind == "list") or (
         isinstance(value, str) and value.lstrip()[:1] == "["
@@ -139,9 +140,19 @@ def _row(value: object) -> tuple[Datum, ...]:
     return listed(value, datum) if is_list else (datum(value),)
 
 
+def _whole_rows(value: Any) -> Table:
+    """A long table of Python integers or exact rationals, without a call for each cell. Otherwise nothing."""
+    if type(value) is not list or not set(map(type, value)) <= {list, tuple} or len(set(map(len, value))) != 1:
+        return ()
+    cells = list(chain.from_iterable(value))
+    if len(value) > limits.TABLE_ROWS or not set(map(type, cells)) <= {int, fmpq}:
+        return ()
+    return tuple(zip(*[map(fmpq, cells)] * len(value[0])))
+
+
 def rows(value: object, noun: str) -> Table:
     """Rows of one length. A lone number is a row of one."""
-    table = listed(value, _row, noun)
+    table = _whole_rows(value) or listed(value, _row, noun)
     if len(set(map(len, table))) > 1:
         place = next(i for i, row in enumerate(table) if len(row) != len(table[0]))
         raise InputError(f"{noun} {place + 1} has {len(table[place])} numbers, and {noun} 1 has {len(table[0])}.")

@@ -82,7 +82,9 @@ class ClaimEvaluator(Evaluator):
         if index is _EVERY_STEP:
             return self._batch(word.label)
         key = word.label + "[]"
-        length, get = self._names.get(key) or self._names.setdefault(key, word.meaning(self))
+        if key not in self._names:
+            self._names[key] = word.meaning(self)
+        length, get = self._names[key]
         return list(map(get, positions(index, length))) if isinstance(index, slice) else get(position(index, length))
 
     def call(self, node: Node) -> Value:

@@ -182,7 +182,7 @@ def rests_on(node: Node, kind: Kind) -> set[str]:
 
 def _with_implicit(goal: Goal, problem: Problem) -> list[Hypothesis]:
     """Each hypothesis comes after those that it needs in order to have a meaning."""
-    first, later = [], []
+    first, later = list[Hypothesis](), list[Hypothesis]()
     for hypothesis in goal.hypotheses:
         is_simple = not rests_on(hypothesis.node, goal.kind) and hypothesis.node.free.isdisjoint(goal.given)
         (first if is_simple else later).append(hypothesis)
@@ -190,9 +190,9 @@ def _with_implicit(goal: Goal, problem: Problem) -> list[Hypothesis]:
     ridge = problem.ridge_or_default
     if goal.kind == "ridge" and isinstance(ridge, Node) and plain_names(ridge) - {"pi"} - problem.values.keys():
         first.insert(0, Hypothesis("a > 0", parse("a > 0"), stated=True))
-    if problem.domain is not None and any(key == "points" for key, _ in problem.data()):
+    if problem.domain is not None and any(key == "points" for key, _ in problem.formulas):
         texts.append("all(in_domain(x[t]) for t in steps)")
-    if any(key == "weights" for key, _ in problem.data()):
+    if any(key == "weights" for key, _ in problem.formulas):
         texts.append("sum(w[p] for p in members) == 1")
     subjects = set().union(*(rests_on(node, goal.kind) for node in (goal.conclusion, *(h.node for h in later))))
     subjects |= {"K"} if "function" in goal.given.values() else set()

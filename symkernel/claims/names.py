@@ -123,7 +123,8 @@ def _complaint(use: Node, kind: Kind, plain: set[str]) -> str:
         return f"{label} is written {forms[0]}." + (" For a product, write *." if use.kind == "call" else "")
     known = {*plain, *(word.label for word in words)}
     if use.kind == "call":
-        return f"{label} is not a known function.{unknown_call_advice(label, (known | CALLS | {'where', *theorems}) - {label})}"
+        calls = (known | CALLS | {"where", *theorems}) - {label}
+        return f"{label} is not a known function.{unknown_call_advice(label, calls)}"
     advice = suggestion(label, (known | set(theorems)) - {label})
     if use.kind == "item":
         return f"{label}[…] is not a sequence of this problem.{advice}"

@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from itertools import chain
 from typing import Any, Literal
 
 from flint import fmpq
@@ -54,20 +55,18 @@ class Problem:
     def ridge_or_default(self) -> Datum:
         return DEFAULT_RIDGE if self.ridge is None else self.ridge
 
-    def data(self) -> Iterator[tuple[str, Node]]:
-        """Every entry outside the kernels' formulas, the target and the ridge that is not a plain number."""
-        rows = [("gram", row) for source in self.sources if isinstance(source, tuple) for row in source]
-        rows += [("points", row) for row in self.points or ()]
-        rows += [
-            ("outcomes", self.outcomes or ()),
-            ("weights", self.weights if isinstance(self.weights, tuple) else ()),
-        ]
-        return ((key, datum) for key, row in rows for datum in row if type(datum) is Node)
+    @cached_property
+    def formulas(self) -> list[tuple[str, Node]]:
+        """The entries of Gram matrices, points, outcomes and weights that are not plain numbers, with their keys."""
+        cells = [("gram", chain(*source)) for source in self.sources if isinstance(source, tuple)]
+        cells += [("points", chain.from_iterable(self.points or ())), ("outcomes", chain(self.outcomes or ()))]
+        cells += [("weights", chain(self.weights))] if isinstance(self.weights, tuple) else []
+        return [(key, datum) for key, data in cells for datum in data if type(datum) is Node]
 
     @cached_property
     def data_symbols(self) -> frozenset[str]:
         """The symbols of the kernels, the data and the target, whether or not `values` fixes them."""
-        found = set[str]().union(*(symbols_in(node) for _, node in self.data()))
+        found = set[str]().union(*(symbols_in(node) for _, node in self.formulas))
         for source in self.sources:
             if isinstance(source, Node):
                 found |= symbols_in(source) - argument_names(source.free)

@@ -139,7 +139,7 @@ def _is_negative(datum: Datum) -> bool:
 
 
 def _require_sound_data(problem: Problem) -> None:
-    for key, node in problem.data():
+    for key, node in problem.formulas:
         if not symbols_in(node):
             with about(key):
                 at_rising_precision(partial(value_of, node, "the entry"))

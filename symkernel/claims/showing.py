@@ -13,7 +13,7 @@ from symkernel.claims.goal import Goal
 from symkernel.claims.problem import Problem
 from symkernel.claims.setting import Setting
 from symkernel.errors import InputError, UndecidedError, UndefinedError
-from symkernel.exact.budget import OutOfTimeError
+from symkernel.exact.budget import OutOfTimeError, rare_collections
 from symkernel.exact.case import Constraint, current
 from symkernel.exact.constants import at_rising_precision, certified_digits
 from symkernel.exact.elementary import substitute
@@ -108,6 +108,7 @@ def _with_digits(value: Any, digits: int) -> Shown:
     return Shown(value, decimals)
 
 
+@rare_collections()
 def show(goal: Goal, problem: Problem, setting: Setting, digits: int) -> Shown:
     """Raises UndefinedError if the expression has no value, and UndecidedError if it cannot be found."""
     # A formula such as inv(G + a*I) @ Y has a value whether or not G is semidefinite. A norm does not.
@@ -152,7 +153,7 @@ def _failure(result: str, detail: str) -> Exception:
 
 
 def _admissible(goal: Goal, setting: Setting) -> tuple[list[list[Constraint]], list[str]]:
-    """The pieces on which the hypotheses are met, and those hypotheses that the user did not state and that may fail."""
+    """The pieces on which the hypotheses are met, and the implicit hypotheses that fail elsewhere."""
     found = list(outcomes(goal, setting, hypotheses_only=True))
     pieces = [path for _, path, outcome in found if outcome.result == "true"]
     doubts = [outcome for _, _, outcome in found if outcome.result == "unknown"]

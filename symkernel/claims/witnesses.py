@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
+from contextlib import suppress
 from dataclasses import replace
 from typing import Any
 
@@ -118,10 +119,8 @@ def evidence_of(finding: Finding | None) -> dict[str, Any]:
         found |= {"comparison": f" {finding.relation} ".join(map(unparse, terms)), "answer": finding.answer}
         found |= {"left": value_text(finding.left), "right": value_text(finding.right)}
     elif finding.relation == "psd" and not finding.answer:
-        try:
+        with suppress(SymkernelError):  # the verdict stands without it
             found |= _indefinite_evidence(finding.left)
-        except SymkernelError:
-            pass  # the verdict stands without it
     return {key: value for key, value in found.items() if value not in (None, {})}
 
 

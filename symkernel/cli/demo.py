@@ -49,9 +49,8 @@ def run(options: Namespace) -> int:
         print(f"  {f'({equation})' if equation else '':4} {label} = {_value(expression, ensemble.example_problem)}")
     first = _verdict(ensemble)
     keys = ridge.example_keys
-    print(
-        f"\n2. On-line ridge regression with a symbolic ridge a\n\n  K = {keys['kernel']}, points {keys['points']}, outcomes {keys['outcomes']}"
-    )
+    print("\n2. On-line ridge regression with a symbolic ridge a\n")
+    print(f"  K = {keys['kernel']}, points {keys['points']}, outcomes {keys['outcomes']}")
     for step in range(1, len(keys["points"]) + 1):
         print(f"  gamma[{step}] = {_value(f'gamma[{step}]', ridge.example_problem)}")
         print(f"      d[{step}] = {_value(f'd[{step}]', ridge.example_problem)}")

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import gc
 import os
 import signal
 import time
@@ -90,3 +91,14 @@ def _serve(work: Callable[[], Any], seconds: float, writer: Any) -> None:
             writer.send((False, work()))
     except BaseException as error:
         writer.send((True, error))
+
+
+@contextmanager
+def rare_collections() -> Iterator[None]:
+    """Long problems make many small objects and no cycles, and Python's collector would walk them again and again."""
+    thresholds = gc.get_threshold()
+    gc.set_threshold(200_000, *thresholds[1:])
+    try:
+        yield
+    finally:
+        gc.set_threshold(*thresholds)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import operator
 from collections.abc import Iterable, Sequence
-from functools import cached_property
+from functools import cached_property, reduce
 from typing import Any
 
 from flint import arb, arb_mat, fmpq, fmpq_mat, fmpz, fmpz_mat
@@ -274,6 +274,12 @@ def beside(blocks: Sequence[Matrix], height: int) -> Matrix:
     """Matrices of one height, side by side."""
     if len(blocks) == 1:
         return blocks[0]
+    rational = [block for block in blocks if type(block) is RationalMatrix]
+    if blocks and len(rational) == len(blocks):
+        common = reduce(fmpz.lcm, (block.denominator for block in rational))
+        columns = [(block.integers * (common // block.denominator)).transpose().entries() for block in rational]
+        width = sum(block.width for block in blocks)
+        return RationalMatrix(fmpz_mat(width, height, [v for part in columns for v in part]).transpose(), common)
     return from_rows([column for block in blocks for column in block.columns()], height).transposed()
 
 

@@ -7,18 +7,19 @@ in j, and a level is one matrix product. Hadamard's bound on the minors says how
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
-from itertools import accumulate, pairwise
+from itertools import accumulate, islice, pairwise
 from math import isqrt, prod
 from typing import Any
 
 import numpy as np
+from flint import fmpq_poly
 
 from symkernel.exact.budget import require_time
 from symkernel.exact.residues import Array, Basis, Integers, prime_bits, primes, primes_beyond, reduce
 
-Coefficients = list[list[int]]
 _STAGES = 10
 _PANEL = 16
+_BAND = 20
 _CELLS_IN_CACHE = 1 << 16
 _CELLS_IN_MEMORY = 1 << 21
 
@@ -54,61 +55,60 @@ def _sums_before(values: Array) -> Array:
     return sums
 
 
-def bordered_polynomials(gram: Any, outcomes: Any) -> tuple[Coefficients, Coefficients]:
+def bordered_polynomials(gram: Any, outcomes: Any) -> tuple[list[fmpq_poly], list[fmpq_poly]]:
     """As in `sequential`. Early levels hold short numbers, so primes are added in stages as the numbers grow."""
     size, entries, ys = gram.nrows(), _ints(gram), _ints(outcomes)
     bounds = [bound * (1 + sum(map(abs, ys))) for bound in _minor_bounds(_row_norms(entries, size))]
-    bits, source = prime_bits(size, bounds[-1].bit_length()), Integers(entries + ys)
-    traces = list(accumulate(entries[:: size + 1], initial=0))
-    determinants: Coefficients = [[1, trace][: t + 1] for t, trace in enumerate(traces)]
-    numerators: Coefficients = [[] for _ in range(size)]
+    bits, source = prime_bits(size, bounds[-1].bit_length()), Integers([-value for value in entries + ys])
+    determinants: list[list[int]] = [[1] for _ in range(size + 1)]
+    numerators: list[list[int]] = [[] for _ in range(size)]
     basis, state = None, np.empty(0)
-    for first, last in pairwise(sorted({(size - 1) * stage // _STAGES for stage in range(_STAGES + 1)})):
-        moduli = primes_beyond(bits, bounds[last + 1])
+    for first, last in pairwise(sorted({size * stage // _STAGES for stage in range(_STAGES + 1)})):
+        moduli = primes_beyond(bits, bounds[last])
         if basis is None:
-            # Row t - 1 holds step t's vector, and in its last place the step's current coefficient.
-            start = [
-                v for t in range(1, size) for v in [*entries[t : t * size : size], *[0] * (size - t - 1), traces[t]]
-            ]
-            state = Integers(start).modulo(moduli)
+            state = np.tile(np.eye(size).ravel(), (len(moduli), 1))
         elif len(moduli) > len(state):
             state = np.vstack([state, basis.extend(state, moduli[len(state) :])])
         basis = Basis(moduli)
         state, found = _bordered_levels(source, state, moduli, size, range(first, last))
         values = iter(basis.integers(found))
         for level in range(first, last):
-            for target in (*numerators[level + 1 :], *determinants[level + 2 :]):
+            for target in (*numerators[level + 1 :], *determinants[level + 1 :]):
                 target.append(next(values))
-    return determinants, numerators
+    return [fmpq_poly(c[::-1]) for c in determinants], [fmpq_poly(c[::-1]) for c in numerators]
 
 
 def _bordered_levels(
     source: Integers, state: Array, moduli: list[int], size: int, levels: range
 ) -> tuple[Array, Array]:
-    below = np.tri(size, size - 1, -1)
-    kept, outputs = [], []
-    for group, p in _groups(moduli, size * size, _CELLS_IN_CACHE):
-        data = source.modulo(moduli[group]).reshape(-1, size + 1, size)
-        across = np.ascontiguousarray(data[:, :, :-1].transpose(0, 2, 1))
-        diagonal = np.diagonal(data, axis1=1, axis2=2)
-        rows = state[group].reshape(len(p), -1, size)
-        vectors, coefficient, found = rows[:, :, :-1], rows[:, :, -1], []
-        for level in levels:
-            images = vectors @ across
-            removed = reduce(np.diagonal(images[:, :, level + 1 : size], 0, 1, 2).copy(), p[:, 0])
-            following = np.cumsum(reduce(diagonal[:, level + 1 :] * coefficient, p[:, 0]) - removed, axis=1)
-            found += [reduce(images[:, :, size].copy(), p[:, 0]), reduce(following, p[:, 0])]
-            vectors = data[:, level + 2 : size, :-1] * coefficient[:, 1:, None]
-            vectors -= images[:, 1:, : size - 1]
-            vectors *= below[level + 2 :]
-            reduce(vectors, p)
-            coefficient = following[:, :-1]
-        kept.append(np.concatenate([vectors, coefficient[:, :, None]], axis=2).reshape(len(p), -1))
-        outputs.append(np.hstack(found))
-    return np.vstack(kept), np.vstack(outputs)
+    """At level j, the row of step t >= j holds minus the coefficient of `adj(K_t + λI) @ k_t`, and then in place t
+    the coefficient of D[t]. Times -K, it gives its own successor, and in place t what D[t + 1] has less than D[t].
+    """
+    below = np.tri(size, k=-1)
+    bands = [range(max(start, levels[0]), min(start + _BAND, size)) for start in range(0, size, _BAND)]
+    kept = np.zeros((len(moduli), size - levels.stop, size))
+    found = np.zeros((len(moduli), len(levels), 2, size + 1))
+    for group, p in _groups(moduli, _BAND * size, _CELLS_IN_CACHE):
+        data, before = source.modulo(moduli[group]).reshape(-1, size + 1, size), state[group].reshape(len(p), -1, size)
+        # Step t needs only the first t + 1 rows and columns, so steps go in bands, each with a corner of its own.
+        for band in filter(None, bands):
+            first, end = band.start, band.stop
+            rows = before[:, first - levels[0] : end - levels[0], :end]
+            for level, (numerators, following) in zip(range(levels[0], end), found[group].transpose(1, 2, 0, 3)):
+                images = reduce(rows @ data[:, :end, :end], p)
+                running = following[:, first, None] - np.cumsum(np.diagonal(images, first, 1, 2), axis=1)
+                following[:, first + 1 : end + 1] = reduce(running, p[:, 0])
+                images *= below[first:end, :end]
+                numerators[:, first:end] = (images @ data[:, size, :end, None])[:, :, 0]
+                images.reshape(len(p), -1)[:, first :: end + 1] = following[:, first:end]
+                rows, first = (images[:, 1:], first + 1) if first == level else (images, first)
+            if first < end:
+                kept[group, first - levels.stop : end - levels.stop, :end] = rows
+    outputs = [found[:, place, side, level + 1 : size + side] for place, level in enumerate(levels) for side in (0, 1)]
+    return kept.reshape(len(moduli), -1), reduce(np.hstack(outputs), np.array(moduli, dtype=np.float64)[:, None])
 
 
-def updated_polynomials(features: Any, weighted: Any, outcomes: Any) -> tuple[Coefficients, Coefficients]:
+def updated_polynomials(features: Any, weighted: Any, outcomes: Any) -> tuple[list[fmpq_poly], list[fmpq_poly]]:
     """As in `sequential`."""
     steps, size = features.nrows(), features.ncols()
     fs, gs, ys = _ints(features.transpose()), _ints(weighted.transpose()), _ints(outcomes)
@@ -119,23 +119,22 @@ def updated_polynomials(features: Any, weighted: Any, outcomes: Any) -> tuple[Co
     bits = prime_bits(size, bounds[-1].bit_length())
     moduli, source = primes_beyond(bits, bounds[-1]), Integers(fs + gs + ys)
     counts = [len(primes_beyond(bits, bound)) for bound in bounds[1:]]
-    outputs: list[list[Array]] = [[] for _ in range(size)]
+    by_group = []
     for group, p in _groups(moduli, steps * size * size, _CELLS_IN_CACHE):
         data = source.modulo(moduli[group]).reshape(len(p), -1, steps)
         f, g, y = data[:, :size], data[:, size:-1], data[:, -1:]
         moments = reduce(_sums_before(reduce(f * y, p)), p)[..., :-1]
         covariances = reduce(_sums_before(reduce(g[:, :, None] * f[:, None], p[..., None])), p[..., None])[..., :-1]
-        vectors = g
+        vectors, outputs = g, []
         for level in range(size):
             coefficient = reduce(_sums_before(reduce(np.einsum("pit,pit->pt", f, vectors), p[:, 0])), p[:, 0])
-            if group.start < counts[level]:
-                numerator = reduce(np.einsum("pit,pit->pt", moments, vectors), p[:, 0])
-                outputs[level].append(np.hstack([coefficient, numerator]))
+            outputs.append(np.hstack([coefficient, reduce(np.einsum("pit,pit->pt", moments, vectors), p[:, 0])]))
             if level + 1 < size:
                 vectors = reduce(g * coefficient[:, None, :-1] - np.einsum("pijt,pjt->pit", covariances, vectors), p)
-    levels = [Basis(moduli[:count]).integers(np.vstack(found)[:count]) for count, found in zip(counts, outputs)]
-    rows = list(map(list, zip(*levels)))
-    return [[1, *row] for row in rows[: steps + 1]], rows[steps + 1 :]
+        by_group.append(outputs)
+    levels = [Basis(moduli[:count]).integers(np.vstack(found)[:count]) for count, found in zip(counts, zip(*by_group))]
+    rows = zip(*levels[::-1])
+    return [fmpq_poly([*row, 1]) for row in islice(rows, steps + 1)], [fmpq_poly([*row]) for row in rows]
 
 
 def leading_minors(symmetric: Any, right: Any) -> tuple[list[int], list[int]] | None:
@@ -156,7 +155,7 @@ def leading_minors(symmetric: Any, right: Any) -> tuple[list[int], list[int]] | 
             usable = found[:, : size - 1].all(axis=1)
             if (len(p) > 1 and not usable.any()) or tried > 2 * needed + 8:
                 return None
-            lucky += [prime for prime, good in zip(moduli[group], usable) if good]
+            lucky += [prime for prime, good in zip(moduli[group], np.ravel(usable)) if good]
             outputs.append(found[usable])
     values = Basis(lucky).integers(np.vstack(outputs))
     return values[:size], values[size:]

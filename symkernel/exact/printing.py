@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from flint import arb, fmpq, fmpz
+from flint import arb, fmpq
 
 from symkernel.exact.case import RELATIONS, Constraint
 from symkernel.exact.quotient import Quotient, Scalar, lowest_terms
@@ -92,7 +92,7 @@ def decimal_text(value: fmpq, digits: int) -> str:
         exponent += 1
     while size < fmpq(10) ** exponent:
         exponent -= 1
-    mantissa = fmpz((size * fmpq(10) ** (digits - 1 - exponent)).round())
+    mantissa = round(size * fmpq(10) ** (digits - 1 - exponent))
     figures = str(mantissa)
     exponent += len(figures) - digits  # 9.99 may have rounded up to 10.0
     figures, sign = figures[:digits], "-" if value < 0 else ""

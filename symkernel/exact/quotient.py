@@ -61,7 +61,7 @@ class Quotient:
         if type(other) not in (fmpq, int, Column):
             return NotImplemented
         if plain is operator.mul:
-            return simplest(self.ring, self.numerator * other, self.factors)
+            return simplest(self.ring, _times(self.numerator, other), self.factors)
         if type(other) is not Column and not other:
             return self
         return same_ring(self, Quotient(self.ring, other))
@@ -79,6 +79,8 @@ class Quotient:
         return Quotient(self.ring, -self.numerator, self.factors)
 
     def __sub__(self, other: Scalar) -> Scalar:
+        if type(other) is Quotient and other.ring is self.ring and other.factors == self.factors:
+            return simplest(self.ring, self.numerator - other.numerator, self.factors)
         return self + -other
 
     def __rsub__(self, other: Scalar) -> Scalar:
@@ -96,10 +98,10 @@ class Quotient:
         if type(self.numerator) is not Column:
             content, factors = ring.split(self.numerator)
         elif all(self.numerator.items) and not all(item.is_constant() for item in self.numerator.items):
-            content = each(ring.content, self.numerator)
-            if content.items.count(ONE) == len(content.items):
+            if ring.are_monic(self.numerator.items):
                 content, factors = ONE, [(self.numerator, 1)]
             else:
+                content = each(ring.content, self.numerator)
                 factors = [(each(operator.truediv, self.numerator, content), 1)]
         else:
             return self
@@ -117,14 +119,6 @@ class Quotient:
         if type(numerator) is Column:
             return simplest(ring, numerator, factors)
         return _cancelled(ring, numerator, factors, [f for f, e in inverse if e < 0 and type(f) is not Column])
-
-    def part(self, where: slice) -> Quotient:
-        """Some of the quotients of a batch."""
-
-        def cut(value: Polynomial) -> Polynomial:
-            return Column(value.items[where]) if type(value) is Column else value
-
-        return Quotient(self.ring, cut(self.numerator), _merged((), [(cut(f), e) for f, e in self.factors]))
 
     def item(self, index: int) -> Scalar:
         """One quotient of a batch."""
@@ -235,9 +229,16 @@ def _expand(ring: Ring, start: Polynomial, powers: list[tuple[Polynomial, int]],
     ):
         ring.require_room((items_of(f)[-1] * ring.one, e) for f, e in [(start, 1), *powers])
     parts = [factor if exponent == 1 else factor**exponent for factor, exponent in powers]
-    if start is not ring.one:
-        parts.append(start)
-    return folded(operator.mul, parts)
+    return folded(_times, [*parts, start])
+
+
+def _times(left: Polynomial, right: Polynomial) -> Polynomial:
+    """Spares a whole batch its multiplication by one."""
+    if type(left) is Column and type(right) is not Column and right == 1:
+        return left
+    if type(right) is Column and type(left) is not Column and left == 1 and type(right.items[0]) is type(left):
+        return right
+    return left * right
 
 
 def folded(operation: Callable[[Any, Any], Any], values: list[Any]) -> Any:
@@ -253,7 +254,7 @@ def _multiply(left: Quotient, right: Quotient) -> Scalar:
         first, second = items_of(left.numerator)[-1], items_of(right.numerator)[-1]
         if len(first) * len(second) > _UNCHECKED_TERM_PRODUCTS:
             ring.require_room([(first, 1), (second, 1)])
-    return simplest(ring, left.numerator * right.numerator, _merged(left.factors, right.factors))
+    return simplest(ring, _times(left.numerator, right.numerator), _merged(left.factors, right.factors))
 
 
 def _add(left: Quotient, right: Quotient) -> Scalar:
@@ -264,6 +265,8 @@ def _add(left: Quotient, right: Quotient) -> Scalar:
     first = _expand(ring, left.numerator, [(f, e - other) for f, e, other in rows if e > other])
     second = _expand(ring, right.numerator, [(f, e - other) for f, other, e in rows if e > other])
     factors = tuple((f, min(e, other)) for f, e, other in rows if min(e, other))
+    if type(first) is Column or type(second) is Column:
+        return simplest(ring, first + second, factors)
     # Only a factor that both denominators have to the same power can cancel.
     return _cancelled(ring, first + second, factors, [f for f, e, other in rows if e == other < 0])
 
@@ -273,7 +276,7 @@ def _cancelled(ring: Ring, numerator: Polynomial, factors: Factors, candidates: 
     for factor, exponent in factors:
         try:
             while exponent < 0 and factor in candidates:
-                numerator = each(ring.exact_quotient, numerator, factor)
+                numerator = ring.exact_quotient(numerator, factor)
                 exponent += 1
         except DomainError:
             pass

@@ -7,7 +7,7 @@ from flint import fmpq
 from symkernel.errors import UndefinedError
 from symkernel.exact import elimination
 from symkernel.exact.case import tracked
-from symkernel.exact.matrix import BallMatrix, Matrix, PolynomialColumn, RationalMatrix, beside, column
+from symkernel.exact.matrix import BallMatrix, Matrix, PolynomialColumn, RationalMatrix, beside
 from symkernel.exact.quotient import ONE, Quotient, Scalar
 from symkernel.exact.scalars import accept_positive, divide, is_zero, polynomial_at
 from symkernel.exact.sequential import adjugate_coefficients
@@ -55,9 +55,8 @@ class Resolvent:
         if self._is_numeric or not self.height:
             return elimination.solve(self.base.shifted(self.shift), right)
         scale = divide(ONE, self.determinant)
-        powers = [power.columns() for power in reversed(adjugate_coefficients(self.base, self._characteristic, right))]
-        solved: list[Matrix] = [
-            PolynomialColumn(beside([column(power[j]) for power in powers], self.height), self.shift, scale)
-            for j in range(right.width)
-        ]
-        return beside(solved, self.height)
+        powers = adjugate_coefficients(self.base, self._characteristic, right)[::-1]
+        blocks = [powers] if right.width == 1 else [[m.select(columns=[j]) for m in powers] for j in range(right.width)]
+        return beside(
+            [PolynomialColumn(beside(block, self.height), self.shift, scale) for block in blocks], self.height
+        )

@@ -8,7 +8,7 @@ from functools import lru_cache
 from math import comb
 from typing import Any, TypeAlias
 
-from flint import fmpq, fmpq_mpoly_ctx, fmpq_poly
+from flint import fmpq, fmpq_mpoly_ctx, fmpq_poly, fmpz
 
 from symkernel import limits
 
@@ -35,14 +35,14 @@ class Ring:
         self.is_line = len(generators) == 1
         self.symbols: frozenset[str] = frozenset().union(*(generator.symbols for generator in generators))
         self.has_atoms = any(generator.kind != "symbol" for generator in generators)
-        self.context: Any = None if self.is_line else fmpq_mpoly_ctx.get(("g", len(generators)), "lex")
+        self.context: Any = fmpq_mpoly_ctx.get(("g", len(generators)), "lex")
         self.one: Polynomial = fmpq_poly([1]) if self.is_line else self.context.constant(1)
         self.variables: tuple[Polynomial, ...] = (fmpq_poly([0, 1]),) if self.is_line else self.context.gens()
 
     def terms(self, polynomial: Polynomial) -> list[tuple[Exponents, fmpq]]:
         """The non-zero terms, highest first."""
         if self.is_line:
-            return [((k,), c) for k, c in enumerate(polynomial.coeffs()) if c][::-1]
+            return [((k,), c) for k, c in reversed(list(enumerate(polynomial.coeffs()))) if c]
         return [(tuple(map(int, exponents)), c) for exponents, c in polynomial.terms()]
 
     def from_terms(self, terms: Iterable[tuple[Exponents, fmpq]]) -> Polynomial:
@@ -86,6 +86,12 @@ class Ring:
             for coefficient in polynomial.coeffs():
                 size = size.gcd(coefficient)
         return size if leading > 0 else -size
+
+    def are_monic(self, polynomials: list[Polynomial]) -> bool:
+        """Whether all have whole coefficients and lead with 1, which is a quick way to know them primitive."""
+        if not self.is_line or list(map(fmpq_poly.denom, polynomials)).count(fmpz(1)) < len(polynomials):
+            return False
+        return list(map(fmpq_poly.leading_coefficient, polynomials)).count(fmpq(1)) == len(polynomials)
 
     def split(self, polynomial: Polynomial) -> tuple[fmpq, list[tuple[Polynomial, int]]]:
         """A non-zero polynomial as a rational, powers of generators and one primitive factor."""

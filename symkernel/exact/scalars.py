@@ -4,8 +4,12 @@ from __future__ import annotations
 
 import operator
 from collections.abc import Iterable, Sequence
+from contextlib import suppress
+from itertools import permutations
+from typing import Any
 
 from flint import arb, fmpq, fmpq_poly
+from flint.utils.flint_exceptions import DomainError
 
 from symkernel import limits
 from symkernel.errors import UndecidedError, UndefinedError
@@ -22,6 +26,7 @@ from symkernel.exact.case import (
 )
 from symkernel.exact.column import Column, each, items_of
 from symkernel.exact.quotient import ONE, ZERO, Quotient, Scalar, folded, lowest_terms, simplest, unpacked
+from symkernel.exact.ring import Ring
 
 
 def rational_sign(value: fmpq) -> int:
@@ -139,17 +144,30 @@ def product(values: Sequence[Scalar]) -> Scalar:
 
 
 def batch_total(batch: Scalar, length: int) -> Scalar:
-    """The sum of a batch, by adding its odd items to its even items until one is left."""
-    rest = []
-    while type(batch) is Quotient and batch.length and length > 1:
-        if length % 2:
-            rest.append(batch.item(-1))
-        batch = batch.part(slice(0, length - 1, 2)) + batch.part(slice(1, length, 2))
-        length //= 2
-    result = total(spread(batch, length))
-    for value in reversed(rest):
-        result = result + value
-    return result
+    """The sum of a batch. A leading stretch that shares a denominator, or telescopes, is summed on bare polynomials."""
+    if type(batch) is not Quotient or not batch.length:
+        return total(spread(batch, length))
+    ring, numerators = batch.ring, spread(batch.numerator, length)
+    shared = tuple((factor, exponent) for factor, exponent in batch.factors if type(factor) is not Column)
+    varying = [(factor.items, exponent) for factor, exponent in batch.factors if type(factor) is Column]
+    if not varying:
+        return simplest(ring, folded(operator.add, numerators), shared)
+    head, done = ZERO, 0
+    for (before, first), (after, second) in permutations(varying, 2) if len(varying) == 2 else ():
+        if first == second == -1 and before[1:] == after[:-1]:
+            running, done = _telescoped(ring, numerators, before, after)
+            head = Quotient(ring, running, (*shared, (Column(after[done - 1 : done]), -1))).item(0) if done else ZERO
+    return head + total([batch.item(place) for place in range(done, length)])
+
+
+def _telescoped(ring: Ring, numerators: list[Any], before: list[Any], after: list[Any]) -> tuple[Any, int]:
+    """The n and the count k with `n / after[k - 1]` the sum of the first k of `numerators / (before * after)`."""
+    running, count = ring.one * 0, 0
+    with suppress(DomainError):
+        for numerator, old, new in zip(numerators, before, after):
+            running = ring.exact_quotient(running * new + numerator, old)
+            count += 1
+    return running, count
 
 
 def spread(batch: Scalar, length: int) -> list[Scalar]:

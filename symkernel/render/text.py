@@ -52,9 +52,8 @@ def evidence_lines(evidence: Mapping[str, Any], shorten: Shorten) -> Iterator[st
             if "vector" not in evidence:
                 yield f"{start} the matrix is not symmetric."
             else:
-                yield shorten(
-                    f"{start}, v = {_listed(evidence['vector'])} gives v.T @ G @ v = {evidence.get('form', 'less than 0')}."
-                )
+                form = f"= {evidence['form']}" if evidence.get("form") else "< 0"
+                yield shorten(f"{start}, v = {_listed(evidence['vector'])} gives v.T @ G @ v {form}.")
 
 
 def _listed(value: Any) -> str:

@@ -44,6 +44,13 @@ class Monomials(Basis):
         return cls(tuple(sorted(set(exponents), key=lambda e: (-sum(e), e), reverse=True)))
 
     def at(self, points: Matrix) -> Matrix:
+        # The members of an ensemble and its target all ask for the same monomials at the same points.
+        known: dict[Monomials, Matrix] = vars(points).setdefault("monomials", {})
+        if type(points) is not RationalMatrix or points.height == 1:
+            return self._at(points)
+        return known[self] if self in known else known.setdefault(self, self._at(points))
+
+    def _at(self, points: Matrix) -> Matrix:
         require_cells(points.height, len(self.exponents))
         if type(points) is not RationalMatrix or not self.exponents:
             rows = self._columns([Column(entries) for entries in points.columns()], ONE)

@@ -110,7 +110,7 @@ class Sections(Basis):
 
 
 class FormulaKernel(Kernel):
-    """With `any_dimension`, the formula names no coordinate, and it is a kernel only if it is one in every dimension."""
+    """With `any_dimension`, the formula names no coordinate, and must be a kernel in every dimension."""
 
     def __init__(self, formula: Node, domain: Domain, *, any_dimension: bool = False) -> None:
         self.formula, self.domain, self.dimension, self.any_dimension = formula, domain, domain.dimension, any_dimension
@@ -160,7 +160,7 @@ class FormulaKernel(Kernel):
         return None if terms is None or terms > most_terms else self._expansion
 
     @tracked
-    def reason(self) -> Reason | None:  # type: ignore[override]
+    def reason(self) -> Reason | None:
         return construction(self.formula, self.domain, any_dimension=self.any_dimension)
 
     def by_coefficients(self) -> bool | None:
@@ -220,7 +220,7 @@ class TableKernel(Kernel):
         return Expansion(self.basis, self._matrix) if len(self.table) <= most_terms else None
 
     @tracked
-    def reason(self) -> Reason | None:  # type: ignore[override]
+    def reason(self) -> Reason | None:
         try:
             return Reason("the Gram matrix is semidefinite, by elimination") if is_semidefinite(self._matrix) else None
         except UndecidedError:

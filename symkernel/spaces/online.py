@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from functools import cached_property
+from itertools import pairwise
 from typing import Any, NamedTuple
 
 from flint import fmpq, fmpq_poly
@@ -53,8 +54,8 @@ class Steps(NamedTuple):
 class _Polynomials(NamedTuple):
     """With m = scale * a: `gamma[t] == numerators[t](m) / (outcome_scale * determinants[t](m))`."""
 
-    determinants: Coefficients
-    numerators: Coefficients
+    determinants: list[Any]
+    numerators: list[Any]
     scale: fmpq = ONE
     outcome_scale: fmpq = ONE
 
@@ -93,9 +94,7 @@ def _by_updates(design: Design, outcomes: Matrix, ridge: Scalar) -> tuple[Scalar
     if len(numerators) < design.size:
         return None
     predictions = [fmpq(value, last * outcomes.denominator) for value, last in zip(numerators, determinants)]
-    return Column(predictions), Column(
-        fmpq(new - last, last) for last, new in zip(determinants, determinants[1:])
-    ) * ridge
+    return Column(predictions), Column(fmpq(new - last, last) for last, new in pairwise(determinants)) * ridge
 
 
 def _polynomials(design: Design, outcomes: Matrix) -> _Polynomials:
@@ -107,7 +106,7 @@ def _polynomials(design: Design, outcomes: Matrix) -> _Polynomials:
     )
     if not is_large or set(map(type, sources)) != {RationalMatrix}:
         route: Any = sequential.updated_polynomials if design.low_rank else sequential.bordered_polynomials
-        return _Polynomials(*route(*sources))
+        return _Polynomials(*map(_prepared, route(*sources)))  # type: ignore[arg-type]
     from symkernel.exact import modular
 
     route = modular.updated_polynomials if design.low_rank else modular.bordered_polynomials
@@ -118,10 +117,9 @@ def _polynomials(design: Design, outcomes: Matrix) -> _Polynomials:
 
 def _prepared(polynomials: Coefficients) -> list[Any]:
     """FLINT's polynomials if the coefficients allow, otherwise the coefficients from the lowest power up."""
-    try:
+    if all(set(map(type, coefficients)) <= {fmpq} for coefficients in polynomials):
         return [fmpq_poly(coefficients[::-1]) for coefficients in polynomials]
-    except TypeError:
-        return [coefficients[::-1] for coefficients in polynomials]
+    return [coefficients[::-1] for coefficients in polynomials]
 
 
 def _at(polynomials: list[Any], point: Scalar) -> Scalar:
@@ -130,31 +128,36 @@ def _at(polynomials: list[Any], point: Scalar) -> Scalar:
     return Column(polynomial_at(coefficients, point) for coefficients in polynomials)
 
 
+def _part(batch: Scalar, where: slice) -> Scalar:
+    return Column(batch.items[where]) if type(batch) is Column else Quotient(batch.ring, _part(batch.numerator, where))
+
+
 def _at_ridge(design: Design, found: _Polynomials, ridge: Scalar) -> tuple[Scalar, Scalar]:
-    point, determinants = ridge * found.scale, _prepared(found.determinants)
-    before, after = _at(determinants[:-1], point), _at(determinants[1:], point)
+    point, determinants = ridge * found.scale, found.determinants
+    values = _at(determinants, point)
+    before, after = _part(values, slice(-1)), _part(values, slice(1, None))
     divisor = before.factored() if type(before) is Quotient else before
     if design.is_known_semidefinite and is_surely(ridge, POSITIVE):
         accept_positive(divisor)
         accept_positive(after)
     inverse = divide(ONE, divisor)
-    predictions = _at(_prepared(found.numerators), point) * (inverse * (1 / found.outcome_scale))
+    predictions = _at(found.numerators, point) * (inverse * (1 / found.outcome_scale))
     if design.low_rank:
         return predictions, (after - before) * (inverse * ridge)
     return predictions, (after - before * point) * (inverse * (1 / found.scale))
 
 
 def _limits(design: Design, found: _Polynomials) -> tuple[Scalar, Scalar]:
+    determinants, numerators = ([p if type(p) is list else p.coeffs() for p in side] for side in found[:2])
     predictions, variances = [], []
-    for before, after, numerator in zip(found.determinants, found.determinants[1:], found.numerators):
+    for before, after, numerator in zip(determinants, determinants[1:], numerators):
         predictions.append(_limit(numerator, before) * (1 / found.outcome_scale))
-        variances.append(_limit([*after, ZERO] if design.low_rank else after, before) * (1 / found.scale))
+        variances.append(_limit([ZERO, *after] if design.low_rank else after, before) * (1 / found.scale))
     return Column(predictions), Column(variances)
 
 
-def _limit(above: list[Any], below: list[Any]) -> Scalar:
+def _limit(above: list[Scalar], below: list[Scalar]) -> Scalar:
     """At 0, of a ratio of polynomials of which the lower is monic."""
-    above, below = ([fmpq(c) if type(c) is int else c for c in reversed(side)] for side in (above, below))
     order = next(k for k, coefficient in enumerate(below) if not is_zero(coefficient))
     if not all(map(is_zero, above[:order])):
         raise UndefinedError("an on-line step has no limit at ridge 0")

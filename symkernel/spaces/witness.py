@@ -22,7 +22,7 @@ from symkernel.spaces.kernel import Kernel
 
 
 class Indefinite(NamedTuple):
-    """`vector.T @ G @ vector == form < 0` on these points; or, without a vector, two points where G is not symmetric."""
+    """`vector.T @ G @ vector == form < 0` on these points. Without a vector, G is not symmetric on them."""
 
     places: list[int]
     vector: list[fmpq] | None = None
@@ -39,7 +39,7 @@ def indefinite_part(gram: Matrix) -> Indefinite | None:
         return None
     if not set(map(type, direction)) <= {fmpq, arb}:
         raise UndecidedError("no rational vector was found")
-    middle = [sum(ball_ends(entry)) / 2 if type(entry) is arb else entry for entry in direction]
+    middle: list[Scalar] = [ball_ends(entry.mid())[0] if type(entry) is arb else entry for entry in direction]
     largest = max(map(abs, middle))
     exact = [whole_multiple(middle)] if arb not in map(type, direction) else []
     scales = [*range(1, 13), *(2**k for k in range(4, 200))]

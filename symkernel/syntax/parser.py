@@ -143,10 +143,10 @@ class _Parser:
             inner = self.comprehension()
             self.expect(")")
             return inner
-        if self.take("["):
-            items = self.separated("]", self.comprehension)
-            return items[0] if len(items) == 1 and items[0].kind == "each" else Node("list", items)
-        self.fail("a number, a name or a bracket")
+        if not self.take("["):
+            self.fail("a number, a name or a bracket")
+        items = self.separated("]", self.comprehension)
+        return items[0] if len(items) == 1 and items[0].kind == "each" else Node("list", items)
 
     def name(self) -> str:
         if not is_name(token := self.next):

@@ -20,7 +20,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import Any
 
-from flint import fmpq
+from flint import fmpq, fmpz
 
 from symkernel import limits
 
@@ -89,7 +89,7 @@ class Node:
 BLANK = Node("blank")
 
 
-def number(value: fmpq | int) -> Node:
+def number(value: fmpq | fmpz | int) -> Node:
     """A rational as the parser would read it: the sign is a node of its own."""
     value = fmpq(value)
     return Node("negative", [number(-value)]) if value < 0 else Node("number", (), value)
