@@ -23,7 +23,9 @@ __all__ = [  # noqa: F405
     "Verdict",
     "binary",
     "check",
+    "illustrations",
     "load",
+    "search",
     "theorems",
 ]
 

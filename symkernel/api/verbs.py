@@ -3,19 +3,23 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
+from concurrent.futures import Executor
 from functools import partial
 from typing import Any
 
 from symkernel.api.incoming import Intake
-from symkernel.api.problem import Problem, load
+from symkernel.api.problem import Problem, core_problem, load
 from symkernel.api.verdict import Verdict
 from symkernel.claims import checking
 from symkernel.claims import claim as core
 from symkernel.claims.catalogue import as_claim
-from symkernel.claims.entries import duration
+from symkernel.claims.entries import about, count, duration
 from symkernel.claims.goal import prepare
 from symkernel.claims.theorem import Theorem
 from symkernel.errors import InputError
+from symkernel.exact.budget import deadline
+from symkernel.hunt import search as hunt
+from symkernel.hunt.instance import Field
 
 
 class Claim(core.Claim):
@@ -58,3 +62,29 @@ def check(claim: Any, problem: Any = None, *, seconds: float | None = None) -> V
     goal = prepare(claim, problem._problem, others=problem.claims)
     work = partial(checking.check, goal, problem._problem, problem._setting(goal) if seconds is None else None)
     return Verdict(**vars(checking.within(goal, work, duration(seconds))))
+
+
+def search(
+    claim: Any,
+    problem: Any = None,
+    *,
+    seconds: float | None = 5,
+    seed: int = 0,
+    instances: int | None = None,
+    executor: Executor | None = None,
+) -> Verdict:
+    """Look for a small counterexample, varying whatever the problem leaves open. The verdict is never `holds`.
+
+    It stops after `seconds`, or after this many `instances`. With an `executor`, batches of instances run there.
+
+    >>> search("all(d[t] > 0 for t in steps)").witness["points"]
+    ['0']
+    """
+    claim, problem = claim_and_problem(claim, problem)
+    field, limit = Field(claim, core_problem(problem), problem.claims if problem else ()), duration(seconds)
+    with about("instances"):
+        most = None if instances is None else count(instances, 1, 10**12)
+    work = partial(hunt.search, field, seed=seed, executor=executor, instances=most)
+    with deadline(limit if executor else None):
+        # An executor cannot be carried into another process, and its workers do the long calls anyway.
+        return Verdict(**vars(checking.within(field.goal, work, None if executor else limit)))

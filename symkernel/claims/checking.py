@@ -12,9 +12,10 @@ from symkernel.claims.evaluation import setting_of
 from symkernel.claims.goal import Goal, prepare
 from symkernel.claims.problem import Problem
 from symkernel.claims.setting import Setting
+from symkernel.claims.showing import show
 from symkernel.claims.theorem import Theorem
 from symkernel.claims.verdict import Status, Verdict
-from symkernel.errors import UndecidedError
+from symkernel.errors import InputError, UndecidedError, UndefinedError, abridged
 from symkernel.exact.budget import OutOfTimeError, bounded, rare_collections
 from symkernel.exact.feasible import Point
 from symkernel.exact.printing import scalar_text
@@ -29,7 +30,7 @@ def within(goal: Goal, work: partial[Verdict], seconds: float | None) -> Verdict
     try:
         return bounded(work, seconds)
     except OutOfTimeError:
-        return verdict_on(goal, "undecided", f"time ran out after {seconds:g} s. Allow more with seconds")
+        return verdict_on(goal, "undecided", "time ran out. Allow more with seconds")
 
 
 @rare_collections()
@@ -38,18 +39,23 @@ def check(goal: Goal, problem: Problem, setting: Setting | None = None) -> Verdi
     setting = setting or setting_of(problem, goal.dimension)
     verdict = (_check_closed if goal.is_closed(problem) else _check_symbolic)(goal, problem, setting)
     if isinstance(goal.claim, Theorem) and verdict.status in ("holds", "refuted"):
-        notes = [_remark(problem, setting, *remark) for remark in goal.claim.remarks]
+        notes = [_remark(goal, problem, setting, *remark) for remark in goal.claim.remarks]
         return replace(verdict, notes=(*verdict.notes, *filter(None, notes)))
     return verdict
 
 
-def _remark(problem: Problem, setting: Setting, statement: str, if_true: str, if_false: str) -> str | None:
-    remark = Theorem("remark", {"statement": statement, "meaning": "", "source": "", "example": {}})
+def _remark(goal: Goal, problem: Problem, setting: Setting, text: str, *wordings: str) -> str | None:
+    """A statement with the words for true and for false, or an expression with the words that introduce its value."""
+    remark = Theorem("remark", {"statement": text, "meaning": "", "source": "", "example": {}})
     try:
-        goal = prepare(remark, problem)
-    except ValueError:
-        return None  # the problem's assumptions name a symbol that only the claims give a meaning to
-    return {"holds": if_true, "refuted": if_false}.get(check(goal, problem, setting).status)
+        own = prepare(remark, problem, symbols=goal.symbols | problem.values.keys())
+        if len(wordings) == 1:
+            return (
+                f"{wordings[0]} {abridged(show(own, problem, setting, 15).exact or 'known only by enclosures', 400)}."
+            )
+    except (InputError, UndefinedError, UndecidedError):
+        return None
+    return dict(zip(("holds", "refuted"), wordings)).get(check(own, problem, setting).status)
 
 
 def _check_closed(goal: Goal, problem: Problem, setting: Setting) -> Verdict:

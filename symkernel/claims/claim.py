@@ -58,7 +58,8 @@ class Claim:
                 known = [*self.assume, *IMPLICIT]
                 options = f"It has: {', '.join(known)}.{suggestion(text, known)}"
                 raise InputError(f"{hypothesis!r} is not a hypothesis of {self.text}. {options}")
-            labels.add(texts.get(text, text))
+            label = texts.get(text, text)
+            labels |= {label, *(text for text in IMPLICIT if texts.get(text) == label)}
         return self.changed(dropped=self.dropped | labels)
 
     def changed(self, **fields: Any) -> Self:

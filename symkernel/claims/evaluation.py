@@ -18,7 +18,7 @@ from symkernel.exact.matrix import Matrix, column, from_rows
 from symkernel.exact.quotient import Scalar
 from symkernel.exact.scalars import batch_total, holds, is_zero, product, spread, total
 from symkernel.spaces.arguments import argument_names
-from symkernel.spaces.builtins import as_list
+from symkernel.spaces.builtins import CONSTANTS, as_list
 from symkernel.spaces.evaluator import Evaluator
 from symkernel.spaces.function import Function
 from symkernel.spaces.indexing import position, positions
@@ -66,7 +66,7 @@ class ClaimEvaluator(Evaluator):
             if int(label[1:]) > len(coordinates):
                 raise InputError(f"{label} is not an input: the points have {len(coordinates)} coordinates.")
             return coordinates[int(label[1:]) - 1]
-        return super().name(label)
+        return super().name(label) if label in CONSTANTS else self.setting.unknown(label)
 
     @cached_property
     def coordinates(self) -> list[Function]:

@@ -11,7 +11,7 @@ from symkernel.claims.goal import Goal
 from symkernel.claims.setting import Setting
 from symkernel.exact.lazy import LazyMatrix
 from symkernel.exact.matrix import column
-from symkernel.exact.quotient import ZERO, Scalar, symbol
+from symkernel.exact.quotient import ZERO, Scalar
 from symkernel.exact.scalars import is_zero
 from symkernel.spaces.function import Function
 from symkernel.spaces.kernel import Sections, TableKernel
@@ -20,8 +20,7 @@ from symkernel.spaces.operators import Value, collapsed
 Unknown = Callable[[str], Scalar]
 
 
-def given_values(goal: Goal, setting: Setting, unknown: Unknown = symbol) -> dict[str, Value]:
-    """`unknown` supplies the number for each name: a symbol by default, or its value at a witness."""
+def given_values(goal: Goal, setting: Setting) -> dict[str, Value]:
     values = {}
     for label, what in goal.given.items():
         if label in goal.fixed:
@@ -31,7 +30,7 @@ def given_values(goal: Goal, setting: Setting, unknown: Unknown = symbol) -> dic
                 evaluator.function(value) if what == "function" else collapsed(evaluator.point(value).transposed())
             )
         else:
-            values[label] = (_function if what == "function" else _point)(label, setting, unknown)
+            values[label] = (_function if what == "function" else _point)(label, setting, setting.unknown)
     return values
 
 

@@ -14,7 +14,7 @@ from symkernel.claims.reading import as_tree
 from symkernel.errors import InputError
 from symkernel.exact.case import tracked
 from symkernel.exact.matrix import Matrix, column
-from symkernel.exact.quotient import Scalar
+from symkernel.exact.quotient import Scalar, symbol
 from symkernel.spaces.arguments import argument_names, highest_coordinate, is_scalar_formula, require_dimension
 from symkernel.spaces.design import Design
 from symkernel.spaces.domain import Domain
@@ -66,6 +66,7 @@ class Setting:
         self.problem, self.kind = problem.with_values_applied(), problem.kind
         self.dimension, self.any_dimension = dimension or 1, dimension is None
         self.symbols = problem.data_symbols | problem.ridge_symbols
+        self.unknown: Callable[[str], Scalar] = symbol  # a search puts numbers for the symbols of claims and givens
         self._evaluate_target, self._kernels = evaluate_target, {} if kernels is None else kernels
 
     def _kernel(self, source: KernelSource) -> Kernel:
@@ -88,11 +89,10 @@ class Setting:
     def kernel(self) -> Kernel:
         """For an ensemble, its metric."""
         source = self.problem.metric if self.problem.kernels else self.problem.kernel
-        return self.total_kernel if source is None else self._kernel(source)
+        return self.sum_of(self.kernels) if source is None else self._kernel(source)
 
-    @cached_property
-    def total_kernel(self) -> Kernel:
-        return self._kernel(summed_sources(self.problem.kernels or ()))
+    def sum_of(self, kernels: Iterable[Kernel]) -> Kernel:
+        return self._kernel(summed_sources(kernel.source for kernel in kernels))
 
     def space(self, kernel: Kernel | None = None) -> Space:
         if self.any_dimension:

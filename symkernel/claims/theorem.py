@@ -18,8 +18,7 @@ from symkernel.syntax.unparser import unparse
 class Theorem(Claim):
     """It is checked exactly as a user's claim is, except that the problem's macros do not reach into it.
 
-    `constants` are the macros that a user may set. `remarks` are statements that a verdict reports on, each with the
-    words for true and for false.
+    `constants` are the macros that a user may set. `remarks` are statements or values that a verdict reports on.
     """
 
     name: str
@@ -29,7 +28,7 @@ class Theorem(Claim):
     example_keys: Mapping[str, Any]
     constants: tuple[str, ...]
     settings: Mapping[str, Node]
-    remarks: tuple[tuple[str, str, str], ...]
+    remarks: tuple[tuple[str, ...], ...]
 
     def __init__(self, name: str, entry: Mapping[str, Any]) -> None:
         let = {**entry.get("constants", {}), **entry.get("let", {})}

@@ -93,18 +93,22 @@ def _sections_at(e: ClaimEvaluator, point: Value) -> Value:
 
 
 def _features_at(e: ClaimEvaluator, point: Value) -> Value:
-    return collapsed(_space(e).require_finite("phi").basis.at(e.point(point)).transposed())
+    return collapsed(e.setting.design.features.basis.at(e.point(point)).transposed())
 
 
 def _share(e: ClaimEvaluator, function: Value, member: Value) -> Value:
     kernel = e.setting.kernels[position(member, len(e.setting.kernels))]
-    return _space(e, e.setting.total_kernel).share(e.function(function), _space(e, kernel))
+    return _space(e, e.setting.sum_of(e.setting.kernels)).share(e.function(function), _space(e, kernel))
+
+
+def _kernels(value: Value) -> list[Kernel]:
+    if type(value) is not list or not value:
+        raise InputError("a list of kernels is needed, such as kernel[:] or [kernel[1], kernel[2]].")
+    return list(map(as_kernel, value))
 
 
 def _common(e: ClaimEvaluator, kernels: Value) -> Value:
-    if type(kernels) is not list or not kernels:
-        raise InputError("common takes a list of kernels, as in common(kernel[p] for p in members).")
-    first, *rest = (_space(e, kernel) for kernel in kernels)
+    first, *rest = (_space(e, kernel) for kernel in _kernels(kernels))
     return first.common_basis(rest)
 
 
@@ -146,7 +150,7 @@ WORDS = [
     Word("call", "inner", "kernel", _inner, "g, h, [kernel]", _K),
     Word("call", "basis", "kernel", lambda e, kernel: _space(e, kernel).basis, "kernel", _K),
     Word("call", "expansion", "kernel", _expansion, "g, points", _K),
-    Word("call", "phi", "kernel", _features_at, "u"),
+    Word("call", "phi", "points", _features_at, "u"),
     Word("call", "in_domain", "kernel", lambda e, u: e.setting.kernel.contains(e.point(u).entries), "u"),
     Word("name", "T", "points", lambda e: fmpq(e.setting.points.height)),
     Word("name", "steps", "points", lambda e: _numbers(e.setting.points.height)),
@@ -177,6 +181,7 @@ WORDS = [
     Word("item", "w", "ensemble", lambda e: _entries(e.setting.weights), "p"),
     Word("item", "kernel", "ensemble", lambda e: _entries(e.setting.kernels), "p"),
     Word("call", "share", "ensemble", _share, "g, p", ("members",)),
+    Word("call", "added", "ensemble", lambda e, kernels: e.setting.sum_of(_kernels(kernels)), "kernels"),
     Word("call", "common", "ensemble", _common, "kernels", ("members",)),
 ]
 BY_FORM: dict[str, dict[str, Word]] = {

@@ -43,8 +43,10 @@ def closed_problem(goal: Goal, problem: Problem, point: Point) -> Problem:
     if problem.outcomes is not None and problem.ridge_or_default == DEFAULT_RIDGE:
         closed = replace(closed, ridge=as_datum(values.pop("a")))
     if open_givens := goal.given.keys() - goal.fixed.keys():
+        setting = setting_of(closed, goal.dimension)
+        setting.unknown = lambda label: point.get(label, ONE)
         with NumericCase():
-            found = given_values(goal, setting_of(closed, goal.dimension), lambda label: point.get(label, ONE))
+            found = given_values(goal, setting)
             for label in sorted(open_givens):
                 value = found[label]
                 values[label] = function_tree(value) if type(value) is Function else point_tree(as_vector(value))
@@ -91,7 +93,7 @@ def value_text(value: Value) -> str | None:
         if type(value) is Function:
             return at_rising_precision(lambda: unparse(function_tree(value)))
         if type(value) is arb:
-            return "~" + certified_digits(value, 12)
+            return "0" if value.is_zero() else "~" + certified_digits(value, 12)
     except SymkernelError:
         return None
     return scalar_text(tidied(value)) if type(value) in SCALARS else None

@@ -6,6 +6,7 @@ from argparse import Namespace
 from typing import Any
 
 from symkernel.claims.catalogue import MAIN_CLAIMS, as_claim
+from symkernel.claims.names import kind_of
 from symkernel.claims.theorem import Theorem
 from symkernel.cli.options import KEY_OPTIONS, LIST, PAIRS
 from symkernel.errors import InputError
@@ -38,7 +39,8 @@ def job_from(options: Namespace, *, is_open: bool = False) -> Job:
         return job._replace(problem=job.claims[0].example_problem, data="the theorem's own example")
     if not keys:
         raise InputError("nothing is given. Name a problem file, or options such as --kernel and --claim; see --help.")
-    return job if job.claims or job.show else job._replace(claims=(as_claim(MAIN_CLAIMS[job.problem.kind]),))
+    main = MAIN_CLAIMS[kind_of([], job.problem) if is_open else job.problem.kind]
+    return job if job.claims or job.show else job._replace(claims=(as_claim(main),))
 
 
 def _gathered(key: str, words: Any) -> Any:

@@ -73,6 +73,15 @@ def build_parser() -> argparse.ArgumentParser:
     _add_verdict_options(
         command("check", "verdicts", "check claims on your data, for every value of its symbols"), None
     )
+    search = command("search", "verdicts", "look for a counterexample, varying whatever is left open")
+    _add_verdict_options(search, 5)
+    search.add_argument("--seed", type=int, default=0, help="fixes the random instances (default: 0)")
+    catalogue = command(
+        "theorems", "theorems", "list the built-in theorems, show some, or check them on their examples"
+    )
+    catalogue.add_argument("names", nargs="*", metavar="NAME", help="a theorem, a false variant, or 'asymptotics'")
+    catalogue.add_argument("--check", action="store_true", help="check each on its example, and print a table")
+    catalogue.add_argument("--json", action="store_true", help="print one JSON object")
     return parser
 
 

@@ -21,7 +21,7 @@ from symkernel.cli.jobs import job_from
 from symkernel.cli.progress import progress
 from symkernel.errors import InputError, UndecidedError
 from symkernel.exact.budget import bounded
-from symkernel.files.problem_files import as_toml
+from symkernel.files.problem_files import Job, as_toml
 from symkernel.files.storage import write
 from symkernel.render.text import Shorten, shortened, value_text, verdict_text
 
@@ -37,12 +37,13 @@ def run(options: Namespace) -> int:
         entries.count(options.digits, 1, limits.SHOWN_DIGITS)
     if options.witness and Path(options.witness).exists():
         raise InputError(f"--witness: {options.witness} exists already. Choose a new name, or remove that file.")
-    job = job_from(options)
+    is_open = options.command != "check"
+    job = job_from(options, is_open=is_open)
     others = job.claims + job.show
-    goals = [prepare(claim, job.problem, others=others) for claim in job.claims]
+    goals = [prepare(claim, job.problem, others=others, is_open=is_open) for claim in job.claims]
     wanted = [prepare(claim, job.problem, others=others) for claim in job.show]
     # Without a time limit all the claims share their work. With one, each runs in a process of its own.
-    setting = None if seconds else setting_of(job.problem, (goals + wanted)[0].dimension)
+    setting = None if seconds or is_open else setting_of(job.problem, (goals + wanted)[0].dimension)
     shorten: Shorten = str if options.full else shortened
     values, verdicts, texts = {}, [], []
 
@@ -53,7 +54,7 @@ def run(options: Namespace) -> int:
 
     for goal in goals:
         with progress(goal.claim.text):
-            verdicts.append(checking.within(goal, partial(checking.check, goal, job.problem, setting), seconds))
+            verdicts.append(checking.within(goal, _work(options, job, goal, setting), seconds))
         emit(verdict_text(verdicts[-1], shorten))
     for goal in wanted:
         with progress(goal.claim.text), entries.about("show"):
@@ -68,6 +69,15 @@ def run(options: Namespace) -> int:
     if options.json:
         print(json.dumps({"values": values, "claims": list(map(vars, verdicts)), "data": job.data}, indent=1))
     return exit_status(verdicts) or (3 if any("reason" in value for value in values.values()) else 0)
+
+
+def _work(options: Namespace, job: Job, goal: Goal, setting: Setting | None) -> partial[Verdict]:
+    if options.command == "check":
+        return partial(checking.check, goal, job.problem, setting)
+    from symkernel.hunt.instance import Field
+    from symkernel.hunt.search import search
+
+    return partial(search, Field(goal.claim, job.problem, job.claims + job.show), seed=options.seed)
 
 
 def _value(

@@ -106,11 +106,13 @@ def _eliminate_by_halves(symmetric: Matrix, right: Matrix) -> tuple[list[Scalar]
 def updated_numbers(features: Any, weighted: Any, outcomes: list[fmpz], shift: fmpz) -> tuple[list[Any], list[Any]]:
     """`updated_polynomials` at one integer λ, for integer matrices, by rank-one updates of the adjugate.
 
-    Both lists lack a common factor λ^(r-1). They stop short where a determinant is zero.
+    The lists stop short where a determinant is zero.
     """
     size = features.ncols()
-    adjugate, moment = RationalMatrix(fmpz_mat(size, size)).shifted(ONE).integers, fmpz_mat(1, size)  # type: ignore[attr-defined]
-    determinants, numerators = [shift], []
+    adjugate, moment = fmpz_mat(size, size), fmpz_mat(1, size)
+    for i in range(size):
+        adjugate[i, i] = shift ** (size - 1)
+    determinants, numerators = [shift**size], []
     for feature, update, outcome in zip(features.tolist(), weighted.tolist(), outcomes):
         last, row = determinants[-1], fmpz_mat(1, size, feature)
         if not last:

@@ -52,8 +52,8 @@ def parse_keys(text: str) -> dict[str, Any]:
         return tomllib.loads(text, parse_float=Decimal)
     except tomllib.TOMLDecodeError as error:
         found = re.search(r"at line (\d+)", str(error))
-        line = f" It reads: {abridged(text.split(chr(10))[int(found[1]) - 1].strip(), 80)}" if found else ""
-        raise InputError(f"it is not valid TOML: {error}. Put formulas in straight quotes.{line}") from None
+        line = f" It reads: {abridged(text.split(chr(10))[int(found[1]) - 1], 80)}" if found else ""
+        raise InputError(f"it is not valid TOML: {error}. Formulas go in quotes.{line}") from None
     except (ValueError, InvalidOperation):
         raise InputError('a number in it is too long for TOML. Put it in quotes, as in "123".') from None
     except RecursionError:

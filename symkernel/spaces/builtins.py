@@ -58,6 +58,7 @@ BUILTINS = {
     "rank": Builtin("M", lambda m: fmpq(elimination.rank(as_matrix(m).compressed()))),
     "inv": Builtin("M", lambda m: collapsed(as_matrix(m).inverse())),
     "pinv": Builtin("M", lambda m: collapsed(as_matrix(m).pseudo_inverse())),
+    "dense": Builtin("M", lambda m: collapsed(as_matrix(m).dense)),
     "range": Builtin("start, stop", _range),
     "reversed": Builtin("sequence", lambda items: as_list(items, "reversed")[::-1]),
     "len": Builtin("sequence", lambda items: fmpq(len(as_list(items, "len")))),

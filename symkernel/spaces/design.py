@@ -6,10 +6,11 @@ from typing import NamedTuple
 
 from symkernel.errors import UndecidedError, UndefinedError
 from symkernel.exact.case import current, tracked
+from symkernel.exact.elimination import independent_columns, solve
 from symkernel.exact.lazy import LazyMatrix
-from symkernel.exact.matrix import Matrix
+from symkernel.exact.matrix import Matrix, identity
 from symkernel.spaces.function import Basis
-from symkernel.spaces.kernel import FormulaKernel, Kernel
+from symkernel.spaces.kernel import FormulaKernel, Kernel, Sections
 
 _ALWAYS_DENSE = 6
 
@@ -33,9 +34,13 @@ class Design:
 
     @tracked
     def features(self) -> Features:
+        """Monomials for a polynomial kernel. For any other, its sections at the first points that span them all."""
         expansion = self.kernel.expansion()
         if expansion is None:
-            raise UndecidedError("features are known only for a polynomial kernel or a Gram matrix")
+            self.require_symmetric()
+            kept = independent_columns(self.gram)
+            sigma = solve(self.gram.select(kept, kept), identity(len(kept)))
+            return Features(Sections(self.kernel, self.points.select(kept)), self.gram.select(columns=kept), sigma)
         if isinstance(self.kernel, FormulaKernel):
             self.kernel.require_inside(self.points)
         return Features(expansion.basis, expansion.basis.at(self.points), expansion.sigma)

@@ -48,6 +48,7 @@ def matrix_of(rows: Table, width: int, role: str) -> Matrix:
 class Kernel(ABC):
     """Points are the rows of a matrix."""
 
+    source: Node | Table
     dimension: int
     has_symbols: bool
     any_dimension = False
@@ -114,6 +115,7 @@ class FormulaKernel(Kernel):
 
     def __init__(self, formula: Node, domain: Domain, *, any_dimension: bool = False) -> None:
         self.formula, self.domain, self.dimension, self.any_dimension = formula, domain, domain.dimension, any_dimension
+        self.source = formula
         self.has_symbols = bool(symbols_in(formula) - argument_names(formula.free))
 
     def contains(self, point: list[Scalar]) -> bool:
@@ -204,6 +206,7 @@ class TableKernel(Kernel):
 
     def __init__(self, table: Table) -> None:
         self.table, self.basis = table, Indicators(len(table))
+        self.source = table
         self.has_symbols = any(symbols_in(datum) for row in table for datum in row if isinstance(datum, Node))
 
     @tracked

@@ -49,7 +49,10 @@ def signed_sum(terms: Sequence[tuple[bool, Node]]) -> Node:
     if not terms:
         return number(0)
     (is_negative, first), *rest = terms
-    first = Node("negative", [first]) if is_negative else first
+    if is_negative and first.kind == "product":
+        first = first.rebuilt([Node("negative", first.children[:1]), *first.children[1:]])
+    elif is_negative:
+        first = Node("negative", [first])
     return (
         Node("sum", [first, *(term for _, term in rest)], ("+", *("+-"[minus] for minus, _ in rest))) if rest else first
     )
