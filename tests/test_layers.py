@@ -1,0 +1,72 @@
+"""Rules about the source as a whole."""
+
+import ast
+from pathlib import Path
+
+import pytest
+
+import symkernel
+
+PACKAGE = Path(symkernel.__file__).parent
+ORDER = ["errors", "limits", "exact", "syntax", "spaces", "claims", "files", "proof", "hunt", "render", "api", "cli"]
+ENTRY_POINTS = ["__init__", "__main__"]
+BUILTINS_THAT_EXECUTE = {"eval", "exec", "compile", "__import__"}
+UNTRUSTED_IN_SYMPY = {"sympify", "parse_expr", "simplify", "nsimplify", "equals", "lambdify"}
+
+
+@pytest.fixture(scope="module")
+def nodes():
+    """Every node of the source, with its layer and its file."""
+    return [
+        (path.relative_to(PACKAGE).parts[0].removesuffix(".py"), path.name, node)
+        for path in sorted(PACKAGE.rglob("*.py"))
+        for node in ast.walk(ast.parse(path.read_text(encoding="utf-8")))
+    ]
+
+
+def imported(node):
+    if isinstance(node, ast.ImportFrom):
+        return [f"{'.' * node.level}{node.module}.{alias.name}" for alias in node.names]
+    return [alias.name for alias in node.names] if isinstance(node, ast.Import) else []
+
+
+def test_every_folder_has_a_place_in_the_order(nodes):
+    assert {"exact", "cli"} <= {layer for layer, _, _ in nodes} <= {*ORDER, *ENTRY_POINTS}
+
+
+def test_a_folder_imports_only_from_those_before_it(nodes):
+    upward = [
+        (layer, file, module)
+        for layer, file, node in nodes
+        if layer in ORDER
+        for module in imported(node)
+        if module.startswith((".", "symkernel.")) and module.split(".")[1] not in ORDER[: ORDER.index(layer) + 1]
+    ]
+    assert upward == []
+
+
+def test_verdicts_do_not_rest_on_sympy_or_mpmath(nodes):
+    deciding = ORDER[: ORDER.index("proof") + 1]
+    libraries = {module.split(".")[0] for layer, _, node in nodes if layer in deciding for module in imported(node)}
+    assert "flint" in libraries
+    assert not libraries & {"sympy", "mpmath"}
+
+
+def test_only_the_command_line_prints(nodes):
+    def prints(node):
+        if isinstance(node, ast.Attribute):
+            return ast.unparse(node) in ("sys.stdout", "sys.stderr")
+        return isinstance(node, ast.Name) and node.id == "print"
+
+    assert {layer for layer, _, node in nodes if prints(node)} == {"cli"}
+
+
+def test_no_text_is_executed_and_nothing_is_simplified(nodes):
+    def is_forbidden(node):
+        if isinstance(node, ast.Name):
+            return node.id in BUILTINS_THAT_EXECUTE | UNTRUSTED_IN_SYMPY
+        if isinstance(node, ast.Attribute):
+            return node.attr in UNTRUSTED_IN_SYMPY
+        return any(module.split(".")[-1] in UNTRUSTED_IN_SYMPY for module in imported(node))
+
+    assert [(layer, file, node.lineno) for layer, file, node in nodes if is_forbidden(node)] == []
