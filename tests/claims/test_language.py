@@ -207,3 +207,27 @@ def test_a_value_names_the_factor_that_cancelled():
     problem = Problem(kernel="x*y", points=["s"])
     assert [(v.exact, v.conditions) for v in map(problem.show, ["rank(G)", "s/s"])] == [(1, ("s != 0",))] * 2
     assert RUN.show("gamma[2]").conditions == ()
+
+
+@pytest.mark.parametrize("claim", ["x/x == 1", "0*(1/x) == 0", "norm2(0*log(x)) == 0"])
+def test_a_function_that_is_undefined_somewhere_is_not_cancelled_away(claim):
+    assert check(claim, LINE).status in ("inapplicable", "undecided")
+
+
+@pytest.mark.parametrize(
+    ("claim", "status"),
+    [
+        ("psd(inv(G + a*I)) and rank(inv(G + a*I)) == T and rank(G @ G) == 2", "holds"),
+        ("psd(G @ (G - 100*I))", "refuted"),
+        ("det(G - a*I) == -a^7*det(Sigma @ Phi.T @ Phi - a*I)", "holds"),
+        ("0*inv(G - a*I)[1, 1] == 0", "inapplicable"),
+        ("sum(sum(y[t] for t in steps)*y[t] for t in steps) == 18^2", "holds"),
+        ("all(sum(a*y[t] for t in steps) == 18*a for a in [1, 2])", "holds"),
+        ("all(sum(y[t] for t in steps) == 45 for y in [steps])", "holds"),
+        ("sum(gamma[t]/gamma[t] for t in steps) == T", "inapplicable"),
+        ("sum((a - y[t])/(a - y[t]) for t in steps) == T", "inapplicable"),
+        ("prod(a - y[t] for t in steps) != 0", "refuted"),
+    ],
+)
+def test_low_rank_and_batches_change_no_meaning(claim, status):
+    assert check(claim, Ridge("1 + x*y", range(9), [1, 3, 2] * 3)).status == status
