@@ -116,7 +116,9 @@ def test_the_cluster_example():
     ids=["words", "keys", "theorems"],
 )
 def test_a_reference_page_names_everything(page, names):
-    assert not set(names) - set(re.findall(r"`(\w+)[`(\[]", text_of(f"docs/{page}")))
+    named = re.findall(r"`(\w+)[`(\[]", text_of(f"docs/{page}"))
+    missing = sorted(set(names).difference(named))
+    assert not missing, f"docs/{page} lacks {', '.join(missing)}"
 
 
 def test_the_limits_page_has_every_limit_with_its_value():
