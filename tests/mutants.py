@@ -1,0 +1,99 @@
+"""The near neighbours of a claim: each differs from it in one sign, constant, index, comparison or hypothesis.
+
+Nothing is random. A label names the change and not its place in the tree, so it outlives edits elsewhere in the claim.
+"""
+
+from collections import Counter
+from typing import NamedTuple
+
+from symkernel.claims.claim import IMPLICIT, Claim
+from symkernel.claims.goal import prepare
+from symkernel.claims.problem import Problem
+from symkernel.syntax.parser import parse
+from symkernel.syntax.tree import Node, name, number
+from symkernel.syntax.unparser import unparse
+
+OTHER_SIGN = {"+": "-", "-": "+"}
+OTHER_RELATIONS = {"<=": ["<", ">="], "<": ["<=", ">"], ">=": [">", "<="], ">": [">=", "<"], "==": ["!="], "!=": ["=="]}
+
+
+class Mutant(NamedTuple):
+    """`kind` is sign, constant, index, comparison or hypothesis. No two mutants of a claim share a `label`."""
+
+    kind: str
+    label: str
+    claim: Claim
+
+
+def mutants(claim):
+    """Those of the statement, then those of its macros, then the claim without each hypothesis.
+
+    Each is a plain Claim, even that of a theorem, so that nothing can take it for the theorem by its name.
+    """
+    constants = getattr(claim, "constants", ())
+    let = {**claim.let, **getattr(claim, "settings", {})}
+    assume = {label: node for label, node in claim.assume.items() if label not in claim.dropped}
+    parts = {"statement": claim.statement, "assume": assume, "let": let, "given": claim.given, "dropped": claim.dropped}
+    found = [(kind, label, {"statement": tree}) for kind, label, tree in tree_mutants(claim.statement)]
+    for macro in (macro for macro in let if macro not in constants):
+        for kind, label, tree in tree_mutants(let[macro]):
+            found.append((kind, f"{macro}: {label}", {"let": {**let, macro: tree}}))
+    for label, node in assume.items():
+        # A constant's default meets its hypothesis whatever the data, so the constant is set free as well.
+        freed = [constant for constant in constants if constant in node.free]
+        rest = {key: other for key, other in assume.items() if key != label}
+        changes = {
+            "assume": rest | {constant: parse(f"{constant} >= 0") for constant in freed},
+            "let": {macro: tree for macro, tree in let.items() if macro not in freed},
+            "dropped": claim.dropped | {unparse(node)}.intersection(IMPLICIT),
+        }
+        found.append(("hypothesis", f"without {label}", changes))
+    implicit = {hypothesis.text for hypothesis in prepare(claim, Problem(), is_open=True).hypotheses}
+    for text in IMPLICIT:
+        if text in implicit and parse(text) not in assume.values():
+            found.append(("hypothesis", f"without {text}", {"dropped": claim.dropped | {text}}))
+    seen, result = Counter(), []
+    for kind, label, changes in found:
+        seen[label] += 1
+        result.append(Mutant(kind, label + f" #{seen[label]}" * (seen[label] > 1), Claim(**parts | changes)))
+    return result
+
+
+def tree_mutants(node, bound=()):
+    """The kind, the label and the whole changed tree of each single change. `bound` are the indices in scope."""
+    yield from _own_changes(node, bound)
+    variables = [clause.label for clause in node.children if clause.kind == "for"]
+    for place, child in enumerate(node.children):
+        earlier = [clause.label for clause in node.children[:place] if clause.kind == "for"]
+        for kind, label, changed in tree_mutants(child, (*bound, *(earlier if place else variables))):
+            yield kind, label, _with_child(node, place, changed)
+
+
+def _own_changes(node, bound):
+    if node.kind == "negative":
+        yield "sign", f"{unparse(node)} -> {unparse(node.children[0])}", node.children[0]
+    if node.kind == "sum":
+        for place, sign in list(enumerate(node.label))[1:]:
+            term, other = unparse(node.children[place]), OTHER_SIGN[sign]
+            yield "sign", f"{sign} {term} -> {other}", _with_operator(node, place, other)
+    if node.kind == "compare":
+        for place, relation in enumerate(node.label):
+            for other in OTHER_RELATIONS.get(relation, ()):
+                yield "comparison", f"{relation} -> {other}", _with_operator(node, place, other)
+    for place, child in enumerate(node.children):
+        kind, others = "constant", []
+        if child.kind == "number":
+            others = [number(child.label + 1), number(child.label - 1)]
+        elif node.kind in ("item", "index") and child.kind == "name" and child.label in bound:
+            kind, others = "index", [number(1), *(name(label) for label in bound if label != child.label)]
+        for other in others:
+            changed = _with_child(node, place, other)
+            yield kind, f"{unparse(node)} -> {unparse(changed)}", changed
+
+
+def _with_child(node, place, child):
+    return node.rebuilt([*node.children[:place], child, *node.children[place + 1 :]])
+
+
+def _with_operator(node, place, operator):
+    return Node(node.kind, node.children, (*node.label[:place], operator, *node.label[place + 1 :]))
