@@ -1,0 +1,41 @@
+"""`symkernel derive`."""
+
+from __future__ import annotations
+
+import sys
+from argparse import Namespace
+
+from symkernel.claims import entries
+from symkernel.claims.goal import prepare
+from symkernel.cli.jobs import job_from, pairs
+from symkernel.cli.progress import progress
+from symkernel.cli.verdicts import exit_status
+from symkernel.errors import InputError
+from symkernel.render.derivation import derive
+from symkernel.render.document import Document, Heading
+from symkernel.render.saving import require_format, save
+from symkernel.render.writers import as_tex
+
+
+def run(options: Namespace) -> int:
+    if options.output:
+        require_format(options.output, fragment=options.fragment)
+    job, seconds = job_from(options), entries.duration(options.seconds)
+    if not job.claims:
+        raise InputError("derive needs a claim. For the workings of a value, claim what it is: --claim 'Je == 1'.")
+    notation = {**job.notation, **pairs("notation", options.notation or [])}
+    goals = [prepare(claim, job.problem, others=job.claims + job.show) for claim in job.claims]
+    results = []
+    for goal in goals:
+        with progress(goal.claim.text):
+            results.append(derive(goal, job.problem, notation=notation, data=job.data, seconds=seconds))
+    document = results[0][1]
+    if len(results) > 1:
+        blocks = [block for _, part in results for block in (Heading(part.title), *part.blocks)]
+        document = Document("Claims, worked through", blocks, document.notation)
+    if options.output:
+        path = save(document, options.output, fragment=options.fragment)
+        print("\n".join([*(f"{verdict.status}: {verdict.claim}" for verdict, _ in results), f"Written to {path}."]))
+    else:
+        sys.stdout.write(as_tex(document, fragment=options.fragment))
+    return exit_status([verdict for verdict, _ in results])

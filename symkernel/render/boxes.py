@@ -1,0 +1,81 @@
+"""Mathematics as pieces of LaTeX with estimated widths, so that we can break lines ourselves.
+
+Widths are in points at 10 pt, and err on the wide side.
+"""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple
+
+SCRIPT = 0.8
+_TOKEN = re.compile(r"\\[a-zA-Z]+|\\.|.")
+_ACCENTS = "hat widehat bar overline tilde widetilde vec dot check"
+_FONTS = "mathcal mathrm mathit mathbf mathbb mathsf mathfrak boldsymbol"
+STYLES = frozenset(f"\\{name}" for name in f"{_ACCENTS} {_FONTS}".split())
+_WIDTHS = {
+    **dict.fromkeys(
+        [*STYLES, r"\text", r"\operatorname", "{", "}", "^", "_", r"\left", r"\right", r"\bigl", r"\bigr"], 0.0
+    ),
+    **dict.fromkeys("0123456789/", 5.0),
+    **dict.fromkeys(["+", "-", r"\cdot", r"\times", r"\cdots", r"\dots", r"\ldots"], 13.5),
+    **dict.fromkeys(
+        ["=", "<", ">", ":", r"\le", r"\ge", r"\ne", r"\in", r"\approx", r"\succeq", r"\to", r"\notin"], 15.0
+    ),
+    **dict.fromkeys("()[],.|fijlrst", 5.2),
+    **dict.fromkeys("mwMWHNKX", 10.8),
+    " ": 0.0,
+    r"\,": 1.7,
+    r"\ ": 3.4,
+    r"\quad": 10.0,
+    r"\qquad": 20.0,
+    r"\ln": 12.0,
+    **dict.fromkeys([r"\det", r"\exp", r"\sin", r"\cos", r"\min", r"\max", r"\dim", r"\tanh", r"\sum", r"\prod"], 23.0),
+}
+
+
+class Piece(NamedTuple):
+    """What no line break may split. A `tall` piece wants brackets that grow."""
+
+    tex: str
+    width: float
+    tall: bool = False
+
+
+Pieces = list[Piece]
+
+
+def piece(tex: str) -> Piece:
+    """For LaTeX that is all on one line."""
+    width = sum(
+        _WIDTHS.get(token, 8.5 if token.isupper() or token[0] == "\\" else 6.0) for token in _TOKEN.findall(tex)
+    )
+    return Piece(tex, width + (3.4 * tex.count(" ") if r"\text" in tex else 0))
+
+
+def glued(pieces: Iterable[Piece]) -> Piece:
+    parts = list(pieces)
+    return Piece(" ".join(part.tex for part in parts), sum(part.width for part in parts), any(p.tall for p in parts))
+
+
+def separated(groups: Sequence[Pieces], separator: str) -> Pieces:
+    """The separator ends the line if there is a break."""
+    return [
+        glued([part, piece(separator)]) if part is group[-1] and place + 1 < len(groups) else part
+        for place, group in enumerate(groups)
+        for part in group
+    ]
+
+
+def filled(pieces: Pieces, width: float) -> list[Piece]:
+    """As few lines as hold the pieces."""
+    lines: list[Pieces] = [[]]
+    used = 0.0
+    for part in pieces:
+        if lines[-1] and used + part.width > width:
+            lines.append([])
+            used = 0.0
+        lines[-1].append(part)
+        used += part.width
+    return list(map(glued, lines))

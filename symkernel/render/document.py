@@ -1,0 +1,78 @@
+"""A document as plain data, which can be written as LaTeX or as Markdown. Its mathematics is held as trees."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from symkernel.render.notation import Notation
+from symkernel.syntax.tree import Node
+
+
+class Step(NamedTuple):
+    """The relation is one of the claim language's, or "~" before certified digits."""
+
+    relation: str
+    node: Node
+    reason: str = ""
+
+
+class Chain(NamedTuple):
+    """A formula, and then steps that each relate a new formula to the one before."""
+
+    start: Node
+    steps: Sequence[Step] = ()
+
+
+class Heading(NamedTuple):
+    text: str
+
+
+class Paragraph(NamedTuple):
+    """Text, which is always escaped, and short formulas. `lead` is set in bold."""
+
+    parts: Sequence[str | Node]
+    lead: str = ""
+
+
+class Display(NamedTuple):
+    """Short chains share a line."""
+
+    chains: Sequence[Chain]
+
+
+class Table(NamedTuple):
+    """The first column numbers the rows. A table that is too wide is written as a list of equations."""
+
+    header: Sequence[Node]
+    rows: Sequence[Sequence[Node]]
+    left_out: int = 0  # rows missing before the last
+
+
+class PageBreak(NamedTuple):
+    pass
+
+
+Block = Heading | Paragraph | Display | Table | PageBreak
+
+
+@dataclass
+class Document:
+    title: str
+    blocks: list[Block] = field(default_factory=list)
+    notation: Notation = field(default_factory=Notation)
+
+    def say(self, *parts: str | Node, lead: str = "") -> None:
+        self.blocks.append(Paragraph(parts, lead))
+
+    def show(self, *chains: Chain | Node) -> None:
+        if chains:
+            self.blocks.append(Display([Chain(chain) if isinstance(chain, Node) else chain for chain in chains]))
+
+    def chains(self) -> Iterator[Chain]:
+        return (chain for block in self.blocks if isinstance(block, Display) for chain in block.chains)
+
+
+def equation(left: Node, *rights: Node) -> Chain:
+    return Chain(left, [Step("==", right) for right in rights])

@@ -1,0 +1,65 @@
+"""Users' text as text, in LaTeX and in Markdown."""
+
+from __future__ import annotations
+
+import re
+import unicodedata
+
+_GREEK_NAMES = "alpha beta gamma delta epsilon zeta eta theta iota kappa lambda mu nu xi pi rho sigma tau upsilon"
+_GREEK_NAMES += " phi chi psi omega"
+_CAPITALS = "Gamma Delta Theta Lambda Xi Pi Sigma Upsilon Phi Psi Omega"
+GREEK = frozenset([*_GREEK_NAMES.split(), *_CAPITALS.split()])
+GREEK_LETTERS = dict(zip("αβγδεζηθικλμνξπρστυφχψωΓΔΘΛΞΠΣΥΦΨΩµ", [*_GREEK_NAMES.split(), *_CAPITALS.split(), "mu"]))
+_TEX = {
+    **{sign: "\\" + sign for sign in "%&_#${}"},
+    **{letter: f"\\ensuremath{{\\{name}}}" for letter, name in GREEK_LETTERS.items()},
+    "\\": r"\textbackslash{}",
+    "~": r"\textasciitilde{}",
+    "^": r"\textasciicircum{}",
+    "<": r"\textless{}",
+    ">": r"\textgreater{}",
+    "|": r"\textbar{}",
+    "[": "{[}",
+    "]": "{]}",
+    '"': "''",
+    "`": r"\`{}",
+    "…": r"\dots{}",
+    "×": r"\ensuremath{\times}",
+    "°": r"\ensuremath{^\circ}",
+    "²": r"\ensuremath{^2}",
+    "³": r"\ensuremath{^3}",
+    "–": "--",
+    "−": "--",
+    "’": "'",
+    "ß": r"\ss{}",
+    "ø": r"\o{}",
+}
+_ACCENTS = dict(zip("\u0300\u0301\u0302\u0303\u0308\u030c\u030a\u0327", "`'^~\"vrc"))
+_LONG_WORD = 16
+
+
+def _tex_character(character: str) -> str:
+    if character in _TEX:
+        return _TEX[character]
+    if character.isascii() and character.isprintable():
+        return character
+    base, *marks = list(unicodedata.normalize("NFD", character))
+    if base.isascii() and base.isalpha() and len(marks) == 1 and marks[0] in _ACCENTS:
+        return f"\\{_ACCENTS[marks[0]]}{{{base}}}"
+    return f"(U+{ord(character):04X})"  # pdflatex has no glyph for it
+
+
+def tex_text(text: str) -> str:
+    """A long word may break anywhere, so that none leaves the page."""
+
+    def word(match: re.Match[str]) -> str:
+        parts = list(map(_tex_character, match[0]))
+        return (r"\allowbreak{}" if sum(map(len, parts)) > _LONG_WORD and len(parts) > 4 else "").join(parts)
+
+    return re.sub(r"\S+", word, re.sub(r"\s+", " ", text))
+
+
+def markdown_text(text: str) -> str:
+    """Renderers take a backslash before $ or a bracket for mathematics, so those become entities."""
+    entities = re.sub(r"[&<>$\\\[\]]", lambda match: f"&#{ord(match[0])};", re.sub(r"\s+", " ", text))
+    return re.sub(r"[`*_|~]|^#", lambda match: "\\" + match[0], entities)

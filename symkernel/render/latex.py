@@ -1,0 +1,240 @@
+"""Trees as LaTeX, in the notation of the papers.
+
+Beside the kinds that the parser makes, a tree may hold `matrix` (children: lists, its rows), `decimal` (label: its
+digits) and `dots` (label: how many terms are left out).
+"""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from symkernel.render import calls
+from symkernel.render.boxes import Piece, Pieces, glued, piece, separated
+from symkernel.render.notation import Notation
+from symkernel.render.typesetting import Typesetter
+from symkernel.syntax.tree import BLANK, Node, literal, name, number, product_of
+
+# How tightly printed mathematics binds. A leading minus counts as a sum, and a big operator reaches to the right.
+LOGIC, RELATION, SUM, OPEN_RIGHT, PRODUCT, FRACTION, SCRIPTED, ATOM = range(8)
+RELATIONS = {"==": "=", "!=": r"\ne", "<": "<", "<=": r"\le", ">": ">", ">=": r"\ge", "~": r"\approx"}
+_MATRIX_NAMES = frozenset(["G", "I", "Y", "Phi", "Sigma"])
+_FUNCTION_NAMES = frozenset(["f", "fe", "fit", "fhat", "K", "kernel"])
+_MOST_TERMS, _MOST_CELLS = 18, 9
+
+
+class Math(NamedTuple):
+    pieces: Pieces
+    level: int
+
+
+class Printer(Typesetter):
+    """With `flat`, a formula is inside a fraction or a script, where a further fraction is written with a slash."""
+
+    def __init__(self, notation: Notation | None = None, room: float = 10_000) -> None:
+        super().__init__(room)
+        self.notation = notation or Notation()
+
+    def tex(self, node: Node, *, flat: bool = False) -> str:
+        return glued(self.at(node, flat=flat)).tex
+
+    def at(self, node: Node, level: int = LOGIC, *, flat: bool = False) -> Pieces:
+        """The formula, in brackets if it binds less tightly than `level`."""
+        found = self.math(node, flat)
+        return self.fenced(found.pieces) if found.level < level else found.pieces
+
+    def math(self, node: Node, flat: bool) -> Math:
+        found: Math = getattr(self, f"_{node.kind}")(node, flat)
+        return Math(self.whole(found.pieces) if found.level >= OPEN_RIGHT else found.pieces, found.level)
+
+    def symbol(self, label: str) -> Pieces:
+        return [piece(self.notation(label))]
+
+    def listed(self, nodes: Sequence[Node], flat: bool) -> Pieces:
+        return separated([self.whole(self.at(node, flat=flat)) for node in self._some(nodes)], ",")
+
+    def _some(self, nodes: Sequence[Node]) -> list[Node]:
+        if len(nodes) <= _MOST_TERMS:
+            return list(nodes)
+        self.abridged.add("sums")
+        return [*nodes[:4], Node("dots", (), len(nodes) - 6), *nodes[-2:]]
+
+    def _dots(self, node: Node, flat: bool) -> Math:
+        return Math([piece(rf"\langle {node.label} \text{{ more}}\rangle")], ATOM)
+
+    def _decimal(self, node: Node, flat: bool) -> Math:
+        mantissa, _, exponent = node.label.partition("e")
+        tex = mantissa + (rf" \times 10^{{{int(exponent)}}}" if exponent else "")
+        return Math([piece(tex)], SUM if mantissa[0] == "-" or exponent else ATOM)
+
+    def _number(self, node: Node, flat: bool) -> Math:
+        if node.label.q == 1:
+            return Math([self.digits(str(node.label))], ATOM)
+        return self._quotient([number(node.label.p)], [number(node.label.q)], flat)
+
+    def _name(self, node: Node, flat: bool) -> Math:
+        if node.label in ("steps", "members") and node.label not in self.notation.symbols:
+            return Math([piece(rf"(1, \dots, {self.notation('T' if node.label == 'steps' else 'n')})")], ATOM)
+        if node.label == "dim" and node.label not in self.notation.symbols:
+            return Math([piece(rf"\dim {calls.space(self, None)}")], OPEN_RIGHT)
+        return Math(self.symbol(node.label), ATOM)
+
+    def _sum(self, node: Node, flat: bool) -> Math:
+        terms = self._some(node.children)
+        signs = node.label if len(terms) == len(node.label) else [*node.label[:4], "+", *node.label[-2:]]
+        pieces = self.at(terms[0], SUM, flat=flat)
+        for sign, term in zip(signs[1:], terms[1:]):
+            pieces = [*pieces, *self.led(sign, self.at(term, OPEN_RIGHT, flat=flat))]
+        return Math(pieces, SUM)
+
+    def led(self, sign: str, pieces: Pieces) -> Pieces:
+        """A sign starts the new line if there is a break."""
+        return [glued([piece(sign), pieces[0]]), *pieces[1:]]
+
+    def _negative(self, node: Node, flat: bool) -> Math:
+        return Math(self.led("-", self.at(node.children[0], OPEN_RIGHT, flat=flat)), SUM)
+
+    def _product(self, node: Node, flat: bool) -> Math:
+        first, *rest = node.children
+        if first.kind == "negative":
+            return self._negative(Node("negative", [node.rebuilt([first.children[0], *rest])]), flat)
+        above = [child for sign, child in zip(node.label, node.children) if sign != "/"]
+        below = [child for sign, child in zip(node.label, node.children) if sign == "/"]
+        if not below:
+            return self._juxtaposed(above, flat)
+        if not flat and any(map(_is_bulky, above)):
+            scalars = next(place for place, factor in enumerate(above) if _is_bulky(factor))
+            scale = Node("product", [product_of(above[:scalars]), product_of(below)], ("*", "/"))
+            return self._juxtaposed([scale, *above[scalars:]], flat)
+        return self._quotient(above, below, flat)
+
+    def _quotient(self, above: list[Node], below: list[Node], flat: bool) -> Math:
+        top, bottom = product_of(above), product_of(below)
+        if not flat and (built := self.fraction(self.at(top, flat=True), self.at(bottom, flat=True))):
+            return Math([built], FRACTION)
+        slashed = [*self.at(top, PRODUCT, flat=True), *self.led("/", self.at(bottom, SCRIPTED, flat=True))]
+        return Math(slashed, OPEN_RIGHT)
+
+    def _juxtaposed(self, factors: list[Node], flat: bool) -> Math:
+        factors = self._some([part for f in factors for part in (f.children if _is_plain_product(f) else [f])])
+        pieces: Pieces = []
+        level = PRODUCT
+        for place, factor in enumerate(factors):
+            found = self.math(factor, flat)
+            is_big_and_last = place + 1 == len(factors) and factor.kind == "call" and found.level == OPEN_RIGHT
+            level = OPEN_RIGHT if is_big_and_last else level
+            own = found.pieces if found.level >= PRODUCT or is_big_and_last else self.fenced(found.pieces)
+            if place:
+                before, start = factors[place - 1], own[0].tex
+                is_applied = (
+                    before.label in _FUNCTION_NAMES
+                    and before.kind != "call"
+                    and start.startswith(("(", r"\left", r"\bigl"))
+                )
+                is_numeral = start[0].isdigit() or start.startswith(r"\frac")
+                sign = r"\cdot" if is_applied or is_numeral else "" if literal(before) is not None else r"\,"
+                own = self.led(sign, own) if sign else own
+            pieces += own
+        return Math(pieces, level)
+
+    def raised(self, base: Node, script: Piece, flat: bool) -> Math:
+        found = self.math(base, flat)
+        if found.level < ATOM:
+            return Math(self.fenced(found.pieces, script=script), SCRIPTED)
+        return Math(self.scripted(found.pieces, script), SCRIPTED)
+
+    def _power(self, node: Node, flat: bool) -> Math:
+        script = self.script("^", self.at(node.children[1], flat=True))
+        return (
+            self.operator("pow", node.children, flat) if script is None else self.raised(node.children[0], script, flat)
+        )
+
+    def _transpose(self, node: Node, flat: bool) -> Math:
+        return self.raised(node.children[0], Piece(r"^{\top}", 7), flat)
+
+    def _compare(self, node: Node, flat: bool) -> Math:
+        pieces = self.at(node.children[0], SUM, flat=flat)
+        for relation, side in zip(node.label, node.children[1:]):
+            pieces = [*pieces, *self.led(RELATIONS[relation], self.whole(self.at(side, SUM, flat=flat)))]
+        return Math(pieces, RELATION)
+
+    def _and(self, node: Node, flat: bool) -> Math:
+        parts = [self.whole(self.at(child, RELATION, flat=flat)) for child in node.children]
+        return Math(separated(parts, rf"\ \text{{ {node.kind} }}\ "), LOGIC)
+
+    _or = _and
+
+    def _not(self, node: Node, flat: bool) -> Math:
+        return Math(self.led(r"\text{not }", self.at(node.children[0], ATOM, flat=flat)), RELATION)
+
+    def _if(self, node: Node, flat: bool) -> Math:
+        value, condition, other = (self.whole(self.at(child, RELATION, flat=flat)) for child in node.children)
+        return Math([*value, piece(r"\text{ if }"), *condition, piece(r"\text{, else }"), *other], LOGIC)
+
+    def _list(self, node: Node, flat: bool) -> Math:
+        return Math(
+            self.fenced(self.listed(node.children, flat), "[", "]") if node.children else [piece(r"[\,]")], ATOM
+        )
+
+    def _matrix(self, node: Node, flat: bool) -> Math:
+        rows = [
+            [self.at(cell, flat=flat) if j < _MOST_CELLS else [] for j, cell in enumerate(row.children)]
+            for row in node.children[:_MOST_CELLS]
+        ]
+        return Math([self.matrix(rows + rows[-1:] * (len(node.children) - len(rows)))], ATOM)
+
+    def _each(self, node: Node, flat: bool) -> Math:
+        body = self.at(node.children[0], RELATION, flat=flat)
+        return Math(self.fenced([*body, *self.led(":", calls.clauses(self, node.children[1:]))], "[", "]"), ATOM)
+
+    def _slice(self, node: Node, flat: bool) -> Math:
+        start, end = (self.at(end, SUM, flat=True) if end != BLANK else [] for end in node.children)
+        return Math([*start, piece("{:}"), *end], RELATION)
+
+    def _keyword(self, node: Node, flat: bool) -> Math:
+        return Math(
+            self.led(
+                rf"\mathrm{{{node.label}}} =" if node.label == "default" else "", self.at(node.children[0], flat=flat)
+            ),
+            RELATION,
+        )
+
+    def _item(self, node: Node, flat: bool) -> Math:
+        return self._index(Node("index", [name(node.label), *node.children]), flat)
+
+    def _index(self, node: Node, flat: bool) -> Math:
+        head, *indices = node.children
+        script = self.script("_", self.listed(indices, True)) if indices else None
+        if script is None:
+            return Math([*self.at(head, ATOM, flat=flat), *self._list(Node("list", indices), flat).pieces], ATOM)
+        found = self.math(head, flat)
+        if head.kind == "name":
+            return Math(self.scripted(found.pieces, script), ATOM)
+        return Math(self.fenced(found.pieces, script=script), ATOM)
+
+    def _apply(self, node: Node, flat: bool) -> Math:
+        return self.applied(self.at(node.children[0], ATOM, flat=flat), node.children[1:], flat)
+
+    def _call(self, node: Node, flat: bool) -> Math:
+        found = calls.printed(self, node, flat)
+        return Math(*found) if found else self.applied(self.symbol(node.label), node.children, flat)
+
+    def applied(self, head: Pieces, arguments: Sequence[Node], flat: bool) -> Math:
+        return Math([*head, *self.fenced(self.listed(arguments, flat) or [piece("")])], ATOM)
+
+    def operator(self, label: str, arguments: Sequence[Node], flat: bool) -> Math:
+        return self.applied([piece(rf"\operatorname{{{label.replace('_', r'-')}}}")], arguments, flat)
+
+
+def _is_plain_product(node: Node) -> bool:
+    return node.kind == "product" and "/" not in node.label and node.children[0].kind != "negative"
+
+
+def _is_bulky(node: Node) -> bool:
+    """What a person would not put above a fraction bar: matrices, big operators, and sums of sections."""
+    return any(
+        part.kind in ("each", "matrix", "transpose")
+        or (part.kind == "name" and part.label in _MATRIX_NAMES)
+        or (part.kind == "sum" and "K" in part.free and len(part.children) > 2)
+        for part in node.walk()
+    )
