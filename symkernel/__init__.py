@@ -11,6 +11,7 @@ if TYPE_CHECKING:
 __all__ = [  # noqa: F405
     "RKHS",
     "Claim",
+    "Derivation",
     "Ensemble",
     "InputError",
     "Kernel",
@@ -23,6 +24,7 @@ __all__ = [  # noqa: F405
     "Verdict",
     "binary",
     "check",
+    "derive",
     "illustrations",
     "load",
     "search",
@@ -32,6 +34,8 @@ __all__ = [  # noqa: F405
 
 def __getattr__(name: str) -> Any:
     """The public names load on first use, so that the command line never waits for SymPy."""
+    if name in ("exercises", "kernels", "plots"):
+        return import_module(f"symkernel.{name}")
     if name not in __all__:
         raise AttributeError(f"module 'symkernel' has no attribute {name!r}")
     return getattr(import_module("symkernel.api.public"), name)

@@ -276,5 +276,8 @@ class RKHS:
 
     __and__ = intersection
 
+    def _repr_latex_(self) -> str:
+        return self.kernel._repr_latex_().replace("$$", r"$$\mathcal{H}_K \text{ for }", 1)
+
     def __repr__(self) -> str:
         return f"RKHS({self.kernel!r})"

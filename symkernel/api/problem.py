@@ -24,6 +24,8 @@ from symkernel.exact.budget import rare_collections
 from symkernel.exact.matrix import Matrix
 from symkernel.files.problem_files import as_toml, normal_keys, read_job, read_keys
 from symkernel.files.storage import PathLike, write
+from symkernel.render.display import problem_math
+from symkernel.render.text import shortened
 from symkernel.spaces.kernel import symbols_in
 from symkernel.syntax.tree import Node
 
@@ -61,7 +63,7 @@ class Problem:
         signs = intake.assumptions(job.problem.data_symbols | job.problem.ridge_symbols)
         self._problem = replace(job.problem, assume=tuple(dict.fromkeys([*job.problem.assume, *signs])))
         self._symbols, self._settings = intake.symbols, dict[int | None, Setting]()
-        self.claims, self.size = job.claims, job.size
+        self.claims, self.size, self._data, self._notation = job.claims, job.size, job.data, job.notation
 
     def __getstate__(self) -> dict[str, Any]:
         """FLINT's objects do not pickle, and what they hold can be computed again."""
@@ -117,9 +119,10 @@ class Problem:
         """Write the problem file, with the data inside it."""
         write(path, as_toml(self.keys()))
 
-    def __repr__(self) -> str:
-        from symkernel.render.text import shortened
+    def _repr_latex_(self) -> str:
+        return problem_math(self._problem)
 
+    def __repr__(self) -> str:
         return f"{type(self).__name__}({', '.join(f'{k}={shortened(repr(v))}' for k, v in self.keys().items())})"
 
 

@@ -1,10 +1,11 @@
 """What `symkernel` exports."""
 
+from symkernel.api.derivation import Derivation
 from symkernel.api.incoming import binary
 from symkernel.api.kernel import RKHS, Kernel
 from symkernel.api.models import Ensemble, Ridge
 from symkernel.api.problem import Problem, load
-from symkernel.api.verbs import Claim, check, search
+from symkernel.api.verbs import Claim, check, derive, search
 from symkernel.api.verdict import Verdict
 from symkernel.claims.catalogue import theorems
 from symkernel.claims.illustrations import illustrations
@@ -12,6 +13,7 @@ from symkernel.claims.illustrations import illustrations
 __all__ = [
     "RKHS",
     "Claim",
+    "Derivation",
     "Ensemble",
     "Kernel",
     "Problem",
@@ -19,6 +21,7 @@ __all__ = [
     "Verdict",
     "binary",
     "check",
+    "derive",
     "illustrations",
     "load",
     "search",

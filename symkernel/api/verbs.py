@@ -7,6 +7,7 @@ from concurrent.futures import Executor
 from functools import partial
 from typing import Any
 
+from symkernel.api.derivation import Derivation
 from symkernel.api.incoming import Intake
 from symkernel.api.problem import Problem, core_problem, load
 from symkernel.api.verdict import Verdict
@@ -20,6 +21,7 @@ from symkernel.errors import InputError
 from symkernel.exact.budget import deadline
 from symkernel.hunt import search as hunt
 from symkernel.hunt.instance import Field
+from symkernel.render import derivation
 
 
 class Claim(core.Claim):
@@ -61,7 +63,7 @@ def check(claim: Any, problem: Any = None, *, seconds: float | None = None) -> V
     claim, problem = with_example(claim, problem)
     goal = prepare(claim, problem._problem, others=problem.claims)
     work = partial(checking.check, goal, problem._problem, problem._setting(goal) if seconds is None else None)
-    return Verdict(**vars(checking.within(goal, work, duration(seconds))))
+    return Verdict.of(checking.within(goal, work, duration(seconds)), goal, problem._problem)
 
 
 def search(
@@ -87,4 +89,21 @@ def search(
     work = partial(hunt.search, field, seed=seed, executor=executor, instances=most)
     with deadline(limit if executor else None):
         # An executor cannot be carried into another process, and its workers do the long calls anyway.
-        return Verdict(**vars(checking.within(field.goal, work, None if executor else limit)))
+        return Verdict.of(checking.within(field.goal, work, None if executor else limit), field.goal, field.problem)
+
+
+def derive(
+    claim: Any, problem: Any = None, *, notation: Mapping[str, str] | None = None, seconds: float | None = None
+) -> Derivation:
+    r"""The verdict of `check` with its workings, for LaTeX, Markdown or PDF. `notation` gives names your own symbols.
+
+    >>> r"\lambda" in derive("ridge_identity", notation={"a": r"\lambda"}).latex()
+    True
+    """
+    claim, problem = with_example(claim, problem)
+    goal = prepare(claim, problem._problem, others=problem.claims)
+    own = {**problem._notation, **(notation or {})}
+    verdict, document = derivation.derive(
+        goal, problem._problem, notation=own, data=problem._data, seconds=duration(seconds)
+    )
+    return Derivation(Verdict.of(verdict, goal, problem._problem), document)

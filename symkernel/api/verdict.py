@@ -3,14 +3,31 @@
 from __future__ import annotations
 
 from symkernel.claims import verdict as core
+from symkernel.claims.goal import Goal
+from symkernel.claims.problem import Problem
 from symkernel.errors import InputError
 from symkernel.files.problem_files import as_toml
 from symkernel.files.storage import PathLike, write
+from symkernel.render.display import verdict_document
 from symkernel.render.text import verdict_text
+from symkernel.render.writers import as_markdown, as_tex
 
 
 class Verdict(core.Verdict):
     __doc__ = core.Verdict.__doc__
+
+    @classmethod
+    def of(cls, verdict: core.Verdict, goal: Goal, problem: Problem) -> Verdict:
+        """With what it needs to display its claim as mathematics."""
+        own = cls(**vars(verdict))
+        vars(own)["_subject"] = goal, problem
+        return own
+
+    def _repr_markdown_(self) -> str:
+        return as_markdown(verdict_document(self, *vars(self)["_subject"]))
+
+    def _repr_latex_(self) -> str:
+        return as_tex(verdict_document(self, *vars(self)["_subject"]), fragment=True)
 
     def save(self, path: PathLike) -> None:
         """Write the witness as a problem file."""

@@ -11,7 +11,7 @@ from symkernel.claims.deciding import Outcome, closed_outcome, outcomes
 from symkernel.claims.evaluation import setting_of
 from symkernel.claims.goal import Goal, prepare
 from symkernel.claims.problem import Problem
-from symkernel.claims.setting import Setting
+from symkernel.claims.setting import Setting, input_dimension
 from symkernel.claims.showing import show
 from symkernel.claims.theorem import Theorem
 from symkernel.claims.verdict import Status, Verdict
@@ -38,6 +38,8 @@ def check(goal: Goal, problem: Problem, setting: Setting | None = None) -> Verdi
     """A setting may be passed so that several claims share its work."""
     setting = setting or setting_of(problem, goal.dimension)
     verdict = (_check_closed if goal.is_closed(problem) else _check_symbolic)(goal, problem, setting)
+    if goal.dimension and input_dimension(problem) is None and problem.kind == "kernel":
+        verdict = replace(verdict, notes=(f"The claim fixes input_dim = {goal.dimension}.",))
     if isinstance(goal.claim, Theorem) and verdict.status in ("holds", "refuted"):
         notes = [_remark(goal, problem, setting, *remark) for remark in goal.claim.remarks]
         return replace(verdict, notes=(*verdict.notes, *filter(None, notes)))
@@ -66,12 +68,12 @@ def _check_closed(goal: Goal, problem: Problem, setting: Setting) -> Verdict:
         return _refuted(goal, problem, outcome)
     if outcome.result == "excluded":
         reason = f"the hypothesis {outcome.detail} is false here"
-        return verdict_on(goal, "inapplicable", reason, evidence=witnesses.evidence_of(outcome.finding))
+        return verdict_on(goal, "inapplicable", reason, evidence=witnesses.evidence_of(goal, outcome.finding))
     return verdict_on(goal, "inapplicable" if outcome.result == "undefined" else "undecided", outcome.detail)
 
 
 def _refuted(goal: Goal, problem: Problem, outcome: Outcome) -> Verdict:
-    evidence = witnesses.evidence_of(outcome.finding)
+    evidence = witnesses.evidence_of(goal, outcome.finding)
     keys = witnesses.witness_keys(goal, witnesses.closed_problem(goal, problem, {}))
     if "points" in evidence and problem.kind == "kernel":
         with_points = {key: value for key, value in keys.items() if key != "input_dim"} | {"points": evidence["points"]}
@@ -140,7 +142,10 @@ def _check_symbolic(goal: Goal, problem: Problem, setting: Setting) -> Verdict:
     if "unknown" in seen:
         return verdict_on(goal, "undecided", seen["unknown"][0][1].detail)
     if "true" not in seen:
-        failed = " and ".join(dict.fromkeys(outcome.detail for _, outcome in seen["excluded"]))
-        return verdict_on(goal, "inapplicable", f"nothing meets the hypotheses: every value fails one of {failed}")
+        order = [hypothesis.text for hypothesis in goal.hypotheses]
+        failed = {outcome.detail for _, outcome in seen["excluded"]}
+        last = max(failed, key=lambda detail: max(k for k, text in enumerate(order) if detail.startswith(text)))
+        others = " wherever those before it are true" if len(failed) > 1 else " for every value of the symbols"
+        return verdict_on(goal, "inapplicable", f"nothing meets the hypotheses: {last} is false{others}")
     varied = ", ".join([*open_symbols(goal, problem), *sorted(goal.given.keys() - goal.fixed.keys())])
     return verdict_on(goal, "holds", f"on this data, for every admissible {varied}")

@@ -16,8 +16,9 @@ from symkernel import limits
 from symkernel.claims.problem import as_datum
 from symkernel.errors import InputError, UndefinedError, abridged, suggestion
 from symkernel.spaces.arguments import argument_names
-from symkernel.spaces.builtins import CALLS
+from symkernel.spaces.builtins import CALLS, CONSTANTS
 from symkernel.spaces.kernel import Datum, Table
+from symkernel.spaces.unrolling import unrolled
 from symkernel.syntax.numerals import numeral
 from symkernel.syntax.parser import is_name, parse
 from symkernel.syntax.tree import Node, free_uses, number
@@ -89,9 +90,11 @@ def formula(value: object, *, arguments: str = "") -> Node:
         if use.kind == "item" and use.label not in tuple(arguments):
             raise InputError(f"{use.label}[…] has no meaning here. A symbol is a plain name, such as {use.label}1.")
     for part in node.walk():
+        if part.kind == "for" and (argument_names([part.label]) or part.label in CALLS | CONSTANTS):
+            raise InputError(f"{part.label} already has a meaning in a formula. Call the loop's variable i or j.")
         if part.kind == "power" and part.children[0].label in ("e", "E") and argument_names(part.children[1].free):
             raise InputError("e would be an ordinary symbol here. Write exp(…) for the exponential.")
-    return node
+    return unrolled(node) if arguments else node
 
 
 def unknown_call_advice(label: str, known: Any) -> str:

@@ -20,10 +20,10 @@ from symkernel.exact.scalars import batch_total, holds, is_zero, product, spread
 from symkernel.spaces.arguments import argument_names
 from symkernel.spaces.builtins import CONSTANTS, as_list
 from symkernel.spaces.evaluator import Evaluator
-from symkernel.spaces.function import Function
+from symkernel.spaces.function import Function, Monomials, monomials_of
 from symkernel.spaces.indexing import position, positions
 from symkernel.spaces.kernel import Kernel
-from symkernel.spaces.operators import SCALARS, Value, as_function, as_scalar, as_vector
+from symkernel.spaces.operators import SCALARS, Value, as_function, as_scalar, as_vector, summed
 from symkernel.syntax.tree import Node
 
 _BATCH_FROM = 8
@@ -108,7 +108,26 @@ class ClaimEvaluator(Evaluator):
             return self._kernel_at(head, *arguments)
         if type(head) is not Function:
             return super().applied(head, arguments)
-        return self.at_points(lambda point: head.at(point).at(0), arguments[0] if len(arguments) == 1 else arguments)
+        point = self._coordinates_of(arguments[0] if len(arguments) == 1 else arguments)
+        if point == self.coordinates:
+            return head
+        if self._is_composable(point) and (found := head.in_monomials()):
+            return self._combined(found[1].entries, monomials_of(found[0], list(map(self.function, point))))
+
+        def value(row: Matrix) -> Scalar:
+            self.setting.kernel.require_inside(row)
+            return head.at(row).at(0)
+
+        return self.at_points(value, point)
+
+    def _is_composable(self, coordinates: list[Value]) -> bool:
+        """Whether these are polynomials in x, at which a polynomial can be taken without leaving the domain."""
+        functions = [entry for entry in coordinates if type(entry) is Function]
+        is_whole_space = self.setting.problem.domain is None and isinstance(self.setting.kernel.source, Node)
+        return bool(functions) and is_whole_space and all(function.in_monomials() for function in functions)
+
+    def _combined(self, weights: list[Scalar], functions: list[Function]) -> Function:
+        return self.function(summed([function.scaled(weight) for weight, function in zip(weights, functions)]))
 
     def _kernel_at(self, kernel: Kernel, left: Value, right: Value) -> Value:
         first, second = self._coordinates_of(left), self._coordinates_of(right)
@@ -116,6 +135,9 @@ class ClaimEvaluator(Evaluator):
             return kernel.section(self.point(second))
         if Function not in map(type, first) and second == self.coordinates and kernel.reason is not None:
             return kernel.section(self.point(first))
+        if self._is_composable(first + second) and (found := kernel.expansion()) and type(found.basis) is Monomials:
+            us, vs = (monomials_of(found.basis, list(map(self.function, point))) for point in (first, second))
+            return self.function(summed([u * self._combined(row, vs) for u, row in zip(us, found.sigma.rows())]))
         return self.at_points(lambda u, v: kernel.between(u, v).at(0), first, second)
 
     def _coordinates_of(self, value: Value) -> list[Value]:
@@ -194,10 +216,15 @@ class ClaimEvaluator(Evaluator):
         steps = self.setting.run.steps
         return (steps.predictions if label == "gamma" else steps.variances).batch
 
-    def _where(self, node: Node) -> Value:
+    def changed(self, node: Node) -> ClaimEvaluator:
+        """The evaluator for the inside of a `where`."""
         changes = {change.label: self.value(change.children[0]) for change in node.children[1:]}
         inner = ClaimEvaluator(self.setting.changed(**self._changed_parts(changes)), self.constants)
         inner.variables, inner.coordinates = self.variables, self.coordinates
+        return inner
+
+    def _where(self, node: Node) -> Value:
+        inner = self.changed(node)
         value = inner.value(node.children[0])
         self.finding = inner.finding or self.finding
         return value

@@ -4,15 +4,12 @@ from __future__ import annotations
 
 from collections.abc import Callable
 
-from flint import fmpq
-
 from symkernel.claims.evaluation import ClaimEvaluator
 from symkernel.claims.goal import Goal
 from symkernel.claims.setting import Setting
 from symkernel.exact.lazy import LazyMatrix
 from symkernel.exact.matrix import column
 from symkernel.exact.quotient import ZERO, Scalar
-from symkernel.exact.scalars import is_zero
 from symkernel.spaces.function import Function
 from symkernel.spaces.kernel import Sections, TableKernel
 from symkernel.spaces.operators import Value, collapsed
@@ -38,11 +35,7 @@ def _point(label: str, setting: Setting, unknown: Unknown) -> Value:
     kernel = setting.space().kernel
     if kernel.dimension > 1:
         return LazyMatrix.of(column([unknown(f"{label}[{place}]") for place in range(1, kernel.dimension + 1)]))
-    value = unknown(label)
-    if isinstance(kernel, TableKernel):
-        # Each of the finitely many points becomes a case of its own.
-        return next((point for point in map(fmpq, range(1, len(kernel.table) + 1)) if is_zero(value - point)), value)
-    return value
+    return unknown(label)
 
 
 def _function(label: str, setting: Setting, unknown: Unknown) -> Function:

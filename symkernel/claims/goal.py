@@ -42,6 +42,14 @@ class Goal:
     given: Mapping[str, str]
     fixed: Mapping[str, Node]
     symbols: frozenset[str]
+    macros: Mapping[str, Node]
+
+    def as_written(self, node: Node) -> Node:
+        """The node with the claim's macros named again, for a reader."""
+        label = next((label for label, body in self.macros.items() if body.size > 3 and body == node), None)
+        if label is not None:
+            return name(label)
+        return node.rebuilt(list(map(self.as_written, node.children))) if self.macros and node.children else node
 
     def is_closed(self, problem: Problem) -> bool:
         """Whether nothing is left to vary."""
@@ -55,6 +63,7 @@ class _Parts(NamedTuple):
     conclusion: Node
     assume: list[tuple[str, Node]]
     given: dict[str, str]
+    macros: dict[str, Node]
 
 
 def prepare(
@@ -71,7 +80,7 @@ def prepare(
     kind = names.kind_of(nodes, problem) if is_open else problem.kind
     if not is_open:
         require_complete(problem)
-    dimension = input_dimension(problem, mentions + list(problem.values.values()))
+    dimension = input_dimension(problem, nodes + list(problem.values.values()))
     declared = dict.fromkeys(parts.given, "given") | dict.fromkeys(problem.let, "let")
     if not isinstance(claim, Theorem):
         declared |= dict.fromkeys(claim.let, "let")
@@ -88,8 +97,17 @@ def prepare(
     given = {label: what for label, what in parts.given.items() if label in used}
     fixed = {label: node for label, node in problem.values.items() if label in given}
     own = set().union(*map(plain_names, (conclusion, *(h.node for h in assumed)))) & symbols
+    macros = {label: substitute(node, values) for label, node in parts.macros.items()}
     goal = Goal(
-        claim, kind, dimension, conclusion, tuple(assumed), given, fixed, frozenset(own - names.plain_words(kind))
+        claim,
+        kind,
+        dimension,
+        conclusion,
+        tuple(assumed),
+        given,
+        fixed,
+        frozenset(own - names.plain_words(kind)),
+        macros,
     )
     return replace(goal, hypotheses=tuple(_with_implicit(goal, problem)))
 
@@ -120,14 +138,29 @@ def _expanded(claim: Claim, problem: Problem) -> _Parts:
         if clashes := claim.let.keys() & problem.let.keys() | claim.given.keys() & problem.given.keys():
             raise InputError(f"{min(clashes)} is defined both by the claim and by the problem. Keep one of them.")
         local, given = names.expanded_macros({**problem.let, **claim.let}), dict(claim.given)
-    if clashes := {*given, *problem.given} & {*problem.let, *claim.let}:
+    own_macros = macros if isinstance(claim, Theorem) else local
+    if clashes := {*given, *problem.given} & own_macros.keys():
         raise InputError(f"{min(clashes)} is both a given and a macro. Keep one of them.")
+    if own_macros:
+        written = [*problem.assume, *problem.let.values()]
+        written += [] if isinstance(claim, Theorem) else [claim.statement, *claim.assume.values(), *claim.let.values()]
+        meant = {
+            *names.plain_words(problem.kind),
+            *problem.data_symbols,
+            *problem.ridge_symbols,
+            *problem.values,
+            *problem.given,
+            *given,
+        }
+        meant = meant.union(*(plain_names(node) for node in (*problem.assume, *claim.assume.values())))
+        for node in written:
+            names.require_no_capture(node, own_macros, meant)
     own = [
         (unparse(node), substitute(node, local, heads=True))
         for k, node in claim.assume.items()
         if k not in claim.dropped
     ]
-    return _Parts(substitute(claim.statement, local, heads=True), outer + own, {**problem.given, **given})
+    return _Parts(substitute(claim.statement, local, heads=True), outer + own, {**problem.given, **given}, local)
 
 
 def _theorem_macros(

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Mapping
 from graphlib import CycleError, TopologicalSorter
+from itertools import product
 
 from symkernel.claims.catalogue import theorems
 from symkernel.claims.entries import unknown_call_advice
@@ -13,7 +14,7 @@ from symkernel.claims.vocabulary import BY_FORM, WORDS, word_for
 from symkernel.errors import InputError, suggestion
 from symkernel.spaces.arguments import argument_names
 from symkernel.spaces.builtins import CALLS, CONSTANTS
-from symkernel.syntax.tree import Node, free_uses, substitute
+from symkernel.syntax.tree import Node, free_uses, plain_names, substitute
 
 _MISSING = {
     "points": "points",
@@ -34,6 +35,18 @@ def expanded_macros(macros: Mapping[str, Node]) -> dict[str, Node]:
     for label in order:
         found[label] = substitute(macros[label], found, heads=True)
     return found
+
+
+def require_no_capture(node: Node, macros: Mapping[str, Node], meant: set[str]) -> None:
+    """A macro may use a loop's variable, as in `r = y[t] - gamma[t]`, unless that name also has a meaning outside."""
+    for loop in (part for part in node.walk() if part.kind == "each"):
+        inside = set[str]().union(*(child.free for child in loop.children)) & macros.keys()
+        for clause, label in product(loop.children[1:], sorted(inside)):
+            if clause.label in meant and clause.label in plain_names(macros[label]):
+                raise InputError(
+                    f"{label} uses {clause.label}, which is both a name of the problem and the variable of a loop "
+                    f"around {label}. Give the loop's variable another name."
+                )
 
 
 def plain_words(kind: Kind) -> set[str]:
@@ -71,9 +84,10 @@ def require_fresh_names(problem: Problem, kind: Kind, dimension: int | None, dec
         raise InputError(
             f"the symbol {label} has the name of something else in this problem. Call it {_fresh(label, symbols)}."
         )
-    reserved |= {label for label, word in BY_FORM["item"].items() if word.is_in(kind)} | symbols | {"where"}
+    reserved |= {label for label, word in BY_FORM["item"].items() if word.is_in(kind)} | symbols | {"where", "x1"}
     for label in sorted(declared):
-        if label in reserved or (argument_names([label], "x") and dimension == 1 and label == "x1"):
+        # A macro named like a function changes only the text that uses it. A given would reach into theorems too.
+        if label in reserved or (declared[label] == "given" and label in CALLS | BY_FORM["call"].keys()):
             raise InputError(
                 f"{declared[label]}: {label} already has a meaning in this problem. Call it {_fresh(label, symbols)}."
             )
@@ -86,6 +100,9 @@ def _fresh(label: str, taken: Iterable[str]) -> str:
 
 def require_known(node: Node, problem: Problem, kind: Kind, symbols: Iterable[str], givens: Iterable[str]) -> None:
     """Every free name of a tree, with its macros expanded, must mean something."""
+    for part in node.walk():
+        if part.kind == "for" and part.label in CALLS | CONSTANTS:
+            raise InputError(f"{part.label} already has a meaning. Give the loop's variable another name.")
     givens = set(givens)
     plain = plain_words(kind) | set(symbols) | givens
     for use in free_uses(node):

@@ -24,7 +24,8 @@ from symkernel.syntax.tree import Node, number, product_of, sum_of
 
 def kernel_source(value: object) -> KernelSource:
     """A formula, or a Gram matrix as a list of rows."""
-    return gram(value) if isinstance(value, list | tuple) else entries.formula(value, arguments="xy")
+    is_table = isinstance(value, list | tuple) or entries.tree(value).kind == "list"
+    return gram(value) if is_table else entries.formula(value, arguments="xy")
 
 
 def gram(value: object) -> Table:
@@ -182,6 +183,8 @@ def _require_sound_points(problem: Problem) -> None:
     for source in problem.sources:
         assert isinstance(source, Node)
         require_dimension(source, dimension, "the kernel")
+    if problem.target is not None and (both := argument_names(problem.target.free, "x") & problem.data_symbols):
+        raise InputError(f"target: {min(both)} is both its variable and a symbol of the data. Rename the symbol.")
     if problem.target is not None and highest_coordinate(argument_names(problem.target.free, "x")) > dimension > 1:
         raise InputError(f"target: it uses a coordinate beyond the {dimension} that the points have.")
     if domain is not None:
@@ -189,5 +192,5 @@ def _require_sound_points(problem: Problem) -> None:
         region = Domain(domain, dimension)
         for place, point in enumerate(problem.points or (), start=1):
             with about("domain"):
-                if Node not in map(type, point) and not region.has(point):  # type: ignore[arg-type]
+                if Node not in map(type, point) and not region.has(point):
                     raise InputError(f"point {place} is outside it. Remove the point, or widen the domain.")

@@ -15,7 +15,7 @@ from symkernel.errors import InputError
 from symkernel.exact.case import tracked
 from symkernel.exact.matrix import Matrix, column
 from symkernel.exact.quotient import Scalar, symbol
-from symkernel.spaces.arguments import argument_names, highest_coordinate, is_scalar_formula, require_dimension
+from symkernel.spaces.arguments import argument_names, highest_coordinate, is_scalar_formula, require_dimension, sides
 from symkernel.spaces.design import Design
 from symkernel.spaces.domain import Domain
 from symkernel.spaces.ensemble import Ensemble
@@ -23,6 +23,7 @@ from symkernel.spaces.function import Function
 from symkernel.spaces.kernel import FormulaKernel, Kernel, TableKernel, matrix_of, value_of
 from symkernel.spaces.ridge import Run
 from symkernel.spaces.rkhs import Space
+from symkernel.spaces.unrolling import unrolled
 from symkernel.syntax.tree import Node, free_uses, sum_of
 
 KernelCache = dict[Any, Kernel]
@@ -48,8 +49,9 @@ def input_dimension(problem: Problem, mentions: Iterable[Node] = ()) -> int | No
     for use in (use for node in (*mentions, problem.target) if node for use in free_uses(node)):
         if use.kind == "name" and argument_names([use.label], "x") and use.label not in problem.data_symbols:
             found.append(max(1, highest_coordinate([use.label])))
-        elif use.is_call("K"):
-            found += [len(point.children) if point.kind == "list" else 1 for point in use.children]
+        elif use.is_call("K", "k", "fit", "variance", "f", "fe", "phi"):
+            points = [point for point in use.children if point.kind == "list" or not point.free]
+            found += [len(point.children) if point.kind == "list" else 1 for point in points]
     return max(found, default=0) or (None if problem.points is None else 1)
 
 
@@ -64,7 +66,8 @@ class Setting:
         kernels: KernelCache | None = None,
     ) -> None:
         self.problem, self.kind = problem.with_values_applied(), problem.kind
-        self.dimension, self.any_dimension = dimension or 1, dimension is None
+        self.dimension = dimension or 1
+        self.any_dimension = dimension is None and any(sides(s) for s in problem.sources if isinstance(s, Node))
         self.symbols = problem.data_symbols | problem.ridge_symbols
         self.unknown: Callable[[str], Scalar] = symbol  # a search puts numbers for the symbols of claims and givens
         self._evaluate_target, self._kernels = evaluate_target, {} if kernels is None else kernels
@@ -75,6 +78,7 @@ class Setting:
             return TableKernel(source)
         key = source, self.problem.domain, self.dimension, self.any_dimension
         if key not in self._kernels:
+            source = unrolled(source) if self.problem.values else source
             require_dimension(source, self.dimension, "the kernel")
             domain = Domain(self.problem.domain, self.dimension)
             self._kernels[key] = FormulaKernel(source, domain, any_dimension=self.any_dimension)

@@ -118,7 +118,7 @@ def show(goal: Goal, problem: Problem, setting: Setting, digits: int) -> Shown:
         return _concrete(evaluator_for(goal.conclusion, goal, setting).value(goal.conclusion), setting)
 
     if not goal.is_closed(problem):
-        return _generic(compute, *_admissible(goal, setting), digits)
+        return _generic(compute, *admissible(goal, setting), digits)
     outcome = closed_outcome(goal, setting, hypotheses_only=True)
     if outcome.result != "true":
         raise _failure(outcome.result, outcome.detail)
@@ -126,7 +126,7 @@ def show(goal: Goal, problem: Problem, setting: Setting, digits: int) -> Shown:
         enclosed = at_rising_precision(lambda: _with_digits(compute(), digits), start=4 * digits)
     except _NeedsSymbolsError:
         return _generic(compute, [[]], [], digits)
-    if enclosed.exact is None and _is_small(setting):
+    if enclosed.exact is None and is_small(setting):
         try:
             return enclosed._replace(value=_generic(compute, [[]], [], digits).value)
         except OutOfTimeError:
@@ -136,14 +136,16 @@ def show(goal: Goal, problem: Problem, setting: Setting, digits: int) -> Shown:
     return enclosed
 
 
-def _is_small(setting: Setting) -> bool:
+def is_small(setting: Setting, most_rational: int = _EXACT_IF_RATIONAL_UP_TO) -> bool:
     """Whether an exact form is worth looking for when the digits are already known."""
     if setting.kind == "kernel":
         return True
     size = at_rising_precision(lambda: setting.points.height)
-    if size <= _EXACT_IF_IRRATIONAL_UP_TO or size > _EXACT_IF_RATIONAL_UP_TO:
+    if size <= _EXACT_IF_IRRATIONAL_UP_TO or size > most_rational:
         return size <= _EXACT_IF_IRRATIONAL_UP_TO
-    return at_rising_precision(lambda: type(setting.design.gram) is RationalMatrix)
+    return at_rising_precision(
+        lambda: type((setting.design.low_rank or [setting.design.gram] * 2)[1]) is RationalMatrix
+    )
 
 
 def _failure(result: str, detail: str) -> Exception:
@@ -152,7 +154,7 @@ def _failure(result: str, detail: str) -> Exception:
     return UndefinedError(f"it needs {detail}, which is false here" if result == "excluded" else detail)
 
 
-def _admissible(goal: Goal, setting: Setting) -> tuple[list[list[Constraint]], list[str]]:
+def admissible(goal: Goal, setting: Setting) -> tuple[list[list[Constraint]], list[str]]:
     """The pieces on which the hypotheses are met, and the implicit hypotheses that fail elsewhere."""
     found = list(outcomes(goal, setting, hypotheses_only=True))
     pieces = [path for _, path, outcome in found if outcome.result == "true"]

@@ -28,6 +28,7 @@ class Theorem(Claim):
     example_keys: Mapping[str, Any]
     constants: tuple[str, ...]
     settings: Mapping[str, Node]
+    kernel: Node | None  # the one kernel that it is about, which a search does not vary
     remarks: tuple[tuple[str, ...], ...]
 
     def __init__(self, name: str, entry: Mapping[str, Any]) -> None:
@@ -41,6 +42,7 @@ class Theorem(Claim):
             example_keys=entry["example"],
             constants=tuple(entry.get("constants", ())),
             settings={},
+            kernel=tree(entry["kernel"]) if "kernel" in entry else None,
             remarks=tuple(map(tuple, entry.get("remarks", ()))),
         )
 

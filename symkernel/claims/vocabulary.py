@@ -93,7 +93,7 @@ def _sections_at(e: ClaimEvaluator, point: Value) -> Value:
 
 
 def _features_at(e: ClaimEvaluator, point: Value) -> Value:
-    return collapsed(e.setting.design.features.basis.at(e.point(point)).transposed())
+    return collapsed(e.setting.design.named_features.basis.at(e.point(point)).transposed())
 
 
 def _share(e: ClaimEvaluator, function: Value, member: Value) -> Value:
@@ -155,8 +155,8 @@ WORDS = [
     Word("name", "T", "points", lambda e: fmpq(e.setting.points.height)),
     Word("name", "steps", "points", lambda e: _numbers(e.setting.points.height)),
     Word("name", "G", "points", lambda e: collapsed(e.setting.design.lazy_gram)),
-    Word("name", "Phi", "points", lambda e: collapsed(e.setting.design.features.phi)),
-    Word("name", "Sigma", "points", lambda e: collapsed(e.setting.design.features.sigma)),
+    Word("name", "Phi", "points", lambda e: collapsed(e.setting.design.named_features.phi)),
+    Word("name", "Sigma", "points", lambda e: collapsed(e.setting.design.named_features.sigma)),
     Word("item", "x", "points", _point, "t"),
     Word("call", "gram", "points", lambda e, kernel: collapsed(as_kernel(kernel).gram(e.setting.points)), "kernel"),
     Word("call", "k", "points", _sections_at, "u"),

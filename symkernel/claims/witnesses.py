@@ -111,13 +111,13 @@ def difference_text(finding: Finding | None) -> str | None:
     return unparse(scalar_tree(difference, factored=True))
 
 
-def evidence_of(finding: Finding | None) -> dict[str, Any]:
+def evidence_of(goal: Goal, finding: Finding | None) -> dict[str, Any]:
     """What the last question of a claim without symbols found."""
     if finding is None:
         return {}
     found: dict[str, Any] = {"at": {k: str(v) for k, v in finding.variables.items() if type(v) is fmpq}}
     if finding.node is not None:
-        terms = finding.node.children[finding.place : finding.place + 2]
+        terms = map(goal.as_written, finding.node.children[finding.place : finding.place + 2])
         found |= {"comparison": f" {finding.relation} ".join(map(unparse, terms)), "answer": finding.answer}
         found |= {"left": value_text(finding.left), "right": value_text(finding.right)}
     elif finding.relation == "psd" and not finding.answer:

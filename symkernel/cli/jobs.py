@@ -46,13 +46,17 @@ def job_from(options: Namespace, *, is_open: bool = False) -> Job:
 def _gathered(key: str, words: Any) -> Any:
     style = KEY_OPTIONS[key][0]
     if style == PAIRS:
-        pairs = [word.partition("=") for word in words]
-        for label, sign, _ in pairs:
-            if not sign:
-                raise InputError(f"--{key} {label}: write {KEY_OPTIONS[key][1]}.")
-        return {label.strip(): value for label, _, value in pairs}
+        return pairs(key, words)
     if key == "inputs":
         return words[0].split(",") if len(words) == 1 else words
     if style == LIST and len(words) > 1:
         return [word.rstrip(",") for word in words]
     return words[0] if style == LIST else words
+
+
+def pairs(key: str, words: list[str]) -> dict[str, str]:
+    parts = [word.partition("=") for word in words]
+    for label, sign, _ in parts:
+        if not sign:
+            raise InputError(f"--{key} {label}: write {KEY_OPTIONS[key][1] if key in KEY_OPTIONS else 'NAME=LATEX'}.")
+    return {label.strip(): value for label, _, value in parts}

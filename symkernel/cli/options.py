@@ -6,6 +6,9 @@ import argparse
 from collections.abc import Sequence
 from typing import Any
 
+from symkernel.cli.exercise_options import add_exercise_options
+from symkernel.cli.plot_options import add_plot_options
+
 _EXIT = "Exit status: 0 all hold, 1 one is refuted, 2 bad input, 3 any other verdict, 4 an internal fault."
 # Each key of a problem file: its options, how its values are gathered, and its help.
 ONE, MANY, LIST, PAIRS = "one", "many", "list", "pairs"
@@ -76,6 +79,20 @@ def build_parser() -> argparse.ArgumentParser:
     search = command("search", "verdicts", "look for a counterexample, varying whatever is left open")
     _add_verdict_options(search, 5)
     search.add_argument("--seed", type=int, default=0, help="fixes the random instances (default: 0)")
+    derive = command("derive", "derive", "write the workings of claims as LaTeX, Markdown or PDF")
+    _add_problem(derive)
+    derive.add_argument("-o", "--output", metavar="OUT", help="a .tex, .md or .pdf file (default: LaTeX on the screen)")
+    derive.add_argument("--fragment", action="store_true", help="LaTeX for \\input, without a preamble")
+    derive.add_argument("--notation", action="append", metavar="NAME=LATEX", help="your own symbol for a name")
+    derive.add_argument("--seconds", type=float, help="the time allowed for each claim (default: none)")
+    plot = command(
+        "plot", "plot", "draw a problem: a fit, an ensemble, the sides of a claim, or the loss and its bounds"
+    )
+    _add_problem(plot)
+    add_plot_options(plot)
+    add_exercise_options(
+        command("exercises", "exercises", "write exercise sheets with worked solutions, or mark answers")
+    )
     catalogue = command(
         "theorems", "theorems", "list the built-in theorems, show some, or check them on their examples"
     )

@@ -43,7 +43,11 @@ def run(options: Namespace) -> int:
     goals = [prepare(claim, job.problem, others=others, is_open=is_open) for claim in job.claims]
     wanted = [prepare(claim, job.problem, others=others) for claim in job.show]
     # Without a time limit all the claims share their work. With one, each runs in a process of its own.
-    setting = None if seconds or is_open else setting_of(job.problem, (goals + wanted)[0].dimension)
+    shared = (
+        {}
+        if seconds or is_open
+        else {goal.dimension: setting_of(job.problem, goal.dimension) for goal in goals + wanted}
+    )
     shorten: Shorten = str if options.full else shortened
     values, verdicts, texts = {}, [], []
 
@@ -54,11 +58,13 @@ def run(options: Namespace) -> int:
 
     for goal in goals:
         with progress(goal.claim.text):
-            verdicts.append(checking.within(goal, _work(options, job, goal, setting), seconds))
+            verdicts.append(checking.within(goal, _work(options, job, goal, shared.get(goal.dimension)), seconds))
         emit(verdict_text(verdicts[-1], shorten))
     for goal in wanted:
         with progress(goal.claim.text), entries.about("show"):
-            values[goal.claim.text], text = _value(goal, job.problem, setting, options.digits, shorten, seconds)
+            values[goal.claim.text], text = _value(
+                goal, job.problem, shared.get(goal.dimension), options.digits, shorten, seconds
+            )
         emit(text)
     if job.data:
         emit(f"Data: {job.data}")

@@ -84,12 +84,16 @@ class Case(ABC):
     def accept(self, constraint: Constraint) -> None:
         """Take note of a constraint that a lemma gives."""
 
+    def known(self) -> list[Constraint]:
+        """All the constraints so far. Whatever is being computed comes to depend on them."""
+        return []
+
     @property
     def mode(self) -> Hashable:
         return self.precision, self.keeps_pieces
 
-    def note_irrational(self) -> None:
-        """What is being computed holds an irrational number, so it is of use only in a case of the same mode."""
+    def note_mode(self) -> None:
+        """What is being computed, such as a value with an irrational in it, serves only cases of the same mode."""
         if not self.log or self.log[-1] != self.mode:
             self.log.append(self.mode)
 

@@ -7,7 +7,7 @@ from flint import fmpq
 from symkernel.exact.budget import require_time
 from symkernel.exact.case import NONNEGATIVE, POSITIVE, ImpreciseError
 from symkernel.exact.elimination import independent_columns
-from symkernel.exact.matrix import BallMatrix, DiagonalMatrix, Matrix, RationalMatrix, zeros
+from symkernel.exact.matrix import BallMatrix, DiagonalMatrix, Matrix, RationalMatrix, from_rows, zeros
 from symkernel.exact.quotient import ONE, ZERO, Scalar
 from symkernel.exact.scalars import divide, dot, holds, is_zero
 from symkernel.exact.sequential import eliminate
@@ -19,8 +19,13 @@ def is_semidefinite(source: Matrix) -> bool:
     """Symmetric, with `v.T @ source @ v >= 0` for every v."""
     if type(source) is DiagonalMatrix:
         return all(holds(value, NONNEGATIVE) for value in source.values.entries)
-    if not source.is_symmetric():
-        return False
+    try:
+        if not source.is_symmetric():
+            return False
+    except ImpreciseError:
+        if is_semidefinite(symmetric_part(source)):
+            raise
+        return False  # symmetric or not, the form takes a negative value
     if source.height > _SMALL and type(source) is RationalMatrix:
         # A symmetric matrix is congruent to its block on independent columns, padded with zeros.
         kept = independent_columns(source)
@@ -28,6 +33,15 @@ def is_semidefinite(source: Matrix) -> bool:
     if source.height > _SMALL and type(source) is BallMatrix and _has_positive_pivots(source):
         return True
     return negative_direction(source) is None
+
+
+def symmetric_part(source: Matrix) -> Matrix:
+    """The symmetric matrix with the same quadratic form. Its mirrored entries are one object, even as balls."""
+    rows = source.rows()
+    for i, row in enumerate(rows):
+        for j in range(i):
+            row[j] = rows[j][i] = (row[j] + rows[j][i]) * fmpq(1, 2)
+    return from_rows(rows, source.width)
 
 
 def _has_positive_pivots(source: Matrix) -> bool:

@@ -29,7 +29,7 @@ def atom(kind: str, *arguments: Scalar) -> Quotient:
 
 def _irrational(kind: str, *arguments: Scalar) -> Scalar:
     case = current()
-    case.note_irrational()
+    case.note_mode()
     if case.precision is None:
         return atom(kind, *arguments)
     return getattr(arb, kind)(*map(arb, arguments))
@@ -178,7 +178,7 @@ def algebraic(polynomial: fmpq_poly, low: fmpq, high: fmpq) -> Scalar:
         return -minimal[0] / minimal[1]
     index = len(real_roots(minimal, None, low))
     case = current()
-    case.note_irrational()
+    case.note_mode()
     if case.precision is not None:
         return real_roots(minimal)[index].ball()
     text = f"CRootOf({polynomial_text(_LINE, minimal)}, {index})"
@@ -220,7 +220,7 @@ def _extreme(kind: str, values: Sequence[Scalar], direction: int) -> Scalar:
 
 def _piece(kind: str, *arguments: Scalar) -> Scalar:
     """An atom for a choice that could not be made."""
-    current().note_irrational()
+    current().note_mode()
     return atom(kind, *arguments)
 
 

@@ -11,9 +11,9 @@ from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from typing import TypeVar
 
-from symkernel.errors import UndecidedError
-from symkernel.exact.budget import require_time
-from symkernel.exact.case import ANY_SIGN, NONZERO, NULL, POSITIVE, Case, Constraint, mirrored
+from symkernel.errors import LimitError, UndecidedError, UndefinedError
+from symkernel.exact.budget import OutOfTimeError, require_time
+from symkernel.exact.case import ANY_SIGN, NONZERO, NULL, POSITIVE, Case, Constraint, current, mirrored
 from symkernel.exact.column import Column
 from symkernel.exact.constants import is_identically_zero, sign_at
 from symkernel.exact.feasible import Point, find_point, is_on_a_line, linked
@@ -33,7 +33,7 @@ class _SymbolicCase(Case):
 
     def __init__(self, start: Sequence[Constraint]) -> None:
         super().__init__()
-        self.region = Region(start)
+        self.region, self._start = Region(start), start
         self.path: list[Constraint] = []
         self._proved_batches: list[Constraint] = []
 
@@ -81,6 +81,11 @@ class _SymbolicCase(Case):
         elif not constraint.polynomial.is_constant():
             self._extend(normalised(constraint))
 
+    def known(self) -> list[Constraint]:
+        constraints = [constraint for constraint in (*self._start, *self.path) if not constraint.proved]
+        self.log += constraints
+        return constraints
+
     def _extend(self, constraint: Constraint) -> None:
         self.region.add(constraint)
         self.path.append(constraint)
@@ -126,6 +131,7 @@ class GenericCase(_SymbolicCase):
             return True
         if not self._is_possible(constraint):
             return False
+        self.note_mode()  # whoever catches this has learnt nothing that another case could reuse
         raise UndecidedError(f"it depends on whether {constraint_text(constraint)}; say which with assume or values")
 
     def conditions(self) -> list[Constraint]:
@@ -168,6 +174,29 @@ def explore(run: Callable[[], Result]) -> Iterator[tuple[Point, list[Constraint]
         pending += _branches(start, case)
     if doubt:
         raise doubt
+
+
+def always(condition: Callable[[], bool], within: Sequence[Constraint] | None = None) -> bool:
+    """True only if the condition is defined and true at every real value that meets these constraints.
+
+    They default to those of the current case, whose symbols the condition may share.
+    """
+    constraints = current().known() if within is None else within
+
+    def run() -> bool:
+        for constraint in constraints:
+            if constraint.proved:
+                current().accept(constraint)
+            elif not current().test(constraint):
+                return True
+        return condition()
+
+    try:
+        return all(result for _, _, result in explore(run))
+    except OutOfTimeError:
+        raise
+    except (UndecidedError, UndefinedError, LimitError):
+        return False
 
 
 def _branches(start: list[Constraint], case: SampleCase) -> Iterator[tuple[list[Constraint], Point, bool]]:

@@ -8,7 +8,7 @@ from itertools import islice, pairwise, product
 
 from flint import fmpq, fmpq_poly
 
-from symkernel.errors import UndecidedError, UndefinedError
+from symkernel.errors import LimitError, UndecidedError, UndefinedError
 from symkernel.exact.budget import require_time
 from symkernel.exact.case import NEGATIVE, NONZERO, NULL, POSITIVE, Constraint
 from symkernel.exact.constants import NumericCase, sign_at
@@ -49,8 +49,13 @@ def find_point(constraints: Sequence[Constraint]) -> Point | None:
     for values in _guesses(len(symbols)):
         if _meets(needed, point := dict(zip(symbols, values))):
             return point
+    from symkernel.exact.quadratic import is_ruled_out
     from symkernel.exact.smt import solve
 
+    # Removing symbols leaves questions of the same kind in the others, which come back here.
+    if is_ruled_out(constraints):
+        return None
+    require_time()
     proposed = solve(constraints)
     if proposed is None:
         return None
@@ -81,7 +86,7 @@ def _meets(constraints: Sequence[Constraint], point: Point) -> bool:
                 sign = sign_at(Quotient(ring, polynomial), point)
             if not sign & signs:
                 return False
-    except (UndefinedError, UndecidedError):
+    except (UndefinedError, UndecidedError, LimitError):
         return False
     return True
 

@@ -176,7 +176,7 @@ class BallMatrix(Matrix):
         return BallMatrix(self.balls.transpose())
 
     def scaled(self, factor: Scalar) -> Matrix:
-        return BallMatrix(self.balls * arb(factor))
+        return self if type(factor) is fmpq and factor == 1 else BallMatrix(self.balls * arb(factor))
 
     def __add__(self, other: Matrix) -> Matrix:
         return BallMatrix(self.balls + other.as_balls())

@@ -20,7 +20,7 @@ from symkernel.errors import InputError, LimitError, abridged, suggestion
 from symkernel.files.storage import PathLike, read_text
 
 _DATA_KEYS = ("data", "inputs", "outcome", "decimal")
-KEYS = (*READERS, *_DATA_KEYS, "claims", "show", "drop", "size")
+KEYS = (*READERS, *_DATA_KEYS, "claims", "show", "drop", "size", "notation")
 _ALIASES = {"claim": "claims", "input": "inputs"}
 _LARGEST_SIZE = 50
 
@@ -33,6 +33,7 @@ class Job(NamedTuple):
     show: tuple[Claim, ...]
     size: int | None
     data: str | None
+    notation: Mapping[str, str]
 
 
 def read_keys(path: PathLike) -> dict[str, Any]:
@@ -66,9 +67,8 @@ def normal_keys(keys: Mapping[str, Any]) -> dict[str, Any]:
     for written, value in keys.items():
         key = _ALIASES.get(str(written).lower(), str(written).lower())
         if key not in KEYS:
-            raise InputError(
-                f"{abridged(str(written))!r} is not a key.{suggestion(key, KEYS) or ' The keys are: ' + ', '.join(KEYS)}"
-            )
+            advice = suggestion(key, KEYS) or f" The keys are: {', '.join(KEYS)}."
+            raise InputError(f"{abridged(str(written))!r} is not a key.{advice}")
         if key in found:
             raise InputError(f"{key} is given twice. Keep one of them.")
         found[key] = value
@@ -89,7 +89,9 @@ def read_job(keys: Mapping[str, Any]) -> Job:
         raise InputError("drop: name the claims whose hypotheses are to be dropped.")
     with about("size"):
         size = None if keys.get("size") is None else entries.count(keys["size"], 0, _LARGEST_SIZE)
-    return Job(problem, claims, tuple(map(Claim, _statements(keys, "show"))), size, description)
+    with about("notation"):
+        notation = entries.named(keys.get("notation", {}), lambda tex: tex)
+    return Job(problem, claims, tuple(map(Claim, _statements(keys, "show"))), size, description, notation)
 
 
 def _statements(keys: Mapping[str, Any], key: str) -> list[str]:

@@ -13,7 +13,9 @@ from symkernel.claims.goal import prepare
 from symkernel.claims.problem import DEFAULT_RIDGE, Problem
 from symkernel.claims.reading import as_tree
 from symkernel.claims.setting import KernelCache, Setting
+from symkernel.claims.theorem import Theorem
 from symkernel.exact.quotient import ONE
+from symkernel.spaces.domain import Domain
 from symkernel.spaces.kernel import Datum, Table, symbols_in, value_of
 from symkernel.syntax.tree import Node
 
@@ -35,6 +37,8 @@ class Field:
     """A claim on a problem with open parts: which they are, and how to test the claim once they are filled in."""
 
     def __init__(self, claim: Claim, problem: Problem, others: Sequence[Claim] = ()) -> None:
+        if isinstance(claim, Theorem) and claim.kernel is not None and not problem.sources:
+            problem = replace(problem, kernel=claim.kernel)
         self.claim, self.problem, self.others = claim, problem, others
         self.goal = goal = prepare(claim, problem, others=others, is_open=True)
         self.kind, self.kernels = goal.kind, KernelCache()
@@ -78,6 +82,10 @@ class Field:
         return setting
 
     def test(self, instance: Instance) -> Outcome:
+        if self.problem.domain is not None:
+            domain = Domain(self.problem.domain, instance.dimension)
+            if not all(domain.has(point) for point in instance.points or ()):
+                return Outcome("excluded", "the points are in the domain")
         return closed_outcome(self.goal, self.setting(instance))
 
 

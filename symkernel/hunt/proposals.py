@@ -100,7 +100,7 @@ class Proposer:
         return sorted(found, key=simplicity)[:_SIMPLE_COUNT]
 
     def random(self, draw: Random, *, large: bool = False, degenerate: bool = False) -> Instance:
-        """A `degenerate` instance may have no points, one member or the zero kernel, which make dull counterexamples."""
+        """A `degenerate` instance may have no points, one member or the zero kernel: dull counterexamples."""
         field = self.field
         size = field.size
         if size is None:

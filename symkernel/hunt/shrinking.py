@@ -12,7 +12,6 @@ from symkernel.exact.budget import OutOfTimeError, require_time
 from symkernel.exact.roots import simplest_between
 from symkernel.hunt.instance import Field, Instance, length, simplicity
 from symkernel.hunt.proposals import Proposer
-from symkernel.spaces.domain import Domain
 from symkernel.spaces.kernel import Datum
 from symkernel.syntax.tree import Node, number
 
@@ -38,9 +37,6 @@ def shrunk(field: Field, instance: Instance) -> Instance:
 
 def _fails(field: Field, instance: Instance) -> bool:
     require_time()
-    domain = Domain(field.problem.domain, instance.dimension)
-    if not all(Node in map(type, point) or domain.has(point) for point in instance.points or ()):  # type: ignore[arg-type]
-        return False
     try:
         return field.test(instance).result == "false"
     except InputError:

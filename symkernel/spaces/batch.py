@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from symkernel.errors import UndefinedError
 from symkernel.exact.case import POSITIVE, tracked
-from symkernel.exact.elimination import least_norm_solve, rank
+from symkernel.exact.elimination import least_norm_solve, rank, solve_any
 from symkernel.exact.lazy import IDENTITY, LazyMatrix
 from symkernel.exact.matrix import Matrix, inner_product
 from symkernel.exact.quotient import ZERO, Scalar
@@ -91,7 +91,10 @@ class Solver:
         if not self.is_limit:
             return self._resolvent @ moment
         # The least-norm fit is a combination of sections, so w is in the range of the moments.
-        return self._moments @ least_norm_solve(self._moments @ features.sigma @ self._moments, moment)
+        weighted = features.sigma @ self._moments
+        solution = solve_any(weighted @ weighted, features.sigma @ moment)
+        assert solution is not None  # these are normal equations, which always have one
+        return self._moments @ solution
 
     def variance(self, point: Matrix) -> Scalar:
         """K(u, u) less the fit to K(·, u), at u."""

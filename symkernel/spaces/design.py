@@ -8,8 +8,9 @@ from symkernel.errors import UndecidedError, UndefinedError
 from symkernel.exact.case import current, tracked
 from symkernel.exact.elimination import independent_columns, solve
 from symkernel.exact.lazy import LazyMatrix
-from symkernel.exact.matrix import Matrix, identity
-from symkernel.spaces.function import Basis
+from symkernel.exact.matrix import Matrix, RationalMatrix, identity
+from symkernel.exact.scalars import is_zero
+from symkernel.spaces.function import Basis, Monomials
 from symkernel.spaces.kernel import FormulaKernel, Kernel, Sections
 
 _ALWAYS_DENSE = 6
@@ -41,9 +42,23 @@ class Design:
             kept = independent_columns(self.gram)
             sigma = solve(self.gram.select(kept, kept), identity(len(kept)))
             return Features(Sections(self.kernel, self.points.select(kept)), self.gram.select(columns=kept), sigma)
-        if isinstance(self.kernel, FormulaKernel):
-            self.kernel.require_inside(self.points)
+        self.kernel.require_inside(self.points)
         return Features(expansion.basis, expansion.basis.at(self.points), expansion.sigma)
+
+    @tracked
+    def named_features(self) -> Features:
+        """What claims see: without a monomial that drops out at these values of the symbols."""
+        basis, phi, sigma = self.features
+        if type(basis) is not Monomials or type(getattr(sigma, "values", sigma)) is RationalMatrix:
+            return self.features
+        kept = [
+            i
+            for i, (row, column) in enumerate(zip(sigma.rows(), sigma.columns()))
+            if not all(map(is_zero, row + column))
+        ]
+        return Features(
+            Monomials(tuple(basis.exponents[i] for i in kept)), phi.select(columns=kept), sigma.select(kept, kept)
+        )
 
     @tracked
     def low_rank(self) -> Features | None:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import random
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import cached_property
 from itertools import count, islice, product
 
@@ -12,7 +12,7 @@ from flint import fmpq
 from symkernel.errors import UndecidedError, UndefinedError
 from symkernel.exact.case import NULL, Constraint
 from symkernel.exact.constants import at_rising_precision
-from symkernel.exact.exploration import explore
+from symkernel.exact.exploration import always, explore
 from symkernel.exact.feasible import find_point, linked
 from symkernel.exact.quotient import ONE, Scalar, symbol
 from symkernel.spaces.arguments import bound
@@ -34,6 +34,11 @@ class Domain:
             return self.condition is None or Evaluator(bound("x", point)).truth(self.condition)
         except UndefinedError:
             return False
+
+    def everywhere(self, condition: Callable[[list[Scalar]], bool]) -> bool:
+        """True only if the condition is defined and true at each point of the domain."""
+        point = self.symbolic_point()
+        return always(lambda: not self.contains(point) or condition(point))
 
     def symbolic_point(self, side: str = "x") -> list[Scalar]:
         """A point of symbols that no user can name."""
@@ -69,10 +74,14 @@ class Domain:
             elif (misses := misses + 1) > _MISSES:
                 return
 
-    def has(self, point: Sequence[fmpq]) -> bool:
-        """`contains` for a rational point, outside any case. A point that cannot be placed is left out."""
+    def has(self, point: Sequence[fmpq | Node]) -> bool:
+        """`contains` for a point without symbols, outside any case. A point that cannot be placed is left out."""
+
+        def is_inside() -> bool:
+            return self.contains([Evaluator().value(entry) if isinstance(entry, Node) else entry for entry in point])
+
         try:
-            return self.condition is None or at_rising_precision(lambda: self.contains(point))
+            return self.condition is None or at_rising_precision(is_inside)
         except UndecidedError:
             return False
 

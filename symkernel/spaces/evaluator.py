@@ -142,6 +142,7 @@ class Evaluator:
         if type(left) is type(right) is list:
             return len(left) == len(right) and all(map(self.equal, left, right))
         # As on paper, a lone 0 is the zero of any size.
+        left, right = (right, left) if type(left) is fmpq and not left else (left, right)
         difference = left if type(right) is fmpq and not right else operators.subtract(left, right)
         if type(difference) is Function:
             return self.is_zero_function(difference)

@@ -96,6 +96,6 @@ def _coefficients(formula: Node, domain: Domain) -> dict[Exponents, Scalar]:
     value = as_scalar(Evaluator(arguments).value(formula), "a kernel's value")
     terms = coefficients_in(value, domain.symbol_names("x") + domain.symbol_names("y"))
     if any(getattr(term, "ring", None) and term.ring.has_atoms for term in terms.values()):
-        current().note_irrational()
+        current().note_mode()
         return {key: tidied(term) for key, term in terms.items()}
     return terms

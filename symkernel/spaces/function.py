@@ -9,6 +9,7 @@ import operator
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
+from functools import reduce
 from typing import Any
 
 from flint import fmpq, fmpz, fmpz_mat
@@ -18,11 +19,13 @@ from symkernel.exact.column import Column
 from symkernel.exact.matrix import Matrix, RationalMatrix, column, from_rows, placed, require_cells
 from symkernel.exact.quotient import ONE, ZERO, Scalar
 from symkernel.exact.ring import Exponents
-from symkernel.exact.scalars import spread
+from symkernel.exact.scalars import power, spread
 
 
 class Basis(ABC):
-    """A finite list of functions."""
+    """A finite list of functions. Unless they are total, even a weight of zero does not make them vanish."""
+
+    is_total = True
 
     @abstractmethod
     def at(self, points: Matrix) -> Matrix:
@@ -95,6 +98,7 @@ class Pointwise(Basis):
     """One function, known only by its values."""
 
     values: Callable[[Matrix], Sequence[Scalar]]
+    is_total = False
 
     def at(self, points: Matrix) -> Matrix:
         return column(self.values(points))
@@ -159,7 +163,7 @@ class Function:
         result = None
         for basis, weights in self.parts:
             part = basis.as_polynomial(weights)
-            if part is None and weights.is_zero():
+            if part is None and basis.is_total and weights.is_zero():
                 continue
             if part is None:
                 return None
@@ -179,9 +183,17 @@ class Function:
         return Function.polynomial(self.dimension, terms)
 
     def __pow__(self, exponent: int) -> Function:
+        if self.in_monomials() is None:
+            return Function.pointwise(lambda value: power(value, exponent), self)
         limits.require(exponent, limits.FEATURES, "the exponent of a function")
         result: Function = _powered(self, exponent) if exponent else Function.constant(self.dimension, ONE)
         return result
+
+
+def monomials_of(basis: Monomials, coordinates: Sequence[Function]) -> list[Function]:
+    """Each monomial with these functions for its variables."""
+    one = Function.constant(coordinates[0].dimension, ONE)
+    return [reduce(operator.mul, (g**k for g, k in zip(coordinates, exponents)), one) for exponents in basis.exponents]
 
 
 def _powered(base: Any, exponent: int) -> Any:

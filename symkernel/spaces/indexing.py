@@ -2,10 +2,14 @@
 
 from __future__ import annotations
 
+from flint import arb, fmpq
+
 from symkernel.errors import InputError, UndefinedError
+from symkernel.exact.case import ImpreciseError
 from symkernel.exact.lazy import LazyMatrix
 from symkernel.exact.matrix import column, placed
 from symkernel.exact.quotient import ONE
+from symkernel.exact.relations import tidied
 from symkernel.exact.scalars import as_integer
 from symkernel.spaces.operators import NeedsLoopError, Value, as_matrix, collapsed, is_batch
 
@@ -15,7 +19,9 @@ _WHOLE_UP_TO = 40_000
 def whole_number(value: Value, role: str) -> int:
     if is_batch(value):
         raise NeedsLoopError
-    number = as_integer(value)
+    if type(value) is arb and value.contains_integer():
+        raise ImpreciseError("a ball may or may not be a whole number")
+    number = as_integer(tidied(value))
     if number is None:
         raise InputError(f"{role} must be a whole number.")
     return number
@@ -23,7 +29,7 @@ def whole_number(value: Value, role: str) -> int:
 
 def position(index: Value, length: int) -> int:
     """The place, counted from 0, that an index names."""
-    number = whole_number(index, "an index")
+    number = int(index.p) if type(index) is fmpq and index.q == 1 else whole_number(index, "an index")
     if not 1 <= number <= length:
         shown = number if abs(number) < 10**20 else "given"
         raise UndefinedError(f"the index {shown} is outside 1..{length}")

@@ -14,8 +14,8 @@ from symkernel.exact.case import tracked
 from symkernel.exact.definiteness import is_semidefinite
 from symkernel.exact.matrix import Matrix, column, from_rows, identity, matrix, require_cells
 from symkernel.exact.quotient import Quotient, Scalar
-from symkernel.exact.scalars import as_integer
-from symkernel.spaces.arguments import argument_names
+from symkernel.exact.scalars import is_zero
+from symkernel.spaces.arguments import argument_names, swapped
 from symkernel.spaces.builtins import CONSTANTS
 from symkernel.spaces.construction import Reason, construction
 from symkernel.spaces.domain import Domain
@@ -24,6 +24,7 @@ from symkernel.spaces.expansion import Expansion, expand, extent
 from symkernel.spaces.function import Basis, Function, Monomials
 from symkernel.spaces.operators import as_scalar
 from symkernel.spaces.pairs import values_at_pairs
+from symkernel.syntax.canonical import canonical
 from symkernel.syntax.tree import Node, plain_names
 
 Datum = fmpq | Node
@@ -65,6 +66,10 @@ class Kernel(ABC):
         """Whether the point is in the domain."""
 
     @abstractmethod
+    def require_inside(self, points: Matrix) -> None:
+        """A point outside the domain makes a term undefined."""
+
+    @abstractmethod
     def expansion(self, most_terms: float = limits.POLYNOMIAL_TERMS) -> Expansion | None:
         """The kernel on a finite basis, if it has one that can be found at no more than this cost."""
 
@@ -86,6 +91,7 @@ class Kernel(ABC):
 
     def section(self, point: Matrix) -> Function:
         """K(·, point)."""
+        self.require_inside(point)
         return Function(self.dimension, [(Sections(self, point), identity(1))])
 
 
@@ -98,6 +104,10 @@ class Sections(Basis):
 
     def at(self, points: Matrix) -> Matrix:
         return self.kernel.between(points, self.points)
+
+    @property
+    def is_total(self) -> bool:  # type: ignore[override]
+        return self.kernel.reason is not None
 
     def against(self, other: Sections) -> Matrix:
         """The inner products of these functions with the other's."""
@@ -137,7 +147,7 @@ class FormulaKernel(Kernel):
         return matrix(left.height, right.height, values_at_pairs(self.formula, left, right))
 
     def gram(self, points: Matrix) -> Matrix:
-        if self.reason is None:
+        if not self.is_symmetric:
             return self.between(points, points)
         size = points.height
         require_cells(size, size)
@@ -145,6 +155,11 @@ class FormulaKernel(Kernel):
         half = values_at_pairs(self.formula, points, points, lower_half=True)
         starts = [i * (i + 1) // 2 for i in range(size)]
         return from_rows([half[s : s + i] + [half[t + i] for t in starts[i:]] for i, s in enumerate(starts)], size)
+
+    @tracked
+    def is_symmetric(self) -> bool:
+        """By the way it is written. Balls could never show it."""
+        return self.reason is not None or canonical(self.formula) == canonical(swapped(self.formula))
 
     @tracked
     def _terms(self) -> float | None:
@@ -187,9 +202,15 @@ class Indicators(Basis):
 
     size: int
 
+    def number(self, point: Scalar) -> int:
+        """Which point this is, or 0. For a symbol, each of the points is a case of its own."""
+        if type(point) is fmpq:
+            return int(point.p) if point.q == 1 and 1 <= point <= self.size else 0
+        return next((number for number in range(1, self.size + 1) if is_zero(point - number)), 0)
+
     def places(self, points: Matrix) -> list[int]:
-        numbers = [as_integer(entry) or 0 for entry in points.entries]
-        if not all(1 <= number <= self.size for number in numbers):
+        numbers = list(map(self.number, points.entries))
+        if not all(numbers):
             raise UndefinedError(f"the points of a Gram matrix are the whole numbers 1..{self.size}")
         return [number - 1 for number in numbers]
 
@@ -214,7 +235,10 @@ class TableKernel(Kernel):
         return matrix_of(self.table, len(self.table), "an entry of gram")
 
     def contains(self, point: list[Scalar]) -> bool:
-        return 1 <= (as_integer(point[0]) or 0) <= len(self.table)
+        return bool(self.basis.number(point[0]))
+
+    def require_inside(self, points: Matrix) -> None:
+        self.basis.places(points)
 
     def between(self, left: Matrix, right: Matrix) -> Matrix:
         return self._matrix.select(self.basis.places(left), self.basis.places(right))

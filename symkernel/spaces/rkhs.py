@@ -6,9 +6,9 @@ from collections.abc import Sequence
 from itertools import islice
 
 from symkernel.errors import UndecidedError, UndefinedError
-from symkernel.exact.case import tracked
+from symkernel.exact.case import ImpreciseError, current, tracked
 from symkernel.exact.elimination import echelon, independent_columns, null_space, pseudo_inverse, rank, solve_any
-from symkernel.exact.matrix import DiagonalMatrix, Matrix, beside, column, identity, inner_product, placed
+from symkernel.exact.matrix import DiagonalMatrix, Matrix, beside, column, from_rows, identity, inner_product, placed
 from symkernel.exact.quotient import ONE, ZERO, Scalar
 from symkernel.exact.scalars import total
 from symkernel.spaces.expansion import Expansion
@@ -90,7 +90,7 @@ class Space:
         for basis, weights in function.parts:
             if isinstance(basis, Sections) and basis.kernel is self.kernel:
                 parts.append((basis, weights))
-            elif not weights.is_zero():
+            elif not (basis.is_total and weights.is_zero()):
                 raise UndecidedError(
                     "this kernel's space is known only through its sections: membership and norms can be computed "
                     "for combinations of K(x, u), such as a fit or a projection, and not for other functions"
@@ -130,16 +130,21 @@ class Space:
         expansion = self._finite
         if expansion is not None and type(expansion.basis) is Indicators:
             return function.at(expansion.basis.points).is_zero()
-        if all(weights.is_zero() for _, weights in function.parts):
+        if all(basis.is_total and weights.is_zero() for basis, weights in function.parts):
             return True
         if self._has_interior and (polynomial := function.in_monomials()) is not None:
             return polynomial[1].is_zero()
         for point in islice(self.kernel.samples(), 12):
             if not function.at(column(point).transposed()).is_zero():
                 return False
-        if self.kernel.reason is None:
-            raise UndecidedError("two functions agree at every point tried, which does not prove them equal")
-        return column([self.norm2(function)]).is_zero()
+        if self.kernel.reason and all(getattr(basis, "kernel", None) is self.kernel for basis, _ in function.parts):
+            return column([self.norm2(function)]).is_zero()
+        if current().precision is not None:
+            raise ImpreciseError("balls cannot show a function to vanish")
+        assert isinstance(self.kernel, FormulaKernel)
+        if self.kernel.domain.everywhere(lambda point: function.at(from_rows([point], len(point))).is_zero()):
+            return True
+        raise UndecidedError("two functions agree at every point tried, which does not prove them equal")
 
     def share(self, function: Function, part: Space) -> Function:
         """The function's component in `part`, in the least-norm split over kernels whose sum is this space's kernel."""

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 from flint import fmpq
 
@@ -14,6 +14,8 @@ from symkernel.exact.ring import Generator, Polynomial, Ring
 from symkernel.spaces.function import Function
 from symkernel.spaces.kernel import Sections
 from symkernel.syntax.tree import Node, call, name, number, product_of
+
+Weighted = Sequence[tuple[Scalar, Sequence[Node]]]
 
 
 def coordinate_names(dimension: int) -> list[str]:
@@ -75,7 +77,7 @@ def _generator_tree(generator: Generator) -> Node:
     return call(generator.kind, *map(scalar_tree, generator.arguments)) if generator.arguments else name(generator.text)
 
 
-def combination(pairs: Sequence[tuple[Scalar, Sequence[Node]]]) -> Node:
+def combination(pairs: Weighted) -> Node:
     """A sum of weights times products of trees."""
     terms = []
     for weight, factors in pairs:
@@ -90,7 +92,7 @@ def point_tree(point: Sequence[Scalar]) -> Node:
     return scalar_tree(point[0]) if len(point) == 1 else Node("list", list(map(scalar_tree, point)))
 
 
-def function_tree(function: Function) -> Node:
+def function_tree(function: Function, combination: Callable[[Weighted], Node] = combination) -> Node:
     """A polynomial from its lowest term up, or else a combination of sections K(x, u)."""
     if found := function.in_monomials():
         names = list(map(name, coordinate_names(function.dimension)))

@@ -10,14 +10,14 @@ from flint import arb, fmpq
 
 from symkernel.errors import UndecidedError, UndefinedError
 from symkernel.exact.budget import OutOfTimeError, require_time
-from symkernel.exact.case import NEGATIVE
+from symkernel.exact.case import NEGATIVE, NONZERO
 from symkernel.exact.constants import at_rising_precision
-from symkernel.exact.definiteness import negative_direction
+from symkernel.exact.definiteness import negative_direction, symmetric_part
 from symkernel.exact.elimination import whole_multiple
 from symkernel.exact.matrix import Matrix, column, from_rows, inner_product
 from symkernel.exact.printing import ball_ends
 from symkernel.exact.quotient import Scalar
-from symkernel.exact.scalars import holds, is_surely, is_zero
+from symkernel.exact.scalars import holds, is_surely
 from symkernel.spaces.kernel import Kernel
 
 
@@ -30,11 +30,11 @@ class Indefinite(NamedTuple):
 
 
 def indefinite_part(gram: Matrix) -> Indefinite | None:
-    """For a matrix without symbols: the rows that matter and a small integer vector, or None if it is semidefinite."""
-    if not gram.is_symmetric():
-        pairs = ([j, i] for i in range(gram.height) for j in range(i))
-        return Indefinite(next(p for p in pairs if not is_zero(gram.at(*p) - gram.at(*p[::-1]))))
-    direction = negative_direction(gram)
+    """For a matrix without symbols: the rows that matter and a small integer vector, or None if none is found."""
+    for pair in ([j, i] for i in range(gram.height) for j in range(i)):
+        if is_surely(gram.at(*pair) - gram.at(*pair[::-1]), NONZERO):
+            return Indefinite(pair)
+    direction = negative_direction(symmetric_part(gram))
     if direction is None:
         return None
     if not set(map(type, direction)) <= {fmpq, arb}:
@@ -88,6 +88,12 @@ def is_kernel(kernel: Kernel) -> bool:
         return answer
     if False in wider or (not kernel.has_symbols and counterexample(kernel)):
         return False
+    for point in islice(kernel.samples(), 12):
+        try:
+            kernel.gram(from_rows([point], kernel.dimension))
+        except UndefinedError as error:
+            place = str(point[0]) if len(point) == 1 else str(point)
+            raise UndefinedError(f"{error} at the point {place}. Say where the kernel lives with domain") from None
     raise UndecidedError("no rule shows that the formula is a kernel, and no points tried show that it is not")
 
 

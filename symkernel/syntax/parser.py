@@ -145,8 +145,14 @@ class _Parser:
             return inner
         if not self.take("["):
             self.fail("a number, a name or a bracket")
-        items = self.separated("]", self.comprehension)
-        return items[0] if len(items) == 1 and items[0].kind == "each" else Node("list", items)
+        first = [] if self.next == "]" else [self.expression()]
+        if self.next == "for":
+            whole = self.comprehension(*first)
+            self.expect("]")
+            return whole
+        if self.next != "]":
+            self.expect(",")
+        return Node("list", first + self.separated("]", self.expression))
 
     def name(self) -> str:
         if not is_name(token := self.next):
@@ -176,8 +182,8 @@ class _Parser:
             return start
         return Node("slice", [start, BLANK if self.next in (",", "]") else self.expression()])
 
-    def comprehension(self) -> Node:
-        parts = [self.expression()]
+    def comprehension(self, body: Node | None = None) -> Node:
+        parts = [body or self.expression()]
         while word := self.take("for", *(["if"] if len(parts) > 1 else [])):
             label = self.name() if word == "for" else None
             if word == "for":

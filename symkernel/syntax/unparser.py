@@ -22,7 +22,8 @@ LEVELS = {
 
 def level_of(node: Node) -> int:
     """How tightly the node's text binds."""
-    return parser.PRODUCT if node.kind == "number" and node.label.q != 1 else LEVELS.get(node.kind, parser.ATOM)
+    plain = node.children[0] if node.kind == "negative" else node
+    return parser.PRODUCT if plain.kind == "number" and plain.label.q != 1 else LEVELS.get(node.kind, parser.ATOM)
 
 
 def unparse(node: Node, level: int = parser.CONDITIONAL) -> str:

@@ -127,7 +127,9 @@ def test_macros_follow_a_where_and_use_each_other():
 
 def test_a_loop_does_not_capture_a_symbol_inside_a_macro():
     run = Problem(kernel="x*y", points=[1, 2], outcomes=["s", 0], let={"double": "2*s"})
-    assert check("sum(double for s in steps) == 4*y[1]", run)
+    assert check("sum(double for t in steps) == 4*y[1]", run)
+    with pytest.raises(InputError, match="another name"):
+        check("sum(double for s in steps) == 4*y[1]", run)
 
 
 @pytest.mark.parametrize(

@@ -1,0 +1,7 @@
+"""The options of the exercise command. Importing this must stay cheap, since --help waits for it."""
+
+from argparse import ArgumentParser
+
+
+def add_exercise_options(parser: ArgumentParser) -> None:
+    parser.add_argument("-o", "--output", metavar="OUT")
