@@ -31,8 +31,8 @@ def run(options: Namespace) -> int:
             results.append(derive(goal, job.problem, notation=notation, data=job.data, seconds=seconds))
     document = results[0][1]
     if len(results) > 1:
-        blocks = [block for _, part in results for block in (Heading(part.title), *part.blocks)]
-        document = Document("Claims, worked through", blocks, document.notation)
+        blocks = [block for _, part in results for block in (Heading(part.title, is_title=True), *part.blocks)]
+        document = Document("", blocks, document.notation)
     if options.output:
         path = save(document, options.output, fragment=options.fragment)
         print("\n".join([*(f"{verdict.status}: {verdict.claim}" for verdict, _ in results), f"Written to {path}."]))

@@ -48,10 +48,12 @@ Pieces = list[Piece]
 
 def piece(tex: str) -> Piece:
     """For LaTeX that is all on one line."""
-    width = sum(
-        _WIDTHS.get(token, 8.5 if token.isupper() or token[0] == "\\" else 6.0) for token in _TOKEN.findall(tex)
-    )
-    return Piece(tex, width + (3.4 * tex.count(" ") if r"\text" in tex else 0))
+    spaces = 3.4 * tex.count(" ") if r"\text" in tex else 0
+    return Piece(tex, sum(map(_token_width, _TOKEN.findall(tex))) + spaces)
+
+
+def _token_width(token: str) -> float:
+    return _WIDTHS.get(token, 8.5 if token.isupper() or token[0] == "\\" else 6.0)
 
 
 def glued(pieces: Iterable[Piece]) -> Piece:
@@ -61,11 +63,10 @@ def glued(pieces: Iterable[Piece]) -> Piece:
 
 def separated(groups: Sequence[Pieces], separator: str) -> Pieces:
     """The separator ends the line if there is a break."""
-    return [
-        glued([part, piece(separator)]) if part is group[-1] and place + 1 < len(groups) else part
-        for place, group in enumerate(groups)
-        for part in group
-    ]
+    pieces: Pieces = []
+    for group in groups[:-1]:
+        pieces += [*group[:-1], glued([group[-1], piece(separator)])]
+    return [*pieces, *groups[-1]] if groups else []
 
 
 def filled(pieces: Pieces, width: float) -> list[Piece]:

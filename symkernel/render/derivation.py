@@ -2,16 +2,15 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
-from dataclasses import replace
+from collections.abc import Mapping, Sequence
 from functools import partial
-from typing import Any
 
 from symkernel.claims import checking
 from symkernel.claims.deciding import evaluator_for
 from symkernel.claims.evaluation import setting_of
 from symkernel.claims.goal import Goal, prepare
 from symkernel.claims.problem import Problem
+from symkernel.claims.setting import Setting
 from symkernel.claims.showing import admissible, is_small
 from symkernel.claims.theorem import Theorem
 from symkernel.claims.verdict import Verdict
@@ -21,19 +20,21 @@ from symkernel.exact.budget import OutOfTimeError, bounded
 from symkernel.exact.constants import at_rising_precision
 from symkernel.exact.exploration import GenericCase
 from symkernel.exact.quotient import Quotient
-from symkernel.render.document import Block, Chain, Display, Document, Heading, Paragraph, Table, equation
+from symkernel.render.document import Block, Chain, Display, Document, Heading, Paragraph, Table, in_words
+from symkernel.render.ledger import Ledger
 from symkernel.render.notation import Notation
 from symkernel.render.statements import data_chains, notation_for, write_statement
 from symkernel.render.workings import Workings
 from symkernel.spaces.trees import scalar_tree
-from symkernel.syntax.parser import parse
 from symkernel.syntax.tree import Node, name, number
+
+_ANY_SIZE = 10**9
 
 
 def title_of(goal: Goal) -> str:
-    return (
-        goal.claim.name.replace("_", " ").capitalize() if isinstance(goal.claim, Theorem) else "A claim, worked through"
-    )
+    if isinstance(goal.claim, Theorem):
+        return goal.claim.name.replace("_", " ").capitalize()
+    return "A claim, worked through"
 
 
 def derive(
@@ -69,55 +70,64 @@ def derivation(
     document.blocks.append(Heading("A counterexample" if verdict.status == "refuted" else "On this data"))
     document.say(f"The data are from {data}." if data else "Take")
     document.show(*data_chains(problem))
-    if verdict.status in ("holds", "refuted"):
-        _work(document, goal, problem, verdict.status == "holds")
-    write_conclusion(document, verdict)
-    return document
-
-
-def _work(document: Document, goal: Goal, problem: Problem, is_true: bool) -> None:
-    setting = setting_of(problem, goal.dimension)
-
-    def write() -> Document:
-        draft = replace(document, blocks=[])
-        evaluator = evaluator_for(goal.conclusion, goal, setting)
-        workings = Workings(evaluator, draft, goal.macros.values())
-        if open_functions := [
-            k
-            for k, kind in goal.given.items()
-            if kind == "function" and k not in goal.fixed and k in evaluator.constants
-        ]:
-            with workings.optional():
-                chains = [workings.ledger.chain(name(label)) for label in open_functions]
-                draft.say("With free coefficients, every function of the space is of the form")
-                draft.show(*chains)
-        workings.statement(goal.conclusion, is_true)
-        return draft
-
     try:
-        if goal.is_closed(problem) and not is_small(setting, most_rational=10**9):
-            draft = at_rising_precision(write)
-            draft.say("Every digit shown is certified.")
-        else:
-            with GenericCase(admissible(goal, setting)[0] if not goal.is_closed(problem) else [[]]) as case:
-                draft = write()
-                conditions = [c for c in case.conditions() if "#" not in min(c.ring.symbols)]
-            if conditions:
-                draft.say(
-                    "These workings take the following not to vanish. The verdict also covers the values where they do."
-                )
-                draft.show(
-                    *(
-                        Node("compare", [scalar_tree(Quotient(c.ring, c.polynomial)), number(0)], ("!=",))
-                        for c in conditions
-                    )
-                )
+        document.blocks += [_as_written(block, goal) for block in _workings(document.notation, goal, problem, verdict)]
     except OutOfTimeError:
         raise
     except (UndecidedError, UndefinedError) as error:
-        document.say(f"The workings cannot be written out: {error}.")
-        return
-    document.blocks += [_as_written(block, goal) for block in draft.blocks]
+        if verdict.status in ("holds", "refuted"):  # any other verdict gives the cause itself
+            document.say(f"The workings cannot be written out: {error}.")
+    write_conclusion(document, verdict, [*checking.open_symbols(goal, problem), *goal.given.keys() - goal.fixed.keys()])
+    return document
+
+
+def _workings(notation: Notation, goal: Goal, problem: Problem, verdict: Verdict) -> list[Block]:
+    setting = setting_of(problem, goal.dimension)
+    write = partial(_draft, notation, goal, setting, verdict)
+    is_closed, is_decided = goal.is_closed(problem), verdict.status in ("holds", "refuted")
+    if is_closed and not is_small(setting, most_rational=_ANY_SIZE):
+        draft = at_rising_precision(write)
+        draft.say("The decimals are rounded, and every digit shown is certified.")
+        return draft.blocks
+    with GenericCase(admissible(goal, setting)[0] if is_decided and not is_closed else [[]]) as case:
+        draft = write()
+        conditions = [Quotient(condition.ring, condition.polynomial) for condition in case.conditions()]
+    # A name with # stands for an irrational constant, on which there is no condition to state.
+    trees = [scalar_tree(value) for value in conditions if "#" not in min(value.ring.symbols)]
+    if trees and draft.blocks:
+        nonzero = in_words([[Node("compare", [tree, number(0)], ("!=",))] for tree in trees])
+        draft.say("These workings assume that ", *nonzero, ". The verdict also covers the other values.")
+    return draft.blocks
+
+
+def _draft(notation: Notation, goal: Goal, setting: Setting, verdict: Verdict) -> Document:
+    draft = Document("", notation=notation)
+    if verdict.status == "inapplicable":
+        _write_failed_hypothesis(draft, goal, setting)
+        return draft
+    if verdict.status == "undecided" and not _are_met(goal, setting):
+        return draft
+    evaluator = evaluator_for(goal.conclusion, goal, setting)
+    workings = Workings(evaluator, draft, goal.macros.values())
+    functions = [label for label, kind in goal.given.items() if kind == "function" and label not in goal.fixed]
+    with workings.optional():
+        if chains := [workings.ledger.chain(name(label)) for label in functions if label in goal.conclusion.free]:
+            draft.say("With free coefficients, every function of the space is of the form")
+            workings.show(*chains)
+    workings.statement(goal.conclusion, {"holds": True, "refuted": False}.get(verdict.status))
+    return draft
+
+
+def _are_met(goal: Goal, setting: Setting) -> bool:
+    return all(Ledger(evaluator_for(h.node, goal, setting)).truth(h.node) for h in goal.hypotheses)
+
+
+def _write_failed_hypothesis(draft: Document, goal: Goal, setting: Setting) -> None:
+    for hypothesis in goal.hypotheses:
+        workings = Workings(evaluator_for(hypothesis.node, goal, setting), draft, goal.macros.values())
+        if workings.ledger.truth(hypothesis.node) is False:
+            workings.statement(hypothesis.node, False)
+            return
 
 
 def _as_written(block: Block, goal: Goal) -> Block:
@@ -126,35 +136,31 @@ def _as_written(block: Block, goal: Goal) -> Block:
         return block._replace(parts=[part if isinstance(part, str) else goal.as_written(part) for part in block.parts])
     if isinstance(block, Table):
         return block._replace(header=list(map(goal.as_written, block.header)))
-    if not isinstance(block, Display):
-        return block
-    return Display(
-        [
-            Chain(goal.as_written(start), [s._replace(node=goal.as_written(s.node)) for s in steps])
-            for start, steps in block.chains
-        ]
-    )
+    if isinstance(block, Display):
+        return Display([_chain_as_written(chain, goal) for chain in block.chains])
+    return block
 
 
-def write_negative_form(document: Document, evidence: Mapping[str, Any]) -> None:
-    if "vector" in evidence:
-        where = "points" if "points" in evidence else "rows"
-        lists = [parse(str(evidence[key]).replace("'", "")) for key in (where, "vector")]
-        form = Node("product", [parse("v.T"), name("G"), name("v")], ("*", "@", "@"))
-        exact = evidence.get("form") and not evidence["form"].startswith("~")
-        document.say(f"On the {where} ", lists[0], " the Gram matrix has a negative quadratic form:")
-        document.show(
-            equation(name("v"), lists[1]),
-            Node("compare", [form, *([parse(evidence["form"])] if exact else []), number(0)], ("==", "<")[not exact :]),
-        )
+def _chain_as_written(chain: Chain, goal: Goal) -> Chain:
+    steps = [step._replace(node=goal.as_written(step.node)) for step in chain.steps]
+    return Chain(goal.as_written(chain.start), steps)
 
 
-def write_conclusion(document: Document, verdict: Verdict) -> None:
-    write_negative_form(document, verdict.evidence)
-    words = {
-        "holds": f"The claim holds {verdict.reason}.",
-        "refuted": "The hypotheses are met and the claim fails, so it is false.",
-        "inapplicable": f"The claim does not apply: {verdict.reason}.",
-        "undecided": f"The claim is undecided: {verdict.reason}.",
-    }
-    document.say(words[verdict.status], *(f" {note}" for note in verdict.notes if "**" not in note), lead="Verdict.")
+def write_conclusion(document: Document, verdict: Verdict, varied: Sequence[str] = ()) -> None:
+    """`varied` names the symbols and givens that a claim holds for every value of."""
+    parts: list[str | Node]
+    if verdict.status == "holds" and varied:
+        symbols = in_words([[name(label)] for label in sorted(varied)])
+        parts = ["The claim holds on this data, for every admissible ", *symbols, "."]
+    elif verdict.status == "holds":
+        parts = [f"The claim holds {verdict.reason}."]
+    elif verdict.status == "refuted":
+        parts = ["The hypotheses are met and the claim fails" if verdict.hypotheses else "The claim fails here"]
+        parts.append(", so it is false.")
+    elif verdict.status == "inapplicable":
+        parts = [f"The claim does not apply: {verdict.reason}."]
+    else:
+        parts = [f"The claim is undecided: {verdict.reason}."]
+    # A note that quotes a power in Python's syntax is for the screen.
+    notes = [f" {note}" for note in verdict.notes if "**" not in note]
+    document.say(*parts, *notes, lead="Verdict.")

@@ -2,12 +2,15 @@
 
 from __future__ import annotations
 
+from collections.abc import Mapping
+from typing import Any
+
 from symkernel.claims.goal import Goal
 from symkernel.claims.problem import Problem
 from symkernel.claims.verdict import Verdict
 from symkernel.claims.witnesses import read_witness
-from symkernel.render.derivation import write_negative_form
-from symkernel.render.document import Document, equation
+from symkernel.errors import InputError
+from symkernel.render.document import Document, in_words, is_rounded
 from symkernel.render.statements import data_chains, notation_for
 from symkernel.render.workings import conjuncts
 from symkernel.render.writers import as_markdown
@@ -28,18 +31,43 @@ def verdict_document(verdict: Verdict, goal: Goal, problem: Problem) -> Document
     document.say(f"{verdict.reason}.", lead=f"holds (scope: {verdict.scope}):" if verdict else f"{verdict.status}:")
     document.show(*conjuncts(goal.claim.statement))
     if goal.hypotheses:
-        document.say("Hypotheses:", *(part for h in goal.hypotheses for part in (" ", parse(h.text), ";")))
+        document.say("Hypotheses: ", *in_words([[parse(hypothesis.text)] for hypothesis in goal.hypotheses]), ".")
     if verdict.witness:
         document.say("Counterexample:")
         document.show(*data_chains(read_witness(verdict.witness)[1]))
-        evidence = verdict.evidence
-        texts = [evidence.get(side, "") for side in ("left", "right")]
-        if all(0 < len(text) < _LONGEST_VALUE and "CRootOf" not in text for text in texts):
-            left, right = (Node("decimal", (), text[1:]) if text[0] == "~" else parse(text) for text in texts)
-            document.say("The left side is ", left, " and the right side is ", right, ".")
-        if "difference" in evidence and "[" not in evidence["difference"]:
-            document.show(equation(parse("left - right"), parse(evidence["difference"])))
-        write_negative_form(document, evidence)
+        _write_evidence(document, verdict.evidence)
     for note in verdict.notes:
         document.say(note)
     return document
+
+
+def _value(text: str) -> Node | None:
+    """A value of the evidence, unless it is too long or outside the claim language."""
+    if not 0 < len(text) < _LONGEST_VALUE or "CRootOf" in text:
+        return None
+    if text.startswith("~"):
+        return Node("decimal", (), text[1:])
+    try:
+        return parse(text)
+    except InputError:
+        return None
+
+
+def _write_evidence(document: Document, evidence: Mapping[str, Any]) -> None:
+    left, right, difference, form = (_value(evidence.get(key) or "") for key in ("left", "right", "difference", "form"))
+    if left and right:
+        document.say("The left side is ", *_about(left), " and the right side is ", *_about(right), ".")
+    if difference:
+        document.say("In general, the left side minus the right is ", difference, ".")
+    if form:
+        key = "points" if "points" in evidence else "rows"
+        places, vector = _nested(evidence[key]), _nested(evidence["vector"])
+        document.say(f"On the {key} ", places, ", the quadratic form of ", vector, " is ", *_about(form), ".")
+
+
+def _about(value: Node) -> list[str | Node]:
+    return ["about ", value] if is_rounded(value) else [value]
+
+
+def _nested(texts: str | list[Any]) -> Node:
+    return parse(texts) if isinstance(texts, str) else Node("list", list(map(_nested, texts)))

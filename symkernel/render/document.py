@@ -27,6 +27,7 @@ class Chain(NamedTuple):
 
 class Heading(NamedTuple):
     text: str
+    is_title: bool = False
 
 
 class Paragraph(NamedTuple):
@@ -76,3 +77,17 @@ class Document:
 
 def equation(left: Node, *rights: Node) -> Chain:
     return Chain(left, [Step("==", right) for right in rights])
+
+
+def is_rounded(node: Node) -> bool:
+    return any(part.kind == "decimal" for part in node.walk())
+
+
+def in_words(items: Sequence[Sequence[str | Node]]) -> list[str | Node]:
+    """The parts of "A, B and C"."""
+    parts: list[str | Node] = []
+    for place, own in enumerate(items):
+        if place:
+            parts.append(" and " if place + 1 == len(items) else ", ")
+        parts += own
+    return parts

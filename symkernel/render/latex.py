@@ -1,31 +1,40 @@
 """Trees as LaTeX, in the notation of the papers.
 
-Beside the kinds that the parser makes, a tree may hold `matrix` (children: lists, its rows), `decimal` (label: its
-digits) and `dots` (label: how many terms are left out).
+Beside the kinds that the parser makes, a tree may hold `matrix` (children: lists, its rows; label: its size, if
+those are only its corner), `decimal` (label: its digits) and `dots` (label: how many
+terms are left out).
 """
 
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import NamedTuple
 
 from symkernel.render import calls
+from symkernel.render.arithmetic import length
 from symkernel.render.boxes import Piece, Pieces, glued, piece, separated
 from symkernel.render.notation import Notation
-from symkernel.render.typesetting import Typesetter
+from symkernel.render.typesetting import (
+    ATOM,
+    FRACTION,
+    LOGIC,
+    MOST_ROWS,
+    OPEN_RIGHT,
+    PRODUCT,
+    RELATION,
+    SCRIPTED,
+    SUM,
+    Math,
+    Typesetter,
+)
 from symkernel.syntax.tree import BLANK, Node, literal, name, number, product_of
 
-# How tightly printed mathematics binds. A leading minus counts as a sum, and a big operator reaches to the right.
-LOGIC, RELATION, SUM, OPEN_RIGHT, PRODUCT, FRACTION, SCRIPTED, ATOM = range(8)
 RELATIONS = {"==": "=", "!=": r"\ne", "<": "<", "<=": r"\le", ">": ">", ">=": r"\ge", "~": r"\approx"}
 _MATRIX_NAMES = frozenset(["G", "I", "Y", "Phi", "Sigma"])
-_FUNCTION_NAMES = frozenset(["f", "fe", "fit", "fhat", "K", "kernel"])
-_MOST_TERMS, _MOST_CELLS = 18, 9
-
-
-class Math(NamedTuple):
-    pieces: Pieces
-    level: int
+_NUMBER_NAMES = frozenset(["a", "T", "n", "x", "pi", "loss", "objective", "Je", "Jm", "input_dim"])
+_COUNTED_BY = {"kernel": "n", "fhat": "n", "w": "n", "x": "T", "y": "T", "gamma": "T", "d": "T"}
+_ALL_KERNELS = Node("item", [Node("slice", [BLANK, BLANK])], "kernel")
+_MOST_TERMS = 18
+_FEW_TERMS, _MOST_LENGTH = 5, 240
 
 
 class Printer(Typesetter):
@@ -53,11 +62,11 @@ class Printer(Typesetter):
     def listed(self, nodes: Sequence[Node], flat: bool) -> Pieces:
         return separated([self.whole(self.at(node, flat=flat)) for node in self._some(nodes)], ",")
 
-    def _some(self, nodes: Sequence[Node]) -> list[Node]:
-        if len(nodes) <= _MOST_TERMS:
+    def _some(self, nodes: Sequence[Node], first: int = 4, last: int = 2, most: int = _MOST_TERMS) -> list[Node]:
+        if len(nodes) <= most:
             return list(nodes)
         self.abridged.add("sums")
-        return [*nodes[:4], Node("dots", (), len(nodes) - 6), *nodes[-2:]]
+        return [*nodes[:first], Node("dots", (), len(nodes) - first - last), *nodes[-last:]]
 
     def _dots(self, node: Node, flat: bool) -> Math:
         return Math([piece(rf"\langle {node.label} \text{{ more}}\rangle")], ATOM)
@@ -74,14 +83,16 @@ class Printer(Typesetter):
 
     def _name(self, node: Node, flat: bool) -> Math:
         if node.label in ("steps", "members") and node.label not in self.notation.symbols:
-            return Math([piece(rf"(1, \dots, {self.notation('T' if node.label == 'steps' else 'n')})")], ATOM)
+            return self.run(number(1), name("T" if node.label == "steps" else "n"))
         if node.label == "dim" and node.label not in self.notation.symbols:
             return Math([piece(rf"\dim {calls.space(self, None)}")], OPEN_RIGHT)
         return Math(self.symbol(node.label), ATOM)
 
     def _sum(self, node: Node, flat: bool) -> Math:
-        terms = self._some(node.children)
-        signs = node.label if len(terms) == len(node.label) else [*node.label[:4], "+", *node.label[-2:]]
+        # Nobody reads the middle of a polynomial whose coefficients fill several lines.
+        first, last, most = (2, 1, _FEW_TERMS) if length(node) > _MOST_LENGTH else (4, 2, _MOST_TERMS)
+        terms = self._some(node.children, first, last, most)
+        signs = node.label if len(node.label) <= most else [*node.label[:first], "+", *node.label[-last:]]
         pieces = self.at(terms[0], SUM, flat=flat)
         for sign, term in zip(signs[1:], terms[1:]):
             pieces = [*pieces, *self.led(sign, self.at(term, OPEN_RIGHT, flat=flat))]
@@ -124,18 +135,26 @@ class Printer(Typesetter):
             is_big_and_last = place + 1 == len(factors) and factor.kind == "call" and found.level == OPEN_RIGHT
             level = OPEN_RIGHT if is_big_and_last else level
             own = found.pieces if found.level >= PRODUCT or is_big_and_last else self.fenced(found.pieces)
-            if place:
-                before, start = factors[place - 1], own[0].tex
-                is_applied = (
-                    before.label in _FUNCTION_NAMES
-                    and before.kind != "call"
-                    and start.startswith(("(", r"\left", r"\bigl"))
-                )
-                is_numeral = start[0].isdigit() or start.startswith(r"\frac")
-                sign = r"\cdot" if is_applied or is_numeral else "" if literal(before) is not None else r"\,"
-                own = self.led(sign, own) if sign else own
+            if place and (sign := self._times(factors[place - 1], factor, own[0].tex)):
+                own = self.led(sign, own)
             pieces += own
         return Math(pieces, level)
+
+    def _times(self, before: Node, after: Node, start: str) -> str:
+        """What stands between two factors, the second of which begins with `start`."""
+        if start[0].isdigit() or start.startswith(r"\frac"):
+            return r"\cdot"
+        if start.startswith(("(", r"\left(", r"\bigl(")) and (literal(after) is not None or self._may_apply(before)):
+            return r"\cdot"
+        is_letters = all(_is_letter(factor) or literal(factor) is not None for factor in (before, after))
+        return "" if is_letters or literal(before) is not None else r"\,"
+
+    def _may_apply(self, node: Node) -> bool:
+        """Whether a bracket after it could be read as its argument."""
+        if node.kind == "item":
+            return node.label in ("fhat", "kernel")
+        is_number = node.label in _NUMBER_NAMES or node.label in self.notation.symbols
+        return node.kind == "name" and not is_number and node.label not in _MATRIX_NAMES
 
     def raised(self, base: Node, script: Piece, flat: bool) -> Math:
         found = self.math(base, flat)
@@ -177,11 +196,9 @@ class Printer(Typesetter):
         )
 
     def _matrix(self, node: Node, flat: bool) -> Math:
-        rows = [
-            [self.at(cell, flat=flat) if j < _MOST_CELLS else [] for j, cell in enumerate(row.children)]
-            for row in node.children[:_MOST_CELLS]
-        ]
-        return Math([self.matrix(rows + rows[-1:] * (len(node.children) - len(rows)))], ATOM)
+        height, width = node.label or (len(node.children), len(node.children[0].children))
+        corner = [row.children[:MOST_ROWS] for row in node.children[:MOST_ROWS]]
+        return Math([self.matrix([[self.at(cell, flat=flat) for cell in row] for row in corner], height, width)], ATOM)
 
     def _each(self, node: Node, flat: bool) -> Math:
         body = self.at(node.children[0], RELATION, flat=flat)
@@ -192,15 +209,30 @@ class Printer(Typesetter):
         return Math([*start, piece("{:}"), *end], RELATION)
 
     def _keyword(self, node: Node, flat: bool) -> Math:
-        return Math(
-            self.led(
-                rf"\mathrm{{{node.label}}} =" if node.label == "default" else "", self.at(node.children[0], flat=flat)
-            ),
-            RELATION,
-        )
+        return Math(self.led(rf"\mathrm{{{node.label}}} =", self.at(node.children[0], flat=flat)), RELATION)
 
     def _item(self, node: Node, flat: bool) -> Math:
+        ends = node.children[0].children if [child.kind for child in node.children] == ["slice"] else ()
+        if ends == (BLANK, BLANK) and node.label == "alpha":
+            return Math(self.symbol("alpha"), ATOM)
+        if ends == (BLANK, BLANK) and node.label in _COUNTED_BY:
+            first, last = (Node("item", [index], node.label) for index in (number(1), name(_COUNTED_BY[node.label])))
+            return self.run(first, last)
+        if ends and ends[0] == BLANK and ends[1] != BLANK and node.label == "steps":
+            return self._first_steps(ends[1])
         return self._index(Node("index", [name(node.label), *node.children]), flat)
+
+    def run(self, first: Node, last: Node) -> Math:
+        """(first, …, last)"""
+        ends = [self.at(first, SUM, flat=True), [piece(r"\dots")], self.at(last, SUM, flat=True)]
+        return Math(self.fenced(separated(ends, ",")), ATOM)
+
+    def _first_steps(self, count: Node) -> Math:
+        if count == number(0):
+            return Math([piece(r"\varnothing")], ATOM)
+        if count in (number(1), number(2)):
+            return Math(self.fenced(self.listed([number(1), number(2)][: int(count.label)], True)), ATOM)
+        return self.run(number(1), count)
 
     def _index(self, node: Node, flat: bool) -> Math:
         head, *indices = node.children
@@ -217,13 +249,21 @@ class Printer(Typesetter):
 
     def _call(self, node: Node, flat: bool) -> Math:
         found = calls.printed(self, node, flat)
-        return Math(*found) if found else self.applied(self.symbol(node.label), node.children, flat)
+        return found or self.applied(self.symbol(node.label), node.children, flat)
 
     def applied(self, head: Pieces, arguments: Sequence[Node], flat: bool) -> Math:
+        if len(arguments) == 1 and arguments[0] == _ALL_KERNELS:  # which is printed in brackets already
+            return Math([*head, *self.at(arguments[0])], ATOM)
         return Math([*head, *self.fenced(self.listed(arguments, flat) or [piece("")])], ATOM)
 
     def operator(self, label: str, arguments: Sequence[Node], flat: bool) -> Math:
         return self.applied([piece(rf"\operatorname{{{label.replace('_', r'-')}}}")], arguments, flat)
+
+
+def _is_letter(node: Node) -> bool:
+    """One letter, or a power of one."""
+    base = node.children[0] if node.kind == "power" else node
+    return base.kind == "name" and len(base.label) == 1
 
 
 def _is_plain_product(node: Node) -> bool:

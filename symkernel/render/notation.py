@@ -19,7 +19,7 @@ _DEFAULTS = {
     "objective": "J_T",
     "kernel": "K",
     "variance": "d",
-    "project": "P",
+    "project": r"\Pi",
     "input_dim": "N",
     "log": r"\ln",
 }
@@ -85,7 +85,8 @@ def _checked(label: str, tex: object) -> str:
     shape = re.sub(r"\\[a-zA-Z]+", lambda match: "!" if match[0] in STYLES else "x", tex).replace(" ", "")
     while (inner := re.search(r"\{([^{}]*)\}", shape)) and _SYMBOLS.fullmatch(inner[1]):
         shape = f"{shape[: inner.start()]}@{shape[inner.end() :]}"
-    if "@" in tex or "!" in tex or not _SYMBOLS.fullmatch(shape):
+    # A sign or a comma outside the scripts would change the meaning of the formulas around it.
+    if "@" in tex or "!" in tex or not _SYMBOLS.fullmatch(shape) or re.search("[,+-]", shape):
         raise InputError(
             f"notation: {label}: {abridged(tex)} is not a symbol with balanced braces, such as \\hat{{y}}_0."
         )

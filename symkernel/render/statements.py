@@ -2,64 +2,55 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from typing import TypeVar
+
+from flint import fmpq
 
 from symkernel.claims.goal import Goal
 from symkernel.claims.problem import DEFAULT_RIDGE, KernelSource, Problem
 from symkernel.claims.reading import as_tree
 from symkernel.claims.theorem import Theorem
-from symkernel.render.document import Chain, Document, equation
+from symkernel.render.arithmetic import applied, item
+from symkernel.render.document import Chain, Document, equation, in_words
+from symkernel.render.glossary import meanings
 from symkernel.render.notation import Notation
-from symkernel.render.workings import DEFINITIONS, conjuncts
+from symkernel.render.typesetting import MOST_ROWS
+from symkernel.render.workings import conjuncts
 from symkernel.spaces.kernel import Datum
 from symkernel.syntax.parser import parse
-from symkernel.syntax.tree import Node, name, number, substitute
+from symkernel.syntax.tree import Node, name, number
 
-_MEANINGS = {
-    "loss": "the on-line loss",
-    "objective": "the least regularised loss",
-    "Je": "the squared error of the ensemble",
-    "Jm": "the mean squared error of its members",
-}
-_SHOWN = 40
+Item = TypeVar("Item")
+_MOST_ITEMS, _FIRST_ITEMS = 18, 8
 
 
 def notation_for(goal: Goal | None, problem: Problem, own: Mapping[str, str] | None = None) -> Notation:
-    symbols = problem.data_symbols | problem.values.keys() | (goal.symbols if goal else set())
-    return Notation(
-        own,
-        symbols=symbols - {"a"} - (goal.given.keys() if goal else set()),
-        is_ensemble=(goal or problem).kind == "ensemble",
-    )
+    symbols = {*problem.data_symbols, *problem.ridge_symbols, *problem.values} - {"a"}
+    if goal:
+        symbols = (symbols | goal.symbols) - {"a", *goal.given}
+    return Notation(own, symbols=symbols, is_ensemble=(goal or problem).kind == "ensemble")
 
 
 def write_statement(document: Document, goal: Goal, problem: Problem) -> None:
     claim = goal.claim
-    macros = {**claim.let, **claim.settings} if isinstance(claim, Theorem) else {**problem.let, **claim.let}
-    lead = "Theorem." if isinstance(claim, Theorem) and claim.is_true and not claim.dropped else "Claim."
-    givens: list[str | Node] = []
-    for label, kind in {**problem.given, **claim.given}.items():
-        givens += [" and " if givens else "For every ", f"{kind} ", name(label)]
-    if goal.hypotheses:
-        document.say(*givens, ", assume" if givens else "Assume", lead=lead)
-        # The written form keeps a hypothesis's macros, which are defined below.
-        document.show(*(parse(h.text) for h in goal.hypotheses))
-        document.say("Then")
-    else:
-        document.say(*givens, "," if givens else "It is claimed that", lead=lead)
+    is_theorem = isinstance(claim, Theorem) and claim.is_true and not claim.dropped
+    # The written form of a hypothesis keeps its macros, which are defined below.
+    hypotheses = [part for hypothesis in goal.hypotheses for part in conjuncts(parse(hypothesis.text))]
+    givens = [(name(label), f" be any {kind}") for label, kind in {**problem.given, **claim.given}.items()]
+    opening: list[str | Node] = ["Let ", *in_words(givens), ". "] if givens else []
+    if hypotheses:
+        opening += ["Assume that ", *in_words([[hypothesis] for hypothesis in hypotheses]), ". "]
+    document.say(*opening, "Then" if opening else "It is claimed that", lead="Theorem." if is_theorem else "Claim.")
     document.show(*conjuncts(claim.statement))
-    used = _macros_used([claim.statement, *(parse(h.text) for h in goal.hypotheses)], macros)
+    macros = {**claim.let, **claim.settings} if isinstance(claim, Theorem) else {**problem.let, **claim.let}
+    used = _macros_used([claim.statement, *hypotheses], macros)
     if used:
         document.say("where")
         document.show(*(equation(name(label), macros[label]) for label in used))
-    named = [label for label in DEFINITIONS if label in goal.conclusion.free and label not in document.notation.symbols]
-    if named:
-        parts = [
-            part
-            for k, label in enumerate(named)
-            for part in (" and " if k else "Here ", name(label), f" is {_MEANINGS[label]}")
-        ]
-        document.say(*parts, ".")
+    trees = [goal.conclusion, *(hypothesis.node for hypothesis in goal.hypotheses)]
+    if words := meanings(trees, goal.kind, document.notation.symbols):
+        document.say("Here ", *in_words(words), ".")
 
 
 def _macros_used(nodes: Iterable[Node], macros: Mapping[str, Node]) -> list[str]:
@@ -71,44 +62,49 @@ def _macros_used(nodes: Iterable[Node], macros: Mapping[str, Node]) -> list[str]
     return [label for label in macros if label in found]
 
 
-def _listed(items: Iterable[Node], count: int) -> Node:
+def _listed(items: Sequence[Item], tree: Callable[[Item], Node]) -> Node:
     """A long list keeps its first items, and says how many follow."""
-    shown = [item for item, _ in zip(items, range(count if count <= 18 else 8))]
-    return Node("list", shown + ([Node("dots", (), count - len(shown))] if count > len(shown) else []))
+    if len(items) <= _MOST_ITEMS:
+        return Node("list", list(map(tree, items)))
+    return Node("list", [*map(tree, items[:_FIRST_ITEMS]), Node("dots", (), len(items) - _FIRST_ITEMS)])
 
 
 def _point(row: tuple[Datum, ...]) -> Node:
-    return as_tree(row[0]) if len(row) == 1 else _listed(map(as_tree, row), len(row))
+    return as_tree(row[0]) if len(row) == 1 else _listed(row, as_tree)
+
+
+def _series(label: str, items: Sequence[Item], tree: Callable[[Item], Node]) -> Chain:
+    if len(items) == 1:
+        return equation(item(label, 1), tree(items[0]))
+    return equation(Node("item", [Node("slice", [number(1), number(len(items))])], label), _listed(items, tree))
 
 
 def _kernel(head: Node, source: KernelSource) -> Chain:
+    """A kernel that is given by a table is shown as that table."""
     if isinstance(source, Node):
-        left = (
-            Node("call", [name("x"), name("y")], "K")
-            if head.is_name("K")
-            else Node("apply", [head, name("x"), name("y")])
-        )
-        return equation(left, source)
-    rows = [Node("list", list(map(as_tree, row[:_SHOWN]))) for row in source[:_SHOWN]]
-    return equation(Node("call", [head], "gram"), Node("matrix", rows) if rows else Node("list"))
+        return equation(applied(head, name("x"), name("y")), source)
+    corner = [Node("list", list(map(as_tree, row[:MOST_ROWS]))) for row in source[:MOST_ROWS]]
+    return equation(head, Node("matrix", corner, (len(source), len(source))) if corner else Node("list"))
 
 
 def data_chains(problem: Problem) -> list[Chain]:
     """The problem's own formulas and numbers. They are definitions, so there is nothing in them to check."""
-    chains = [_kernel(name("K"), source) for source in (problem.kernel, problem.metric) if source is not None]
-    members = [_kernel(Node("item", [number(p)], "kernel"), k) for p, k in enumerate(problem.kernels or (), start=1)]
-    chains = members + chains
+    chains = [_kernel(item("kernel", p), source) for p, source in enumerate(problem.kernels or (), start=1)]
+    chains += [_kernel(name("K"), source) for source in (problem.kernel, problem.metric) if source is not None]
     if problem.kernels and problem.metric is None:
         chains.append(equation(name("K"), parse("sum(kernel[p] for p in members)")))
     if problem.domain is not None:
         chains.append(Chain(problem.domain))
     if problem.target is not None:
         chains.append(equation(parse("f(x)"), problem.target))
-    lists = {"x": problem.points, "y": problem.outcomes, "w": problem.weights if problem.weights != "any" else None}
-    for label, data in lists.items():
-        if data is not None:
-            title = substitute(parse("v[1:n]"), {"v": name(label), "n": number(len(data))}, heads=True)
-            chains.append(equation(title, _listed(map(_point if label == "x" else as_tree, data), len(data))))  # type: ignore[arg-type]
-    if problem.ridge not in (None, DEFAULT_RIDGE):
+    if problem.points is not None:
+        chains.append(_series("x", problem.points, _point) if problem.points else equation(name("T"), number(0)))
+    if problem.outcomes:
+        chains.append(_series("y", problem.outcomes, as_tree))
+    if isinstance(problem.weights, tuple):
+        chains.append(_series("w", problem.weights, as_tree))
+    elif problem.kernels and problem.weights is None:
+        chains.append(equation(parse("w[p]"), number(fmpq(1, len(problem.kernels)))))
+    if problem.ridge is not None and problem.ridge != DEFAULT_RIDGE:
         chains.append(equation(name("a"), as_tree(problem.ridge)))
     return chains + [equation(name(label), node) for label, node in problem.values.items()]

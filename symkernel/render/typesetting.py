@@ -4,11 +4,27 @@ from __future__ import annotations
 
 import re
 from collections.abc import Sequence
+from typing import NamedTuple
 
 from symkernel.render.boxes import SCRIPT, Piece, Pieces, glued, piece
 
-_MOST_DIGITS = 40
-_MOST_ROWS = 8
+# How tightly printed mathematics binds. A leading minus counts as a sum, and a big operator reaches to the right.
+LOGIC, RELATION, SUM, OPEN_RIGHT, PRODUCT, FRACTION, SCRIPTED, ATOM = range(8)
+MOST_ROWS = 8
+_FIRST_ROWS = 5
+_MOST_DIGITS, _END_DIGITS = 40, 6
+_BARS = {"|": (r"\lvert", r"\rvert"), r"\|": (r"\lVert", r"\rVert")}
+_SCRIPT_BODY = r"(\{.*\}|\\?\w+)"
+
+
+class Math(NamedTuple):
+    pieces: Pieces
+    level: int
+
+
+def _ends_in_script(tex: str, mark: str) -> bool:
+    """TeX refuses a second script of the same kind. A prime is a superscript."""
+    return bool(re.search(rf"(\{mark}{_SCRIPT_BODY}|')(\s*[_^]{_SCRIPT_BODY})?$", tex))
 
 
 class Typesetter:
@@ -27,18 +43,19 @@ class Typesetter:
         if len(figures) <= min(_MOST_DIGITS, self.room / 5 - 6):
             return piece(figures)
         self.abridged.add("numbers")
-        return piece(rf"{figures[:6]}\langle {len(figures) - 12}\rangle {figures[-6:]}")
+        return piece(
+            rf"{figures[:_END_DIGITS]}\langle {len(figures) - 2 * _END_DIGITS}\rangle {figures[-_END_DIGITS:]}"
+        )
 
     def fenced(self, pieces: Pieces, left: str = "(", right: str = ")", script: Piece | None = None) -> Pieces:
         """Brackets that grow cannot span a line break, so a long formula gets fixed ones."""
         inner, after = glued(pieces), script or Piece("", 0)
         if inner.width + 18 + after.width > self.room:
-            return [Piece(rf"\bigl{left}", 7), *pieces, Piece(rf"\bigr{right}{after.tex}", 7 + after.width)]
+            opened = [*self.whole([Piece(rf"\bigl{left}", 7), pieces[0]]), *pieces[1:]]
+            return [*opened[:-1], *self.whole([opened[-1], Piece(rf"\bigr{right}{after.tex}", 7 + after.width)])]
         if inner.tall:
             return [Piece(rf"\left{left} {inner.tex} \right{right}{after.tex}", inner.width + 21 + after.width, True)]
-        opening, closing = (
-            (r"\lvert", r"\rvert") if left == "|" else (r"\lVert", r"\rVert") if left == r"\|" else (left, right)
-        )
+        opening, closing = _BARS.get(left, (left, right))
         tex = f"{opening}{' ' * opening[-1].isalpha()}{inner.tex}{closing}{after.tex}"
         return [Piece(tex, inner.width + 10 + after.width)]
 
@@ -56,27 +73,24 @@ class Typesetter:
         last = base[-1]
         if last.width + script.width > self.room:
             return self.fenced(base, script=script)
-        is_taken = (
-            re.search(rf"(\{script.tex[0]}(\{{.*\}}|\\?\w+)|')(\s*[_^](\{{.*\}}|\\?\w+))?$", last.tex)
-            and last.tex[-1] != ")"
-        )
-        tex = f"{{{last.tex}}}" if is_taken else last.tex
+        tex = f"{{{last.tex}}}" if _ends_in_script(last.tex, script.tex[0]) else last.tex
         return [*base[:-1], Piece(tex + script.tex, last.width + script.width, last.tall)]
 
-    def matrix(self, rows: Sequence[Sequence[Pieces]]) -> Piece:
-        """Whole if it fits. Otherwise its first rows and columns, or only its size."""
-        cells = [[glued(cell) for cell in row] for row in rows]
-        height, width = len(cells), len(cells[0])
-        shown = cells if height <= _MOST_ROWS else cells[: _MOST_ROWS - 3]
-        for count in range(min(width, _MOST_ROWS), 0, -1):
+    def matrix(self, rows: Sequence[Sequence[Pieces]], height: int, width: int) -> Piece:
+        """Whole if it fits. Otherwise its first rows and columns, or only its size. `rows` may be just its corner."""
+        shown = [[glued(cell) for cell in row] for row in (rows if height <= MOST_ROWS else rows[:_FIRST_ROWS])]
+        for count in range(min(width, MOST_ROWS), 0, -1):
             size = sum(max(row[j].width for row in shown) + 10 for j in range(count)) + 12 + 25 * (count < width)
-            if size <= self.room:
-                lines = [
-                    " & ".join([*(cell.tex for cell in row[:count]), *[r"\cdots"] * (count < width)]) for row in shown
-                ]
-                lines += [" & ".join([r"\vdots"] * count)] * (len(shown) < height)
-                self.abridged |= {"matrices"} if count < width or len(shown) < height else set()
-                gap = r" \\[3pt] " if any(cell.tall for row in shown for cell in row) else r" \\ "
-                return Piece(rf"\begin{{pmatrix}} {gap.join(lines)} \end{{pmatrix}}", size, True)
+            if size > self.room:
+                continue
+            lines = [[cell.tex for cell in row[:count]] for row in shown]
+            if count < width:
+                lines = [[*line, r"\cdots"] for line in lines]
+            if len(shown) < height:
+                lines.append([r"\vdots"] * count)
+            if count < width or len(shown) < height:
+                self.abridged.add("matrices")
+            gap = r" \\[3pt] " if any(cell.tall for row in shown for cell in row) else r" \\ "
+            return Piece(rf"\begin{{pmatrix}} {gap.join(map(' & '.join, lines))} \end{{pmatrix}}", size, True)
         self.abridged.add("matrices")
         return piece(rf"(\text{{a }} {height} \times {width} \text{{ matrix}})")

@@ -1,21 +1,31 @@
-"""A document as LaTeX or as Markdown, with every line broken to fit."""
+"""A document as LaTeX or as Markdown, with a note on whatever had to be abridged."""
 
 from __future__ import annotations
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterator, Sequence
-from typing import NamedTuple
+from collections.abc import Iterator
 
-from symkernel.render.boxes import Piece, Pieces, filled, glued, piece, separated
-from symkernel.render.document import Block, Chain, Display, Document, Heading, PageBreak, Paragraph, Step, Table
+from symkernel.render.boxes import Piece, filled, glued, piece
+from symkernel.render.document import (
+    Block,
+    Chain,
+    Display,
+    Document,
+    Heading,
+    PageBreak,
+    Paragraph,
+    Step,
+    Table,
+    is_rounded,
+)
 from symkernel.render.escaping import markdown_text, tex_text
-from symkernel.render.latex import RELATIONS, SUM, Printer
-from symkernel.render.ledger import is_rounded
+from symkernel.render.latex import Printer
+from symkernel.render.lines import INDENT, Line, broken
 from symkernel.syntax.tree import Node, substitute
 
 # In points: our own page, and the narrowest that a fragment is likely to meet (the article class at 10 pt).
 PAGE_WIDTH, FRAGMENT_WIDTH = 480.0, 340.0
-_INDENT, _CELL_GAP = 22.0, 13.0
+_CELL_GAP = 13.0
 _PREAMBLE = r"""\documentclass[10pt,a4paper]{article}
 \usepackage{amsmath,amssymb}
 \usepackage[textwidth=484pt,vmargin=2cm]{geometry}
@@ -35,18 +45,10 @@ _NOTES = {
 }
 
 
-class Line(NamedTuple):
-    """One line of a display, cut at the point of alignment."""
-
-    left: str
-    right: str
-    reason: str = ""
-
-
 class Writer(ABC):
     def __init__(self, document: Document, width: float) -> None:
         self.document, self.width = document, width
-        self.printer = Printer(document.notation, room=width * 0.72 - 2 * _INDENT)
+        self.printer = Printer(document.notation, room=width * 0.72 - 2 * INDENT)
 
     @abstractmethod
     def escaped(self, text: str) -> str: ...
@@ -78,12 +80,12 @@ class Writer(ABC):
 
     def _block(self, block: Block) -> Iterator[str]:
         if isinstance(block, Heading):
-            yield self.heading(block.text)
+            yield self.heading(block.text, is_title=block.is_title)
         elif isinstance(block, Paragraph):
             text = "".join(self.escaped(part) if isinstance(part, str) else self._inline(part) for part in block.parts)
             yield f"{self.bold(block.lead)} {text}" if block.lead else text
         elif isinstance(block, Display):
-            yield self.display(self._lines(block.chains))
+            yield self.display(broken(self.printer, block.chains, self.width))
         elif isinstance(block, Table):
             yield self._table(block)
         elif isinstance(block, PageBreak):
@@ -92,42 +94,11 @@ class Writer(ABC):
     def _inline(self, node: Node) -> str:
         return " ".join(f"${line.tex}$" for line in filled(self.printer.at(node, flat=True), self.printer.room / 2))
 
-    def _step(self, step: Step) -> Pieces:
-        return self.printer.led(RELATIONS[step.relation], self.printer.at(step.node, SUM))
-
-    def _lines(self, chains: Sequence[Chain]) -> list[Line]:
-        starts = [self.printer.at(chain.start, SUM if chain.steps else 0) for chain in chains]
-        steps = [list(map(self._step, chain.steps)) for chain in chains]
-        wholes = [glued([*start, *(part for step in own for part in step)]) for start, own in zip(starts, steps)]
-        has_reasons = any(step.reason for chain in chains for step in chain.steps)
-        if not has_reasons and all(whole.width + 30 < self.width for whole in wholes):
-            packed = filled(separated([[whole] for whole in wholes], r",\qquad"), self.width - 5)
-            return [Line("", line.tex.removesuffix(r"\qquad")) for line in packed]
-        # Short left sides stand left of the alignment. A long one has a line of its own, with its steps indented below.
-        is_aligned = all(glued(start).width < self.width * 0.25 and own for start, own in zip(starts, steps))
-        room = self.width - _INDENT - (max(glued(start).width for start in starts) if is_aligned else _INDENT)
-        lines = []
-        for chain, start, own in zip(chains, starts, steps):
-            left, indent = (glued(start).tex, "") if is_aligned else ("", r"\quad ")
-            groups: list[tuple[Pieces, str]] = [] if is_aligned else [(start, "")]
-            for step, pieces in zip(chain.steps, own):
-                last, why = groups[-1] if groups else ([], "")
-                needed = glued([*last, *pieces]).width + 4.5 * len(why + step.reason)
-                if last and not (why and step.reason) and needed < room - 20:
-                    groups[-1] = [*last, *pieces], why + step.reason
-                else:
-                    groups.append((pieces, step.reason))
-            for place, (pieces, reason) in enumerate(groups):
-                rows = filled(pieces, room)
-                for number, row in enumerate(rows):
-                    margin = (indent if place else "") + (r"\qquad {}" if number else "")
-                    lines.append(Line(left, margin + row.tex, reason if number + 1 == len(rows) else ""))
-                    left = ""
-        return lines
-
     def _table(self, table: Table) -> str:
+        """A grid, or a list of equations if that is too wide."""
         header, *rows = ([glued(self.printer.at(cell)) for cell in row] for row in (table.header, *table.rows))
-        self.printer.abridged |= {"tables"} if table.left_out else set()
+        if table.left_out:
+            self.printer.abridged.add("tables")
         if sum(max(cell.width for cell in column) + _CELL_GAP for column in zip(header, *rows)) <= self.width:
             gap = [[piece(r"\vdots")] * len(header)] if table.left_out else []
             return self.grid(header, [*rows[:-1], *gap, *rows[-1:]])
@@ -137,7 +108,7 @@ class Writer(ABC):
             for row in table.rows
             for title, cell in zip(table.header[1:], row[1:])
         ]
-        return self.display(self._lines(chains))
+        return self.display(broken(self.printer, chains, self.width))
 
 
 class TexWriter(Writer):
@@ -186,7 +157,10 @@ class MarkdownWriter(Writer):
         return f"**{markdown_text(text)}**"
 
     def display(self, lines: list[Line]) -> str:
-        rows = [f"{left} & {right}".strip() + (rf" && \text{{{why}}}" if why else "") for left, right, why in lines]
+        rows = [
+            f"{left} & {right}".strip() + (rf" && \text{{{tex_text(why)}}}" if why else "")
+            for left, right, why in lines
+        ]
         if len(lines) == 1 and not lines[0].left and not lines[0].reason:
             return f"$$\n{lines[0].right}\n$$"
         return "$$\n\\begin{aligned}\n" + " \\\\\n".join(rows) + "\n\\end{aligned}\n$$"
