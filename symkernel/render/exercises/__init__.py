@@ -1,0 +1,1 @@
+"""Exercise sheets: seeded variants with small numbers, checked solutions, and marking."""
