@@ -34,7 +34,7 @@ __all__ = [  # noqa: F405
 
 def __getattr__(name: str) -> Any:
     """The public names load on first use, so that the command line never waits for SymPy."""
-    if name in ("exercises", "kernels", "plots"):
+    if name in ("exercises", "kernels", "oracle", "plots"):
         return import_module(f"symkernel.{name}")
     if name not in __all__:
         raise AttributeError(f"module 'symkernel' has no attribute {name!r}")

@@ -15,7 +15,7 @@ from symkernel.claims.problem import KernelSource
 from symkernel.claims.reading import as_tree, from_features
 from symkernel.errors import InputError
 from symkernel.spaces.arguments import sides, swapped
-from symkernel.syntax.tree import Node, literal, number, product_of, sum_of
+from symkernel.syntax.tree import Node, literal, name, number, product_of, substitute, sum_of
 from symkernel.syntax.unparser import unparse
 
 Built = TypeVar("Built", bound=Problem)
@@ -65,6 +65,13 @@ class Kernel(Problem):
             },
             intake,
         )
+
+    @classmethod
+    def from_sklearn(cls, source: Any) -> Kernel:
+        """Of a scikit-learn kernel, KernelRidge or GaussianProcessRegressor, with floats at their binary values."""
+        from symkernel.api.scikit import kernel_formula
+
+        return cls(kernel_formula(source))
 
     @property
     def _source(self) -> KernelSource:
@@ -156,6 +163,23 @@ def _constant(value: Any) -> Node:
     return node
 
 
+def named(family: str, **parameters: Any) -> Kernel:
+    """One of the named kernels. Parameters that are None keep their defaults."""
+    intake, keywords, domain = Intake(), [], None
+    for label, value in parameters.items():
+        if isinstance(value, Kernel):
+            intake.symbols |= value._symbols
+            domain, value = value._problem.domain, value._problem.with_values_applied().kernel
+        if value is not None:
+            with entries.about(label):
+                keywords.append(Node("keyword", [entries.tree(intake.plain(value))], label))
+    inputs = range(1, parameters.get("input_dim", 1) + 1) if domain else ()
+    conditions = [substitute(domain, {"x": name(f"x{place}")}) for place in inputs if domain]
+    kernel = object.__new__(Kernel)
+    kernel._read({"kernel": Node("call", keywords, family), "domain": conditions or None}, intake)
+    return kernel
+
+
 def as_kernel(value: Any) -> Kernel:
     return value if isinstance(value, Kernel) else Kernel(value)
 
@@ -185,7 +209,7 @@ def read_on(problem: Problem, kernels: Sequence[Kernel], key: str | None, intake
             label in p.data_symbols and label not in p.values for p in parts
         ):
             raise InputError(f"the kernels disagree on the value of {label}. Give the two symbols different names.")
-    dimensions = {part.input_dim for part in parts} - {None}
+    dimensions = {keys.get("input_dim"), *(part.input_dim for part in parts)} - {None}
     if len(dimensions) > 1:
         raise InputError("the kernels have different values of input_dim.")
     shared: dict[str, Any] = {
@@ -272,7 +296,9 @@ class RKHS:
             for h, w in zip(functions, row)
             if w != number(0)
         ]
-        return RKHS(assembled(Kernel, kernels, None, intake, kernel=sum_of(terms)))
+        return RKHS(
+            assembled(Kernel, kernels, None, intake, kernel=sum_of(terms), input_dim=int(pair.value("input_dim")))
+        )
 
     __and__ = intersection
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import Any
 
 from symkernel.api.incoming import Intake
-from symkernel.api.kernel import as_kernel, assembled, read_on
+from symkernel.api.kernel import Kernel, as_kernel, assembled, read_on
 from symkernel.api.problem import Problem
 from symkernel.claims.goal import require_complete
 from symkernel.errors import InputError
@@ -19,6 +19,8 @@ class Ridge(Problem):
     >>> run.fit, run.gamma, run.d
     (x + 1, [0, 1/2], [1, 3/2])
     """
+
+    _units: tuple[Any, Any] = 0, 1
 
     def __init__(
         self,
@@ -55,6 +57,21 @@ class Ridge(Problem):
         run.kernel = kernel
         return run
 
+    @classmethod
+    def from_sklearn(cls, model: Any, outcomes: Any = None) -> Ridge:
+        """The problem that a fitted KernelRidge (with its outcomes) or GaussianProcessRegressor solves, exactly.
+
+        White noise joins the ridge. With normalize_y the outcomes are the normalised ones, and `predict` and
+        `variance` return to the original units.
+        """
+        from symkernel.api.scikit import read_model
+
+        found = read_model(model, outcomes)
+        kernel = Kernel(found.keys.get("kernel"), gram=found.keys.get("gram"))
+        run = cls(kernel, found.keys.get("points"), found.keys["outcomes"], found.keys["ridge"])
+        run._units = found.offset, found.scale
+        return run
+
     @property
     def fit(self) -> Any:
         """The function that minimises squared error plus the ridge times squared norm."""
@@ -87,11 +104,11 @@ class Ridge(Problem):
 
     def predict(self, point: Any, *, digits: int = 15) -> Any:
         """The fit at one point, which may be symbolic."""
-        return self._call("fit", point, digits=digits)
+        return self._call("fit", point, digits=digits, offset=self._units[0], scale=self._units[1])
 
     def variance(self, point: Any, *, digits: int = 15) -> Any:
         """`K(u, u) - k(u).T @ inv(G + a*I) @ k(u)`, without noise."""
-        return self._call("variance", point, digits=digits)
+        return self._call("variance", point, digits=digits, scale=self._units[1] ** 2)
 
 
 class Ensemble(Problem):

@@ -27,7 +27,7 @@ from symkernel.files.storage import PathLike, write
 from symkernel.render.display import problem_math
 from symkernel.render.text import shortened
 from symkernel.spaces.kernel import symbols_in
-from symkernel.syntax.tree import Node
+from symkernel.syntax.tree import Node, product_of, sum_of
 
 
 @dataclass(frozen=True)
@@ -100,16 +100,17 @@ class Problem:
         shown = self._shown(intake, expression, symbols, digits)
         return Outlet(intake.symbols).value(_with_floats(shown.value, shown.digits, digits))
 
-    def _call(self, label: str, *arguments: Any, digits: int = 15) -> Any:
+    def _call(self, label: str, *arguments: Any, digits: int = 15, offset: Any = 0, scale: Any = 1) -> Any:
         """A call of the claim language on a caller's objects, any new name in which is a symbol."""
         intake = Intake(self._symbols)
         nodes = [entries.tree(intake.plain(argument)) for argument in arguments]
         symbols = {name for node in nodes for name in symbols_in(node) if not names.is_coordinate(name, self._problem)}
         if taken := symbols & names.plain_words(self._problem.kind) - self._problem.ridge_symbols:
             raise InputError(f"the symbol {min(taken)} has the name of something else in this problem. Rename it.")
-        return self._value(
-            intake, Node("call", nodes, label), symbols - {*self._problem.let, *self._problem.given}, digits
-        )
+        result = Node("call", nodes, label)
+        if offset or scale != 1:
+            result = sum_of([entries.tree(offset), product_of([entries.tree(scale), result])])
+        return self._value(intake, result, symbols - {*self._problem.let, *self._problem.given}, digits)
 
     def keys(self) -> dict[str, Any]:
         """The problem as the keys of a problem file."""

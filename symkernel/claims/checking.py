@@ -60,10 +60,14 @@ def _remark(goal: Goal, problem: Problem, setting: Setting, text: str, *wordings
     return dict(zip(("holds", "refuted"), wordings)).get(check(own, problem, setting).status)
 
 
+def _extent(problem: Problem) -> str:
+    return "for this kernel" if problem.kind == "kernel" else "on this data"
+
+
 def _check_closed(goal: Goal, problem: Problem, setting: Setting) -> Verdict:
     outcome = closed_outcome(goal, setting)
     if outcome.result == "true":
-        return verdict_on(goal, "holds", "on this data")
+        return verdict_on(goal, "holds", _extent(problem), evidence=witnesses.reasons_of(outcome.finding))
     if outcome.result == "false":
         return _refuted(goal, problem, outcome)
     if outcome.result == "excluded":
@@ -78,7 +82,7 @@ def _refuted(goal: Goal, problem: Problem, outcome: Outcome) -> Verdict:
     if "points" in evidence and problem.kind == "kernel":
         with_points = {key: value for key, value in keys.items() if key != "input_dim"} | {"points": evidence["points"]}
         keys = with_points if _replay(with_points)[2].result == "false" else keys
-    return verdict_on(goal, "refuted", "on this data", witness=keys, evidence=evidence)
+    return verdict_on(goal, "refuted", _extent(problem), witness=keys, evidence=evidence)
 
 
 def _replay(keys: dict[str, Any]) -> tuple[Goal, Problem, Outcome]:
@@ -148,4 +152,9 @@ def _check_symbolic(goal: Goal, problem: Problem, setting: Setting) -> Verdict:
         others = " wherever those before it are true" if len(failed) > 1 else " for every value of the symbols"
         return verdict_on(goal, "inapplicable", f"nothing meets the hypotheses: {last} is false{others}")
     varied = ", ".join([*open_symbols(goal, problem), *sorted(goal.given.keys() - goal.fixed.keys())])
-    return verdict_on(goal, "holds", f"on this data, for every admissible {varied}")
+    return verdict_on(
+        goal,
+        "holds",
+        f"{_extent(problem)}, for every admissible {varied}",
+        evidence=witnesses.reasons_of(seen["true"][0][1].finding),
+    )

@@ -18,6 +18,8 @@ from symkernel.exact.exploration import explore
 from symkernel.exact.feasible import Point
 from symkernel.syntax.tree import Node
 
+_PATIENT_UP_TO = 12
+
 
 class Outcome(NamedTuple):
     """For "excluded" the detail is the hypothesis that is false; for "undefined" and "unknown" it is the cause."""
@@ -64,7 +66,8 @@ def _outcome(
 
 def closed_outcome(goal: Goal, setting: Setting, *, hypotheses_only: bool = False) -> Outcome:
     """For a goal with no symbols. Each statement gets the precision that it needs."""
-    return _outcome(goal, setting, goal.hypotheses, None if hypotheses_only else goal.conclusion, at_rising_precision)
+    settle = partial(at_rising_precision, patient=len(setting.problem.points or ()) <= _PATIENT_UP_TO)
+    return _outcome(goal, setting, goal.hypotheses, None if hypotheses_only else goal.conclusion, settle)
 
 
 def outcomes(

@@ -17,6 +17,7 @@ from symkernel.claims.problem import as_datum
 from symkernel.errors import InputError, UndefinedError, abridged, suggestion
 from symkernel.spaces.arguments import argument_names
 from symkernel.spaces.builtins import CALLS, CONSTANTS
+from symkernel.spaces.families import FAMILIES, with_families
 from symkernel.spaces.kernel import Datum, Table
 from symkernel.spaces.unrolling import unrolled
 from symkernel.syntax.numerals import numeral
@@ -83,10 +84,12 @@ def tree(value: object) -> Node:
 
 def formula(value: object, *, arguments: str = "") -> Node:
     """A tree that calls only the functions open to every formula, and indexes only these arguments."""
-    node = tree(value)
+    node = with_families(tree(value)) if arguments == "xy" else tree(value)
     for use in free_uses(node):
         if use.kind == "call" and use.label not in CALLS:
-            raise InputError(f"{use.label} is not a known function.{unknown_call_advice(use.label, CALLS)}")
+            raise InputError(
+                f"{use.label} is not a known function.{unknown_call_advice(use.label, {*CALLS, *FAMILIES})}"
+            )
         if use.kind == "item" and use.label not in tuple(arguments):
             raise InputError(f"{use.label}[…] has no meaning here. A symbol is a plain name, such as {use.label}1.")
     for part in node.walk():

@@ -19,6 +19,7 @@ from symkernel.exact.quotient import Scalar
 from symkernel.exact.scalars import batch_total, holds, is_zero, product, spread, total
 from symkernel.spaces.arguments import argument_names
 from symkernel.spaces.builtins import CONSTANTS, as_list
+from symkernel.spaces.construction.shapes import Reason
 from symkernel.spaces.evaluator import Evaluator
 from symkernel.spaces.function import Function, Monomials, monomials_of
 from symkernel.spaces.indexing import position, positions
@@ -41,6 +42,7 @@ class Finding(NamedTuple):
     variables: Mapping[str, Value]
     node: Node | None = None
     place: int = 0
+    reason: Reason | None = None
 
 
 class ClaimEvaluator(Evaluator):
@@ -178,7 +180,8 @@ class ClaimEvaluator(Evaluator):
         return answer
 
     def noted(self, question: str, subject: Value, answer: bool) -> bool:
-        self.finding = Finding(question, subject, None, answer, self.variables)
+        reason = subject.reason if isinstance(subject, Kernel) else None
+        self.finding = Finding(question, subject, None, answer, self.variables, reason=reason)
         return answer
 
     def fold(self, node: Node) -> Value:

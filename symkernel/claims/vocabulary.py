@@ -69,7 +69,9 @@ def _psd(e: ClaimEvaluator, value: Value) -> bool:
         matrix = as_matrix(value)
         return e.noted("psd", matrix, matrix.is_semidefinite())
     fails_here = value is setting.kernel and setting.kind != "kernel" and value.reason is None
-    return e.noted("psd", value, not (fails_here and not setting.design.is_semidefinite) and is_kernel(value))
+    if fails_here and not setting.design.is_semidefinite:
+        return e.noted("psd", setting.design, False)
+    return e.noted("psd", value, is_kernel(value))
 
 
 def _norm2(e: ClaimEvaluator, function: Value, kernel: Value = None) -> Value:

@@ -17,21 +17,25 @@ from symkernel.claims.goal import Goal
 from symkernel.claims.problem import DEFAULT_RIDGE, Problem, as_datum
 from symkernel.claims.reading import read_problem
 from symkernel.claims.theorem import Theorem
-from symkernel.errors import SymkernelError
+from symkernel.errors import SymkernelError, abridged
 from symkernel.exact.constants import NumericCase, at_rising_precision, certified_digits
 from symkernel.exact.feasible import Point
 from symkernel.exact.lazy import LazyMatrix
+from symkernel.exact.matrix import RationalMatrix, from_rows
 from symkernel.exact.printing import scalar_text
 from symkernel.exact.quotient import ONE, Quotient
 from symkernel.exact.relations import tidied
+from symkernel.spaces.construction.shapes import Reason
+from symkernel.spaces.design import Design
 from symkernel.spaces.function import Function
-from symkernel.spaces.kernel import Kernel, matrix_of
+from symkernel.spaces.kernel import Kernel
 from symkernel.spaces.operators import SCALARS, Value, as_vector
 from symkernel.spaces.trees import function_tree, point_tree, scalar_tree
 from symkernel.spaces.witness import counterexample, indefinite_part
 from symkernel.syntax.unparser import unparse
 
 _EXPLAINED_ROWS = 60
+_MOST_REASONS = 40
 _FACTORED_TERMS = 400
 
 
@@ -126,20 +130,37 @@ def evidence_of(goal: Goal, finding: Finding | None) -> dict[str, Any]:
     return {key: value for key, value in found.items() if value not in (None, {})}
 
 
-def _indefinite_evidence(subject: Kernel | LazyMatrix) -> dict[str, Any]:
+def _indefinite_evidence(subject: Kernel | Design | LazyMatrix) -> dict[str, Any]:
     found: dict[str, Any] = {}
     if isinstance(subject, Kernel):
         with NumericCase():
             example = counterexample(subject)
         if example is None:
             return found
-        kernel, points = example
-        rows = tuple(map(tuple, points))
-        part = at_rising_precision(lambda: indefinite_part(kernel.gram(matrix_of(rows, kernel.dimension, ""))))
-        assert part is not None
-        found["points"] = Problem(points=tuple(rows[place] for place in part.places)).table()["points"]
-    elif subject.size[0] <= _EXPLAINED_ROWS and (part := at_rising_precision(lambda: indefinite_part(subject.dense))):
-        found["rows"] = [str(place + 1) for place in part.places]
-    else:
+        subject = Design(example[0], from_rows(example[1], example[0].dimension))
+    held = subject
+    if (held.size if isinstance(held, Design) else held.size[0]) > _EXPLAINED_ROWS:
         return found
+    part = at_rising_precision(lambda: indefinite_part(held.gram if isinstance(held, Design) else held.dense))
+    if part is None:
+        return found
+    if isinstance(held, Design) and type(held.points) is RationalMatrix:
+        found["points"] = Problem(points=tuple(map(tuple, held.points.select(part.places).rows()))).table()["points"]
+    else:
+        found["rows"] = [str(place + 1) for place in part.places]
     return found | ({"vector": list(map(str, part.vector)), "form": value_text(part.form)} if part.vector else {})
+
+
+def reasons_of(finding: Finding | None) -> dict[str, Any]:
+    """If a claim ended by showing a formula to be a kernel: the chain of reasons, indented."""
+    if finding is None or not isinstance(finding.left, Kernel) or not finding.answer:
+        return {}
+
+    def lines(reason: Reason, depth: int) -> list[str]:
+        formula = f"{abridged(unparse(reason.formula), 100)}: " if reason.formula else ""
+        below = [line for premise in reason.premises for line in lines(premise, depth + 1)]
+        return [f"{'  ' * depth}{formula}{reason.rule}", *below]
+
+    found = lines(finding.reason, 0) if finding.reason else []
+    more = [f"… and {len(found) - _MOST_REASONS:,} more"] if len(found) > _MOST_REASONS else []
+    return {"reasons": found[:_MOST_REASONS] + more} if found else {}

@@ -33,6 +33,10 @@ class ImpreciseError(UndecidedError):
     """A ball is too wide to answer. More precision, or exact arithmetic, may do."""
 
 
+class TieError(ImpreciseError):
+    """Two narrow balls overlap. Most likely the numbers are equal, which no precision can show."""
+
+
 class Constraint(NamedTuple):
     """The polynomial has one of these signs. A `proved` one follows from a lemma, and needs no case of its own."""
 

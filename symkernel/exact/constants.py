@@ -8,7 +8,19 @@ from typing import TypeVar
 from flint import arb, fmpq
 
 from symkernel.errors import UndecidedError
-from symkernel.exact.case import ANY_SIGN, NEGATIVE, NONZERO, NULL, POSITIVE, Case, Constraint, ImpreciseError, current
+from symkernel.exact.budget import OutOfTimeError
+from symkernel.exact.case import (
+    ANY_SIGN,
+    NEGATIVE,
+    NONZERO,
+    NULL,
+    POSITIVE,
+    Case,
+    Constraint,
+    ImpreciseError,
+    TieError,
+    current,
+)
 from symkernel.exact.column import items_of
 from symkernel.exact.elementary import substitute
 from symkernel.exact.printing import ball_ends, decimal_text
@@ -108,21 +120,26 @@ def exactly(compute: Callable[[], Result]) -> Result:
         return compute()
 
 
-def at_rising_precision(compute: Callable[[], Result], *, start: int = 0) -> Result:
-    """Run a computation without symbols: in balls first, and exactly if they cannot tell a zero from a small number."""
-    quick = [start + precision for precision in QUICK_PRECISIONS]
-    failure = UndecidedError()
-    for precision in (*quick, None, *(start + precision for precision in SLOW_PRECISIONS)):
+def at_rising_precision(compute: Callable[[], Result], *, start: int = 0, patient: bool = True) -> Result:
+    """Run a computation without symbols: in balls first, and exactly if they cannot tell a zero from a small number.
+
+    Unless it is `patient`, it tries no higher precision once two numbers agree to some ninety digits.
+    """
+    ladder = [*(start + bits for bits in QUICK_PRECISIONS), None, *(start + bits for bits in SLOW_PRECISIONS)]
+    reached, is_tied, obstacle = 0, False, ""
+    for precision in ladder:
+        if precision is not None and is_tied and not patient:
+            continue
         try:
             with NumericCase(precision):
                 return compute()
-        except ImpreciseError:
-            failure = UndecidedError(f"the enclosures overlap at {precision} bits, and no exact route shows a tie")
+        except ImpreciseError as error:
+            reached, is_tied = precision or reached, isinstance(error, TieError)
         except UndecidedError as error:
-            if precision is not None:
+            if precision is not None or isinstance(error, OutOfTimeError):
                 raise
-            failure = error
-    raise failure
+            obstacle = f", and {error}" if "enclosures" not in str(error) else ", and no known relation makes a tie"
+    raise UndecidedError(f"the enclosures overlap at {reached} bits{obstacle}")
 
 
 def certified_digits(value: Scalar, digits: int) -> str:

@@ -132,8 +132,14 @@ class LazyMatrix:
         if len(self.terms) == 1 and self.terms[0].factors and self.size[0] == self.size[1]:
             outer = _rotated(self.terms[0].factors)[1]
             if outer is not None:
-                left, right = _multiplied_out(outer[0]), _multiplied_out(outer[1]).transposed()
-                frame = beside([left, right], left.height)
+                left = _multiplied_out(outer[0])
+                # In a product A @ S @ A.T, the columns of A span both sides.
+                is_sandwich = (
+                    len(outer[0]) == 1
+                    and type(last := outer[1][-1]) is type(left) is RationalMatrix
+                    and (last.transposed() - left).is_zero()
+                )
+                frame = left if is_sandwich else beside([left, _multiplied_out(outer[1]).transposed()], left.height)
                 return (LazyMatrix.of(frame.transposed()) @ self @ LazyMatrix.of(frame)).dense
         return self.dense
 
@@ -160,7 +166,7 @@ def _rotated(factors: tuple[Factor, ...]) -> tuple[tuple[Factor, ...], Halves | 
 def _resolvent(term: Term, shift: Scalar) -> tuple[Resolvent, Halves | None]:
     factors, outer = _rotated(term.factors)
     definite = term.semidefinite and is_surely(shift, POSITIVE)
-    return Resolvent(_multiplied_out(factors), shift, definite=definite), outer
+    return Resolvent(_multiplied_out(factors), shift, definite=definite, symmetric=len(factors) == 1), outer
 
 
 def _cost(left: Factor, right: Factor) -> float:

@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable
+from functools import reduce
 
 from flint import fmpq, fmpq_poly, fmpz
 
 from symkernel.exact.elementary import atom, exp, with_generators
-from symkernel.exact.printing import irreducible, polynomial_text
+from symkernel.exact.printing import irreducible, polynomial_text, scalar_text
 from symkernel.exact.quotient import ONE, Quotient, Scalar, generator_value, lowest_terms, simplest
 from symkernel.exact.ring import Generator
 from symkernel.exact.scalars import dot, polynomial_at, power, product, rational_polynomial_at, total
@@ -38,6 +39,29 @@ def tidied(value: Scalar) -> Scalar:
             else above * (1 / below)
         )
     return lowest_terms(value)
+
+
+def with_common_exponentials(values: list[Scalar], highest: int) -> list[Scalar]:
+    """The same values, with exp(k*u) written as exp(u)^k wherever that keeps every k at most `highest`."""
+    families: dict[str, dict[Generator, fmpq]] = {}
+    for generator in {g for value in values if type(value) is Quotient for g in _atoms(value, "exp")}:
+        argument = generator.arguments[0]
+        multiple = argument.numerator.leading_coefficient() if type(argument) is Quotient else argument
+        families.setdefault(scalar_text(argument * (1 / multiple)), {})[generator] = multiple
+    powers: dict[Generator, Scalar] = {}
+    for family in families.values():
+        first, step = min(family), reduce(fmpq.gcd, family.values(), fmpq(0))
+        step = step if max(family.values()) > 0 else -step
+        if max(abs(multiple / step) for multiple in family.values()) <= highest:
+            unit = atom("exp", first.arguments[0] * (step / family[first]))
+            powers |= {
+                g: Quotient(unit.ring, unit.ring.one, ((unit.factors[0][0], int((k / step).p)),))
+                for g, k in family.items()
+            }
+    return [
+        _replaced(v, [g for g in v.ring.generators if g in powers], powers.__getitem__) if type(v) is Quotient else v
+        for v in values
+    ]
 
 
 def _numerator(value: Quotient) -> Quotient:

@@ -2,6 +2,9 @@
 
 from __future__ import annotations
 
+from functools import cached_property
+from typing import TYPE_CHECKING
+
 from flint import fmpq
 
 from symkernel.errors import UndefinedError
@@ -12,17 +15,26 @@ from symkernel.exact.quotient import ONE, Quotient, Scalar
 from symkernel.exact.scalars import accept_positive, divide, is_zero, polynomial_at
 from symkernel.exact.sequential import adjugate_coefficients
 
+if TYPE_CHECKING:
+    from symkernel.exact.refinement import Refiner
+
+_REFINED_FROM = 40
+
 
 class Resolvent:
-    """`definite` says that the eigenvalues of A are known not to be negative, and s to be positive."""
+    """`definite` says that the eigenvalues of A are known not to be negative, and s to be positive.
 
-    def __init__(self, base: Matrix, shift: Scalar, *, definite: bool = False) -> None:
+    If A is also known to be `symmetric`, the inverse is no larger than 1/s.
+    """
+
+    def __init__(self, base: Matrix, shift: Scalar, *, definite: bool = False, symmetric: bool = False) -> None:
         self.base, self.shift, self.definite = base, shift, definite
+        self._is_bounded = definite and symmetric
         self.height = self.width = base.height
         self._is_numeric = type(shift) is not Quotient and type(base) in (RationalMatrix, BallMatrix)
 
     def transposed(self) -> Resolvent:
-        if type(self.base) is RationalMatrix and self.base.is_symmetric():
+        if self._is_bounded or (type(self.base) is RationalMatrix and self.base.is_symmetric()):
             return self
         return Resolvent(self.base.transposed(), self.shift, definite=self.definite)
 
@@ -51,7 +63,16 @@ class Resolvent:
         if singular:
             raise UndefinedError("the inverse of a singular matrix")
 
+    @cached_property
+    def _refiner(self) -> Refiner:
+        from symkernel.exact.refinement import Refiner
+
+        return Refiner(self.base, self.shift)
+
     def __matmul__(self, right: Matrix) -> Matrix:
+        is_large = type(self.base) is BallMatrix and self.height >= _REFINED_FROM and right.width == 1
+        if self._is_bounded and is_large and (refined := self._refiner.solve(right)) is not None:
+            return refined
         if self._is_numeric or not self.height:
             return elimination.solve(self.base.shifted(self.shift), right)
         scale = divide(ONE, self.determinant)

@@ -11,10 +11,12 @@ from typing import Any, TypeAlias
 from flint import fmpq, fmpq_mpoly_ctx, fmpq_poly, fmpz
 
 from symkernel import limits
+from symkernel.errors import UndecidedError
 
 # An fmpq_poly in a ring with one generator, otherwise an fmpq_mpoly; inside a batch, a Column of them.
 Polynomial: TypeAlias = Any
 Exponents: TypeAlias = tuple[int, ...]
+_MOST_ATOMS = 250
 
 
 @dataclass(frozen=True, order=True)
@@ -142,4 +144,7 @@ def ring_of(generators: tuple[Generator, ...]) -> Ring:
 
 @lru_cache(maxsize=4096)
 def joined(first: Ring, second: Ring) -> Ring:
-    return ring_of(tuple(sorted({*first.generators, *second.generators})))
+    generators = sorted({*first.generators, *second.generators})
+    if sum(generator.kind != "symbol" for generator in generators) > _MOST_ATOMS:
+        raise UndecidedError(f"exact algebra on more than {_MOST_ATOMS} irrational terms is out of reach")
+    return ring_of(tuple(generators))

@@ -21,12 +21,15 @@ from symkernel.exact.case import (
     POSITIVE,
     Constraint,
     ImpreciseError,
+    TieError,
     current,
     mirrored,
 )
 from symkernel.exact.column import Column, each, items_of
 from symkernel.exact.quotient import ONE, ZERO, Quotient, Scalar, folded, lowest_terms, simplest, unpacked
 from symkernel.exact.ring import Ring
+
+_TIE = 2**300
 
 
 def rational_sign(value: fmpq) -> int:
@@ -64,6 +67,17 @@ def holds(value: Scalar, signs: int) -> bool:
         elif evident not in (POSITIVE, NEGATIVE):
             polynomial = polynomial * factor ** (2 - exponent % 2)
     return case.test(Constraint(ring, polynomial, signs))
+
+
+def compared(left: Scalar, right: Scalar, signs: int) -> bool:
+    """Whether left - right has one of these signs."""
+    difference = ZERO if left is right else left - right
+    try:
+        return holds(difference, signs)
+    except ImpreciseError:
+        if type(difference) is arb and difference.rad() * _TIE < abs(arb(left)) + 1:
+            raise TieError("the enclosures overlap") from None
+        raise
 
 
 def is_surely(value: Scalar, signs: int) -> bool:

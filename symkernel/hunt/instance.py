@@ -17,6 +17,8 @@ from symkernel.claims.theorem import Theorem
 from symkernel.exact.quotient import ONE
 from symkernel.spaces.domain import Domain
 from symkernel.spaces.kernel import Datum, Table, symbols_in, value_of
+from symkernel.spaces.witness import failing_subset
+from symkernel.syntax.parser import parse
 from symkernel.syntax.tree import Node
 
 
@@ -45,7 +47,11 @@ class Field:
         table = next((source for source in problem.sources if isinstance(source, tuple)), None)
         ridge = problem.ridge_or_default
         self.varies_kernels = problem.kernel is None and problem.kernels is None
-        self.varies_points = self.kind != "kernel" and problem.points is None and table is None
+        # A formula that no rule settles can be shown not to be a kernel only by points.
+        self.hunts_points = (
+            self.kind == "kernel" and isinstance(problem.kernel, Node) and goal.conclusion == parse("psd(K)")
+        )
+        self.varies_points = (self.kind != "kernel" or self.hunts_points) and problem.points is None and table is None
         self.varies_outcomes = self.kind == "ridge" and problem.outcomes is None
         self.varies_ridge = self.kind == "ridge" and ridge == DEFAULT_RIDGE and "a" not in problem.values
         self.varies_target = self.kind == "ensemble" and problem.target is None
@@ -70,7 +76,7 @@ class Field:
         }
         if instance.kernels is not None:
             changes |= {"kernels": instance.kernels} if self.kind == "ensemble" else {"kernel": instance.kernels[0]}
-        if self.kind == "kernel" and self.problem.points is None and instance.dimension > 1:
+        if self.kind == "kernel" and instance.points is None and instance.dimension > 1:
             changes["input_dim"] = instance.dimension
         if fixed := {label: as_tree(instance.numbers[label]) for label in symbols if label in instance.numbers}:
             changes["values"] = {**self.problem.values, **fixed}
@@ -86,7 +92,12 @@ class Field:
             domain = Domain(self.problem.domain, instance.dimension)
             if not all(domain.has(point) for point in instance.points or ()):
                 return Outcome("excluded", "the points are in the domain")
-        return closed_outcome(self.goal, self.setting(instance))
+        setting = self.setting(instance)
+        if self.hunts_points:
+            points = list({str(point): list(point) for point in instance.points or ()}.values())
+            if not failing_subset(setting.kernel, points):  # type: ignore[arg-type]
+                return Outcome("true")
+        return closed_outcome(self.goal, setting)
 
 
 def simplicity(instance: Instance) -> tuple[int, ...]:

@@ -199,4 +199,8 @@ def batch(proposer: Proposer, seed: int, number: int, count: int) -> Iterator[In
     """The instances of one numbered batch, which depend on nothing else."""
     draw = Random(f"{seed}/{number}")
     for place in range(count):
-        yield proposer.random(draw, large=place % 50 == 49, degenerate=number > 0 and place % 25 == 0)
+        yield proposer.random(
+            draw,
+            large=place % (3 if proposer.field.hunts_points else 50) == 2,
+            degenerate=number > 0 and place % 25 == 0,
+        )

@@ -49,7 +49,12 @@ def _tried(field: Field, instances: Iterable[Instance], draw: Random) -> Tally:
             require_time()
             outcome = _outcome(field, instance)
             size = len(instance.points or ())
-            if outcome.result in ("true", "excluded") and size <= _SOLVED_UP_TO and instance.dimension <= 3:
+            if (
+                outcome.result in ("true", "excluded")
+                and size <= _SOLVED_UP_TO
+                and instance.dimension <= 3
+                and not field.hunts_points
+            ):
                 is_due = place % (4 if outcome.result == "excluded" else 50) == 3
                 if is_due and (better := solved(field, instance, outcome, draw)) is not None:
                     instance, outcome = better, _outcome(field, better)
@@ -121,7 +126,7 @@ def _random_tallies(proposer: Proposer, seed: int, executor: Executor | None, le
 @rare_collections()
 def search(field: Field, *, seed: int = 0, executor: Executor | None = None, instances: int | None = None) -> Verdict:
     """Runs until the current deadline, or until this many instances are tried. It never answers `holds`."""
-    if not field.varies_data:
+    if not field.varies_data or field.hunts_points:
         verdict = checking.check(prepare(field.claim, field.problem, others=field.others), field.problem)
         if verdict.status == "holds":
             return replace(
@@ -129,7 +134,7 @@ def search(field: Field, *, seed: int = 0, executor: Executor | None = None, ins
                 status="undecided",
                 reason="no counterexample: nothing is left open, and check says that it holds",
             )
-        if verdict.status != "undecided" or not (field.symbols or field.varies_ridge):
+        if verdict.status != "undecided" or not (field.symbols or field.varies_ridge or field.hunts_points):
             return verdict
     counts, undefined, largest, found = Counter[str](), None, 0, None
     with deadline(seconds_left() * _SHARE_FOR_LOOKING):

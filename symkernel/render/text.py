@@ -44,6 +44,7 @@ def evidence_lines(evidence: Mapping[str, Any], shorten: Shorten) -> Iterator[st
         place = "".join(f" at {label} = {value}" for label, value in evidence.get("at", {}).items())
         yield f"{shorten(evidence['comparison'])} is {str(evidence['answer']).lower()}{place}."
         yield from (f"  {side + ':':6} {shorten(evidence[side])}" for side in ("left", "right") if side in evidence)
+    yield from evidence.get("reasons", ())
     if "difference" in evidence:
         yield f"Left minus right, with the symbols kept: {shorten(evidence['difference'])}"
     for key in ("points", "rows"):

@@ -51,7 +51,7 @@ def is_scalar_formula(node: Node) -> bool:
 
 def _has_bare_argument(node: Node) -> bool:
     is_product_of_matrices = node.kind == "product" and "@" in node.label
-    if node.is_call("dot", "dist", "dist2") or node.kind in ("transpose", "index") or is_product_of_matrices:
+    if node.is_call("dot", "dist", "dist1", "dist2") or node.kind in ("transpose", "index") or is_product_of_matrices:
         return False
     return any(map(is_scalar_formula, node.children))
 
@@ -65,3 +65,8 @@ def require_dimension(formula: Node, dimension: int, role: str) -> None:
             f"{role} treats x as one number, but the points have {dimension} coordinates. "
             "Write dot(x, y), dist2(x, y) or x1, x2, …, or choose one column with inputs."
         )
+
+
+def on_diagonal(node: Node) -> Node:
+    """The formula at y = x."""
+    return substitute(node, {k: name("x" + k[1:]) for k in argument_names(node.free, "y")}, heads=True)

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from symkernel.errors import UndefinedError
 from symkernel.exact.case import POSITIVE, tracked
-from symkernel.exact.elimination import least_norm_solve, rank, solve_any
+from symkernel.exact.elimination import least_norm_solve, rank, solve, solve_any
 from symkernel.exact.lazy import IDENTITY, LazyMatrix
 from symkernel.exact.matrix import Matrix, inner_product
 from symkernel.exact.quotient import ZERO, Scalar
@@ -42,7 +42,13 @@ class Solver:
 
     @tracked
     def _inverse(self) -> LazyMatrix:
-        return (self.design.lazy_gram + IDENTITY.scaled(self.ridge)).inverse()
+        design = self.design
+        gram = (
+            design.lazy_gram
+            if design.low_rank
+            else LazyMatrix.of(design.gram, semidefinite=design.is_known_semidefinite)
+        )
+        return (gram + IDENTITY.scaled(self.ridge)).inverse()
 
     def coefficients(self, outcomes: Matrix) -> Matrix:
         """`inv(G + a*I) @ outcomes`."""
@@ -65,6 +71,18 @@ class Solver:
             dual = self._in_feature_space(features, features.phi.transposed() @ outcomes)
             weights = features.sigma @ dual
             return Fit(Function(kernel.dimension, [(features.basis, weights)]), features.phi, weights, dual, False)
+        if self.is_limit and design.repeats is not None:
+            # Balls solve only a regular system, and then the fit passes through the mean outcome at each point.
+            distinct, choice = design.repeats
+            weights = solve(distinct.gram, solve(choice.transposed() @ choice, choice.transposed() @ outcomes))
+            spread = choice @ solve(choice.transposed() @ choice, weights)
+            return Fit(
+                Function(kernel.dimension, [(Sections(kernel, design.points), spread)]),
+                design.gram,
+                spread,
+                spread,
+                True,
+            )
         weights = least_norm_solve(design.gram, outcomes) if self.is_limit else self.coefficients(outcomes)
         sections = Sections(kernel, design.points)
         function = Function(kernel.dimension, [(sections, weights)])

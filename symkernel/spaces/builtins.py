@@ -52,6 +52,7 @@ BUILTINS = {
     "clip": _of_numbers("clip", "v, low, high"),
     "dot": Builtin("u, v", operators.dot),
     "dist2": Builtin("u, v", operators.squared_distance),
+    "dist1": Builtin("u, v", operators.manhattan_distance),
     "dist": Builtin("u, v", _distance),
     "det": Builtin("M", lambda m: as_matrix(m).determinant()),
     "trace": Builtin("M", lambda m: as_matrix(m).trace()),

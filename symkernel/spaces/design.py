@@ -8,7 +8,7 @@ from symkernel.errors import UndecidedError, UndefinedError
 from symkernel.exact.case import current, tracked
 from symkernel.exact.elimination import independent_columns, solve
 from symkernel.exact.lazy import LazyMatrix
-from symkernel.exact.matrix import Matrix, RationalMatrix, identity
+from symkernel.exact.matrix import BallMatrix, Matrix, RationalMatrix, identity
 from symkernel.exact.scalars import is_zero
 from symkernel.spaces.function import Basis, Monomials
 from symkernel.spaces.kernel import FormulaKernel, Kernel, Sections
@@ -71,12 +71,29 @@ class Design:
 
     def _factors(self) -> tuple[Matrix, ...]:
         features = self.low_rank
-        return (self.gram,) if features is None else (features.phi, features.sigma, features.phi.transposed())
+        if features is not None:
+            return features.phi, features.sigma, features.phi.transposed()
+        if self.repeats is not None:
+            distinct, choice = self.repeats
+            return choice, distinct.gram, choice.transposed()
+        return (self.gram,)
+
+    @tracked
+    def repeats(self) -> tuple[Design, Matrix] | None:
+        """For balls, which could not show G singular: the distinct points, and the 0-1 matrix that repeats them."""
+        if type(self.points) is not RationalMatrix or type(self.gram) is not BallMatrix:
+            return None
+        keys = list(map(str, self.points.rows()))
+        places = {key: place for place, key in enumerate(dict.fromkeys(keys))}
+        if len(places) == self.size:
+            return None
+        distinct = Design(self.kernel, self.points.select(list(map(keys.index, places))))
+        return distinct, identity(len(places)).select([places[key] for key in keys])
 
     @tracked
     def is_semidefinite(self) -> bool:
-        factors = self._factors()  # even for a known kernel, which may be undefined at a point
-        return self.kernel.reason is not None or LazyMatrix.of(*factors).is_semidefinite()
+        self.kernel.require_inside(self.points)
+        return self.kernel.reason is not None or LazyMatrix.of(*self._factors()).is_semidefinite()
 
     @tracked
     def is_known_semidefinite(self) -> bool:
@@ -91,5 +108,5 @@ class Design:
         return LazyMatrix.of(*self._factors(), semidefinite=self.is_known_semidefinite)
 
     def require_symmetric(self) -> None:
-        if self.kernel.reason is None and not LazyMatrix.of(*self._factors()).compressed().is_symmetric():
+        if not self.kernel.is_symmetric and not LazyMatrix.of(*self._factors()).compressed().is_symmetric():
             raise UndefinedError("the Gram matrix is not symmetric")

@@ -128,7 +128,7 @@ class Evaluator:
         if type(left) in SCALARS and type(right) in SCALARS:
             if is_batch(left) or is_batch(right):
                 raise NeedsLoopError
-            return scalars.holds(fmpq(0) if left is right else left - right, RELATIONS[relation])
+            return scalars.compared(left, right, RELATIONS[relation])
         if relation not in ("==", "!="):
             hint = "For matrices write psd(A - B); apply a function to a point, which may be given."
             raise InputError(

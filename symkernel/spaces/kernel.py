@@ -4,20 +4,22 @@ from __future__ import annotations
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from flint import fmpq
 
 from symkernel import limits
 from symkernel.errors import UndecidedError, UndefinedError
-from symkernel.exact.case import tracked
+from symkernel.exact.case import current, tracked
 from symkernel.exact.definiteness import is_semidefinite
-from symkernel.exact.matrix import Matrix, column, from_rows, identity, matrix, require_cells
+from symkernel.exact.matrix import Matrix, column, from_rows, identity, matrix, require_cells, zeros
 from symkernel.exact.quotient import Quotient, Scalar
+from symkernel.exact.relations import with_common_exponentials
 from symkernel.exact.scalars import is_zero
 from symkernel.spaces.arguments import argument_names, swapped
 from symkernel.spaces.builtins import CONSTANTS
-from symkernel.spaces.construction import Reason, construction
+from symkernel.spaces.construction.rules import construction
+from symkernel.spaces.construction.shapes import Ground, Reason
 from symkernel.spaces.domain import Domain
 from symkernel.spaces.evaluator import Evaluator
 from symkernel.spaces.expansion import Expansion, expand, extent
@@ -29,6 +31,8 @@ from symkernel.syntax.tree import Node, plain_names
 
 Datum = fmpq | Node
 Table = tuple[tuple[Datum, ...], ...]
+_EXPONENTIAL_DEGREES = 20_000
+_EXACT_SIZES = (12, 9, 8, 7, 6, 6, 6, 5)  # the most points for 1, 2, … atoms
 
 
 def symbols_in(node: Node) -> set[str]:
@@ -44,6 +48,17 @@ def matrix_of(rows: Table, width: int, role: str) -> Matrix:
     return matrix(
         len(rows), width, [value_of(datum, role) for datum in entries] if Node in map(type, entries) else entries
     )
+
+
+def _related(entries: list[Scalar], size: int) -> list[Scalar]:
+    """Exact algebra on a Gram matrix of irrational numbers is feasible only if they are few, once related."""
+    if current().precision is not None or Quotient not in map(type, entries):
+        return entries
+    entries = with_common_exponentials(entries, _EXPONENTIAL_DEGREES // max(size, 1))
+    atoms = {g for entry in entries if type(entry) is Quotient for g in entry.ring.generators if g.kind != "symbol"}
+    if atoms and size > _EXACT_SIZES[min(len(atoms), len(_EXACT_SIZES)) - 1]:
+        raise UndecidedError(f"exact algebra on {size} points with irrational kernel values is out of reach")
+    return entries
 
 
 class Kernel(ABC):
@@ -86,6 +101,11 @@ class Kernel(ABC):
     def samples(self, seed: int = 0) -> Iterator[list[fmpq]]:
         """Distinct points of the domain, simple ones first."""
 
+    @property
+    def is_symmetric(self) -> bool:
+        """Whether that is known without looking at any values."""
+        return self.reason is not None
+
     def in_dimensions(self) -> list[Kernel]:
         return [self]
 
@@ -120,6 +140,26 @@ class Sections(Basis):
         return expansion.basis, expansion.sigma @ (expansion.basis.at(self.points).transposed() @ weights)
 
 
+@dataclass(frozen=True)
+class Remainder(Basis):
+    """The function with this number among orthonormal ones that vanish at these points. Nothing else is known of it."""
+
+    kernel: Kernel
+    points: tuple[tuple[Scalar, ...], ...] = field(compare=False)
+    number: int
+
+    def at(self, points: Matrix) -> Matrix:
+        if not all(any(not any(map(_differs, row, own)) for own in self.points) for row in points.rows()):
+            raise UndecidedError(
+                "a given function of this space is known only at the data's points and the given points"
+            )
+        return zeros(points.height, 1)
+
+
+def _differs(left: Scalar, right: Scalar) -> bool:
+    return type(gap := left - right) is not fmpq or bool(gap)
+
+
 class FormulaKernel(Kernel):
     """With `any_dimension`, the formula names no coordinate, and must be a kernel in every dimension."""
 
@@ -148,11 +188,11 @@ class FormulaKernel(Kernel):
 
     def gram(self, points: Matrix) -> Matrix:
         if not self.is_symmetric:
-            return self.between(points, points)
+            return matrix(points.height, points.height, _related(self.between(points, points).entries, points.height))
         size = points.height
         require_cells(size, size)
         self.require_inside(points)
-        half = values_at_pairs(self.formula, points, points, lower_half=True)
+        half = _related(values_at_pairs(self.formula, points, points, lower_half=True), size)
         starts = [i * (i + 1) // 2 for i in range(size)]
         return from_rows([half[s : s + i] + [half[t + i] for t in starts[i:]] for i, s in enumerate(starts)], size)
 
@@ -178,7 +218,7 @@ class FormulaKernel(Kernel):
 
     @tracked
     def reason(self) -> Reason | None:
-        return construction(self.formula, self.domain, any_dimension=self.any_dimension)
+        return construction(self.formula, Ground(self.domain, self.any_dimension))
 
     def by_coefficients(self) -> bool | None:
         """Monomials are independent on any open set, so there the coefficients decide."""

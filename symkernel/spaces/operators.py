@@ -10,7 +10,7 @@ from flint import arb, fmpq
 from symkernel.errors import InputError
 from symkernel.exact import scalars
 from symkernel.exact.column import Column, each
-from symkernel.exact.elementary import real_power
+from symkernel.exact.elementary import absolute, real_power
 from symkernel.exact.lazy import IDENTITY, LazyMatrix
 from symkernel.exact.matrix import Matrix, column, from_rows, inner_product
 from symkernel.exact.quotient import ONE, Quotient, Scalar, unpacked
@@ -169,6 +169,10 @@ def dot(left: Value, right: Value) -> Value:
 
 def squared_distance(left: Value, right: Value) -> Value:
     return summed([power(subtract(u, v), fmpq(2)) for u, v in _paired(left, right)])
+
+
+def manhattan_distance(left: Value, right: Value) -> Value:
+    return summed([elementwise(absolute, "dist1", subtract(u, v)) for u, v in _paired(left, right)])
 
 
 def _paired(left: Value, right: Value) -> list[tuple[Value, Value]]:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from itertools import islice
+from itertools import islice, product
 
 from symkernel.errors import UndecidedError, UndefinedError
 from symkernel.exact.case import ImpreciseError, current, tracked
@@ -13,7 +13,7 @@ from symkernel.exact.quotient import ONE, ZERO, Scalar
 from symkernel.exact.scalars import total
 from symkernel.spaces.expansion import Expansion
 from symkernel.spaces.function import Function, Monomials
-from symkernel.spaces.kernel import FormulaKernel, Indicators, Kernel, Sections
+from symkernel.spaces.kernel import FormulaKernel, Indicators, Kernel, Remainder, Sections
 
 _OUTSIDE = "the function is not in the kernel's space"
 
@@ -34,6 +34,10 @@ class Space:
     @tracked
     def _finite(self) -> Expansion | None:
         return self.kernel.expansion() if self._has_interior else None
+
+    @property
+    def is_finite(self) -> bool:
+        return self._finite is not None
 
     def require_finite(self, wanted: str) -> Expansion:
         if self._finite is None:
@@ -85,12 +89,14 @@ class Space:
             return coefficients
         return coefficients if (sigma @ (self._inverse @ coefficients) - coefficients).is_zero() else None
 
-    def _sections(self, function: Function) -> list[tuple[Sections, Matrix]]:
+    def _sections(self, function: Function, *, remainders: bool = True) -> list[tuple[Sections, Matrix]]:
         parts = []
         for basis, weights in function.parts:
             if isinstance(basis, Sections) and basis.kernel is self.kernel:
                 parts.append((basis, weights))
-            elif not (basis.is_total and weights.is_zero()):
+            elif not (remainders and isinstance(basis, Remainder) and basis.kernel is self.kernel) and not (
+                basis.is_total and weights.is_zero()
+            ):
                 raise UndecidedError(
                     "this kernel's space is known only through its sections: membership and norms can be computed "
                     "for combinations of K(x, u), such as a fit or a projection, and not for other functions"
@@ -105,13 +111,23 @@ class Space:
 
     def inner(self, left: Function, right: Function) -> Scalar:
         if self._finite is None:
-            firsts, seconds = self._sections(left), self._sections(right)
-            return total([inner_product(u, first.against(second) @ v) for first, u in firsts for second, v in seconds])
+            return self._by_sections(left, right)
         first = self._member_coefficients(left)
         second = first if right is left else self._member_coefficients(right)
         if first is None or second is None:
             raise UndefinedError(_OUTSIDE)
         return inner_product(first, self._inverse @ second)
+
+    def _by_sections(self, left: Function, right: Function) -> Scalar:
+        firsts, seconds = self._sections(left), self._sections(right)
+        terms = [inner_product(u, first.against(second) @ v) for first, u in firsts for second, v in seconds]
+        for (one, u), (other, v) in product(left.parts, right.parts):
+            if isinstance(one, Remainder) and one == other:
+                terms.append(inner_product(u, v))
+            for rest, span in ((one, other), (other, one)):
+                if isinstance(rest, Remainder) and isinstance(span, Sections):
+                    rest.at(span.points)  # raises unless they are known to be orthogonal
+        return total(terms)
 
     def norm2(self, function: Function) -> Scalar:
         return self.inner(function, function)
@@ -134,6 +150,8 @@ class Space:
             return True
         if self._has_interior and (polynomial := function.in_monomials()) is not None:
             return polynomial[1].is_zero()
+        if any(isinstance(basis, Remainder) for basis, _ in function.parts):
+            return column([self.norm2(function)]).is_zero()
         for point in islice(self.kernel.samples(), 12):
             if not function.at(column(point).transposed()).is_zero():
                 return False
@@ -149,7 +167,10 @@ class Space:
     def share(self, function: Function, part: Space) -> Function:
         """The function's component in `part`, in the least-norm split over kernels whose sum is this space's kernel."""
         if self._finite is None:
-            parts = [(Sections(part.kernel, basis.points), weights) for basis, weights in self._sections(function)]
+            parts = [
+                (Sections(part.kernel, basis.points), weights)
+                for basis, weights in self._sections(function, remainders=False)
+            ]
             return Function(function.dimension, parts) if parts else Function.constant(function.dimension, ZERO)
         coefficients = self._member_coefficients(function)
         if coefficients is None:

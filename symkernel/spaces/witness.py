@@ -8,10 +8,10 @@ from typing import NamedTuple
 
 from flint import arb, fmpq
 
-from symkernel.errors import UndecidedError, UndefinedError
+from symkernel.errors import LimitError, UndecidedError, UndefinedError
 from symkernel.exact.budget import OutOfTimeError, require_time
 from symkernel.exact.case import NEGATIVE, NONZERO
-from symkernel.exact.constants import at_rising_precision
+from symkernel.exact.constants import NumericCase
 from symkernel.exact.definiteness import negative_direction, symmetric_part
 from symkernel.exact.elimination import whole_multiple
 from symkernel.exact.matrix import Matrix, column, from_rows, inner_product
@@ -19,6 +19,8 @@ from symkernel.exact.printing import ball_ends
 from symkernel.exact.quotient import Scalar
 from symkernel.exact.scalars import holds, is_surely
 from symkernel.spaces.kernel import Kernel
+
+_SCREENING_BITS = 384
 
 
 class Indefinite(NamedTuple):
@@ -100,10 +102,11 @@ def is_kernel(kernel: Kernel) -> bool:
 def failing_subset(kernel: Kernel, points: list[list[fmpq]]) -> list[list[fmpq]] | None:
     """Some of the points, none of which can be spared, if the Gram matrix of all of them is shown to be indefinite."""
     try:
-        found = at_rising_precision(lambda: indefinite_part(kernel.gram(from_rows(points, kernel.dimension))))
+        with NumericCase(_SCREENING_BITS):
+            found = indefinite_part(kernel.gram(from_rows(points, kernel.dimension)))
     except OutOfTimeError:
         raise
-    except (UndecidedError, UndefinedError):
+    except (UndecidedError, UndefinedError, LimitError):
         return None
     if found is None:
         return None

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from symkernel.syntax.tree import Node, literal
 
-_EVEN, _ODD, _UNORDERED = ("abs", "cos"), ("sin", "tanh"), ("dot", "dist", "dist2", "min", "max")
+_EVEN, _ODD, _UNORDERED = ("abs", "cos"), ("sin", "tanh"), ("dot", "dist", "dist1", "dist2", "min", "max")
 
 
 def canonical(node: Node) -> tuple[int, str]:

@@ -1,0 +1,76 @@
+"""Named kernels. Parameters have scikit-learn's names where it has them, and may be numbers, text or symbols.
+
+Each returns a Kernel that shows its formula. The same names work inside formulas: `Kernel("1 + rbf(gamma=2)")`.
+
+>>> rbf(length_scale=2)
+Kernel('exp(-(dist2(x, y)/4)/2)')
+"""
+
+from __future__ import annotations
+
+from typing import Any
+
+from symkernel.api.kernel import Kernel, named
+
+__all__ = [
+    "anova",
+    "brownian",
+    "laplace",
+    "linear",
+    "matern",
+    "periodic",
+    "polynomial",
+    "rational_quadratic",
+    "rbf",
+    "spline",
+]
+
+
+def linear(*, sigma_0: Any = 0) -> Kernel:
+    """sigma_0^2 + dot(x, y)."""
+    return named("linear", sigma_0=sigma_0)
+
+
+def polynomial(*, degree: Any = 3, gamma: Any = 1, coef0: Any = 1) -> Kernel:
+    """(gamma*dot(x, y) + coef0)^degree."""
+    return named("polynomial", degree=degree, gamma=gamma, coef0=coef0)
+
+
+def rbf(*, length_scale: Any = None, gamma: Any = None) -> Kernel:
+    """exp(-r^2/2) for r = dist(x, y)/length_scale (1 by default, or a list), or else exp(-gamma*dist2(x, y))."""
+    return named("rbf", length_scale=length_scale, gamma=gamma)
+
+
+def laplace(*, gamma: Any = 1) -> Kernel:
+    """exp(-gamma*dist1(x, y)), with the Manhattan distance. For the Euclidean one, use matern(nu=0.5)."""
+    return named("laplace", gamma=gamma)
+
+
+def matern(*, length_scale: Any = 1, nu: Any = "3/2") -> Kernel:
+    """The Matérn kernel of smoothness nu = 1/2, 3/2 or 5/2."""
+    return named("matern", length_scale=length_scale, nu=nu)
+
+
+def rational_quadratic(*, length_scale: Any = 1, alpha: Any = 1) -> Kernel:
+    """(1 + r^2/(2*alpha))^(-alpha) for r = dist(x, y)/length_scale."""
+    return named("rational_quadratic", length_scale=length_scale, alpha=alpha)
+
+
+def periodic(*, length_scale: Any = 1, periodicity: Any = 1, input_dim: int = 1) -> Kernel:
+    """exp(-2*sin(pi*(x - y)/periodicity)^2/length_scale^2), multiplied over the inputs."""
+    return named("periodic", length_scale=length_scale, periodicity=periodicity, input_dim=input_dim)
+
+
+def brownian(*, input_dim: int = 1) -> Kernel:
+    """min(x, y) on x >= 0, multiplied over the inputs."""
+    return named("brownian", input_dim=input_dim)
+
+
+def spline(*, degree: int = 1, input_dim: int = 1) -> Kernel:
+    """Splines of this degree with knots everywhere on x >= 0, multiplied over the inputs. Degree 1 fits cubics."""
+    return named("spline", degree=degree, input_dim=input_dim)
+
+
+def anova(*, input_dim: int, degree: int = 2, base: Any = None) -> Kernel:
+    """The sum, over all sets of `degree` inputs, of the product of `base` on them: by default the RBF on the line."""
+    return named("anova", input_dim=input_dim, degree=degree, base=base)
