@@ -1,0 +1,75 @@
+"""`symkernel plot`."""
+
+from __future__ import annotations
+
+from argparse import Namespace
+from itertools import chain
+
+from symkernel.claims.catalogue import MAIN_CLAIMS, as_claim
+from symkernel.cli.jobs import job_from
+from symkernel.cli.options import KEY_OPTIONS
+from symkernel.cli.plot_options import KINDS
+from symkernel.cli.progress import progress
+from symkernel.errors import InputError
+from symkernel.files.problem_files import Job
+from symkernel.render.plots.asymptotics import asymptotic_charts
+from symkernel.render.plots.axes import View
+from symkernel.render.plots.chart import Chart
+from symkernel.render.plots.functions import ensemble_chart, fit_chart, functions_chart
+from symkernel.render.plots.losses import loss_chart
+from symkernel.render.plots.output import figure_of, format_of, require_matplotlib, save
+from symkernel.render.plots.sampling import open_symbols
+from symkernel.render.plots.sides import sides_chart
+
+# An option that only one kind takes also chooses it.
+_TELLING = {"bounds": "loss", "noise": "fit", "against": "sides", "claims": "sides", "show": "functions"}
+
+
+def run(options: Namespace) -> int:
+    format_of(options.output)
+    require_matplotlib()
+    if options.kind == "asymptotics" or (options.kind is None and options.illustration is not None):
+        kind, job = "asymptotics", None
+        if options.file is not None or any(getattr(options, key) is not None for key in KEY_OPTIONS):
+            raise InputError("the illustrations have their own data. Leave out the problem, or choose another --kind.")
+    else:
+        job = job_from(options)
+        kind = options.kind or _default_kind(job, options)
+    for option in chain(*KINDS.values()):
+        if getattr(options, option) is not None and option not in KINDS[kind]:
+            takers = " or ".join(other for other, taken in KINDS.items() if option in taken)
+            raise InputError(f"--{option} is not an option of the {kind} plot. Remove it, or give --kind {takers}.")
+    with progress(f"the {kind} plot"):
+        charts = asymptotic_charts(options.illustration) if job is None else _charts(kind, job, options)
+        path = save(figure_of(charts), options.output)
+    print(f"The {kind} plot is written to {path}.")
+    return 0
+
+
+def _default_kind(job: Job, options: Namespace) -> str:
+    for option, kind in _TELLING.items():
+        if getattr(options, option) is not None:
+            return kind
+    if job.problem.kind not in ("ridge", "ensemble"):
+        return "functions"
+    if len(open_symbols(job.problem)) == 1 and options.along is None and options.at is None:
+        return "sides"
+    return "fit" if job.problem.kind == "ridge" else "ensemble"
+
+
+def _charts(kind: str, job: Job, options: Namespace) -> list[Chart]:
+    problem, log = job.problem, None if options.scale is None else options.scale == "log"
+    view = View(options.over, options.samples, options.along, options.at, job.data)
+    if kind == "fit":
+        return [fit_chart(problem, view, noise=bool(options.noise))]
+    if kind == "ensemble":
+        return [ensemble_chart(problem, view)]
+    if kind == "functions":
+        return [functions_chart(problem, [shown.statement for shown in job.show] or None, view)]
+    if kind == "loss":
+        return [loss_chart(problem, bounds=options.bounds, log=log)]
+    claims = job.show if options.show and not options.claims else job.claims
+    return [
+        sides_chart(claim, problem, against=options.against, over=options.over, samples=options.samples, log=log)
+        for claim in claims or [as_claim(MAIN_CLAIMS[problem.kind])]
+    ]
