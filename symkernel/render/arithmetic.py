@@ -8,6 +8,7 @@ from flint import arb, fmpq
 
 from symkernel.exact.quotient import ONE, Quotient, Scalar, lowest_terms
 from symkernel.exact.scalars import divide
+from symkernel.spaces.arguments import argument_names
 from symkernel.spaces.trees import Weighted, combination, scalar_tree, signed_sum
 from symkernel.syntax.parser import parse
 from symkernel.syntax.tree import Node, call, literal, number, product_of, substitute
@@ -20,7 +21,8 @@ def filled_in(text: str, **parts: Node) -> Node:
 
 
 def applied(head: Node, *arguments: Node) -> Node:
-    return call(head.label, *arguments) if head.kind == "name" else Node("apply", [head, *arguments])
+    is_named = head.kind == "name" and not argument_names([head.label])
+    return call(head.label, *arguments) if is_named else Node("apply", [head, *arguments])
 
 
 def item(label: str, index: int) -> Node:
@@ -54,11 +56,13 @@ def _without_sign(node: Node) -> tuple[bool, Node]:
 
 
 def tidy(node: Node) -> Node:
-    """At the top of the tree: no factor 1, no power 1, and no two signs in a row."""
+    """At the top of the tree: no factor 1, no power of or to 1, and no two signs in a row."""
     if node.kind == "negative":
         return signed_sum([_without_sign(node)])
     if node.kind == "power" and literal(node.children[1]) == 1:
         return node.children[0]
+    if node.kind == "power" and literal(node.children[0]) == 1:
+        return number(1)
     if node.kind == "sum":
         terms = []
         for sign, term in zip(node.label, node.children):

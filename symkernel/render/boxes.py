@@ -11,6 +11,8 @@ from typing import NamedTuple
 
 SCRIPT = 0.8
 _TOKEN = re.compile(r"\\[a-zA-Z]+|\\.|.")
+# Before a comma, or between a name and its arguments. TeX ignores it, but people read the source too.
+_LOOSE_SPACE = re.compile(r"([^\\]) (?=,)|(?:(?<=\})|(?<=\b[A-Za-z])|(?<=_[a-z])) (?=\()")
 _ACCENTS = "hat widehat bar overline tilde widetilde vec dot check"
 _FONTS = "mathcal mathrm mathit mathbf mathbb mathsf mathfrak boldsymbol"
 STYLES = frozenset(f"\\{name}" for name in f"{_ACCENTS} {_FONTS}".split())
@@ -58,7 +60,10 @@ def _token_width(token: str) -> float:
 
 def glued(pieces: Iterable[Piece]) -> Piece:
     parts = list(pieces)
-    return Piece(" ".join(part.tex for part in parts), sum(part.width for part in parts), any(p.tall for p in parts))
+    tex = " ".join(part.tex for part in parts)
+    if len(parts) > 1:
+        tex = _LOOSE_SPACE.sub(r"\1", tex)
+    return Piece(tex, sum(part.width for part in parts), any(part.tall for part in parts))
 
 
 def separated(groups: Sequence[Pieces], separator: str) -> Pieces:

@@ -83,7 +83,7 @@ def _scripted(printer: Printer, node: Node, flat: bool) -> Math | None:
         words = piece(r"\text{ is a kernel}" if is_kernel else r"\succeq 0")
         return Math([*printer.at(argument, SUM, flat=flat), words], RELATION)
     if label == "in_domain":
-        return Math([*printer.at(argument, SUM, flat=flat), piece(r"\in \mathcal{X}")], RELATION)
+        return Math([*printer.at(argument, SUM, flat=flat), piece(r"\text{ is in the domain}")], RELATION)
     if label == "sqrt":
         inner = glued(printer.at(argument, flat=flat))
         if inner.width + 12 > printer.room:

@@ -109,7 +109,7 @@ class Expressions(Notepad):
             matrix = self.ledger.result(node.children[0])
             if matrix.kind in ("matrix", "product") and length(matrix) <= _LONGEST_STEP:
                 steps.append(call("det", matrix))
-        self.show(self.ledger.chain(node, *steps))
+        self.show(Chain(node, [*self.ledger.chain(node, *steps).steps, *self.ledger.rounded(node)]))
 
     def _solution(self, node: Node) -> None:
         if length(self.ledger.result(node)) <= _LONGEST_STEP:

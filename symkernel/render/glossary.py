@@ -26,6 +26,7 @@ _MEANINGS = {
     "phi": ("phi(u)", "the column of features at $u$"),
     "Phi": ("Phi", "the matrix of features at the points"),
     "Sigma": ("Sigma", "the matrix of the kernel in its features"),
+    "norm2": ("norm2(g)", "the squared norm in the space of $K$"),
     "project": ("project(g)", "the projection of $g$ onto the sections at the points"),
     "gamma": ("gamma[t]", "the on-line prediction at step $t$"),
     "d": ("d[t]", "the predictive variance at step $t$"),

@@ -26,7 +26,7 @@ from symkernel.render.typesetting import (
     Math,
     Typesetter,
 )
-from symkernel.syntax.tree import BLANK, Node, literal, name, number, product_of
+from symkernel.syntax.tree import BLANK, Node, call, literal, name, number, product_of
 
 RELATIONS = {"==": "=", "!=": r"\ne", "<": "<", "<=": r"\le", ">": ">", ">=": r"\ge", "~": r"\approx"}
 _MATRIX_NAMES = frozenset(["G", "I", "Y", "Phi", "Sigma"])
@@ -163,10 +163,12 @@ class Printer(Typesetter):
         return Math(self.scripted(found.pieces, script), SCRIPTED)
 
     def _power(self, node: Node, flat: bool) -> Math:
-        script = self.script("^", self.at(node.children[1], flat=True))
-        return (
-            self.operator("pow", node.children, flat) if script is None else self.raised(node.children[0], script, flat)
-        )
+        base, exponent = node.children
+        inner = literal(base.children[0]) if base.is_call("exp") and len(base.children) == 1 else None
+        if inner is not None and (outer := literal(exponent)) is not None:
+            return self.math(call("exp", number(inner * outer)), flat)
+        script = self.script("^", self.at(exponent, flat=True))
+        return self.raised(base, script, flat) if script else self.operator("pow", node.children, flat)
 
     def _transpose(self, node: Node, flat: bool) -> Math:
         return self.raised(node.children[0], Piece(r"^{\top}", 7), flat)

@@ -43,7 +43,7 @@ def write_inner_product(pad: Notepad, node: Node) -> None:
         pad.done.add((kernel, formula))
     if _is_section(second) or _is_section(first):
         section, other = (second, first) if _is_section(second) else (first, second)
-        if kernel_name.is_name("K") and other.kind in ("name", "item"):
+        if kernel_name.is_name("K") and other.kind in ("name", "item") and "x" not in other.free:
             pad.show(ledger.chain(node, (applied(other, section.children[1]), "the reproducing property")))
             return
     rows = _spanning_points(pad, kernel, function)
@@ -109,6 +109,6 @@ def _by_coefficients(pad: Notepad, node: Node, kernel: Kernel, function: Functio
     for exponents, coefficient in zip(found[0].exponents, found[1].entries):
         if exponents in weights and not is_zero(weights[exponents]) and coefficient != fmpq(0):
             scale = pad.ledger.tree(divide(ONE, weights[exponents]))
-            terms.append(tidy(product_of([scale, raised(pad.ledger.tree(coefficient), 2)])))
+            terms.append(tidy(product_of([scale, tidy(raised(pad.ledger.tree(coefficient), 2))])))
     is_diagonal = hasattr(expansion.sigma, "values")
     return [(sum_of(terms), "the monomials are orthogonal")] if is_diagonal else []

@@ -16,7 +16,7 @@ from symkernel.syntax.tree import Node, call, name, number, substitute
 
 MOST_SECTIONS = 8
 COEFFICIENTS = parse("inv(G + a*I) @ Y")
-_LONGEST_FIT = 400
+_LONGEST_CELL, _LONGEST_FIT = 60, 400
 
 
 def explain(pad: Notepad, node: Node) -> None:
@@ -59,15 +59,22 @@ def _steps(pad: Notepad) -> None:
     if not steps:
         return
     t, point, outcome, prediction, variance = map(parse, ("t", "x[t]", "y[t]", "gamma[t]", "d[t]"))
-    # A point with several inputs is among the data already, and would crowd out the results.
-    header = [t, *([point] if pad.setting.dimension == 1 else []), outcome, prediction, variance]
-    rows = [[_cell(pad, substitute(title, {"t": number(step)})) for title in header] for step in steps]
+    header = [t, prediction, variance]
+    rows = _rows(pad, header, steps)
+    # The points and outcomes are among the data already, so they are repeated only where there is room.
+    if max(length(cell) for row in rows for cell in row) <= _LONGEST_CELL:
+        header[1:1] = [point, outcome] if pad.setting.dimension == 1 else [outcome]
+        rows = _rows(pad, header, steps)
     pad.document.say(
         *("At step ", t, ", ridge regression on the earlier points predicts ", prediction, " at ", point),
         *(", with the variance ", variance, ":"),
         lead="The on-line steps.",
     )
     pad.document.blocks.append(Table(header, rows, left_out))
+
+
+def _rows(pad: Notepad, header: list[Node], steps: list[int]) -> list[list[Node]]:
+    return [[_cell(pad, substitute(title, {"t": number(step)})) for title in header] for step in steps]
 
 
 def _cell(pad: Notepad, node: Node) -> Node:
@@ -104,7 +111,10 @@ def _projection(pad: Notepad, node: Node, kernel: Node, function: Node) -> None:
     points = [point_tree(point) for point in pad.setting.points.rows()]
     gram = name("G") if kernel.is_name("K") else call("gram", kernel)
     inverse = call("pinv", gram)
-    weights = Node("product", [inverse, matrix_tree([[applied(function, point)] for point in points])], ("*", "@"))
+    values = [applied(function, point) for point in points]
+    if "x" in function.free:  # (1 + x)(2) would read as a product
+        values = list(map(ledger.result, values))
+    weights = Node("product", [inverse, matrix_tree([[value] for value in values])], ("*", "@"))
     matrices = [ledger.chain(gram), ledger.chain(inverse), ledger.chain(weights)]
     result = ledger.chain(node, sections(kernel, as_vector(ledger.value(weights)), points))
     if pad.is_new("projections"):

@@ -22,6 +22,7 @@ from symkernel.syntax.parser import parse
 from symkernel.syntax.tree import Node, name, number
 
 Item = TypeVar("Item")
+_GIVENS = {"function": " be any function in the space", "point": " be any point"}
 _MOST_ITEMS, _FIRST_ITEMS = 18, 8
 
 
@@ -37,7 +38,9 @@ def write_statement(document: Document, goal: Goal, problem: Problem) -> None:
     is_theorem = isinstance(claim, Theorem) and claim.is_true and not claim.dropped
     # The written form of a hypothesis keeps its macros, which are defined below.
     hypotheses = [part for hypothesis in goal.hypotheses for part in conjuncts(parse(hypothesis.text))]
-    givens = [(name(label), f" be any {kind}") for label, kind in {**problem.given, **claim.given}.items()]
+    if problem.domain is None:  # every point is in the domain
+        hypotheses = [hypothesis for hypothesis in hypotheses if not hypothesis.is_call("in_domain")]
+    givens = [(name(label), _GIVENS[kind]) for label, kind in {**problem.given, **claim.given}.items()]
     opening: list[str | Node] = ["Let ", *in_words(givens), ". "] if givens else []
     if hypotheses:
         opening += ["Assume that ", *in_words([[hypothesis] for hypothesis in hypotheses]), ". "]

@@ -12,6 +12,7 @@ from symkernel.render.boxes import SCRIPT, Piece, Pieces, glued, piece
 LOGIC, RELATION, SUM, OPEN_RIGHT, PRODUCT, FRACTION, SCRIPTED, ATOM = range(8)
 MOST_ROWS = 8
 _FIRST_ROWS = 5
+_OVERHANG = 14
 _MOST_DIGITS, _END_DIGITS = 40, 6
 _BARS = {"|": (r"\lvert", r"\rvert"), r"\|": (r"\lVert", r"\rVert")}
 _SCRIPT_BODY = r"(\{.*\}|\\?\w+)"
@@ -28,7 +29,7 @@ def _ends_in_script(tex: str, mark: str) -> bool:
 
 
 class Typesetter:
-    """No piece that it makes is wider than `room`. `abridged` collects what had to be cut, for a note to the reader."""
+    """Its pieces fit in `room`. `abridged` collects what had to be cut, for a note to the reader."""
 
     def __init__(self, room: float) -> None:
         self.room = room
@@ -51,13 +52,17 @@ class Typesetter:
         """Brackets that grow cannot span a line break, so a long formula gets fixed ones."""
         inner, after = glued(pieces), script or Piece("", 0)
         if inner.width + 18 + after.width > self.room:
-            opened = [*self.whole([Piece(rf"\bigl{left}", 7), pieces[0]]), *pieces[1:]]
-            return [*opened[:-1], *self.whole([opened[-1], Piece(rf"\bigr{right}{after.tex}", 7 + after.width)])]
+            opened = [*self._touching(Piece(rf"\bigl{left}", 7), pieces[0]), *pieces[1:]]
+            return [*opened[:-1], *self._touching(opened[-1], Piece(rf"\bigr{right}{after.tex}", 7 + after.width))]
         if inner.tall:
             return [Piece(rf"\left{left} {inner.tex} \right{right}{after.tex}", inner.width + 21 + after.width, True)]
         opening, closing = _BARS.get(left, (left, right))
         tex = f"{opening}{' ' * opening[-1].isalpha()}{inner.tex}{closing}{after.tex}"
         return [Piece(tex, inner.width + 10 + after.width)]
+
+    def _touching(self, first: Piece, second: Piece) -> Pieces:
+        """A bracket may overhang a little, rather than stand alone at the end of a line."""
+        return [glued([first, second])] if first.width + second.width <= self.room + _OVERHANG else [first, second]
 
     def fraction(self, above: Pieces, below: Pieces) -> Piece | None:
         top, bottom = glued(above), glued(below)

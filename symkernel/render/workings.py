@@ -2,13 +2,15 @@
 
 from __future__ import annotations
 
+from functools import partial
+
 from symkernel.exact.quotient import Quotient
 from symkernel.render.document import Chain, Step
 from symkernel.render.expressions import Expressions
 from symkernel.render.indefinite import write_negative_form
 from symkernel.render.substitution import instances, is_fold
 from symkernel.spaces.trees import scalar_tree
-from symkernel.syntax.tree import Node, literal, number
+from symkernel.syntax.tree import Node, call, literal, name, number
 
 _OPPOSITES = {"==": "!=", "!=": "==", "<": ">=", "<=": ">", ">": "<=", ">=": "<"}
 _MOST_INSTANCES = 4
@@ -41,11 +43,18 @@ class Workings(Expressions):
             self.work(node.children[0])
         else:
             self.prepare_for(node)
+        if node.is_call("member"):
+            self.once(("basis", *node.children[1:]), partial(self._basis, *node.children[1:]))
         if node.is_call("psd") and truth is False:
             with self.optional():
                 write_negative_form(self, node.children[0])
         if truth is not None:
             self.document.say("Here " if truth else "So it is false that ", node, ".")
+
+    def _basis(self, kernel: Node | None = None) -> None:
+        if self.ledger.value(kernel or name("K")).expansion() is not None:
+            basis = self.ledger.result(call("basis", kernel or name("K")))
+            self.document.say("The space of ", kernel or name("K"), " has the basis ", basis, ".")
 
     def _compound(self, node: Node, known: bool | None) -> None:
         """All the parts, or the one that settles it."""
