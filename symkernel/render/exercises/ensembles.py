@@ -42,7 +42,7 @@ class Pair(NamedTuple):
         return {f"kernel[{p}](x, y)": kernel for p, kernel in enumerate(self.keys()["kernels"], start=1)}
 
     def numbers(self) -> dict[str, Node]:
-        values = {"x[1]": 0, "x[2]": self.point, "w[1]": self.share, "w[2]": 1 - self.share}
+        values = {"x[1]": fmpq(0), "x[2]": fmpq(self.point), "w[1]": self.share, "w[2]": 1 - self.share}
         return {"f(x)": polynomial(self.target)} | {label: number(value) for label, value in values.items()}
 
     def work(self, work: Solution, leads: tuple[str, ...] = ("",) * 5) -> None:
@@ -51,18 +51,20 @@ class Pair(NamedTuple):
             work.say(f"With the Gram matrix of $kernel[{p}]$ and the values of $f$,", lead=leads[p - 1])
             system = work.system(f"gram(kernel[{p}])", "c", "I @ [f(x[1]), f(x[2])]")
             work.show(*system, work.chain(f"fhat[{p}]", f"c[1]*kernel[{p}](x, x[1]) + c[2]*kernel[{p}](x, x[2])"))
-        work.say("The weighted mean is $fe == mean$.", lead=leads[2], mean=work.chain("fe").steps[-1].node)
+        work.say("The weighted mean is $fe == mean$.", lead=leads[2], mean=work.result("fe"))
         work.say(
-            "The weights of the kernels add, so $K$ is $summed$.", lead=leads[3], summed=diagonal_kernel(self.metric)
+            "The weights of the kernels add, so $K(x, y) == summed$.",
+            lead=leads[3],
+            summed=diagonal_kernel(self.metric),
         )
-        work.show("f - fhat[1]", "f - fhat[2]")
         errors = [f"norm2(f - fhat[{p}])" for p in (1, 2)]
-        work.show(*(work.by_coefficients(error, self.metric) for error in errors))
+        for p, error in enumerate(errors, start=1):
+            work.show(f"f - fhat[{p}]", work.by_coefficients(error, self.metric))
         work.show(work.added("Jm", work.products("w[:]", f"[{', '.join(errors)}]")))
         work.say(
             "The error of the ensemble is $f - fe == error$, so",
             lead=leads[4],
-            error=work.chain("f - fe").steps[-1].node,
+            error=work.result("f - fe"),
         )
         work.show(work.chain("Je", *(step.node for step in work.by_coefficients("norm2(f - fe)", self.metric).steps)))
 
@@ -75,7 +77,9 @@ class Pair(NamedTuple):
         work = Solution(page.solution, self.keys())
         self.work(work, ("(a)", "(b)", "(c)", "(d)", "(e)"))
         spread = "norm2(fhat[1] - fhat[2])"
-        work.say("The members differ by $gap$, so", lead="(f)", gap=work.chain("fhat[1] - fhat[2]").steps[-1].node)
+        work.say(
+            "The members differ by $fhat[1] - fhat[2] == gap$, so", lead="(f)", gap=work.result("fhat[1] - fhat[2]")
+        )
         work.show(work.by_coefficients(spread, self.metric))
         work.show(work.chain("Jm - Je", f"w[1] * w[2] * {spread}"))
 
@@ -88,7 +92,7 @@ class Pair(NamedTuple):
         page.ask("Find the mean error $Jm$.", work.key("Jm"))
         page.ask("Find the error $Je$.", work.key("Je"))
         page.ask(f"Find ${spread}$, and confirm that $Jm - Je == w[1] * w[2] * {spread}$.", work.key(spread))
-        page.tell(f"{reminders.ENSEMBLE} {reminders.NORM}", lead="Reminder.")
+        page.reminder = f"{reminders.ENSEMBLE} {reminders.NORM}"
         return page
 
 

@@ -22,9 +22,10 @@ class Exercise:
     question: Document = field(default_factory=lambda: Document(""))
     solution: Document = field(default_factory=lambda: Document(""))
     keys: dict[str, Key] = field(default_factory=dict)
+    reminder: str = ""
 
-    def tell(self, text: str, *, lead: str = "") -> None:
-        self.question.say(*prose(text), lead=lead)
+    def tell(self, text: str) -> None:
+        self.question.say(*prose(text))
 
     def give(self, definitions: Mapping[str, Node]) -> None:
         self.question.show(*(equation(parse(left), right) for left, right in definitions.items()))

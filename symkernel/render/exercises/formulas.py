@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from typing import Any
 
 from flint import fmpq
 
-from symkernel.render.quantities import filled_in
+from symkernel.render.arithmetic import filled_in
 from symkernel.spaces.trees import combination, raised
 from symkernel.syntax.tree import Node, name
 
@@ -21,7 +22,7 @@ def diagonal_kernel(weights: Sequence[int]) -> Node:
     return polynomial(weights, "xy")
 
 
-def sum_of_sections(weights: Sequence[int], points: Sequence[int], coefficients: Sequence[int]) -> list[int]:
+def sum_of_sections(weights: Sequence[int], points: Sequence[int], coefficients: Sequence[Any]) -> list[Any]:
     """The sum of `coefficients[t] * K(x, points[t])`, for a diagonal kernel."""
     return [weight * sum(c * point**k for c, point in zip(coefficients, points)) for k, weight in enumerate(weights)]
 

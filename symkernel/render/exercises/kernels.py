@@ -71,7 +71,7 @@ def _impostors(b: int, c: int) -> Iterator[Candidate]:
     yield Candidate(f"{c} + {b}*(x - y)^2", points=(0, 1))
     yield Candidate(f"{c} + {b}*(x^2 + y^2)", points=(0, 1))
     yield Candidate(f"{c} + {b}*max(x, y)", points=(0, 1), domain="x >= 0")
-    yield Candidate(f"{c} + {b}*min(x, y)", points=(0, -1))
+    yield Candidate(f"{c} + {b}*min(x, y)", points=(0, -c - 1))
     yield Candidate(f"{c} + {b + 1}*x*y - x^2*y^2", points=(0, b + 2))
     yield Candidate(f"{c} + {b}*x*y^2", points=(1, 2))
     yield Candidate(f"{c}*exp({b}*(x - y)^2)", points=(0, 1))
@@ -121,11 +121,10 @@ class Candidates(NamedTuple):
             keys, where = candidate.keys(), "for $x >= 0$ and $y >= 0$" if candidate.domain else "on the real line"
             page.ask(f"$K(x, y) == formula$ {where}.", KernelKey(keys, candidate.points), formula=keys["kernel"])
             (_refute if candidate.points else _justify)(page.solution, candidate, f"({letter})")
-        page.tell(
+        page.reminder = (
             "A function $K$ is a kernel if, for any points, the Gram matrix $G$ with the entries $K(x[s], x[t])$ is "
             "symmetric and positive semidefinite. A product $g(x) * g(y)$ is a kernel, and so are the sums, products, "
-            "positive multiples and limits of kernels.",
-            lead="Reminder.",
+            "positive multiples and limits of kernels."
         )
         return page
 

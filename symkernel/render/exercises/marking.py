@@ -89,6 +89,8 @@ class ValueKey:
     problem: Problem
 
     def judge(self, answer: object) -> Mark:
+        if isinstance(answer, str) and "=" in answer:
+            raise InputError("write the value alone, without an equals sign.")
         expected = parse(self.answer)
         given = _as_list(answer) if expected.kind == "list" else entries.tree(answer)
         is_function = "x" in expected.free

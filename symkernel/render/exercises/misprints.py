@@ -76,20 +76,19 @@ class Misprint(NamedTuple):
         page.ask(
             "Exactly one has a misprint. Which? Say how to repair it.", ValueKey(str(self.place + 1), work.problem)
         )
+        wanted = "points, outcomes and a ridge" if is_ridge else "points, a target and weights"
         page.ask(
-            f"Give a counterexample to it: {'points, outcomes and a ridge' if is_ridge else 'points, a target and weights'}"
-            ". Two points are enough. Unless you name another choice, take",
+            f"Refute it with {wanted}. Two points are enough, and you may take",
             CounterexampleKey(Claim(false, assume=hypotheses), keys, (given,)),
         )
         page.give(example.kernels())
-        page.tell(reminders.RIDGE if is_ridge else f"{reminders.ENSEMBLE} {reminders.NORM}", lead="Reminder.")
+        page.reminder = reminders.RIDGE if is_ridge else f"{reminders.ENSEMBLE} {reminders.NORM}"
         self._solve(work)
         return page
 
     def _solve(self, work: Solution) -> None:
         example, false, true = self.example, parse(self.statements[self.place]), parse(self.repaired)
-        work.say(f"Statement {self.place + 1} has the misprint. It should read", lead="(a)")
-        work.document.show(work.require(true))
+        work.say(f"Statement {self.place + 1} has the misprint. It should read $true$.", lead="(a)", true=true)
         work.say("One counterexample among many is", lead="(b)")
         work.show(*(work.chain(label) for label in example.numbers()))
         if isinstance(example, ensembles.Pair):
@@ -100,23 +99,26 @@ class Misprint(NamedTuple):
                 example.work_steps(work)
             if used & {"fit", "alpha", "objective"}:
                 example.work_fit(work)
-        work.say("So the statement as printed fails:")
         left, right = (work.ledger.value(side) for side in false.children)
-        sides = [self._worked(work, side) for side in false.children]
+        self._new_inner_products(work, [*false.children, *true.children])
+        work.say("So the statement as printed fails:")
+        sides = [_worked(work, side) for side in false.children]
         comparison = Node("compare", [number(left), number(right)], ("<" if left < right else ">",))
         work.show(*(side for side in sides if side.steps), Chain(work.require(comparison)))
-        mended = [self._worked(work, side) for side in true.children if side not in false.children]
+        mended = [_worked(work, side) for side in true.children if side not in false.children]
         if mended:
             work.say("The repaired statement holds here, since")
             work.show(*mended)
 
-    def _worked(self, work: Solution, side: Node) -> Chain:
-        """A side with its values put in, after the workings of any inner products in it that are new."""
-        example, written = self.example, _written_out(work, side)
-        for part in written.walk():
-            if isinstance(example, ensembles.Pair) and part.is_call("norm2", "inner") and not work.has_shown(part):
-                work.show(work.by_coefficients(part, example.metric))
-        return work.chain(side, _with_values(work, written))
+    def _new_inner_products(self, work: Solution, sides: list[Node]) -> None:
+        if isinstance(self.example, ensembles.Pair):
+            parts = dict.fromkeys(part for side in sides for part in _written_out(work, side).walk())
+            new = [part for part in parts if part.is_call("norm2", "inner") and not work.has_shown(part)]
+            work.show(*(work.by_coefficients(part, self.example.metric) for part in new))
+
+
+def _worked(work: Solution, side: Node) -> Chain:
+    return work.chain(side, _with_values(work, _written_out(work, side)))
 
 
 def _written_out(work: Solution, node: Node) -> Node:

@@ -47,7 +47,7 @@ class Norms(NamedTuple):
         work.say("The inner product with a section is a value, which confirms (a):")
         reproduced = "c[1]*f(-1) + c[2]*f(0) + c[3]*f(1)"
         work.show(work.added("norm2(f, kernel[1])", work.products("c", values), after=[reproduced]))
-        work.say("The weights add, so $K$ is $summed$, and", lead="(d)", summed=diagonal_kernel(summed))
+        work.say("The weights add, so $K(x, y) == summed$, and", lead="(d)", summed=diagonal_kernel(summed))
         work.show(work.by_coefficients("norm2(g)", summed))
         work.say("Each coefficient of $g$ is shared in proportion to the two weights of its power:", lead="(e)")
         work.show("h", "g - h")
@@ -67,10 +67,9 @@ class Norms(NamedTuple):
         )
         page.ask("Find $norm2(g)$ for $K == kernel[1] + kernel[2]$.", work.key("norm2(g)"))
         page.ask("Find the $h$ that minimises $norm2(h, kernel[1]) + norm2(g - h, kernel[2])$.", work.key("h"))
-        page.tell(
+        page.reminder = (
             f"{reminders.NORM} Every function of the space has $inner(f, K(x, u)) == f(u)$. The least value in (e) is "
-            "the squared norm for the sum of the kernels.",
-            lead="Reminder.",
+            "the squared norm for the sum of the kernels."
         )
         return page
 

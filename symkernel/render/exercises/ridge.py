@@ -2,17 +2,17 @@
 
 from __future__ import annotations
 
-from collections.abc import Hashable, Iterator
+from collections.abc import Hashable, Iterator, Sequence
 from typing import Any, NamedTuple
 
 from flint import fmpq, fmpq_mat
 
+from symkernel.render.arithmetic import filled_in
 from symkernel.render.exercises import reminders
 from symkernel.render.exercises.draws import DeadEndError, Draws
 from symkernel.render.exercises.exercise import Exercise
-from symkernel.render.exercises.formulas import diagonal_kernel
+from symkernel.render.exercises.formulas import diagonal_kernel, sum_of_sections
 from symkernel.render.exercises.solution import Solution
-from symkernel.render.quantities import filled_in
 from symkernel.syntax.parser import parse
 from symkernel.syntax.tree import Node, number
 
@@ -52,7 +52,7 @@ class Run(NamedTuple):
             earlier, column = f"1:{t - 1}", f"G[1:{t - 1}, {t}]"
             work.say(f"Step {t}:")
             work.show(*work.system(f"(G + a*I)[{earlier}, {earlier}]", "v", column))
-            explained = [Node("negative", [term]) for term in work.products("v", column)]
+            explained = work.products("-v", column)
             work.show(
                 work.added(f"gamma[{t}]", work.products("v", f"Y[{earlier}]")),
                 work.added(f"d[{t}]", [number(work.value(f"G[{t}, {t}]")), *explained]),
@@ -93,17 +93,20 @@ class Run(NamedTuple):
         work.say("This is the value of (c), as the identity for ridge regression says.")
 
         page.tell(f"Ridge regression meets $T == {len(self.points)}$ examples in turn. Take")
-        page.give(self.kernels() | self.numbers())
+        numbers = self.numbers()
+        page.give(self.kernels() | {"a": numbers["a"]})
+        for letter in "xy":
+            page.give({label: value for label, value in numbers.items() if label[0] == letter})
         page.ask("Find the predictions $gamma[1]$, $gamma[2]$, $gamma[3]$.", work.key("gamma[:]"))
         page.ask("Find the variances $d[1]$, $d[2]$, $d[3]$.", work.key("d[:]"))
         page.ask(f"Find the weighted on-line loss ${WEIGHTED_LOSS}$.", work.key(WEIGHTED_LOSS))
         page.ask("Write the fit $fit$ as a polynomial.", work.key("fit"))
         page.ask("Find $objective$ from its definition, and compare it with (c).", work.key("objective"))
-        page.tell(reminders.RIDGE, lead="Reminder.")
+        page.reminder = reminders.RIDGE
         return page
 
 
-def _dot(left: list[fmpq], right: list[int] | tuple[int, ...]) -> fmpq:
+def _dot(left: list[fmpq], right: Sequence[int]) -> fmpq:
     return sum((u * v for u, v in zip(left, right)), fmpq(0))
 
 
@@ -113,7 +116,7 @@ def _continuations(run: Run, draws: Draws) -> Iterator[Run]:
     def kernel(u: int, v: int) -> int:
         return sum(weight * (u * v) ** k for k, weight in enumerate(run.weights))
 
-    def solved(right: list[int] | tuple[int, ...]) -> list[fmpq]:
+    def solved(right: Sequence[int]) -> list[fmpq]:
         return system.solve(fmpq_mat(len(right), 1, list(right))).entries() if right else []
 
     a = run.ridge
@@ -128,9 +131,11 @@ def _continuations(run: Run, draws: Draws) -> Iterator[Run]:
         for y in range(-3 * draws.reach, 3 * draws.reach + 1):
             last = (y - gamma) / (a + d)
             coefficients = [*(old - last * entry for old, entry in zip(alpha, v)), last]
-            is_final = len(coefficients) > 1
-            squares = [(a * entry) ** 2 for entry in coefficients] * is_final
-            if y and all(coefficients) and draws.allows(*coefficients, a * last * (y - gamma), *squares):
+            # The errors of the fit are a times its coefficients. A fit to one point is never asked for.
+            squares = [(a * entry) ** 2 for entry in coefficients] if v else []
+            if not (y and all(coefficients) and draws.allows(*coefficients, a * last * (y - gamma), *squares)):
+                continue
+            if any(sum_of_sections(run.weights, (*run.points, x), coefficients)[1:]):  # the fit is not constant
                 yield run._replace(points=(*run.points, x), outcomes=(*run.outcomes, y))
 
 

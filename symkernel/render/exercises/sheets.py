@@ -9,6 +9,7 @@ from symkernel.claims import entries
 from symkernel.errors import InputError
 from symkernel.render.document import Block, Document, Heading, PageBreak, Paragraph
 from symkernel.render.exercises.exercise import Exercise
+from symkernel.render.exercises.formulas import prose
 from symkernel.render.exercises.marking import Mark, mark
 from symkernel.render.exercises.variants import TOPICS, require_topic, variants
 
@@ -22,15 +23,10 @@ class Sheet:
     def __init__(self, topic: str, number: int, exercise: Exercise, origin: str) -> None:
         self.topic, self.number, self.exercise = topic, number, exercise
         title = f"{TOPICS[topic].title} – variant {number}"
-        self.blocks: list[Block] = [Heading(title), *exercise.question.blocks]
+        question = [Heading(title), *exercise.question.blocks]
+        self.blocks: list[Block] = [*question, Heading("Reminder"), Paragraph(prose(exercise.reminder))]
         # The seed is printed only here: with it, a student could generate the solutions.
-        self.worked: list[Block] = [
-            Heading(title),
-            *exercise.question.blocks[:-1],  # all but the reminder
-            Heading("Solution"),
-            *exercise.solution.blocks,
-            Paragraph([origin]),
-        ]
+        self.worked: list[Block] = [*question, Heading(f"Solution ({origin})"), *exercise.solution.blocks]
 
     def mark(self, part: object, answer: object, seconds: object) -> Mark:
         letter = str(part).strip("() ").lower()
@@ -54,7 +50,7 @@ def make_sheets(topic: object, count: object, *, seed: object, max_denominator: 
             f"with denominators up to {limit}, {len(found):,} distinct variants of {label} were found, not {wanted:,}. "
             f"Allow a larger denominator{fewer}."
         )
-    origin = f"Made with the seed {start} and denominators up to {limit}. Marking needs the same two."
+    origin = f"seed {start}, denominators up to {limit}"
     return [Sheet(label, number, exercise, origin) for number, exercise in enumerate(found, start=1)]
 
 

@@ -9,16 +9,20 @@ from flint import fmpq
 
 from symkernel.claims.evaluation import ClaimEvaluator, setting_of
 from symkernel.claims.reading import read_problem
+from symkernel.render.arithmetic import filled_in
 from symkernel.render.document import Chain, Document, equation
 from symkernel.render.exercises.formulas import prose
 from symkernel.render.exercises.marking import ValueKey
 from symkernel.render.ledger import Ledger
-from symkernel.render.quantities import filled_in
 from symkernel.spaces.operators import as_vector
 from symkernel.spaces.trees import signed_sum
 from symkernel.syntax.parser import parse
 from symkernel.syntax.tree import Node, name, number, product_of
 from symkernel.syntax.unparser import unparse
+
+
+def _signed(is_negative: bool, node: Node) -> Node:
+    return Node("negative", [node]) if is_negative else node
 
 
 class Solution:
@@ -63,12 +67,15 @@ class Solution:
     def show(self, *items: str | Chain) -> None:
         self.document.show(*(self.chain(item) if isinstance(item, str) else item for item in items))
 
+    def result(self, text: str) -> Node:
+        return self.ledger.result(parse(text))
+
     def has_shown(self, node: Node) -> bool:
         return node in self._shown
 
     def system(self, matrix: str, unknown: str, right: str) -> list[Chain]:
         """A linear system in numbers, and its solution, which keeps the name `unknown`."""
-        rows, values = self.ledger.result(parse(matrix)), self.ledger.result(parse(right))
+        rows, values = self.result(matrix), self.result(right)
         if unknown != "alpha":  # the problem knows that one by another route
             self.define(unknown, parse(f"inv({matrix}) @ ({right})"))
         vector = parse("alpha[:]" if unknown == "alpha" else unknown)
@@ -87,7 +94,7 @@ class Solution:
     def products(self, left: str, right: str) -> list[Node]:
         """The terms of the dot product of two vectors."""
         vectors = (as_vector(self.value(text)) for text in (left, right))
-        return [product_of([number(u), number(v)]) for u, v in zip(*vectors)]
+        return [_signed(u < 0, product_of([number(abs(u)), number(v)])) for u, v in zip(*vectors)]
 
     def by_coefficients(self, product: str | Node, weights: Sequence[int]) -> Chain:
         """A `norm2` or an `inner` for the diagonal kernel with these weights, in which the powers are orthogonal."""
@@ -96,9 +103,11 @@ class Solution:
         terms = []
         for k in sorted(left.keys() & right.keys()):
             u, v, weight = left[k], right[k], weights[k]
-            top = filled_in("u^2" if node.label == "norm2" else "u * v", u=number(u), v=number(v))
+            is_square = node.label == "norm2"
+            top = filled_in("u^2" if is_square else "u * v", u=number(u if is_square else abs(u)), v=number(v))
             form = "top" if weight == 1 else "top / weight" if u.q == v.q == 1 else "inverse * top"
-            terms.append(filled_in(form, top=top, weight=number(weight), inverse=number(fmpq(1, weight))))
+            term = filled_in(form, top=top, weight=number(weight), inverse=number(fmpq(1, weight)))
+            terms.append(_signed(u < 0 and not is_square, term))
         return self.added(node, terms)
 
     def _coefficients(self, node: Node) -> dict[int, fmpq]:
