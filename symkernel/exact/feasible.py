@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import random
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from itertools import islice, pairwise, product
 
 from flint import fmpq, fmpq_poly
@@ -14,6 +15,7 @@ from symkernel.exact.case import NEGATIVE, NONZERO, NULL, POSITIVE, Constraint
 from symkernel.exact.constants import NumericCase, sign_at
 from symkernel.exact.elementary import algebraic
 from symkernel.exact.quotient import Quotient, Scalar
+from symkernel.exact.relaxation import relaxed
 from symkernel.exact.roots import real_roots, simplest_between, squarefree
 from symkernel.exact.scalars import rational_sign
 
@@ -45,6 +47,9 @@ def find_point(constraints: Sequence[Constraint]) -> Point | None:
     if is_on_a_line(needed):
         value = _on_a_line(needed)
         return None if value is None else {needed[0].ring.generators[0].text: value}
+    with suppress(UndecidedError):
+        if (looser := relaxed(needed)) is not None and is_on_a_line(looser) and _on_a_line(looser) is None:
+            return None
     symbols = sorted({name for constraint in needed for name in constraint.ring.symbols})
     for values in _guesses(len(symbols)):
         if _meets(needed, point := dict(zip(symbols, values))):

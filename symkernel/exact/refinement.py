@@ -6,6 +6,7 @@ eigenvalue is below s, so x is within |r|/s of the solution.
 
 from __future__ import annotations
 
+from contextlib import suppress
 from typing import Any
 
 import numpy as np
@@ -20,7 +21,9 @@ class Refiner:
     def __init__(self, base: Matrix, shift: Any) -> None:
         self._balls, self._shift, size = base.as_balls(), arb(shift), base.height
         floats = np.array(list(map(float, base.entries))).reshape(size, size) + float(self._shift) * np.eye(size)
-        self._inverse = np.linalg.pinv(floats, hermitian=True, rcond=0) if np.isfinite(floats).all() else None
+        self._inverse = None
+        with suppress(np.linalg.LinAlgError):
+            self._inverse = np.linalg.inv(floats)
 
     def solve(self, right: Matrix) -> Matrix | None:
         """For one column. None if floats are too coarse for this matrix."""

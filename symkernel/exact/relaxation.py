@@ -6,6 +6,7 @@ from collections.abc import Sequence
 
 from flint import fmpq
 
+from symkernel.errors import UndecidedError
 from symkernel.exact.case import NEGATIVE, NONNEGATIVE, NONPOSITIVE, NULL, POSITIVE, Constraint
 from symkernel.exact.constants import enclose, sign_at
 from symkernel.exact.printing import ball_ends
@@ -43,4 +44,6 @@ def _bounds(value: Scalar) -> tuple[fmpq, fmpq]:
     if sign_at(value, {}) not in (NEGATIVE, POSITIVE):
         return ZERO, ZERO
     ball = enclose(value, {}, _PRECISION)
+    if type(ball) is not fmpq and not ball.is_finite():
+        raise UndecidedError("a coefficient has no useful enclosure")
     return (ball, ball) if type(ball) is fmpq else ball_ends(ball)

@@ -75,7 +75,7 @@ def compared(left: Scalar, right: Scalar, signs: int) -> bool:
     try:
         return holds(difference, signs)
     except ImpreciseError:
-        if type(difference) is arb and difference.rad() * _TIE < abs(arb(left)) + 1:
+        if type(difference) is arb and difference.rad() * _TIE < abs(arb(left)):
             raise TieError("the enclosures overlap") from None
         raise
 
