@@ -20,7 +20,8 @@ from symkernel.exact.budget import OutOfTimeError, bounded
 from symkernel.exact.constants import at_rising_precision
 from symkernel.exact.exploration import GenericCase
 from symkernel.exact.quotient import Quotient
-from symkernel.render.document import Block, Chain, Display, Document, Heading, Paragraph, Table, in_words
+from symkernel.render.document import Block, Chain, Display, Document, Heading, Paragraph, Step, Table, in_words
+from symkernel.render.expressions import goes_by_name
 from symkernel.render.ledger import Ledger
 from symkernel.render.notation import Notation
 from symkernel.render.statements import data_chains, notation_for, write_statement
@@ -132,18 +133,21 @@ def _write_failed_hypothesis(draft: Document, goal: Goal, setting: Setting) -> N
 
 def _as_written(block: Block, goal: Goal) -> Block:
     """With the claim's macros by their names. A chain that works one out starts from its name."""
+    names = {body: name(label) for label, body in goal.macros.items() if goes_by_name(body)}
+
+    def named(node: Node) -> Node:
+        return names.get(node) or node.rebuilt(list(map(named, node.children)))
+
+    def chain(start: Node, steps: Sequence[Step]) -> Chain:
+        return Chain(named(start), [step._replace(node=named(step.node)) for step in steps])
+
+    if not names:
+        return block
     if isinstance(block, Paragraph):
-        return block._replace(parts=[part if isinstance(part, str) else goal.as_written(part) for part in block.parts])
+        return block._replace(parts=[part if isinstance(part, str) else named(part) for part in block.parts])
     if isinstance(block, Table):
-        return block._replace(header=list(map(goal.as_written, block.header)))
-    if isinstance(block, Display):
-        return Display([_chain_as_written(chain, goal) for chain in block.chains])
-    return block
-
-
-def _chain_as_written(chain: Chain, goal: Goal) -> Chain:
-    steps = [step._replace(node=goal.as_written(step.node)) for step in chain.steps]
-    return Chain(goal.as_written(chain.start), steps)
+        return block._replace(header=list(map(named, block.header)))
+    return Display([chain(*each) for each in block.chains]) if isinstance(block, Display) else block
 
 
 def write_conclusion(document: Document, verdict: Verdict, varied: Sequence[str] = ()) -> None:

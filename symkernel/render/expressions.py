@@ -22,10 +22,15 @@ _LONGEST_STEP, _LONGEST_TERM = 200, 100
 _PLAIN_KINDS = ("number", "name", "sum", "product", "negative", "power", "list")
 
 
+def goes_by_name(macro: Node) -> bool:
+    """A macro that is a plain number or a single word is printed as that, since it may also occur by chance."""
+    return macro.size > 2 and bool(macro.free)
+
+
 class Expressions(Notepad):
     def __init__(self, evaluator: ClaimEvaluator, document: Document, macros: Iterable[Node] = ()) -> None:
         super().__init__(evaluator, document)
-        self._macros = {macro for macro in macros if macro.size > 3}  # shorter ones are printed by their formulas
+        self._macros = set(filter(goes_by_name, macros))
         self._substitution = Substitution(self.ledger, self._macros)
         self._norms = self._changed_problems = 0
 

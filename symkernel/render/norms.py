@@ -6,7 +6,7 @@ from itertools import islice
 
 from flint import fmpq
 
-from symkernel.exact.elimination import rank
+from symkernel.exact.elimination import pseudo_inverse, rank
 from symkernel.exact.matrix import from_rows
 from symkernel.exact.quotient import ONE, Scalar
 from symkernel.exact.scalars import divide, is_zero
@@ -21,7 +21,7 @@ from symkernel.syntax.parser import parse
 from symkernel.syntax.tree import Node, name, number, product_of, sum_of
 
 _SAMPLES = 60
-_LONGEST_EXPANSION = 160
+_LONGEST_EXPANSION = 90
 
 
 def write_inner_product(pad: Notepad, node: Node) -> None:
@@ -44,14 +44,16 @@ def write_inner_product(pad: Notepad, node: Node) -> None:
     if _is_section(second) or _is_section(first):
         section, other = (second, first) if _is_section(second) else (first, second)
         if kernel_name.is_name("K") and other.kind in ("name", "item") and "x" not in other.free:
-            pad.show(ledger.chain(node, (applied(other, section.children[1]), "the reproducing property")))
+            value = applied(other, section.children[1])
+            pad.show(ledger.chain(node, (value, "the reproducing property")))
+            pad.note(ledger.chain(value))
             return
     rows = _spanning_points(pad, kernel, function)
     if rows is None:
         pad.show(ledger.chain(first))
         pad.show(ledger.chain(node, *_by_coefficients(pad, node, kernel, function)))
         return
-    weights = pad.setting.space(kernel).in_sections(function, from_rows(rows, kernel.dimension)).entries
+    weights = _weights(kernel, function, rows)
     expansion = sections(kernel_name, weights, list(map(point_tree, rows)))
     values = ledger.evaluator.function(ledger.value(second)).at(from_rows(rows, kernel.dimension)).entries
     reproduced = pulled_out([(weight, [ledger.tree(value)]) for weight, value in zip(weights, values)])
@@ -66,6 +68,12 @@ def write_inner_product(pad: Notepad, node: Node) -> None:
     forms = [formula] if formula == expansion else [formula, expansion]
     ledger.require_equal(first, formula)
     pad.show(equation(first, *forms), ledger.chain(node, reproduced))
+
+
+def _weights(kernel: Kernel, function: Function, rows: list[list[Scalar]]) -> list[Scalar]:
+    """Those of the combination of sections that agrees with the function at their points."""
+    points = from_rows(rows, kernel.dimension)
+    return (pseudo_inverse(kernel.gram(points)) @ function.at(points)).entries
 
 
 def _is_section(node: Node) -> bool:

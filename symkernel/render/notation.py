@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 import re
+import unicodedata
 from collections.abc import Iterable, Mapping
 
 from symkernel.errors import InputError, abridged, suggestion
-from symkernel.render.boxes import STYLES
+from symkernel.render.boxes import STYLES, piece
 from symkernel.render.escaping import GREEK, GREEK_LETTERS
 
 _DEFAULTS = {
@@ -23,12 +24,15 @@ _DEFAULTS = {
     "input_dim": "N",
     "log": r"\ln",
 }
+_ACCENTS = {"\u0300": "grave", "\u0301": "acute", "\u0302": "hat", "\u0303": "tilde", "\u0308": "ddot"}
+_SPELLINGS = {"…": r"\ldots ", "ß": "ss"}
 _SIGNS = "varepsilon vartheta varphi varrho varsigma ell star ast prime circ dagger top infty"
 _COMMANDS = STYLES | {f"\\{name}" for name in (*GREEK, *_SIGNS.split())}
 _GROUP = r"(?:[A-Za-z0-9*]|\\[a-zA-Z]+|@)"
 # After each braced group has been replaced by @: symbols, each with its styles and at most one script of each kind.
 _SYMBOLS = re.compile(rf"(?:!*{_GROUP}(?:_{_GROUP}(?:\^{_GROUP})?|\^{_GROUP}(?:_{_GROUP})?|')?(?![_^'])|[(),+-])+")
-_LONGEST = 60
+_LONGEST, _WIDEST = 60, 70.0  # in characters, and in points
+_LONGEST_NAME, _LONGEST_SPELLING = 18, 40
 
 
 class Notation:
@@ -49,7 +53,7 @@ class Notation:
         if label not in self.symbols and re.fullmatch(r"[xy][0-9]+", label):
             return f"{self(label[0])}^{{({label[1:]})}}"
         indexed = re.fullmatch(r"([^\W\d_]+)_?\[?([0-9]+|(?<=_)[A-Za-z])\]?", label)
-        if indexed and (len(indexed[1]) == 1 or indexed[1] in GREEK) and len(label) < 12:
+        if indexed and (len(indexed[1]) == 1 or indexed[1] in GREEK or "_" in label) and len(label) < 12:
             return f"{_word(indexed[1])}_{{{indexed[2]}}}"
         return _word(label)
 
@@ -59,9 +63,9 @@ def _word(label: str) -> str:
         return "\\" + GREEK_LETTERS.get(label, label)
     if len(label) == 1 and label.isascii():
         return label
-    shown = label if len(label) <= 24 else f"{label[:14]}…{label[-8:]}"
+    shown = label if len(label) <= _LONGEST_NAME else f"{label[:10]}…{label[-6:]}"
     letters = [_letter(character) for character in shown]
-    if sum(map(len, letters)) >= 40:
+    if sum(map(len, letters)) >= _LONGEST_SPELLING:
         letters = [*letters[:2], _letter("…"), letters[-1]]
     return rf"\mathit{{{''.join(letters)}}}"
 
@@ -71,12 +75,15 @@ def _letter(character: str) -> str:
         return f"\\{GREEK_LETTERS[character]} "
     if character.isascii():
         return character if character.isalnum() or character in "[]" else r"\_"
-    return r"\ldots " if character == "…" else f"(U{ord(character):X})"
+    base, *marks = list(unicodedata.normalize("NFD", character))
+    if base.isascii() and len(marks) == 1 and marks[0] in _ACCENTS:
+        return rf"\{_ACCENTS[marks[0]]}{{{base}}}"
+    return _SPELLINGS.get(character, f"(U{ord(character):X})")  # pdflatex has no glyph for it
 
 
 def _checked(label: str, tex: object) -> str:
     """Notation is the one place where users write LaTeX, so it is held to letters, accents and scripts."""
-    if not isinstance(tex, str) or not 0 < len(tex) <= _LONGEST:
+    if not isinstance(tex, str) or not 0 < len(tex) <= _LONGEST or piece(tex).width > _WIDEST:
         raise InputError(f"notation: {label} needs a short piece of LaTeX, such as \\lambda or \\hat{{y}}.")
     for command in re.findall(r"\\[a-zA-Z]*", tex):
         if command not in _COMMANDS:

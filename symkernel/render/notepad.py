@@ -77,15 +77,15 @@ class Notepad:
         known = self._equals.get(chain.start, frozenset())
         self._equals[chain.start] = known.union(self._printed(step.node) for step in chain.steps)
 
-    def show(self, *chains: Chain) -> None:
-        """Only the steps that are new. Chains with no reasons join the display before them, to share its lines."""
+    def show(self, *chains: Chain, apart: bool = False) -> None:
+        """Only the steps that are new. Unless `apart`, chains with no reasons join the display before them."""
         fresh = []
         for chain in chains:
             if steps := self._news(chain):
                 fresh.append(Chain(chain.start, steps))
                 self.note(chain)
         blocks = self.document.blocks
-        last = blocks[-1] if blocks else None
+        last = blocks[-1] if blocks and not apart else None
         if isinstance(last, Display) and last is not self._conclusions and not _has_reason([*last.chains, *fresh]):
             blocks[-1] = Display([*last.chains, *fresh])
         else:

@@ -89,7 +89,8 @@ def _fit(pad: Notepad) -> None:
     if 0 < pad.setting.points.height <= MOST_SECTIONS and not is_zero(pad.setting.ridge):
         ledger.require_definition(parse("alpha[:]"), COEFFICIENTS)
         solved = ledger.chain(COEFFICIENTS)
-        chains.append(Chain(parse("alpha[:]"), [Step("==", COEFFICIENTS), *solved.steps]))
+        values = [step for step in solved.steps if length(step.node) <= _LONGEST_FIT]
+        chains.append(Chain(parse("alpha[:]"), [Step("==", COEFFICIENTS), *values]))
         formulas.append(parse("sum(alpha[t] * K(x, x[t]) for t in steps)"))
         pad.note(solved)
     with pad.optional():
@@ -124,7 +125,7 @@ def _projection(pad: Notepad, node: Node, kernel: Node, function: Node) -> None:
         )
     if kernel.is_name("K"):
         pad.done.add("G")
-    pad.show(*matrices, result)
+    pad.show(*matrices, result, apart=True)
 
 
 def _mean(pad: Notepad) -> None:

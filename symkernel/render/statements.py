@@ -22,7 +22,7 @@ from symkernel.syntax.parser import parse
 from symkernel.syntax.tree import Node, name, number
 
 Item = TypeVar("Item")
-_GIVENS = {"function": " be any function in the space", "point": " be any point"}
+_GIVENS = {"function": ("function in the space", "functions in the space"), "point": ("point", "points")}
 _MOST_ITEMS, _FIRST_ITEMS = 18, 8
 
 
@@ -40,8 +40,7 @@ def write_statement(document: Document, goal: Goal, problem: Problem) -> None:
     hypotheses = [part for hypothesis in goal.hypotheses for part in conjuncts(parse(hypothesis.text))]
     if problem.domain is None:  # every point is in the domain
         hypotheses = [hypothesis for hypothesis in hypotheses if not hypothesis.is_call("in_domain")]
-    givens = [(name(label), _GIVENS[kind]) for label, kind in {**problem.given, **claim.given}.items()]
-    opening: list[str | Node] = ["Let ", *in_words(givens), ". "] if givens else []
+    opening: list[str | Node] = _quantifiers({**problem.given, **claim.given})
     if hypotheses:
         opening += ["Assume that ", *in_words([[hypothesis] for hypothesis in hypotheses]), ". "]
     document.say(*opening, "Then" if opening else "It is claimed that", lead="Theorem." if is_theorem else "Claim.")
@@ -54,6 +53,14 @@ def write_statement(document: Document, goal: Goal, problem: Problem) -> None:
     trees = [goal.conclusion, *(hypothesis.node for hypothesis in goal.hypotheses)]
     if words := meanings(trees, goal.kind, document.notation.symbols):
         document.say("Here ", *in_words(words), ".")
+
+
+def _quantifiers(given: Mapping[str, str]) -> list[str | Node]:
+    parts: list[str | Node] = []
+    for kind, (one, several) in _GIVENS.items():
+        if names := [[name(label)] for label in given if given[label] == kind]:
+            parts += ["Let ", *in_words(names), f" be any {one if len(names) == 1 else several}. "]
+    return parts
 
 
 def _macros_used(nodes: Iterable[Node], macros: Mapping[str, Node]) -> list[str]:

@@ -6,7 +6,7 @@ import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from symkernel.render.boxes import SCRIPT, Piece, Pieces, glued, piece
+from symkernel.render.boxes import SCRIPT, STYLES, Piece, Pieces, glued, piece
 
 # How tightly printed mathematics binds. A leading minus counts as a sum, and a big operator reaches to the right.
 LOGIC, RELATION, SUM, OPEN_RIGHT, PRODUCT, FRACTION, SCRIPTED, ATOM = range(8)
@@ -78,7 +78,10 @@ class Typesetter:
         last = base[-1]
         if last.width + script.width > self.room:
             return self.fenced(base, script=script)
-        tex = f"{{{last.tex}}}" if _ends_in_script(last.tex, script.tex[0]) else last.tex
+        tex = last.tex
+        if _ends_in_script(tex, script.tex[0]):
+            # TeX drops the braces round a lone accented symbol, unless something else is inside them.
+            tex = "{" + tex + ("{}}" if tex.startswith(tuple(STYLES)) else "}")
         return [*base[:-1], Piece(tex + script.tex, last.width + script.width, last.tall)]
 
     def matrix(self, rows: Sequence[Sequence[Pieces]], height: int, width: int) -> Piece:

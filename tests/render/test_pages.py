@@ -5,6 +5,7 @@ import re
 import shutil
 from fractions import Fraction
 from functools import cache
+from types import SimpleNamespace
 
 import pytest
 
@@ -17,9 +18,10 @@ pytestmark = pytest.mark.skipif(
 )
 BEGIN, END = r"\begin{document}", r"\end{document}"
 ARTICLE = r"\documentclass[10pt]{article}\usepackage{amsmath,amssymb}"
-# As each page is finished, TeX reports the natural height of what is on it.
+# As each page is finished, TeX reports the natural height of what is on it. The split removes the glue on top.
 MEASURE = r"""\output=\expandafter{\expandafter\measure\the\output}
-\def\measure{\ifnum\outputpenalty>-10001 {\setbox0\vbox{\unvcopy255}\typeout{FILLED \the\ht0}}\fi}
+\def\measure{\ifnum\outputpenalty>-10001 {\setbox0\vbox{\penalty-10000 \unvcopy255}%
+\splittopskip=0pt \vbadness=10000 \setbox2\vsplit0 to 0pt \typeout{FILLED \the\ht0}}\fi}
 """
 COLUMNS = ["50% & up_1 #2", "größe µ 温度", r"\input{x} $y$ ~^", "W" * 90]
 
@@ -46,7 +48,7 @@ def awkward(tmp_path_factory):
     huge = [Fraction(10**100 + 7, 3**200), Fraction(-(7**120), 11**90)]
     wide = [[(i * j) % 7 - 3 for j in range(11)] for i in range(1, 6)]
     long_name = "a_very_long_name_" * 5
-    notation = {"a": r"\hat{\lambda}_{0}^{*}", "gamma": r"\tilde{y}'", "d": "W" * 40, "G": r"\mathbf{K}_{T}^{2}"}
+    notation = {"a": r"\hat{\lambda}_{0}^{*}", "gamma": r"\tilde{y}'", "d": "W" * 6, "G": r"\mathbf{K}_{T}^{2}"}
     return {
         "symbolic ridge": derive("ridge_identity", Ridge("1/(1 + (x - y)^2)", range(12), zigzag)),
         "symbolic bound": derive("multiplicative_bound", Ridge("(1 + x*y)^3", range(12), zigzag)),
@@ -56,6 +58,7 @@ def awkward(tmp_path_factory):
         "columns": derive("ridge_identity", from_table(tmp_path_factory.mktemp("table"))),
         "names": derive(Claim(f"{long_name} >= größe", let={long_name: "loss + 1 + a", "größe": "objective"}), LINE),
         "symbols": derive("determinant_identity", Ridge("1 + input_^2*x*y", ["end_1", "λ"], ["par", "x_y_z"], 1)),
+        "wide name": derive(Claim("W" * 30 + " > objective", let={"W" * 30: "loss + 1"}), LINE),
         "notation": derive("ridge_identity", notation=notation),
     }
 
@@ -90,6 +93,12 @@ def test_every_derivation_fits_its_pages(awkward, fragment):
     if not fragment:
         assert counts["ensemble_identity"] <= 2
         assert counts["ensemble_example"] <= 2
+
+
+@pytest.mark.parametrize("fault", [r"\null\clearpage", r"\noindent\rule{400pt}{9pt}"], ids=["blank", "overfull"])
+def test_a_bad_page_would_be_noticed(fault):
+    with pytest.raises(AssertionError, match="bad page"):
+        page_counts({"bad page": SimpleNamespace(latex=lambda fragment: fault)}, fragment=True)
 
 
 def test_what_is_abridged_is_said_to_be(awkward):

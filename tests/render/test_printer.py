@@ -151,7 +151,7 @@ def test_notation(text, tex):
 
 
 @pytest.mark.parametrize(
-    "tex", [r"\input{x}", r"\def\a{}", "$", "a}", "{a", "a_b_c", "%", "", "a+b", r"\hat", "^^5c", "é", 3, "a" * 61]
+    "tex", [r"\input{x}", r"\def\a{}", "$", "a}", "{a", "a_b_c", "%", "", "a+b", r"\hat", "^^5c", "é", 3, "W" * 9]
 )
 def test_notation_is_held_to_symbols(tex):
     with pytest.raises(InputError, match="notation: a"):

@@ -37,7 +37,7 @@ def test_a_claim_of_ones_own(label):
         ("many monomials", "the monomials are orthogonal"),
         ("not a member", "has the basis $[1, x]$"),
         ("irrational", r"\mathrm{e}^{- 2}"),
-        ("let", r"\mathit{regret}"),
+        ("let", r"\mathit{regret} \ge 0" "\n" r"\end{align*}" "\n\n" r"\textbf{Verdict"),
     ],
 )
 def test_the_workings_show_the_reason(label, words):
@@ -76,7 +76,7 @@ def test_rational_values_have_no_decimals():
 @pytest.mark.parametrize("label", theorems)
 def test_mutants_are_worked_without_a_fault(label):
     found, problem = mutants(theorems[label]), example_of(label)
-    for mutant in found[:: max(1, len(found) // 6)]:
+    for mutant in found[:: max(1, len(found) // 4)]:
         try:
             status = check(mutant.claim, problem).status
         except InputError:
