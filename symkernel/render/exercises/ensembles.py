@@ -45,28 +45,29 @@ class Pair(NamedTuple):
         values = {"x[1]": fmpq(0), "x[2]": fmpq(self.point), "w[1]": self.share, "w[2]": 1 - self.share}
         return {"f(x)": polynomial(self.target)} | {label: number(value) for label, value in values.items()}
 
-    def work(self, work: Solution, leads: tuple[str, ...] = ("",) * 5) -> None:
-        """The members, the ensemble and the two errors."""
+    def work_members(self, work: Solution, leads: tuple[str, str] = ("", "")) -> None:
+        work.say("For each member, the Gram matrix of its kernel and the values of $f$ give a system:", lead=leads[0])
         for p in (1, 2):
-            work.say(f"With the Gram matrix of $kernel[{p}]$ and the values of $f$,", lead=leads[p - 1])
             system = work.system(f"gram(kernel[{p}])", "c", "I @ [f(x[1]), f(x[2])]")
             work.show(*system, work.chain(f"fhat[{p}]", f"c[1]*kernel[{p}](x, x[1]) + c[2]*kernel[{p}](x, x[2])"))
-        work.say("The weighted mean is $fe == mean$.", lead=leads[2], mean=work.result("fe"))
         work.say(
-            "The weights of the kernels add, so $K(x, y) == summed$.",
-            lead=leads[3],
+            "Their weighted mean is $fe == mean$. Errors are measured with $K(x, y) == summed$.",
+            lead=leads[1],
+            mean=work.result("fe"),
             summed=diagonal_kernel(self.metric),
         )
-        errors = [f"norm2(f - fhat[{p}])" for p in (1, 2)]
-        for p, error in enumerate(errors, start=1):
-            work.show(f"f - fhat[{p}]", work.by_coefficients(error, self.metric))
-        work.show(work.added("Jm", work.products("w[:]", f"[{', '.join(errors)}]")))
-        work.say(
-            "The error of the ensemble is $f - fe == error$, so",
-            lead=leads[4],
-            error=work.result("f - fe"),
-        )
-        work.show(work.chain("Je", *(step.node for step in work.by_coefficients("norm2(f - fe)", self.metric).steps)))
+
+    def work_norm(self, work: Solution, function: str) -> None:
+        work.show(function, work.by_coefficients(f"norm2({function})", self.metric))
+
+    def work_mean_error(self, work: Solution) -> None:
+        for p in (1, 2):
+            self.work_norm(work, f"f - fhat[{p}]")
+        work.show(work.added("Jm", work.products("w[:]", "[norm2(f - fhat[p]) for p in members]")))
+
+    def work_error(self, work: Solution) -> None:
+        steps = work.by_coefficients("norm2(f - fe)", self.metric).steps
+        work.show("f - fe", work.chain("Je", *(step.node for step in steps)))
 
     @property
     def identity(self) -> Hashable:
@@ -75,12 +76,14 @@ class Pair(NamedTuple):
     def exercise(self) -> Exercise:
         page = Exercise(self.keys())
         work = Solution(page.solution, self.keys())
-        self.work(work, ("(a)", "(b)", "(c)", "(d)", "(e)"))
+        self.work_members(work, ("(a), (b)", "(c)"))
+        work.say("Divide each squared coefficient of an error by the weight of its power in $K$:", lead="(d)")
+        self.work_mean_error(work)
+        work.say("In the same way,", lead="(e)")
+        self.work_error(work)
+        work.say("The gain of the ensemble comes from the difference of its members:", lead="(f)")
+        self.work_norm(work, "fhat[1] - fhat[2]")
         spread = "norm2(fhat[1] - fhat[2])"
-        work.say(
-            "The members differ by $fhat[1] - fhat[2] == gap$, so", lead="(f)", gap=work.result("fhat[1] - fhat[2]")
-        )
-        work.show(work.by_coefficients(spread, self.metric))
         work.show(work.chain("Jm - Je", f"w[1] * w[2] * {spread}"))
 
         page.tell("Take the kernels, the target, the points and the weights")

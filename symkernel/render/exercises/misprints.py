@@ -91,10 +91,13 @@ class Misprint(NamedTuple):
         work.say(f"Statement {self.place + 1} has the misprint. It should read $true$.", lead="(a)", true=true)
         work.say("One counterexample among many is", lead="(b)")
         work.show(*(work.chain(label) for label in example.numbers()))
+        used = false.free | true.free
         if isinstance(example, ensembles.Pair):
-            example.work(work)
+            example.work_members(work)
+            if "Jm" in used:
+                example.work_mean_error(work)
+            example.work_error(work)
         else:
-            used = false.free | true.free
             if used & {"gamma", "d"}:
                 example.work_steps(work)
             if used & {"fit", "alpha", "objective"}:

@@ -79,15 +79,7 @@ class Run(NamedTuple):
         work = Solution(page.solution, self.keys())
         self.work_steps(work, "(a), (b)")
         work.say("Each squared error is multiplied by $a / (a + d[t])$:", lead="(c)")
-        terms = [
-            filled_in(
-                "share * e^2",
-                share=number(work.value(f"a / (a + d[{t}])")),
-                e=number(work.value(f"gamma[{t}] - y[{t}]")),
-            )
-            for t in self.steps
-        ]
-        work.show(work.added(WEIGHTED_LOSS, terms))
+        work.show(work.added(WEIGHTED_LOSS, [_weighted_error(work, t) for t in self.steps]))
         self.work_fit(work, ("(d)", "(e)"))
         work.require(parse(f"{WEIGHTED_LOSS} == objective"))
         work.say("This is the value of (c), as the identity for ridge regression says.")
@@ -104,6 +96,12 @@ class Run(NamedTuple):
         page.ask("Find $objective$ from its definition, and compare it with (c).", work.key("objective"))
         page.reminder = reminders.RIDGE
         return page
+
+
+def _weighted_error(work: Solution, t: int) -> Node:
+    share, error = work.value(f"a / (a + d[{t}])"), work.value(f"gamma[{t}] - y[{t}]")
+    form = "share * e^2" if error.q > 1 or share.q == 1 else "e^2 / below" if share.p == 1 else "above * e^2 / below"
+    return filled_in(form, share=number(share), above=number(share.p), below=number(share.q), e=number(error))
 
 
 def _dot(left: list[fmpq], right: Sequence[int]) -> fmpq:
@@ -126,7 +124,9 @@ def _continuations(run: Run, draws: Draws) -> Iterator[Run]:
         column = [kernel(point, x) for point in run.points]
         v = solved(column)
         gamma, d = _dot(v, run.outcomes), kernel(x, x) - _dot(v, column)
-        if not d or (v and not gamma) or not draws.allows(*v) or not draws.allows(a / (a + d)):
+        if not d or (v and not gamma) or not draws.allows(*v):
+            continue
+        if gamma.q > 1 and not draws.allows(gamma**2, a / (a + d)):
             continue
         for y in range(-3 * draws.reach, 3 * draws.reach + 1):
             last = (y - gamma) / (a + d)
