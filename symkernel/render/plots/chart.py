@@ -7,6 +7,8 @@ from dataclasses import dataclass
 from math import isfinite
 from typing import Literal, NamedTuple
 
+from symkernel.errors import InputError
+
 Style = Literal["main", "thin", "bound", "reference", "dots", "rings"]
 _LOGARITHMIC_FROM = 20
 
@@ -42,6 +44,10 @@ class Chart:
     floor: float = 0  # a logarithmic axis goes no lower
     whole_x: bool = False
     is_discrete: bool = False
+
+    def __post_init__(self) -> None:
+        if self.log_y and not any(y > 0 for curve in self.curves for y in curve.ys):
+            raise InputError("a logarithmic scale needs a positive value, and there is none. Use the linear scale.")
 
 
 def spans_magnitudes(values: Iterable[float]) -> bool:

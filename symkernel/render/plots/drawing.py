@@ -9,6 +9,7 @@ from typing import Any
 
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
+from matplotlib.layout_engine import ConstrainedLayoutEngine
 from matplotlib.ticker import FuncFormatter, MaxNLocator
 
 from symkernel.errors import abridged
@@ -50,7 +51,8 @@ def encoded(figure: Figure, kind: str, *, dpi: float | None = None) -> bytes:
 def new_panels(count: int) -> list[Axes]:
     columns = 1 if count <= 2 else 2
     rows = ceil(count / columns)
-    figure = Plot(figsize=(_PANEL_INCHES[0] * columns, _PANEL_INCHES[1] * rows), layout="constrained")
+    layout = ConstrainedLayoutEngine(hspace=0.06, wspace=0.05)
+    figure = Plot(figsize=(_PANEL_INCHES[0] * columns, _PANEL_INCHES[1] * rows), layout=layout)
     return [figure.add_subplot(rows, columns, place + 1) for place in range(count)]
 
 

@@ -16,6 +16,7 @@ from symkernel.spaces.kernel import Datum, symbols_in, value_of
 Interval = tuple[fmpq, fmpq]
 _MOST_SAMPLES = 10_000
 _PLACE_DIGITS = 15
+_FARTHEST, _FINEST = fmpq(10) ** 200, 10**12
 
 
 def place_of(datum: Datum) -> fmpq:
@@ -34,14 +35,21 @@ def read_interval(over: object) -> Interval:
         ends = list(map(place_of, entries.listed(over, entries.datum)))
         if len(ends) != 2 or ends[0] >= ends[1]:
             raise InputError("two numbers are needed, the lower first.")
-    return ends[0], ends[1]
+    return _drawable(ends[0], ends[1])
+
+
+def _drawable(low: fmpq, high: fmpq) -> Interval:
+    reach = max(abs(low), abs(high))
+    if not 1 / _FARTHEST < reach < _FARTHEST or (high - low) * _FINEST < reach:
+        raise InputError("floats cannot show this range: it is too large or too narrow. Shift or rescale the inputs.")
+    return low, high
 
 
 def around(places: Sequence[fmpq]) -> Interval:
     """The places with a margin, in which a fit shows how it extrapolates."""
     low, high = min(places, default=fmpq(0)), max(places, default=fmpq(0))
     margin = (high - low) / (4 if len(places) > 2 else 2) or fmpq(2)
-    return low - margin, high + margin
+    return _drawable(low - margin, high + margin)
 
 
 def _steps(samples: object) -> int:

@@ -64,7 +64,7 @@ def sides_chart(
     found = traces((grids.logarithmic if log_x else grids.linear)((low, high), samples), sweep.rows_at)
     require_something([ys for _, ys in found], *sweep.causes[:1])
     curves = [Curve(label, *trace, "main", place) for place, (label, trace) in enumerate(zip(labels, found))]
-    log_y = spans_magnitudes(chain(*(ys for _, ys in found))) and log_x if log is None else log
+    log_y = (log_x and spans_magnitudes(chain(*(ys for _, ys in found)))) if log is None else log
     x_label = f"ridge {symbol}" if problem.ridge_or_default == name(symbol) and is_ridge else symbol
     return Chart(abridged(" ".join(claim.text.split()), 120), x_label, "value", curves, log_x=log_x, log_y=log_y)
 
