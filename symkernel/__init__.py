@@ -27,6 +27,7 @@ __all__ = [  # noqa: F405
     "derive",
     "illustrations",
     "load",
+    "prove",
     "search",
     "theorems",
 ]

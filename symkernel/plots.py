@@ -42,7 +42,7 @@ def _fixed(problem: Problem, values: Values) -> core.Problem:
 
 
 def _view(problem: Problem, *options: Any) -> View:
-    return View(*map(Intake().plain, options))._replace(data=problem._data)
+    return View(*map(Intake().plain, options))._replace(columns=problem._job.columns)
 
 
 def functions(

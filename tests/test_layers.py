@@ -8,7 +8,7 @@ import pytest
 import symkernel
 
 PACKAGE = Path(symkernel.__file__).parent
-ORDER = ["errors", "limits", "exact", "syntax", "spaces", "claims", "files", "proof", "hunt", "render", "api", "cli"]
+ORDER = ["errors", "limits", "exact", "syntax", "spaces", "claims", "files", "hunt", "proof", "render", "api", "cli"]
 ENTRY_POINTS = ["__init__", "__main__", "exercises", "kernels", "oracle", "plots"]
 BUILTINS_THAT_EXECUTE = {"eval", "exec", "compile", "__import__"}
 UNTRUSTED_IN_SYMPY = {"sympify", "parse_expr", "simplify", "nsimplify", "equals", "lambdify"}

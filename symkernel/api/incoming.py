@@ -14,8 +14,9 @@ from flint import fmpq
 
 from symkernel.claims.entries import rational
 from symkernel.errors import InputError, LimitError, abridged
+from symkernel.spaces.trees import signed_sum
 from symkernel.syntax.parser import is_name
-from symkernel.syntax.tree import Node, call, name, number, product_of, sum_of
+from symkernel.syntax.tree import Node, call, name, number, product_of
 
 _CALLS = {
     "exp": "exp",
@@ -97,6 +98,8 @@ class Intake:
             return self._symbol(expression)
         if expression in (sympy.pi, sympy.E):
             return name("pi") if expression is sympy.pi else call("exp", number(1))
+        if expression.is_Mul and expression.args[0].is_Number and expression.args[0] < 0:
+            return Node("negative", [self._tree(-expression)])
         if expression.is_Mul:
             below = [
                 1 / factor for factor in expression.args if factor.is_Pow and factor.exp.is_Rational and factor.exp < 0
@@ -119,7 +122,7 @@ class Intake:
 
     def _compound(self, expression: Any, kind: str, parts: list[Node]) -> Node:
         if expression.is_Add:
-            return sum_of(parts)
+            return signed_sum([(p.kind == "negative", p.children[0] if p.kind == "negative" else p) for p in parts])
         if expression.is_Pow:
             return call("sqrt", parts[0]) if expression.exp is sympy.S.Half else Node("power", parts)
         if expression.is_Relational:

@@ -63,7 +63,7 @@ class Problem:
         signs = intake.assumptions(job.problem.data_symbols | job.problem.ridge_symbols)
         self._problem = replace(job.problem, assume=tuple(dict.fromkeys([*job.problem.assume, *signs])))
         self._symbols, self._settings = intake.symbols, dict[int | None, Setting]()
-        self.claims, self.size, self._data, self._notation = job.claims, job.size, job.data, job.notation
+        self._job, self.claims, self.size = job._replace(problem=self._problem), job.claims, job.size
 
     def __getstate__(self) -> dict[str, Any]:
         """FLINT's objects do not pickle, and what they hold can be computed again."""

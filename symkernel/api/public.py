@@ -5,7 +5,7 @@ from symkernel.api.incoming import binary
 from symkernel.api.kernel import RKHS, Kernel
 from symkernel.api.models import Ensemble, Ridge
 from symkernel.api.problem import Problem, load
-from symkernel.api.verbs import Claim, check, derive, search
+from symkernel.api.verbs import Claim, check, derive, prove, search
 from symkernel.api.verdict import Verdict
 from symkernel.claims.catalogue import theorems
 from symkernel.claims.illustrations import illustrations
@@ -24,6 +24,7 @@ __all__ = [
     "derive",
     "illustrations",
     "load",
+    "prove",
     "search",
     "theorems",
 ]

@@ -7,6 +7,7 @@ from concurrent.futures import Executor
 from functools import partial
 from typing import Any
 
+from symkernel import limits
 from symkernel.api.derivation import Derivation
 from symkernel.api.incoming import Intake
 from symkernel.api.problem import Problem, core_problem, load
@@ -21,6 +22,7 @@ from symkernel.errors import InputError
 from symkernel.exact.budget import deadline
 from symkernel.hunt import search as hunt
 from symkernel.hunt.instance import Field
+from symkernel.proof import fallback, proving
 from symkernel.render import derivation
 
 
@@ -49,7 +51,7 @@ def with_example(claim: Any, problem: Any) -> tuple[core.Claim, Problem]:
     claim, problem = claim_and_problem(claim, problem)
     if problem is None and not isinstance(claim, Theorem):
         raise InputError("a problem is needed: a Kernel, a Ridge or an Ensemble. Without one, use search or prove.")
-    return claim, load(claim.example_keys) if problem is None else problem
+    return claim, load(claim.example) if problem is None else problem
 
 
 def check(claim: Any, problem: Any = None, *, seconds: float | None = None) -> Verdict:
@@ -62,7 +64,7 @@ def check(claim: Any, problem: Any = None, *, seconds: float | None = None) -> V
     """
     claim, problem = with_example(claim, problem)
     goal = prepare(claim, problem._problem, others=problem.claims)
-    work = partial(checking.check, goal, problem._problem, problem._setting(goal) if seconds is None else None)
+    work = partial(fallback.check, goal, problem._problem, problem._setting(goal) if seconds is None else None)
     return Verdict.of(checking.within(goal, work, duration(seconds)), goal, problem._problem)
 
 
@@ -92,18 +94,37 @@ def search(
         return Verdict.of(checking.within(field.goal, work, None if executor else limit), field.goal, field.problem)
 
 
+def prove(
+    claim: Any, problem: Any = None, *, size: int | None = None, seconds: float | None = 5, seed: int = 0
+) -> Verdict:
+    """Prove the claim for every kernel and every size, or with `size` for T or n up to that. Failing that, search.
+
+    What the problem fixes stays fixed. If it leaves nothing open, this is `check`.
+
+    >>> prove("loss >= objective").scope
+    'all'
+    """
+    claim, problem = claim_and_problem(claim, problem)
+    others, size = (problem.claims, problem.size if size is None else size) if problem else ((), size)
+    with about("size"):
+        size = None if size is None else count(size, 0, limits.PROOF_SIZE)
+    goal = prepare(claim, core_problem(problem), others=others, is_open=True)
+    work = partial(proving.prove, claim, core_problem(problem), others=others, size=size, seed=seed)
+    return Verdict.of(checking.within(goal, work, duration(seconds)), goal, core_problem(problem))
+
+
 def derive(
     claim: Any, problem: Any = None, *, notation: Mapping[str, str] | None = None, seconds: float | None = None
 ) -> Derivation:
     r"""The verdict of `check` with its workings, for LaTeX, Markdown or PDF. `notation` gives names your own symbols.
 
+    Without a problem, or if it leaves something open, this is the verdict of `prove` with its proof.
+
     >>> r"\lambda" in derive("ridge_identity", notation={"a": r"\lambda"}).latex()
     True
     """
-    claim, problem = with_example(claim, problem)
-    goal = prepare(claim, problem._problem, others=problem.claims)
-    own = {**problem._notation, **(notation or {})}
-    verdict, document = derivation.derive(
-        goal, problem._problem, notation=own, data=problem._data, seconds=duration(seconds)
-    )
-    return Derivation(Verdict.of(verdict, goal, problem._problem), document)
+    claim, problem = claim_and_problem(claim, problem)
+    job = (problem or Problem())._job
+    verdict, document = derivation.derive(claim, job, notation=notation, seconds=duration(seconds))
+    goal = prepare(claim, job.problem, others=job.claims, is_open=True)
+    return Derivation(Verdict.of(verdict, goal, job.problem), document)

@@ -29,6 +29,12 @@ class Verdict(core.Verdict):
     def _repr_latex_(self) -> str:
         return as_tex(verdict_document(self, *vars(self)["_subject"]), fragment=True)
 
+    def smtlib(self) -> list[str]:
+        """The proof's arithmetic goals as SMT-LIB scripts. Any solver should answer unsat to each."""
+        if self.proof is None:
+            raise InputError("this verdict rests on no general proof, so it has no arithmetic goals.")
+        return [obligation.script for obligation in self.proof.obligations]
+
     def save(self, path: PathLike) -> None:
         """Write the witness as a problem file."""
         if not self.witness:

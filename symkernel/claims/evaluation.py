@@ -25,10 +25,12 @@ from symkernel.spaces.function import Function, Monomials, monomials_of
 from symkernel.spaces.indexing import position, positions
 from symkernel.spaces.kernel import Kernel
 from symkernel.spaces.operators import SCALARS, Value, as_function, as_scalar, as_vector, summed
+from symkernel.syntax.parser import parse
 from symkernel.syntax.tree import Node
 
 _BATCH_FROM = 8
 _EVERY_STEP = object()
+_GRAM_IS_SEMIDEFINITE = parse("psd(G)")
 CHANGES = {"ridge": "ridge", "outcomes": "ridge", "steps": "points", "target": "ensemble", "weights": "ensemble"}
 
 
@@ -92,6 +94,13 @@ class ClaimEvaluator(Evaluator):
     def call(self, node: Node) -> Value:
         if node.label == "where":
             return self._where(node)
+        if (
+            node == _GRAM_IS_SEMIDEFINITE
+            and "G" not in self.variables
+            and self.setting.kind != "kernel"
+            and self.setting.kernel.reason is not None
+        ):
+            return self.noted("psd", self.setting.design, self.setting.design.is_semidefinite)  # without building G
         word = word_for("call", node.label)
         if word is None:
             return super().call(node)

@@ -46,7 +46,11 @@ def from_features(features: object, weights: object = None) -> Node:
     )
     if len(scales) != len(functions):
         raise InputError(f"there are {len(functions)} features and {len(scales)} weights. Give one weight for each.")
-    return sum_of([product_of([*scale, function, swapped(function)]) for scale, function in zip(scales, functions)])
+    return sum_of([_product([*scale, function, swapped(function)]) for scale, function in zip(scales, functions)])
+
+
+def _product(factors: list[Node]) -> Node:
+    return product_of([factor for factor in factors if factor != number(1)])
 
 
 def as_tree(datum: Datum) -> Node:

@@ -25,7 +25,7 @@ class Theorem(Claim):
     meaning: str
     source: str
     is_true: bool
-    example_keys: Mapping[str, Any]
+    example: Mapping[str, Any]
     constants: tuple[str, ...]
     settings: Mapping[str, Node]
     kernel: Node | None  # the one kernel that it is about, which a search does not vary
@@ -39,7 +39,7 @@ class Theorem(Claim):
             meaning=entry["meaning"],
             source=entry["source"],
             is_true=entry.get("true", True),
-            example_keys=entry["example"],
+            example=entry["example"],
             constants=tuple(entry.get("constants", ())),
             settings={},
             kernel=tree(entry["kernel"]) if "kernel" in entry else None,
@@ -54,7 +54,7 @@ class Theorem(Claim):
 
     @cached_property
     def example_problem(self) -> Problem:
-        return read_problem(self.example_keys)
+        return read_problem(self.example)
 
     def __call__(self, **constants: Any) -> Theorem:
         """The theorem with these constants set, where by default each is the least that the data allow."""

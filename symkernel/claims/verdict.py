@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, fields
 from typing import Any, Literal
 
 Status = Literal["holds", "refuted", "inapplicable", "undecided"]
@@ -26,6 +26,11 @@ class Verdict:
     witness: Mapping[str, Any] = field(default_factory=dict)
     evidence: Mapping[str, Any] = field(default_factory=dict)
     notes: tuple[str, ...] = ()
+    proof: Any = field(default=None, compare=False)  # the general proof, where one was used
+
+    def as_dict(self) -> dict[str, Any]:
+        """For JSON."""
+        return {entry.name: getattr(self, entry.name) for entry in fields(self) if entry.compare}
 
     def __bool__(self) -> bool:
         return self.status == "holds"

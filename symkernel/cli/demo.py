@@ -40,7 +40,7 @@ _ENSEMBLE = [
 
 def run(options: Namespace) -> int:
     ensemble, ridge = theorems["ensemble_identity"], theorems["ridge_identity"]
-    keys = ensemble.example_keys
+    keys = ensemble.example
     print("1. An ensemble of two kernel regressors (the numbers are those of the paper's equations)\n")
     for number, kernel in enumerate(keys["kernels"], start=1):
         print(f"  ({22 + number}) K{number} = {kernel}")
@@ -48,7 +48,7 @@ def run(options: Namespace) -> int:
     for equation, label, expression in _ENSEMBLE:
         print(f"  {f'({equation})' if equation else '':4} {label} = {_value(expression, ensemble.example_problem)}")
     first = _verdict(ensemble)
-    keys = ridge.example_keys
+    keys = ridge.example
     print("\n2. On-line ridge regression with a symbolic ridge a\n")
     print(f"  K = {keys['kernel']}, points {keys['points']}, outcomes {keys['outcomes']}")
     for step in range(1, len(keys["points"]) + 1):

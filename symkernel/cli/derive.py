@@ -6,7 +6,6 @@ import sys
 from argparse import Namespace
 
 from symkernel.claims import entries
-from symkernel.claims.goal import prepare
 from symkernel.cli.jobs import job_from, pairs
 from symkernel.cli.progress import progress
 from symkernel.cli.verdicts import exit_status
@@ -20,15 +19,13 @@ from symkernel.render.writers import as_tex
 def run(options: Namespace) -> int:
     if options.output:
         require_format(options.output, fragment=options.fragment)
-    job, seconds = job_from(options), entries.duration(options.seconds)
+    job, seconds = job_from(options, is_open=True), entries.duration(options.seconds)
     if not job.claims:
         raise InputError("derive needs a claim. For the workings of a value, claim what it is: --claim 'Je == 1'.")
-    notation = {**job.notation, **pairs("notation", options.notation or [])}
-    goals = [prepare(claim, job.problem, others=job.claims + job.show) for claim in job.claims]
     results = []
-    for goal in goals:
-        with progress(goal.claim.text):
-            results.append(derive(goal, job.problem, notation=notation, data=job.data, seconds=seconds))
+    for claim in job.claims:
+        with progress(claim.text):
+            results.append(derive(claim, job, notation=pairs("notation", options.notation or []), seconds=seconds))
     document = results[0][1]
     if len(results) > 1:
         blocks = [block for _, part in results for block in (Heading(part.title, is_title=True), *part.blocks)]

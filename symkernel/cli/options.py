@@ -77,8 +77,11 @@ def build_parser() -> argparse.ArgumentParser:
         command("check", "verdicts", "check claims on your data, for every value of its symbols"), None
     )
     search = command("search", "verdicts", "look for a counterexample, varying whatever is left open")
-    _add_verdict_options(search, 5)
-    search.add_argument("--seed", type=int, default=0, help="fixes the random instances (default: 0)")
+    prove = command("prove", "verdicts", "prove claims for every kernel and every size, or find a counterexample")
+    for verb in (search, prove):
+        _add_verdict_options(verb, 5)
+        verb.add_argument("--seed", type=int, default=0, help="fixes the random instances (default: 0)")
+    prove.add_argument("--smt", metavar="NEW.smt2", help="save the proofs' arithmetic goals, for any solver to check")
     derive = command("derive", "derive", "write the workings of claims as LaTeX, Markdown or PDF")
     _add_problem(derive)
     derive.add_argument("-o", "--output", metavar="OUT", help="a .tex, .md or .pdf file (default: LaTeX on the screen)")

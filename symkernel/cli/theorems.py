@@ -104,7 +104,7 @@ def _check(chosen: list[Theorem], *, as_json: bool) -> int:
     expected = ["holds" if theorem.is_true else "refuted" for theorem in chosen]
     surprises = sum(verdict.status != status for verdict, status in zip(verdicts, expected))
     if as_json:
-        print(json.dumps({"values": {}, "claims": list(map(vars, verdicts))}, indent=1))
+        print(json.dumps({"values": {}, "claims": [verdict.as_dict() for verdict in verdicts]}, indent=1))
     else:
         width = max(map(len, theorems)) + 2
         print(f"{'claim':{width}}{'expected':10}{'verdict':14}where")

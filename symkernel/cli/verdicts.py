@@ -23,6 +23,8 @@ from symkernel.errors import InputError, UndecidedError
 from symkernel.exact.budget import bounded
 from symkernel.files.problem_files import Job, as_toml
 from symkernel.files.storage import write
+from symkernel.proof import fallback
+from symkernel.proof.record import joined_scripts
 from symkernel.render.text import Shorten, shortened, value_text, verdict_text
 
 
@@ -35,8 +37,9 @@ def run(options: Namespace) -> int:
     seconds = entries.duration(options.seconds)
     with entries.about("digits"):
         entries.count(options.digits, 1, limits.SHOWN_DIGITS)
-    if options.witness and Path(options.witness).exists():
-        raise InputError(f"--witness: {options.witness} exists already. Choose a new name, or remove that file.")
+    for flag in ("witness", "smt"):
+        if (path := getattr(options, flag, None)) and Path(path).exists():
+            raise InputError(f"--{flag}: {path} exists already. Choose a new name, or remove that file.")
     is_open = options.command != "check"
     job = job_from(options, is_open=is_open)
     others = job.claims + job.show
@@ -72,14 +75,31 @@ def run(options: Namespace) -> int:
         emit("Long values are abridged. Add --full or --json to see them whole.")
     if options.witness and (refuted := next((verdict for verdict in verdicts if verdict.witness), None)) is not None:
         emit(f"The witness is saved in {write(options.witness, as_toml(refuted.witness))}.")
+    if getattr(options, "smt", None):
+        scripts = [
+            obligation.script for verdict in verdicts if verdict.proof for obligation in verdict.proof.obligations
+        ]
+        emit(
+            f"The {len(scripts)} arithmetic goals are saved in {write(options.smt, joined_scripts(scripts))}."
+            if scripts
+            else "There is no arithmetic goal to save."
+        )
     if options.json:
-        print(json.dumps({"values": values, "claims": list(map(vars, verdicts)), "data": job.data}, indent=1))
+        print(
+            json.dumps(
+                {"values": values, "claims": [verdict.as_dict() for verdict in verdicts], "data": job.data}, indent=1
+            )
+        )
     return exit_status(verdicts) or (3 if any("reason" in value for value in values.values()) else 0)
 
 
 def _work(options: Namespace, job: Job, goal: Goal, setting: Setting | None) -> partial[Verdict]:
     if options.command == "check":
-        return partial(checking.check, goal, job.problem, setting)
+        return partial(fallback.check, goal, job.problem, setting)
+    if options.command == "prove":
+        from symkernel.proof.proving import prove
+
+        return partial(prove, goal.claim, job.problem, others=job.claims + job.show, size=job.size, seed=options.seed)
     from symkernel.hunt.instance import Field
     from symkernel.hunt.search import search
 

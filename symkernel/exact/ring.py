@@ -34,6 +34,7 @@ class Ring:
 
     def __init__(self, generators: tuple[Generator, ...]) -> None:
         self.generators = generators
+        self.places = {generator: place for place, generator in enumerate(generators)}
         self.is_line = len(generators) == 1
         self.symbols: frozenset[str] = frozenset().union(*(generator.symbols for generator in generators))
         self.has_atoms = any(generator.kind != "symbol" for generator in generators)
@@ -58,15 +59,18 @@ class Ring:
 
     def convert(self, polynomial: Polynomial, source: Ring) -> Polynomial:
         """The same polynomial in this ring, which has every generator that it uses."""
-        if source.generators == self.generators:
+        if source is self or source.generators == self.generators:
             return polynomial
-        places = [source.generators.index(g) if g in source.generators else None for g in self.generators]
-        if self.is_line or source.is_line or len(self.generators) < len(source.generators):
+        if source.is_line and not self.is_line and len(polynomial) <= 2:
+            return self.variables[self.places[source.generators[0]]] * polynomial[1] + polynomial[0]
+        places = list(map(source.places.get, self.generators))
+        if self.is_line or source.is_line:
             return self.from_terms(
                 (tuple(0 if place is None else exponents[place] for place in places), c)
                 for exponents, c in source.terms(polynomial)
             )
         mapping = {place: index for index, place in enumerate(places) if place is not None}
+        assert self.context is not source.context  # FLINT would then ignore the mapping
         return polynomial.project_to_context(self.context, mapping=mapping)
 
     def trim(self, polynomial: Polynomial) -> tuple[Ring, Polynomial]:
@@ -118,7 +122,7 @@ class Ring:
         """The length of the longest coefficient."""
         if self.is_line:
             return int(max(polynomial.numer().height_bits(), polynomial.denom().bit_length()))
-        return int(max((c.height_bits() for c in polynomial.coeffs()), default=0))
+        return int(max(map(fmpq.height_bits, polynomial.coeffs()), default=0))
 
     def require_room(self, factors: Iterable[tuple[Polynomial, int]]) -> None:
         """Refuse a product of powers whose expansion would not fit in memory."""
@@ -133,8 +137,8 @@ class Ring:
             dense *= degree + 1
         terms = dense if self.is_line else min(sparse, dense, comb(sum(degrees) + len(degrees), len(degrees)))
         fix = "Give some symbols a value, or use fewer points or a lower power."
-        limits.require(terms, limits.POLYNOMIAL_TERMS, "the number of terms of an expanded polynomial", fix)
-        limits.require(terms * bits, limits.POLYNOMIAL_BITS, "the size in bits of an expanded polynomial", fix)
+        limits.require(terms, limits.TERM_PRODUCTS, "the number of terms of an expanded polynomial", fix)
+        limits.require(terms * (bits + 8), limits.POLYNOMIAL_BITS, "the size in bits of an expanded polynomial", fix)
 
 
 @lru_cache(maxsize=4096)

@@ -5,6 +5,7 @@ from __future__ import annotations
 import operator
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
+from functools import reduce
 from itertools import permutations
 from typing import Any
 
@@ -29,6 +30,7 @@ from symkernel.exact.column import Column, each, items_of
 from symkernel.exact.quotient import ONE, ZERO, Quotient, Scalar, folded, lowest_terms, simplest, unpacked
 from symkernel.exact.ring import Ring
 
+_SUMMED_IN_ORDER = 12
 _TIE = 2**300
 
 
@@ -147,8 +149,10 @@ def power(base: Scalar, exponent: int) -> Scalar:
 
 
 def total(values: Sequence[Scalar]) -> Scalar:
-    """The sum. Neighbours are added first, which keeps a sum that telescopes small throughout."""
-    return folded(operator.add, list(values)) if values else ZERO
+    """The sum. Only neighbours are ever added, which keeps a sum that telescopes small throughout."""
+    if len(values) > _SUMMED_IN_ORDER:
+        return folded(operator.add, list(values))
+    return reduce(operator.add, values) if values else ZERO
 
 
 def product(values: Sequence[Scalar]) -> Scalar:

@@ -10,6 +10,7 @@ from decimal import Decimal, InvalidOperation
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from symkernel import limits
 from symkernel.claims import entries
 from symkernel.claims.catalogue import as_claim
 from symkernel.claims.claim import Claim
@@ -18,11 +19,11 @@ from symkernel.claims.problem import Problem
 from symkernel.claims.reading import READERS, read_problem
 from symkernel.errors import InputError, LimitError, abridged, suggestion
 from symkernel.files.storage import PathLike, read_text
+from symkernel.files.tables import Columns, Data, read_table
 
 _DATA_KEYS = ("data", "inputs", "outcome", "decimal")
 KEYS = (*READERS, *_DATA_KEYS, "claims", "show", "drop", "size", "notation")
 _ALIASES = {"claim": "claims", "input": "inputs"}
-_LARGEST_SIZE = 50
 
 
 class Job(NamedTuple):
@@ -34,6 +35,7 @@ class Job(NamedTuple):
     size: int | None
     data: str | None
     notation: Mapping[str, str]
+    columns: Columns | None
 
 
 def read_keys(path: PathLike) -> dict[str, Any]:
@@ -76,9 +78,9 @@ def normal_keys(keys: Mapping[str, Any]) -> dict[str, Any]:
 
 
 def read_job(keys: Mapping[str, Any]) -> Job:
-    own, description = {key: keys.get(key) for key in READERS}, None
+    own, description, columns = {key: keys.get(key) for key in READERS}, None, None
     if keys.get("data") is not None:
-        own["points"], own["outcomes"], description = _data(keys)
+        own["points"], own["outcomes"], description, columns = _data(keys)
     elif stray := [key for key in _DATA_KEYS if keys.get(key) is not None]:
         raise InputError(f"{stray[0]} describes a table, and there is no data. Give data, or points and outcomes.")
     problem = read_problem(own)
@@ -88,10 +90,10 @@ def read_job(keys: Mapping[str, Any]) -> Job:
     if dropped and not claims:
         raise InputError("drop: name the claims whose hypotheses are to be dropped.")
     with about("size"):
-        size = None if keys.get("size") is None else entries.count(keys["size"], 0, _LARGEST_SIZE)
+        size = None if keys.get("size") is None else entries.count(keys["size"], 0, limits.PROOF_SIZE)
     with about("notation"):
         notation = entries.named(keys.get("notation", {}), lambda tex: tex)
-    return Job(problem, claims, tuple(map(Claim, _statements(keys, "show"))), size, description, notation)
+    return Job(problem, claims, tuple(map(Claim, _statements(keys, "show"))), size, description, notation, columns)
 
 
 def _statements(keys: Mapping[str, Any], key: str) -> list[str]:
@@ -108,9 +110,7 @@ def _texts(value: Any) -> list[str]:
     return list(map(str, items))
 
 
-def _data(keys: Mapping[str, Any]) -> tuple[Any, Any, str]:
-    from symkernel.files.tables import read_table
-
+def _data(keys: Mapping[str, Any]) -> Data:
     path, is_ensemble = keys["data"], any(keys.get(key) is not None for key in ("kernels", "target"))
     if not isinstance(path, str | Path):
         raise InputError('data: the path of a file is needed, such as "runs.csv".')
@@ -130,7 +130,7 @@ def _data(keys: Mapping[str, Any]) -> tuple[Any, Any, str]:
         text = read_text(path)
         with about(Path(path).name):
             found = read_table(text, inputs, outcome[0], decimal=keys.get("decimal"), has_outcome=not is_ensemble)
-    return found.points, found.outcomes, f"{Path(path).name}: {found.description}"
+    return found._replace(description=f"{Path(path).name}: {found.description}")
 
 
 def as_toml(keys: Mapping[str, Any]) -> str:

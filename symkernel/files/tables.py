@@ -14,10 +14,18 @@ from symkernel.files.layout import Layout, find_layout, folded
 _ROW_NUMBERS = ("", "unnamed: 0")
 
 
+class Columns(NamedTuple):
+    """The names of the columns that were used."""
+
+    inputs: tuple[str, ...]
+    outcome: str | None
+
+
 class Data(NamedTuple):
     points: list[list[fmpq]]
     outcomes: list[fmpq] | None
     description: str
+    columns: Columns
 
 
 def read_table(
@@ -47,11 +55,13 @@ def read_table(
         )
     mark = decimal or decimal_mark(cell for _, cells in layout.rows for cell in cells)
     columns = [_column(place, layout, mark) for place in places]
-    description = f"{len(layout.rows):,} rows; inputs: {', '.join(_label(place, layout) for place in places)}"
-    if last is None:
-        return Data(list(map(list, zip(*columns))), None, description)
+    names, name = tuple(_label(place, layout) for place in places), None if last is None else _label(last, layout)
+    description = f"{len(layout.rows):,} rows; inputs: {', '.join(names)}" + (f"; outcome: {name}" if name else "")
     return Data(
-        list(map(list, zip(*columns))), _column(last, layout, mark), f"{description}; outcome: {_label(last, layout)}"
+        list(map(list, zip(*columns))),
+        None if last is None else _column(last, layout, mark),
+        description,
+        Columns(names, name),
     )
 
 

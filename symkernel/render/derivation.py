@@ -4,8 +4,10 @@ from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
 from functools import partial
+from math import inf
 
 from symkernel.claims import checking
+from symkernel.claims.claim import Claim
 from symkernel.claims.deciding import evaluator_for
 from symkernel.claims.evaluation import setting_of
 from symkernel.claims.goal import Goal, prepare
@@ -16,20 +18,28 @@ from symkernel.claims.theorem import Theorem
 from symkernel.claims.verdict import Verdict
 from symkernel.claims.witnesses import read_witness
 from symkernel.errors import UndecidedError, UndefinedError
-from symkernel.exact.budget import OutOfTimeError, bounded
+from symkernel.exact.budget import OutOfTimeError, bounded, deadline, seconds_left
 from symkernel.exact.constants import at_rising_precision
 from symkernel.exact.exploration import GenericCase
 from symkernel.exact.quotient import Quotient
+from symkernel.files.problem_files import Job
+from symkernel.hunt.instance import Field
+from symkernel.proof import fallback
+from symkernel.proof.general import general_proof
+from symkernel.proof.proving import prove
+from symkernel.proof.record import StuckError, VacuousError
 from symkernel.render.document import Block, Chain, Display, Document, Heading, Paragraph, Step, Table, in_words
 from symkernel.render.expressions import goes_by_name
 from symkernel.render.ledger import Ledger
 from symkernel.render.notation import Notation
+from symkernel.render.proofs import write_proof
 from symkernel.render.statements import data_chains, notation_for, write_statement
 from symkernel.render.workings import Workings
 from symkernel.spaces.trees import scalar_tree
 from symkernel.syntax.tree import Node, name, number
 
 _ANY_SIZE = 10**9
+_PROVING_SECONDS = 5
 
 
 def title_of(goal: Goal) -> str:
@@ -39,17 +49,56 @@ def title_of(goal: Goal) -> str:
 
 
 def derive(
-    goal: Goal, problem: Problem, *, notation: Mapping[str, str] | None, data: str | None, seconds: float | None
+    claim: Claim, job: Job, *, notation: Mapping[str, str] | None, seconds: float | None
 ) -> tuple[Verdict, Document]:
-    """The verdict of `check`, and its workings. Raises UndecidedError if the time runs out."""
-    Notation(notation)  # refuses bad notation before any long work
-    return bounded(partial(_derived, goal, problem, notation, data), seconds)
+    """The verdict of `check` with its workings, or of `prove` with its proof if the problem leaves something open.
+
+    Raises UndecidedError if the time runs out.
+    """
+    own = {**job.notation, **(notation or {})}
+    Notation(own)  # refuses bad notation before any long work
+    field = Field(claim, job.problem, job.claims + job.show)
+    if field.varies_data and not field.hunts_points:
+        return bounded(partial(_in_general, field, job.size, own), seconds)
+    goal = prepare(claim, field.problem, others=field.others)
+    return bounded(partial(_on_data, goal, field.problem, own, job.data), seconds)
 
 
-def _derived(
+def _in_general(field: Field, size: int | None, notation: Mapping[str, str]) -> tuple[Verdict, Document]:
+    """A theorem that has no general proof, or is false, is worked on its own example."""
+    claim, goal, problem = field.claim, field.goal, field.problem
+    is_bare = (
+        isinstance(claim, Theorem) and problem == Problem(kernel=claim.kernel) and size is None and not claim.dropped
+    )
+    if isinstance(claim, Theorem) and is_bare and not _has_proof(field):
+        return _on_data(prepare(claim, claim.example_problem), claim.example_problem, notation, None)
+    with deadline(_PROVING_SECONDS if seconds_left() == inf else seconds_left() * 0.8):
+        verdict = prove(claim, problem, others=field.others, size=size)
+    if verdict.status == "refuted":
+        return verdict, derivation(goal, problem, verdict, notation=notation)
+    document = Document(title_of(goal), notation=notation_for(goal, problem, notation))
+    write_statement(document, goal, problem)
+    if fixed := data_chains(problem):
+        document.say("These are fixed:")
+        document.show(*fixed)
+    if verdict.proof is not None:
+        write_proof(document, verdict.proof)
+    write_conclusion(document, verdict)
+    return verdict, document
+
+
+def _has_proof(field: Field) -> bool:
+    try:
+        general_proof(field.goal, field.problem)
+    except (StuckError, VacuousError):
+        return False
+    return True
+
+
+def _on_data(
     goal: Goal, problem: Problem, notation: Mapping[str, str] | None, data: str | None
 ) -> tuple[Verdict, Document]:
-    verdict = checking.check(goal, problem)
+    verdict = fallback.check(goal, problem)
     return verdict, derivation(goal, problem, verdict, notation=notation, data=data)
 
 
@@ -78,6 +127,8 @@ def derivation(
     except (UndecidedError, UndefinedError) as error:
         if verdict.status in ("holds", "refuted"):  # any other verdict gives the cause itself
             document.say(f"The workings cannot be written out: {error}.")
+    if verdict.proof is not None:
+        write_proof(document, verdict.proof)
     write_conclusion(document, verdict, [*checking.open_symbols(goal, problem), *goal.given.keys() - goal.fixed.keys()])
     return document
 
@@ -93,7 +144,7 @@ def _workings(notation: Notation, goal: Goal, problem: Problem, verdict: Verdict
     with GenericCase(admissible(goal, setting)[0] if is_decided and not is_closed else [[]]) as case:
         draft = write()
         conditions = [Quotient(condition.ring, condition.polynomial) for condition in case.conditions()]
-    # A name with # stands for an irrational constant, on which there is no condition to state.
+    # A name with # is a function's own variable, on which there is no condition to state.
     trees = [scalar_tree(value) for value in conditions if "#" not in min(value.ring.symbols)]
     if trees and draft.blocks:
         nonzero = in_words([[Node("compare", [tree, number(0)], ("!=",))] for tree in trees])

@@ -45,6 +45,10 @@ def evidence_lines(evidence: Mapping[str, Any], shorten: Shorten) -> Iterator[st
         yield f"{shorten(evidence['comparison'])} is {str(evidence['answer']).lower()}{place}."
         yield from (f"  {side + ':':6} {shorten(evidence[side])}" for side in ("left", "right") if side in evidence)
     yield from evidence.get("reasons", ())
+    if "open_step" in evidence:
+        yield f"The step that stayed open: {shorten(evidence['open_step'])}"
+    if "lemmas" in evidence:
+        yield f"Lemmas: {', '.join(evidence['lemmas'])}"
     if "difference" in evidence:
         yield f"Left minus right, with the symbols kept: {shorten(evidence['difference'])}"
     for key in ("points", "rows"):

@@ -146,10 +146,10 @@ class Space:
         expansion = self._finite
         if expansion is not None and type(expansion.basis) is Indicators:
             return function.at(expansion.basis.points).is_zero()
-        if all(basis.is_total and weights.is_zero() for basis, weights in function.parts):
-            return True
         if self._has_interior and (polynomial := function.in_monomials()) is not None:
             return polynomial[1].is_zero()
+        if all(basis.is_total and weights.is_zero() for basis, weights in function.parts):
+            return True
         if any(isinstance(basis, Remainder) for basis, _ in function.parts):
             return column([self.norm2(function)]).is_zero()
         for point in islice(self.kernel.samples(), 12):
@@ -159,8 +159,8 @@ class Space:
             return column([self.norm2(function)]).is_zero()
         if current().precision is not None:
             raise ImpreciseError("balls cannot show a function to vanish")
-        assert isinstance(self.kernel, FormulaKernel)
-        if self.kernel.domain.everywhere(lambda point: function.at(from_rows([point], len(point))).is_zero()):
+        domain = self.kernel.domain if isinstance(self.kernel, FormulaKernel) else None
+        if domain and domain.everywhere(lambda point: function.at(from_rows([point], len(point))).is_zero()):
             return True
         raise UndecidedError("two functions agree at every point tried, which does not prove them equal")
 

@@ -160,7 +160,7 @@ def problems(name):
     """The example first. The long run is for the one constant that nothing shorter is known to show sharp."""
     theorem = theorems[name]
     more = [keys for keys in MORE.get(kind_of(theorem), ()) if len(keys["points"]) < LONG or name == "clipped_bound"]
-    return [Problem(**keys) for keys in (theorem.example_keys, *samples_for(theorem).values(), *more)]
+    return [Problem(**keys) for keys in (theorem.example, *samples_for(theorem).values(), *more)]
 
 
 def status(claim, problem):

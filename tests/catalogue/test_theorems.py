@@ -17,7 +17,7 @@ LINEAR = [label for label, keys in RUNS.items() if keys.get("kernel") in ("x*y",
 
 
 def example(name):
-    return Problem(**theorems[name].example_keys)
+    return Problem(**theorems[name].example)
 
 
 @pytest.mark.parametrize("name", TRUE)
@@ -63,7 +63,7 @@ def test_orthogonal_errors_on_other_data(keys, status):
 )
 def test_the_worked_example_is_about_its_own_data(change):
     assert (
-        check("ensemble_example", Problem(**theorems.ensemble_example.example_keys | change)).status == "inapplicable"
+        check("ensemble_example", Problem(**theorems.ensemble_example.example | change)).status == "inapplicable"
     )
 
 
@@ -83,7 +83,7 @@ def test_a_theorem_holds_for_every_ridge_at_low_rank(name):
     assert (verdict.status, verdict.reason) == ("holds", "on this data, for every admissible a")
 
 
-@pytest.mark.parametrize("name", [name for name in TRUE if "outcomes" in theorems[name].example_keys])
+@pytest.mark.parametrize("name", [name for name in TRUE if "outcomes" in theorems[name].example])
 def test_ridge_theorems_need_a_positive_ridge_and_a_semidefinite_gram_matrix(name):
     run = {"kernel": "x*y", "points": [1, 2], "outcomes": [1, 3], "ridge": 1}
     assert check(name, Problem(**run | {"ridge": 0})).status == "inapplicable"

@@ -31,7 +31,7 @@ def numbers(texts):
 
 @pytest.mark.parametrize("name", FALSE_VARIANTS)
 def test_each_false_variant_is_found_no_larger_than_listed(name):
-    found, listed = witness(name), theorems[name].example_keys
+    found, listed = witness(name), theorems[name].example
     assert len(found["points"]) <= len(listed["points"])
     assert len(found.get("kernels", ())) <= len(listed.get("kernels", ()))
     written = [*found["points"], *found.get("outcomes", ()), found.get("ridge", "1")]
@@ -49,7 +49,7 @@ def test_each_false_variant_is_found_no_larger_than_listed(name):
         (Claim("regret <= 0", let={"regret": "loss - objective"}), {"kernel", "points", "outcomes", "ridge", "let"}),
         (Claim("loss <= c", assume="c > 3"), {"kernel", "points", "outcomes", "ridge", "assume", "values"}),
     ],
-    ids=str,
+    ids=lambda value: value if isinstance(value, str) else " ".join(sorted(value)),
 )
 def test_a_witness_is_a_complete_file_that_replays(claim, keys, tmp_path, capsys):
     verdict, path = hunt(claim), tmp_path / "witness.toml"

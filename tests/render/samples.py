@@ -41,4 +41,4 @@ OWN_CLAIMS = {
 
 
 def example_of(label):
-    return load(theorems[label].example_keys)
+    return load(theorems[label].example)

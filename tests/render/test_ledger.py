@@ -2,7 +2,7 @@
 
 import pytest
 
-from symkernel import Ridge, derive
+from symkernel import Ridge, derive, theorems
 from symkernel.claims.evaluation import ClaimEvaluator, setting_of
 from symkernel.errors import UndecidedError
 from symkernel.exact.constants import NumericCase
@@ -67,4 +67,4 @@ def test_a_fault_in_any_part_of_the_workings_stops_the_derivation(monkeypatch, m
     honest = getattr(module, function)
     monkeypatch.setattr(module, function, lambda *arguments: product_of([number(2), honest(*arguments)]))
     with pytest.raises((AssertionError, ValueError)):
-        derive("ensemble_identity")
+        derive("ensemble_identity", theorems.ensemble_identity.example)

@@ -34,7 +34,7 @@ def from_table(folder):
 
 @cache
 def catalogue():
-    return {label: derive(label) for label in theorems}
+    return {label: derive(label, theorems[label].example) for label in theorems}
 
 
 @cache
@@ -59,7 +59,7 @@ def awkward(tmp_path_factory):
         "names": derive(Claim(f"{long_name} >= größe", let={long_name: "loss + 1 + a", "größe": "objective"}), LINE),
         "symbols": derive("determinant_identity", Ridge("1 + input_^2*x*y", ["end_1", "λ"], ["par", "x_y_z"], 1)),
         "wide name": derive(Claim("W" * 30 + " > objective", let={"W" * 30: "loss + 1"}), LINE),
-        "notation": derive("ridge_identity", notation=notation),
+        "notation": derive("ridge_identity", theorems.ridge_identity.example, notation=notation),
     }
 
 
@@ -113,5 +113,10 @@ def test_column_names_stay_text(awkward):
 
 
 def test_a_pdf_is_written_alone(tmp_path):
-    assert derive("variance_range").save(tmp_path / "out.pdf").read_bytes().startswith(b"%PDF")
+    assert (
+        derive("variance_range", theorems.variance_range.example)
+        .save(tmp_path / "out.pdf")
+        .read_bytes()
+        .startswith(b"%PDF")
+    )
     assert [path.name for path in tmp_path.iterdir()] == ["out.pdf"]

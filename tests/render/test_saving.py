@@ -4,7 +4,7 @@ import os
 
 import pytest
 
-from symkernel import Ensemble, InputError, Kernel, check, derive
+from symkernel import Ensemble, InputError, Kernel, check, derive, theorems
 from symkernel.cli.main import main
 from tests.render.samples import LINE, OWN_CLAIMS
 
@@ -13,7 +13,7 @@ PROBLEM = ["--kernel", "1 + x*y", "--points", "0", "1", "--outcomes", "1", "3"]
 
 @pytest.fixture(scope="module")
 def derivation():
-    return derive("variance_range")
+    return derive("variance_range", theorems.variance_range.example)
 
 
 def test_the_name_chooses_the_format(derivation, tmp_path):

@@ -45,14 +45,16 @@ def test_the_workings_show_the_reason(label, words):
 
 
 def test_the_papers_example_is_in_the_papers_form():
-    text = derive("ensemble_identity").latex().replace(" ", "")
+    text = derive("ensemble_identity", theorems.ensemble_identity.example).latex().replace(" ", "")
     assert r"\frac{1}{12}(-23K_e(x,0)+48K_e(x,1)-33K_e(x,2)+8K_e(x,3))" in text
     assert r"G_{K_{1}}^{+}=\frac{1}{2}\begin{pmatrix}3&-1\\-1&1\end{pmatrix}" in text
-    assert derive("ensemble_example").latex().replace(" ", "").count("-23K_e(x,0)") == 2  # claimed, and found
+    assert (
+        derive("ensemble_example", theorems.ensemble_example.example).latex().replace(" ", "").count("-23K_e(x,0)") == 2
+    )  # claimed, and found
 
 
 def test_a_condition_is_stated_only_where_the_workings_need_one():
-    assert "assume that" not in derive("ridge_identity").latex()
+    assert "assume that" not in derive("ridge_identity", theorems.ridge_identity.example).latex()
     dropping_rank = Ridge("x*y", ["s"], [1], ridge=1)
     assert r"assume that $s" in derive("norm2(project(x)) <= 1", dropping_rank).latex()
 
@@ -64,7 +66,9 @@ def test_counts_in_the_prose():
 
 
 def test_own_notation_reaches_the_verdict():
-    text = derive("ridge_identity", notation={"a": r"\lambda", "gamma": r"\hat{y}"}).latex()
+    text = derive(
+        "ridge_identity", theorems.ridge_identity.example, notation={"a": r"\lambda", "gamma": r"\hat{y}"}
+    ).latex()
     assert r"for every admissible $\lambda$" in text
     assert r"\gamma" not in text
 

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from statistics import median_low
@@ -10,9 +9,9 @@ from typing import NamedTuple
 
 from flint import fmpq
 
-from symkernel.claims import entries
 from symkernel.claims.setting import Setting
-from symkernel.errors import InputError, abridged, suggestion
+from symkernel.errors import abridged
+from symkernel.files.tables import Columns
 from symkernel.render.plots import grids
 from symkernel.render.plots.chart import Curve
 from symkernel.render.plots.sampling import as_floats
@@ -22,13 +21,13 @@ SAMPLES = 150
 
 
 class View(NamedTuple):
-    """The options of a plot of functions, as the caller gave them. `data` describes the table, if one was read."""
+    """The options of a plot of functions, as the caller gave them. `columns` are the table's, if one was read."""
 
     over: object = None
     samples: object = None
     along: object = None
     at: object = None
-    data: str | None = None
+    columns: Columns | None = None
 
 
 @dataclass(frozen=True)
@@ -71,7 +70,7 @@ def line_through(setting: Setting, view: View) -> Line:
     table = list(map(fmpq, range(1, len(source) + 1))) if isinstance(source, tuple) else None
     given = setting.problem.points
     points = [[p] for p in table or ()] if given is None else [list(map(grids.place_of, point)) for point in given]
-    inputs, outcome = _column_names(view.data, dimension)
+    inputs, outcome = view.columns or (tuple(coordinate_names(dimension)), None)
     axis = _axis(view.along, inputs)
     if view.at is None:
         base = list(map(median_low, zip(*points))) or [fmpq(0)] * dimension
@@ -84,27 +83,3 @@ def line_through(setting: Setting, view: View) -> Line:
     places = {*grids.linear((low, high), samples), *own[: 4 * SAMPLES]} if table is None else table
     inside = sorted(place for place in places if low <= place <= high)
     return Line(axis, base, inside, points, inputs, outcome, table is not None)
-
-
-def _column_names(data: str | None, dimension: int) -> tuple[list[str], str | None]:
-    found = re.search(r" rows; inputs: (.*?)(?:; outcome: (.*))?$", data or "", re.DOTALL)
-    inputs = [] if found is None else [found[1]] if dimension == 1 else found[1].split(", ")
-    return inputs if len(inputs) == dimension else coordinate_names(dimension), found[2] if found else None
-
-
-def _axis(along: object, inputs: Sequence[str]) -> int:
-    if along is None:
-        return 0
-    for labels in (inputs, coordinate_names(len(inputs)), [str(k + 1) for k in range(len(inputs))]):
-        if str(along) in labels:
-            return labels.index(str(along))
-    advice = suggestion(str(along), inputs) or f" The inputs are: {abridged(', '.join(inputs))}."
-    raise InputError(f"along: there is no input {abridged(str(along))!r}.{advice}")
-
-
-def _base(at: object, dimension: int) -> list[fmpq]:
-    with entries.about("at"):
-        base = list(map(grids.place_of, entries.listed(at, entries.datum)))
-        if len(base) != dimension:
-            raise InputError(f"a point has {dimension} coordinates here, not {len(base)}. Give one for each input.")
-    return base

@@ -1,0 +1,92 @@
+"""The proof of a claim for every size, with what the problem fixes taken as known."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import replace
+
+from flint import fmpq
+
+from symkernel.claims.evaluation import setting_of
+from symkernel.claims.goal import Goal
+from symkernel.claims.problem import DEFAULT_RIDGE, Problem
+from symkernel.claims.reading import as_tree
+from symkernel.errors import SymkernelError
+from symkernel.exact.exploration import GenericCase
+from symkernel.exact.matrix import from_rows
+from symkernel.exact.relations import tidied
+from symkernel.proof.bilinearity import by_bilinearity
+from symkernel.proof.formulas import filled
+from symkernel.proof.induction import by_induction
+from symkernel.proof.record import Proof, StuckError
+from symkernel.spaces.kernel import FormulaKernel, symbols_in
+from symkernel.syntax.parser import parse
+from symkernel.syntax.tree import Node, number, substitute
+
+
+def symbols_of(goal: Goal, problem: Problem) -> frozenset[str]:
+    in_ridge = symbols_in(problem.ridge) - {"a"} if isinstance(problem.ridge, Node) else set()
+    return (goal.symbols | problem.data_symbols | in_ridge).difference(problem.values)
+
+
+def general_proof(goal: Goal, problem: Problem, known: Sequence[Node] = ()) -> Proof:
+    """Raises StuckError if there is none, and VacuousError if nothing meets the hypotheses."""
+    if goal.kind == "kernel":
+        raise StuckError("it is about no points and no members, so there is nothing to induct on")
+    prove = by_bilinearity if goal.kind == "ensemble" else by_induction
+    return replace(
+        prove(goal, symbols_of(goal, problem), [*known, *known_facts(goal, problem)]),
+        extra=extra_hypotheses(goal, problem),
+    )
+
+
+def extra_hypotheses(goal: Goal, problem: Problem) -> tuple[Node, ...]:
+    """What every proof rests on, where the claim does not have it already."""
+    if goal.claim.dropped & {"psd(G)", "psd(K)"}:
+        raise StuckError("the lemmas need a semidefinite Gram matrix, and that hypothesis was dropped")
+    texts = ["psd(G)"]
+    if goal.kind == "ensemble":
+        texts = ["all(psd(kernel[p]) for p in members)", "psd(K)", "member(f)"]
+        texts += ["all(member(fhat[p]) for p in members)"] * (problem.metric is not None)
+    own = {hypothesis.node for hypothesis in goal.hypotheses}
+    return tuple(node for node in map(parse, texts) if node not in own)
+
+
+def known_facts(goal: Goal, problem: Problem) -> list[Node]:
+    closed = problem.with_values_applied()
+    if goal.kind == "ensemble":
+        facts = [filled("n == count", count=number(len(closed.kernels)))] if closed.kernels else []
+        weights = closed.weights
+        numbers = [weight for weight in weights if isinstance(weight, fmpq)] if isinstance(weights, tuple) else []
+        is_numeric = bool(numbers) and len(numbers) == len(weights or ())
+        facts += [parse("all(w[p] == 1/n for p in members)")] * (
+            weights is None or (is_numeric and min(numbers) == max(numbers))
+        )
+        return facts + [parse("all(w[p] >= 0 for p in members)")] * (is_numeric and min(numbers) >= 0)
+    ridge = substitute(as_tree(problem.ridge_or_default), problem.values)
+    facts = (
+        [Node("compare", [DEFAULT_RIDGE, ridge], ("==",))] if goal.kind == "ridge" and ridge != DEFAULT_RIDGE else []
+    )
+    if (diagonal := _constant_diagonal(goal, closed)) is not None:
+        facts.append(filled("all(K(x[t], x[t]) == value for t in steps)", value=number(diagonal)))
+    return facts
+
+
+def _constant_diagonal(goal: Goal, problem: Problem) -> fmpq | None:
+    """K(u, u), if it is the same rational at every point in every dimension that the problem allows."""
+    if not isinstance(problem.kernel, Node):
+        return None
+    kernel = setting_of(problem, goal.dimension).kernel
+    assert isinstance(kernel, FormulaKernel)
+    distances = [part for part in problem.kernel.walk() if part.is_call("dist", "dist1", "dist2")]
+    is_radial = sum(len(part.free & {"x", "y"}) for part in distances) == sum(
+        part.label in ("x", "y") for part in problem.kernel.walk()
+    )
+    with suppress(SymkernelError), GenericCase([[]]) as case:
+        point = from_rows([kernel.domain.symbolic_point()], kernel.dimension)
+        value = tidied(kernel.between(point, point).at(0))
+        is_plain = all(side.kind == "name" for part in distances for side in part.children)
+        if type(value) is fmpq and not case.conditions() and (not kernel.any_dimension or (is_radial and is_plain)):
+            return value
+    return None

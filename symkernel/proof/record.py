@@ -1,0 +1,58 @@
+"""What a proof consists of. docs/proofs.md lists the lemmas that it may cite."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import Literal, NamedTuple
+
+from symkernel.syntax.tree import Node
+
+
+class Obligation(NamedTuple):
+    """The solver has shown that the assumptions imply the claim. `script` is exactly what it was given."""
+
+    title: str
+    assumptions: tuple[Node, ...]
+    claim: Node
+    script: str
+
+
+class Definition(NamedTuple):
+    """A name that the proof gives to a sum or a product, and what that is at T = 0 and after one more step."""
+
+    name: Node
+    meaning: Node
+    start: Node | None = None
+    following: Node | None = None
+
+
+@dataclass(frozen=True)
+class Proof:
+    """`extra` are hypotheses that the proof needs and the claim did not have. `restated` is the claim in its names."""
+
+    method: Literal["induction", "bilinearity", "unknowns"]
+    summary: str
+    lemmas: tuple[str, ...]
+    extra: tuple[Node, ...] = ()
+    definitions: tuple[Definition, ...] = ()
+    restated: tuple[Node, ...] = ()
+    invariants: tuple[Node, ...] = ()
+    obligations: tuple[Obligation, ...] = ()
+
+
+class StuckError(Exception):
+    """No proof was found. `goal` is the step that could not be closed, if the claim got that far."""
+
+    def __init__(self, reason: str, goal: Node | None = None) -> None:
+        super().__init__(reason)
+        self.reason, self.goal = reason, goal
+
+
+class VacuousError(Exception):
+    """Nothing can meet the hypotheses."""
+
+
+def joined_scripts(scripts: Iterable[str]) -> str:
+    """One SMT-LIB file, to each `check-sat` of which a solver must answer unsat."""
+    return "(reset)\n\n".join(scripts)

@@ -1,0 +1,130 @@
+"""Goals of real arithmetic as SMT-LIB scripts. z3 is given the very text that is exported."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Sequence
+from itertools import combinations, combinations_with_replacement
+
+from symkernel.exact.budget import require_time, seconds_left
+from symkernel.proof.formulas import filled
+from symkernel.proof.record import Obligation
+from symkernel.syntax.tree import Node, literal
+from symkernel.syntax.unparser import unparse
+
+_SECONDS = 1.5
+_MOST_RELATED_LOGARITHMS = 6
+_RELATIONS = {"==": "=", "!=": "distinct"}
+# What is known of each function's value v at u, wherever it is defined.
+_AXIOMS = {
+    "log": "not u > 0 or (u - 1 <= u*v and v <= u - 1)",
+    "exp": "v > 0 and v >= 1 + u and v*(1 - u) <= 1",
+    "sqrt": "not u >= 0 or (v >= 0 and v*v == u)",
+    "pi": "314/100 < v < 315/100",
+}
+# The bounds on a logarithm at a ratio, and the logarithm of a product.
+_RATIO = "not (u > 0 and r > 0) or (u - r <= u*(v - s) and r*(v - s) <= u - r)"
+_PRODUCT = "not (u > 0 and r > 0 and u*r == w) or v + s == z"
+
+
+class _Script:
+    """Anything that is not arithmetic, such as d[t] or log(u), becomes a variable."""
+
+    def __init__(self) -> None:
+        self.variables: dict[Node, str] = {}
+        self.axioms: list[str] = []
+
+    def term(self, node: Node) -> str:
+        parts = node.children
+        if node.kind == "number":
+            return f"{node.label.p}.0" if node.label.q == 1 else f"(/ {node.label.p}.0 {node.label.q}.0)"
+        if node.kind == "power":
+            return self._power(parts[0], int(literal(parts[1]).p))  # type: ignore[union-attr]
+        if node.kind in ("name", "item") or node.is_call("K", *_AXIOMS):
+            return self._variable(node)
+        texts = list(map(self.term, parts))
+        if node.kind in ("sum", "product"):
+            result = texts[0]
+            for sign, text in zip(node.label[1:], texts[1:]):
+                result = f"({sign} {result} {text})"
+            return result
+        if node.kind == "compare":
+            return _joined(
+                "and", [f"({_RELATIONS.get(sign, sign)} {u} {v})" for sign, u, v in zip(node.label, texts, texts[1:])]
+            )
+        if node.kind in ("and", "or"):
+            return _joined(node.kind, texts)
+        if node.kind == "call":
+            return self._piecewise(node.label, texts)
+        return {"negative": "(- {0})", "not": "(not {0})", "if": "(ite {1} {0} {2})"}[node.kind].format(*texts)
+
+    def _power(self, base: Node, exponent: int) -> str:
+        if base.is_call("sqrt") and exponent % 2 == 0:
+            base, exponent = base.children[0], exponent // 2
+        text = _joined("*", [self.term(base)] * abs(exponent)) if exponent else "1.0"
+        return text if exponent >= 0 else f"(/ 1.0 {text})"
+
+    def _piecewise(self, label: str, texts: list[str]) -> str:
+        if label == "abs":
+            return self._piecewise("max", [texts[0], f"(- {texts[0]})"])
+        if label == "clip":
+            return self._piecewise("min", [self._piecewise("max", texts[:2]), texts[2]])
+        result = texts[0]
+        for text in texts[1:]:
+            result = f"(let ((u {result}) (v {text})) (ite ({'>=' if label == 'max' else '<='} u v) u v))"
+        return result
+
+    def _variable(self, node: Node) -> str:
+        if node not in self.variables:
+            stem = re.sub(r"[^A-Za-z0-9]+", "_", unparse(node)).strip("_")[:24]
+            self.variables[node] = f"v{len(self.variables)}_{stem}"
+            if node.label in _AXIOMS and (node.kind == "call" or node.is_name("pi")):
+                self.axioms.append(self.term(filled(_AXIOMS[node.label], v=node, **dict(zip("u", node.children)))))
+        return self.variables[node]
+
+    def relate_logarithms(self) -> bool:
+        logarithms = [(node.children[0], node) for node in self.variables if node.is_call("log")][
+            :_MOST_RELATED_LOGARITHMS
+        ]
+        facts = [filled(_RATIO, u=u, v=v, r=r, s=s) for (u, v), (r, s) in combinations(logarithms, 2)]
+        for (u, v), (r, s) in combinations_with_replacement(logarithms, 2):
+            facts += [filled(_PRODUCT, u=u, v=v, r=r, s=s, w=w, z=z) for w, z in logarithms if z not in (v, s)]
+        self.axioms += map(self.term, facts)
+        return bool(facts)
+
+    def text(self, title: str, assertions: Sequence[str]) -> str:
+        lines = [f"; {title}. The answer unsat proves it.", "(set-logic QF_NRA)"]
+        for node, label in self.variables.items():
+            lines.append(f"(declare-const {label} Real) ; {unparse(node).encode('ascii', 'replace').decode()[:100]}")
+        return "\n".join([*lines, *(f"(assert {text})" for text in (*self.axioms, *assertions)), "(check-sat)", ""])
+
+
+def _joined(operator: str, texts: list[str]) -> str:
+    if not texts:
+        return "true" if operator == "and" else "false"
+    return texts[0] if len(texts) == 1 else f"({operator} {' '.join(texts)})"
+
+
+def _is_unsatisfiable(script: str) -> bool:
+    import z3
+
+    require_time()
+    solver = z3.SolverFor("QF_NRA", ctx=z3.Context())
+    solver.set(timeout=max(1, int(1000 * min(_SECONDS, seconds_left()))), ctrl_c=False)
+    solver.from_string(script)
+    return bool(solver.check() == z3.unsat)
+
+
+def shown(title: str, assumptions: Sequence[Node], claim: Node) -> Obligation | None:
+    """The obligation, if the solver proves that the assumptions imply the claim.
+
+    A division by zero has some value in SMT-LIB, and so has any term outside its axioms. That the claim's own terms
+    are defined is a separate obligation.
+    """
+    script, assumptions = _Script(), tuple(dict.fromkeys(assumptions))
+    assertions = [*map(script.term, assumptions), f"(not {script.term(claim)})"]
+    if _is_unsatisfiable(text := script.text(title, assertions)):
+        return Obligation(title, assumptions, claim, text)
+    if script.relate_logarithms() and _is_unsatisfiable(text := script.text(title, assertions)):
+        return Obligation(title, assumptions, claim, text)
+    return None

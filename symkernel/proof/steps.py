@@ -1,0 +1,290 @@
+"""A claim about ridge regression, rewritten in running sums and products over the steps.
+
+Only what a prefix of the data keeps can be rewritten: gamma[t], d[t], y[t] and K(x[t], x[t]) do not change when later
+points arrive. The fit, alpha[t] and the like do, and are refused.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import NamedTuple
+
+from symkernel.claims.goal import Goal
+from symkernel.proof.arithmetic import Arithmetic, loop_over, unsupported
+from symkernel.proof.formulas import (
+    ONE,
+    TRUE,
+    ZERO,
+    conjunction,
+    definedness,
+    filled,
+    fresh,
+    implication,
+    linear,
+    related,
+    times,
+    weighted_sum,
+)
+from symkernel.proof.record import Obligation, StuckError
+from symkernel.proof.solver import shown
+from symkernel.syntax.canonical import canonical
+from symkernel.syntax.parser import parse
+from symkernel.syntax.tree import Node, call, literal, name, number, substitute
+
+COUNT = name("T")
+_STEP_FACTS = "0 <= d[t] <= K(x[t], x[t]) and (t >= 2 or (t == 1 and gamma[t] == 0 and d[t] == K(x[t], x[t])))"
+
+
+class Running(NamedTuple):
+    """A sum or a product of `term` over the steps so far."""
+
+    name: Node
+    is_sum: bool
+    term: Node
+
+    @property
+    def start(self) -> Node:
+        return ZERO if self.is_sum else ONE
+
+    @property
+    def following(self) -> Node:
+        return weighted_sum([(ONE, self.name), (ONE, self.term)]) if self.is_sum else times(self.name, self.term)
+
+
+class Extreme(NamedTuple):
+    """The largest or least `term` of all the steps. A prefix does not keep it, so it enters as a constant bound."""
+
+    name: Node
+    term: Node
+    relation: str
+    default: Node | None
+
+
+class StepTerms(Arithmetic):
+    """Collects the running quantities, and the facts that may be assumed of constants and of each step."""
+
+    def __init__(self, goal: Goal, symbols: frozenset[str]) -> None:
+        self.goal, self.symbols, self.taken = goal, symbols, {*symbols, *goal.conclusion.free}
+        self.index = name("t") if "t" not in symbols else fresh("t", self.taken)
+        self.runnings = [Running(COUNT, True, ONE)]
+        self.extremes: list[Extreme] = []
+        self.constant_facts: list[Node] = []
+        self.step_facts = (
+            [self.at_step(_STEP_FACTS)] if goal.kind == "ridge" else [self.at_step("K(x[t], x[t]) >= 0 and t >= 1")]
+        )
+        self.needs: list[Node] = []  # that what was rewritten is defined: of constants, and of each step
+        self.step_needs: list[Node] = []
+        self.obligations: list[Obligation] = []
+        self.lemmas = {"complement"}
+        self._variable: str | None = None
+
+    def at_step(self, text: str, **parts: Node) -> Node:
+        return substitute(filled(text, t=self.index), parts)
+
+    @property
+    def step_context(self) -> list[Node]:
+        bounds = [related(extreme.term, extreme.relation, extreme.name) for extreme in self.extremes]
+        return [*self.constant_facts, *self.step_facts, *bounds]
+
+    def is_constant(self, node: Node) -> bool:
+        return (
+            not any(running.name.label in node.free for running in self.runnings) and self.index.label not in node.free
+        )
+
+    @contextmanager
+    def _inside(self, variable: str, loop: Node) -> Iterator[None]:
+        if self._variable is not None or variable in ("x", "y", "d", "gamma", "K"):
+            raise unsupported(loop)
+        self._variable = variable
+        try:
+            yield
+        finally:
+            self._variable = None
+
+    def for_each_step(self, node: Node) -> Node | None:
+        """The condition on one step, if the node is `all(… for t in steps)`."""
+        if not (node.is_call("all") and len(node.children) == 1 and (loop := loop_over(node, "steps"))):
+            return None
+        with self._inside(loop[1], node):
+            return implication(conjunction(map(self.statement, loop[2])), self.statement(loop[0]))
+
+    def quantity(self, node: Node) -> Node | None:
+        variable, is_ridge = self._variable, self.goal.kind == "ridge"
+        if node.kind == "name" and node.label == variable:
+            return self.index
+        if node.kind == "name" and (node.label in self.symbols or (node.label == "a" and is_ridge)):
+            return node
+        if variable is not None and variable in node.free:
+            own = substitute(node, {variable: self.index})
+            return (
+                own if own in [self.at_step(text) for text in ("y[t]", "gamma[t]", "d[t]", "K(x[t], x[t])")] else None
+            )
+        if node.is_call("min", "max") and (loop := loop_over(node, "steps")):
+            return self._extreme(node, *loop)
+        if variable is not None:
+            return None  # a total inside a step would change as the data grow
+        return self._total(node)
+
+    def _total(self, node: Node) -> Node | None:
+        parts = node.children
+        if node == COUNT:
+            return COUNT
+        if node.is_name("loss"):
+            return self.running(True, self.at_step("(gamma[t] - y[t])^2"))
+        if node.is_name("objective"):
+            self.lemmas.add("square")
+            return times(name("a"), self._quadratic_form())
+        if node.is_call("sum", "prod") and len(parts) == 1 and (loop := loop_over(node, "steps")):
+            with self._inside(loop[1], node):
+                term, condition = self.scalar(loop[0]), conjunction(map(self.statement, loop[2]))
+            neutral = ZERO if node.label == "sum" else ONE
+            return self.running(
+                node.label == "sum", term if condition == TRUE else Node("if", [term, condition, neutral])
+            )
+        if node.kind == "power" and parts[1] == COUNT and self.is_constant(base := self.scalar(parts[0])):
+            self.needs.append(definedness(base))
+            return self.running(False, base)
+        if node.is_call("log") and len(parts) == 1:
+            return self._logarithm(self.scalar(parts[0]))
+        if node.is_call("trace") and len(parts) == 1:
+            scale, shift = self._pencil(parts[0])
+            return weighted_sum(
+                [(scale, self.running(True, self.at_step("K(x[t], x[t])"))), *[(shift, COUNT)] * (shift != ZERO)]
+            )
+        if node.is_call("det") and len(parts) == 1:
+            self.lemmas.add("bordering")
+            return self.running(False, times(self._regularised(parts[0]), self.at_step("d[t] + a")))
+        if node == parse("dot(Y, Y)"):
+            return self.running(True, self.at_step("y[t]^2"))
+        return self._matrix_product(node) if node.kind == "product" and "@" in node.label else None
+
+    def running(self, is_sum: bool, term: Node) -> Node:
+        self.step_needs.append(definedness(term))
+        for known in self.runnings:
+            if known.is_sum == is_sum and canonical(known.term) == canonical(term):
+                return known.name
+        self.runnings.append(Running(fresh("S" if is_sum else "P", self.taken), is_sum, term))
+        return self.runnings[-1].name
+
+    def _quadratic_form(self) -> Node:
+        self.lemmas.add("bordering")
+        return self.running(True, self.at_step("(y[t] - gamma[t])^2 / (d[t] + a)"))
+
+    def _extreme(self, node: Node, body: Node, variable: str, conditions: list[Node]) -> Node:
+        options = node.children[1:]
+        if (
+            conditions
+            or any(option.kind != "keyword" or option.label != "default" for option in options)
+            or len(options) > 1
+        ):
+            raise unsupported(node)
+        outer, self._variable = self._variable, None
+        try:
+            default = self.scalar(options[0].children[0]) if options else None
+            with self._inside(variable, node):
+                term = self.scalar(body)
+        finally:
+            self._variable = outer
+        self.step_needs.append(definedness(term))
+        self.needs.append(related(COUNT, ">=", ONE) if default is None else definedness(default))
+        wanted = term, "<=" if node.label == "max" else ">=", default
+        if known := [extreme for extreme in self.extremes if extreme[1:] == wanted]:
+            return known[0].name
+        self.extremes.append(Extreme(fresh("M", self.taken), *wanted))
+        return self.extremes[-1].name
+
+    def _pencil(self, node: Node) -> tuple[Node, Node]:
+        """The c and s of a matrix c*G + s*I."""
+        form = linear(node, lambda part: part.is_name("G") or part.is_name("I"))
+        if form is None or ONE in form or name("G") not in form:
+            raise unsupported(node)
+        scale, shift = (self.scalar(form.get(name(label), ZERO)) for label in "GI")
+        if not (self.is_constant(scale) and self.is_constant(shift)):
+            raise unsupported(node)
+        self.needs += [definedness(scale), definedness(shift)]
+        return scale, shift
+
+    def _regularised(self, node: Node) -> Node:
+        """The c of a matrix that is c*(G + a*I)."""
+        scale, shift = self._pencil(node)
+        if self.goal.kind != "ridge":
+            raise unsupported(node)
+        if shift != times(scale, name("a")):
+            self._require(
+                "the matrix is a multiple of G + aI", self.constant_facts, related(shift, "==", times(scale, name("a")))
+            )
+        return scale
+
+    def _require(self, title: str, context: list[Node], claim: Node) -> None:
+        if (obligation := shown(title, context, claim)) is None:
+            raise StuckError(f"it could not be shown that {title}", claim)
+        self.obligations.append(obligation)
+
+    def _matrix_product(self, node: Node) -> Node:
+        """Scalars times Y.T @ Y, or times Y.T @ inv(c*(G + a*I)) @ Y."""
+        factors = list(zip(node.label, node.children))
+        while factors[0][1].kind == "product":
+            factors[:1] = zip(factors[0][1].label, factors[0][1].children)
+        first = next((place for place, (_, factor) in enumerate(factors) if factor == parse("Y.T")), 0)
+        count = sum(sign == "@" for sign, _ in factors)
+        chain, scalars = factors[first : first + count + 1], factors[:first] + factors[first + count + 1 :]
+        matrices = [factor for _, factor in chain]
+        if [sign for sign, _ in chain] != ["*", *"@" * count] or [matrices[0], matrices[-1]] != [
+            parse("Y.T"),
+            name("Y"),
+        ]:
+            raise unsupported(node)
+        if count == 1:
+            form = self.running(True, self.at_step("y[t]^2"))
+        elif count == 2 and matrices[1].is_call("inv") and len(matrices[1].children) == 1:
+            scale = self._regularised(matrices[1].children[0])
+            form = (
+                self._quadratic_form() if scale == ONE else Node("product", [self._quadratic_form(), scale], ("*", "/"))
+            )
+        else:
+            raise unsupported(node)
+        return (
+            Node(
+                "product",
+                [form, *(self.scalar(factor) for _, factor in scalars)],
+                ("*", *(sign for sign, _ in scalars)),
+            )
+            if scalars
+            else form
+        )
+
+    def _logarithm(self, argument: Node) -> Node:
+        """Of a product of running products and constants, it is a running sum plus a constant."""
+        products = {running.name: running for running in self.runnings if not running.is_sum}
+        powers = _as_powers(argument)
+        if not any(base in products for base, _ in powers) or not all(
+            base in products or self.is_constant(base) for base, _ in powers
+        ):
+            return call("log", argument)
+        self.lemmas.add("product")
+        terms = []
+        for base, exponent in powers:
+            if base in products:
+                self._require(
+                    "each factor of the product is positive", self.step_context, related(products[base].term, ">", ZERO)
+                )
+            terms.append(
+                (
+                    number(exponent),
+                    self.running(True, call("log", products[base].term)) if base in products else call("log", base),
+                )
+            )
+        return weighted_sum(terms)
+
+
+def _as_powers(node: Node, exponent: int = 1) -> list[tuple[Node, int]]:
+    if node.kind == "product":
+        return [
+            pair
+            for sign, part in zip(node.label, node.children)
+            for pair in _as_powers(part, exponent if sign == "*" else -exponent)
+        ]
+    if node.kind == "power" and (inner := literal(node.children[1])) is not None:
+        return _as_powers(node.children[0], exponent * int(inner.p))
+    return [(node, exponent)]
