@@ -75,12 +75,17 @@ def _at_points(formula: str, points: Any, **numbers: Any) -> Node:
 
 
 def audit_predictions(run: Ridge, points: Any, predictions: Any) -> Audit:
-    return _audit("predictions", run, _at_points("fit(u)", points), predictions)
+    return _audit(
+        "predictions",
+        run,
+        _at_points("offset + scale * fit(u)", points, offset=run._units[0], scale=run._units[1]),
+        predictions,
+    )
 
 
 def audit_variances(run: Ridge, points: Any, variances: Any) -> Audit:
     """Variances without noise, not standard deviations."""
-    return _audit("variances", run, _at_points("variance(u)", points), variances)
+    return _audit("variances", run, _at_points("scale^2 * variance(u)", points, scale=run._units[1]), variances)
 
 
 def audit_gram(kernel: Any, points: Any, matrix: Any) -> Audit:

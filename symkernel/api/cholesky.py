@@ -7,11 +7,13 @@ from typing import Any, Literal
 
 import numpy as np
 
-from symkernel.api.incoming import binary
+from symkernel.api.incoming import Intake, binary
 from symkernel.api.kernel import as_kernel
+from symkernel.api.problem import Problem
 from symkernel.api.verbs import check
-from symkernel.claims.entries import tree
+from symkernel.claims.entries import rational, tree
 from symkernel.claims.reading import gram
+from symkernel.claims.showing import leaves
 from symkernel.errors import InputError
 from symkernel.exact.case import ImpreciseError, current
 from symkernel.exact.constants import at_rising_precision
@@ -20,15 +22,17 @@ from symkernel.exact.elimination import rank
 from symkernel.exact.matrix import BallMatrix
 from symkernel.spaces.kernel import matrix_of
 from symkernel.syntax.parser import parse
-from symkernel.syntax.tree import substitute
+from symkernel.syntax.tree import Node, substitute
 
 Sign = Literal["definite", "singular", "indefinite", "undecided"]
+_ROUNDING = 1e-4
 _EXPLANATIONS = {
     "factorisation": "The stored matrix is positive definite. A failure came from rounding inside the factorisation.",
     "entries": "The true matrix is positive definite, and the stored one is not. Its entries are inexact.",
     "singular": "The matrix is semidefinite but singular, so a pivot is zero. Add a ridge.",
     "indefinite": "The true matrix is indefinite. No precision will help: the function is not a kernel.",
     "stored": "The stored matrix is indefinite. To learn if rounding made it so, give the kernel and the points.",
+    "mismatch": "The stored matrix is not this kernel's: its entries differ by far more than rounding could explain.",
     "undecided": "The stored matrix is not positive definite, and the true one could not be decided.",
 }
 
@@ -39,10 +43,13 @@ class Diagnosis:
 
     stored: Sign
     true: Sign | None
+    matches: bool = True  # whether the stored entries are within single precision of the true ones
 
     @property
     def cause(self) -> str:
-        """One of: factorisation, entries, singular, indefinite, stored, undecided."""
+        """One of: factorisation, entries, singular, indefinite, stored, mismatch, undecided."""
+        if not self.matches:
+            return "mismatch"
         if self.true in ("singular", "indefinite"):
             return self.true
         if self.stored == "definite":
@@ -78,11 +85,21 @@ def diagnose_cholesky(matrix: Any, *, kernel: Any = None, points: Any = None, ri
             raise ImpreciseError("balls cannot show a matrix singular")
         return "definite" if count == len(table) else "singular"
 
-    return Diagnosis(at_rising_precision(sign), None if kernel is None else _true_sign(kernel, points, ridge))
+    if kernel is None:
+        return Diagnosis(at_rising_precision(sign), None)
+    shift = rational(binary(ridge))
+    if shift is None or shift < 0:
+        raise InputError("ridge: a number that is not negative is needed.")
+    problem = as_kernel(kernel).on(binary(points))
+    digits = problem._shown(Intake(), parse("gram(K)"), (), 8).digits
+    if digits is None:
+        raise InputError("the kernel has symbols in it. Give each a value.")
+    true = np.array(list(map(float, leaves(digits)))).reshape(floats.shape) + float(shift) * np.eye(len(floats))
+    matches = bool(np.abs(np.tril(true - floats)).max(initial=0) <= _ROUNDING * np.abs(true).max(initial=0))
+    return Diagnosis(at_rising_precision(sign), _true_sign(problem, {"s": tree(shift)}), matches)
 
 
-def _true_sign(kernel: Any, points: Any, ridge: Any) -> Sign:
-    problem, shift = as_kernel(kernel).on(binary(points)), {"s": tree(binary(ridge))}
+def _true_sign(problem: Problem, shift: dict[str, Node]) -> Sign:
     status = check(substitute(parse("psd(G + s*I)"), shift), problem).status
     if status != "holds":
         return "indefinite" if status == "refuted" else "undecided"

@@ -7,6 +7,7 @@ from typing import Any, TypeVar
 
 import sympy
 
+from symkernel import limits
 from symkernel.api.incoming import Intake
 from symkernel.api.outgoing import Outlet
 from symkernel.api.problem import Problem
@@ -15,7 +16,8 @@ from symkernel.claims.problem import KernelSource
 from symkernel.claims.reading import as_tree, from_features
 from symkernel.errors import InputError
 from symkernel.spaces.arguments import sides, swapped
-from symkernel.syntax.tree import Node, literal, name, number, product_of, substitute, sum_of
+from symkernel.spaces.families import on_coordinate
+from symkernel.syntax.tree import Node, literal, number, product_of, sum_of
 from symkernel.syntax.unparser import unparse
 
 Built = TypeVar("Built", bound=Problem)
@@ -165,22 +167,25 @@ def _constant(value: Any) -> Node:
 
 def named(family: str, **parameters: Any) -> Kernel:
     """One of the named kernels. Parameters that are None keep their defaults."""
-    intake, keywords, domain = Intake(), [], None
+    intake, keywords, keys = Intake(), [], dict[str, Any]()
     for label, value in parameters.items():
-        if isinstance(value, Kernel):
-            intake.symbols |= value._symbols
-            domain, value = value._problem.domain, value._problem.with_values_applied().kernel
-        if value is not None:
-            with entries.about(label):
+        with entries.about(label):
+            if isinstance(value, Kernel):
+                base, intake.symbols = value._problem, intake.symbols | value._symbols
+                count = entries.count(parameters["input_dim"], 1, limits.INPUT_DIM)
+                keys = {"assume": base.assume, "values": base.values}
+                keys["domain"] = base.domain and [on_coordinate(base.domain, place) for place in range(1, count + 1)]
+                value = base.kernel
+            if value is not None:
                 keywords.append(Node("keyword", [entries.tree(intake.plain(value))], label))
-    inputs = range(1, parameters.get("input_dim", 1) + 1) if domain else ()
-    conditions = [substitute(domain, {"x": name(f"x{place}")}) for place in inputs if domain]
     kernel = object.__new__(Kernel)
-    kernel._read({"kernel": Node("call", keywords, family), "domain": conditions or None}, intake)
+    kernel._read(keys | {"kernel": Node("call", keywords, family)}, intake)
     return kernel
 
 
 def as_kernel(value: Any) -> Kernel:
+    if type(value).__module__.startswith("sklearn."):
+        return Kernel.from_sklearn(value)
     return value if isinstance(value, Kernel) else Kernel(value)
 
 

@@ -82,6 +82,9 @@ def _without_noise(kernel: Any) -> tuple[list[Any], Any]:
     if _kind(kernel) == "Sum":
         (first, one), (second, other) = _without_noise(kernel.k1), _without_noise(kernel.k2)
         return first + second, one + other
+    if _kind(kernel) == "Product" and {_kind(kernel.k1), _kind(kernel.k2)} == {"ConstantKernel", "WhiteKernel"}:
+        both = vars(kernel.k1) | vars(kernel.k2)
+        return [], binary(float(both["constant_value"])) * binary(float(both["noise_level"]))
     return ([], binary(float(kernel.noise_level))) if _kind(kernel) == "WhiteKernel" else ([kernel], 0)
 
 

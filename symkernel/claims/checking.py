@@ -20,6 +20,8 @@ from symkernel.exact.budget import OutOfTimeError, bounded, rare_collections
 from symkernel.exact.feasible import Point
 from symkernel.exact.printing import scalar_text
 
+_NO_WITNESS = "it may take a function that cannot be written in sections"
+
 
 def verdict_on(goal: Goal, status: Status, reason: str, **details: Any) -> Verdict:
     return Verdict(goal.claim.text, status, reason=reason, hypotheses=tuple(h.text for h in goal.hypotheses), **details)
@@ -132,7 +134,8 @@ def _check_symbolic(goal: Goal, problem: Problem, setting: Setting) -> Verdict:
                     )
                 if outcome.result == "false":
                     outcome = Outcome(
-                        "unknown", f"a counterexample could not be confirmed on its own: {confirmed.detail}"
+                        "unknown",
+                        f"it seems to fail, but no witness could be confirmed: {confirmed.detail or _NO_WITNESS}",
                     )
             seen.setdefault(outcome.result, []).append((point, outcome))
     except OutOfTimeError:

@@ -18,7 +18,7 @@ from symkernel.exact.constants import at_rising_precision
 from symkernel.exact.scalars import holds
 from symkernel.spaces.arguments import argument_names, highest_coordinate, require_dimension, swapped
 from symkernel.spaces.domain import Domain
-from symkernel.spaces.families import natural_domain
+from symkernel.spaces.families import natural_domain, stated_dimension
 from symkernel.spaces.kernel import Datum, Table, symbols_in, value_of
 from symkernel.syntax.tree import Node, number, product_of, sum_of
 
@@ -104,8 +104,7 @@ def read_problem(keys: Mapping[str, Any]) -> Problem:
         raise InputError(f"{offered[0]} and {offered[1]} are both given. Keep one of them.")
     if offered in (["features"], ["gram"]):
         fields["kernel"] = fields.pop(offered[0])
-    if "domain" not in fields and (conditions := _natural_domains(keys)):
-        fields["domain"] = _domain(conditions)
+    _add_what_families_bring(keys, fields)
     problem = Problem(**fields)
     _require_one_kind(problem)
     _require_closed_values(problem)
@@ -113,15 +112,19 @@ def read_problem(keys: Mapping[str, Any]) -> Problem:
     return problem
 
 
-def _natural_domains(keys: Mapping[str, Any]) -> list[Node]:
-    """Unless a domain is given, a named kernel such as brownian brings its own."""
+def _add_what_families_bring(keys: Mapping[str, Any], fields: dict[str, Any]) -> None:
+    """A named kernel such as brownian has a domain, and one such as anova a number of inputs."""
     sources = [
         keys.get("kernel"),
         keys.get("metric"),
         *entries.listed(keys.get("kernels") or (), lambda kernel: kernel),
     ]
     formulas = [entries.tree(source) for source in sources if isinstance(source, str | Node)]
-    return list(dict.fromkeys(condition for formula in formulas for condition in natural_domain(formula)))
+    conditions = [condition for formula in formulas for condition in natural_domain(formula)]
+    if conditions:
+        fields["domain"] = _domain(list(dict.fromkeys([*filter(None, [fields.get("domain")]), *conditions])))
+    if len(formulas) == 1 and (dimension := stated_dimension(formulas[0]) or 1) > 1:
+        fields.setdefault("input_dim", dimension)
 
 
 def _require_one_kind(problem: Problem) -> None:

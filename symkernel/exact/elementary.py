@@ -131,27 +131,27 @@ def real_power(base: Scalar, exponent: Scalar) -> Scalar:
     return exp(exponent * log(base))
 
 
-def _sine_of_half_turns(turns: fmpq) -> Scalar | None:
-    """sin(pi * turns) at the angles of the school table."""
+def _sine_of_half_turns(turns: fmpq) -> Scalar:
+    """sin(pi * turns), by an angle of the first quadrant."""
     turns -= 2 * (turns / 2).floor()
     sign, turns = (-1, turns - 1) if turns > 1 else (1, turns)
     square = {"0": 0, "1/6": 1, "1/4": 2, "1/3": 3, "1/2": 4}.get(str(min(turns, 1 - turns)))
-    return None if square is None else sign * sqrt(fmpq(square, 4))
+    return sign * (_irrational("sin", pi() * min(turns, 1 - turns)) if square is None else sqrt(fmpq(square, 4)))
 
 
 def sin(value: Scalar) -> Scalar:
     value = lowest_terms(value)
     if _looks_negative(value):
         return -sin(-value)
-    if (found := _multiple_of("pi", value)) and (known := _sine_of_half_turns(found[0])) is not None:
-        return known
+    if found := _multiple_of("pi", value):
+        return _sine_of_half_turns(found[0])
     return ZERO if _plainly(value, 0) else _irrational("sin", value)
 
 
 def cos(value: Scalar) -> Scalar:
     value = lowest_terms(value)
-    if (found := _multiple_of("pi", value)) and (known := _sine_of_half_turns(found[0] + fmpq(1, 2))) is not None:
-        return known
+    if (found := _multiple_of("pi", value)) and found[0].q in (1, 2, 3, 4, 6):
+        return _sine_of_half_turns(found[0] + fmpq(1, 2))
     return ONE if _plainly(value, 0) else _irrational("cos", -value if _looks_negative(value) else value)
 
 

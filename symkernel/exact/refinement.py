@@ -20,11 +20,12 @@ _LEAST_GAIN = 2.0**-8
 class Refiner:
     def __init__(self, base: Matrix, shift: Any) -> None:
         self._balls, self._shift, size = base.as_balls(), arb(shift), base.height
-        floats = np.array(list(map(float, base.entries))).reshape(size, size) + float(self._shift) * np.eye(size)
         self._inverse = None
-        with suppress(np.linalg.LinAlgError):
+        with suppress(np.linalg.LinAlgError, OverflowError), np.errstate(all="ignore"):
+            floats = np.array(list(map(float, base.entries))).reshape(size, size) + float(self._shift) * np.eye(size)
             self._inverse = np.linalg.inv(floats)
 
+    @np.errstate(all="ignore")
     def solve(self, right: Matrix) -> Matrix | None:
         """For one column. None if floats are too coarse for this matrix."""
         wanted, size = right.as_balls(), right.height

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 
@@ -10,8 +11,8 @@ from symkernel.proof.arithmetic import Arithmetic, loop_over, unsupported
 from symkernel.proof.formulas import ZERO, conjunction, conjuncts, definedness, filled, fresh, related
 from symkernel.proof.members import PER_MEMBER, Expander, Factor, Term, normal_form
 from symkernel.proof.record import Definition, Proof, StuckError, VacuousError
-from symkernel.proof.solver import shown
-from symkernel.spaces.trees import combination
+from symkernel.proof.solver import leanest, shown
+from symkernel.spaces.trees import combination, raised
 from symkernel.syntax.canonical import canonical
 from symkernel.syntax.parser import parse
 from symkernel.syntax.tree import Node, call, name, product_of, substitute
@@ -55,6 +56,7 @@ class _MemberTerms(Arithmetic):
         self.parts: dict[Term, Node] = {}
         self.extremes: dict[Node, Node] = {}
         self.facts: list[Node] = []
+        self.squares: dict[Node, Node] = {}
         self.indices: dict[str, str] = {}
 
     def quantity(self, node: Node) -> Node | None:
@@ -71,8 +73,12 @@ class _MemberTerms(Arithmetic):
             if node.kind in ("name", "item") or node.is_call("sum", "norm2", "inner"):
                 return None if node.is_name("pi") else self._fail(node)
             return None
-        self.facts += [related(self.expanded(part), ">=", ZERO) for part in self._squares_in(node)]
+        self.facts += map(self.sign_of, self._squares_in(node))
         return found
+
+    def sign_of(self, square: Node) -> Node:
+        self.squares[fact := related(self.expanded(square), ">=", ZERO)] = square
+        return fact
 
     def _fail(self, node: Node) -> Node:
         self.expanded(node)  # raises, naming the innermost term at fault
@@ -80,11 +86,19 @@ class _MemberTerms(Arithmetic):
 
     def expanded(self, node: Node) -> Node:
         form = normal_form(self.expander.scalar(node, self.indices))
-        return combination([(coefficient, list(map(self._variable, parts))) for parts, coefficient in form.items()])
+        return combination(
+            [
+                (coefficient, [self._power(*pair) for pair in Counter(parts).items()])
+                for parts, coefficient in form.items()
+            ]
+        )
+
+    def _power(self, part: Term, exponent: int) -> Node:
+        return raised(name("n"), -exponent) if part[0] == PER_MEMBER else raised(self._variable(part), exponent)
 
     def _variable(self, part: Term) -> Node:
         if part[0].kind == "constant":
-            return parse("n^-1") if part[0] == PER_MEMBER else name(part[0].labels[0])
+            return name(part[0].labels[0])
         if part not in self.parts:
             self.parts[part] = fresh("S", self.taken)
         return self.parts[part]
@@ -175,21 +189,23 @@ def by_bilinearity(goal: Goal, symbols: frozenset[str], known: Sequence[Node]) -
             for u in terms.weightings()
             for text in _SQUARES
         ]
-        squares = terms.facts + [related(terms.expanded(parse(text)), ">=", ZERO) for text in texts]
+        squares = terms.facts + [terms.sign_of(parse(text)) for text in texts]
         last = shown("the claim follows", context + squares, wanted)
         if last is None:
             raise StuckError(
                 "it does not follow from bilinearity and the signs of squared norms", conjunction(restated)
             )
-        for square in dict.fromkeys(squares):
-            last = shown(last.title, [node for node in last.assumptions if node != square], wanted) or last
+        last = leanest(last)
     used = set[str]().union(*(node.free for node in (*last.assumptions, wanted)))
     definitions = [
         Definition(variable, _meaning(part)) for part, variable in terms.parts.items() if variable.label in used
     ]
     definitions += [Definition(bound, node) for node, bound in terms.extremes.items()]
+    used_squares = tuple((terms.squares[fact], fact.children[0]) for fact in last.assumptions if fact in terms.squares)
     summary = "by expanding the inner products into sums over the members"
-    return Proof("bilinearity", summary, ("bilinearity",), (), tuple(definitions), tuple(restated), (), (last,))
+    return Proof(
+        "bilinearity", summary, ("bilinearity",), (), tuple(definitions), tuple(restated), (), (last,), used_squares
+    )
 
 
 def _meaning(part: Term) -> Node:

@@ -39,6 +39,7 @@ class Proof:
     restated: tuple[Node, ...] = ()
     invariants: tuple[Node, ...] = ()
     obligations: tuple[Obligation, ...] = ()
+    squares: tuple[tuple[Node, Node], ...] = ()  # what is plainly not negative, and its expansion
 
 
 class StuckError(Exception):

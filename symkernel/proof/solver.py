@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from itertools import combinations, combinations_with_replacement
 
 from symkernel.exact.budget import require_time, seconds_left
-from symkernel.proof.formulas import filled
+from symkernel.proof.formulas import conjuncts, filled
 from symkernel.proof.record import Obligation
 from symkernel.syntax.tree import Node, literal
 from symkernel.syntax.unparser import unparse
@@ -128,3 +128,13 @@ def shown(title: str, assumptions: Sequence[Node], claim: Node) -> Obligation | 
     if script.relate_logarithms() and _is_unsatisfiable(text := script.text(title, assertions)):
         return Obligation(title, assumptions, claim, text)
     return None
+
+
+def leanest(obligation: Obligation) -> Obligation:
+    """The same goal without any assumption that it can do without."""
+    title, claim = obligation.title, obligation.claim
+    parts = [part for node in obligation.assumptions for part in conjuncts(node)]
+    for part in reversed(list(parts)):
+        if shorter := shown(title, [other for other in parts if other != part], claim):
+            obligation, parts = shorter, list(shorter.assumptions)
+    return obligation

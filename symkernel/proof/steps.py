@@ -65,7 +65,7 @@ class StepTerms(Arithmetic):
     """Collects the running quantities, and the facts that may be assumed of constants and of each step."""
 
     def __init__(self, goal: Goal, symbols: frozenset[str]) -> None:
-        self.goal, self.symbols, self.taken = goal, symbols, {*symbols, *goal.conclusion.free}
+        self.goal, self.symbols, self.taken = goal, symbols, {*symbols, *goal.conclusion.free, "t", "T", "a"}
         self.index = name("t") if "t" not in symbols else fresh("t", self.taken)
         self.runnings = [Running(COUNT, True, ONE)]
         self.extremes: list[Extreme] = []
@@ -191,7 +191,14 @@ class StepTerms(Arithmetic):
         wanted = term, "<=" if node.label == "max" else ">=", default
         if known := [extreme for extreme in self.extremes if extreme[1:] == wanted]:
             return known[0].name
-        self.extremes.append(Extreme(fresh("M", self.taken), *wanted))
+        # A constant of the claim keeps its own name.
+        own = [
+            label
+            for label, body in self.goal.macros.items()
+            if body == node and label not in self.taken and len(label) == 1
+        ]
+        self.taken.update(own[:1])
+        self.extremes.append(Extreme(name(own[0]) if own else fresh("M", self.taken), *wanted))
         return self.extremes[-1].name
 
     def _pencil(self, node: Node) -> tuple[Node, Node]:

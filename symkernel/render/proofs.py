@@ -6,9 +6,10 @@ from collections.abc import Sequence
 
 from symkernel.proof.formulas import conjuncts
 from symkernel.proof.record import Obligation, Proof
-from symkernel.render.document import Chain, Document, Heading, equation
+from symkernel.proof.solver import leanest
+from symkernel.render.document import Chain, Document, Heading, equation, in_words
 from symkernel.syntax.parser import parse
-from symkernel.syntax.tree import Node, name
+from symkernel.syntax.tree import name
 
 # Each lemma in words, and as statements of the claim language, which the tests check on data.
 LEMMA_STATEMENTS = {
@@ -55,30 +56,28 @@ def write_proof(document: Document, proof: Proof) -> None:
     if proof.restated:
         document.say("By the lemmas, the claim then reads")
         document.show(*proof.restated)
+    if proof.squares:
+        document.say("As sums of squared norms with weights that are not negative, these are not negative:")
+        document.show(*(equation(*pair) for pair in proof.squares))
+    obligations = list(map(leanest, proof.obligations))
+    first = next((place for place, goal in enumerate(obligations) if "invariant" in goal.title), len(obligations))
+    _write_obligations(document, obligations[:first])
     if proof.invariants:
-        _write_base(document, proof)
-    _write_obligations(document, proof.obligations)
-
-
-def _write_base(document: Document, proof: Proof) -> None:
-    document.say("We show by induction on ", name("T"), " that", lead="Invariant.")
-    document.show(*(part for invariant in proof.invariants for part in conjuncts(invariant)))
-    document.say("With no steps, each sum is 0 and each product is 1, so this is true.", lead="Base case.")
-    document.say("One more step adds its term to each sum, and multiplies each product by its factor.", lead="Step.")
+        document.say("We show by induction on ", name("T"), " that", lead="Induction.")
+        document.show(*(part for invariant in proof.invariants for part in conjuncts(invariant)))
+        document.say("With no steps, each sum is 0 and each product is 1, so this is true.", lead="Base case.")
+        document.say(
+            "One more step adds its term to each sum, and multiplies each product by its factor.", lead="Step."
+        )
+    _write_obligations(document, obligations[first:])
 
 
 def _write_obligations(document: Document, obligations: Sequence[Obligation]) -> None:
-    before: list[Node] = []
     for obligation in obligations:
         assumed = [part for node in obligation.assumptions for part in conjuncts(node)]
         lead = f"{obligation.title[0].upper()}{obligation.title[1:]}."
-        if not assumed:
-            document.say("Real arithmetic gives", lead=lead)
-        elif assumed == before:
-            document.say("The same assumptions give", lead=lead)
+        if assumed:
+            document.say("From ", *in_words([[node] for node in assumed]), ", real arithmetic gives", lead=lead)
         else:
-            document.say("From", lead=lead)
-            document.show(*assumed)
-            document.say("real arithmetic gives")
+            document.say("Real arithmetic gives", lead=lead)
         document.show(*map(Chain, conjuncts(obligation.claim)))
-        before = assumed

@@ -8,7 +8,7 @@ from symkernel.errors import UndefinedError
 from symkernel.exact.case import POSITIVE, tracked
 from symkernel.exact.elimination import least_norm_solve, rank, solve, solve_any
 from symkernel.exact.lazy import IDENTITY, LazyMatrix
-from symkernel.exact.matrix import Matrix, inner_product
+from symkernel.exact.matrix import BallMatrix, Matrix, RationalMatrix, column, identity, inner_product
 from symkernel.exact.quotient import ZERO, Scalar
 from symkernel.exact.resolvent import Resolvent
 from symkernel.exact.scalars import is_surely, is_zero
@@ -31,6 +31,20 @@ class Fit(NamedTuple):
 
     def norm2(self, values: Matrix) -> Scalar:
         return inner_product(self.dual, values if self.is_dual else self.weights)
+
+
+class _Interpolant(Function):
+    """It knows its values at its own points exactly, where its weights would give only balls."""
+
+    def __init__(self, sections: Sections, weights: Matrix, values: Matrix) -> None:
+        super().__init__(sections.kernel.dimension, [(sections, weights)])
+        self._known = dict(zip(map(str, sections.points.rows()), values.entries))
+
+    def at(self, points: Matrix) -> Matrix:
+        found = super().at(points)
+        if type(points) is not RationalMatrix:
+            return found
+        return column([self._known.get(str(row), value) for row, value in zip(points.rows(), found.entries)])
 
 
 class Solver:
@@ -71,18 +85,8 @@ class Solver:
             dual = self._in_feature_space(features, features.phi.transposed() @ outcomes)
             weights = features.sigma @ dual
             return Fit(Function(kernel.dimension, [(features.basis, weights)]), features.phi, weights, dual, False)
-        if self.is_limit and design.repeats is not None:
-            # Balls solve only a regular system, and then the fit passes through the mean outcome at each point.
-            distinct, choice = design.repeats
-            weights = solve(distinct.gram, solve(choice.transposed() @ choice, choice.transposed() @ outcomes))
-            spread = choice @ solve(choice.transposed() @ choice, weights)
-            return Fit(
-                Function(kernel.dimension, [(Sections(kernel, design.points), spread)]),
-                design.gram,
-                spread,
-                spread,
-                True,
-            )
+        if self.is_limit and type(design.gram) is BallMatrix and type(design.points) is RationalMatrix:
+            return self._interpolant(outcomes)
         weights = least_norm_solve(design.gram, outcomes) if self.is_limit else self.coefficients(outcomes)
         sections = Sections(kernel, design.points)
         function = Function(kernel.dimension, [(sections, weights)])
@@ -91,6 +95,16 @@ class Solver:
             residual = Function(kernel.dimension, [(sections, outcomes - design.gram @ weights)])
             function = Function.pointwise(_if_bounded, function, residual)
         return Fit(function, design.gram, weights, weights, True)
+
+    def _interpolant(self, outcomes: Matrix) -> Fit:
+        """Balls solve only a regular system. The fit then passes through the mean outcome at each distinct point."""
+        design = self.design
+        distinct, choice = design.repeats or (design, identity(design.size))
+        counts = choice.transposed() @ choice
+        means = solve(counts, choice.transposed() @ outcomes)
+        weights = choice @ solve(counts, solve(distinct.gram, means))
+        function = _Interpolant(Sections(design.kernel, design.points), weights, choice @ means)
+        return Fit(function, choice, means, weights, True)
 
     @tracked
     def _moments(self) -> Matrix:
@@ -116,7 +130,9 @@ class Solver:
 
     def variance(self, point: Matrix) -> Scalar:
         """K(u, u) less the fit to K(·, u), at u."""
-        kernel = self.design.kernel
+        kernel, points = self.design.kernel, self.design.points
+        if self.is_limit and type(points) is type(point) is RationalMatrix and point.entries in points.rows():
+            return ZERO  # k(u) is a column of G, and G @ pinv(G) @ G is G
         explained = self.fit(kernel.between(self.design.points, point)).function.at(point)
         return kernel.between(point, point).at(0) - explained.at(0)
 

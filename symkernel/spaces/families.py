@@ -41,8 +41,10 @@ def _radial(text: str, parameters: Parameters) -> Node:
     """R and R2 are the distance and its square in units of the length scale, or of one scale for each input."""
     scale = parameters["length_scale"]
     if scale.kind == "list":
+        if not scale.children:
+            raise InputError("length_scale is an empty list. Give a number, or one for each input.")
         squared = sum_of(
-            [_on_coordinate(_filled("(x - y)^2 / l^2", {"l": s}), i) for i, s in enumerate(scale.children, 1)]
+            [on_coordinate(_filled("(x - y)^2 / l^2", {"l": s}), i) for i, s in enumerate(scale.children, 1)]
         )
         return _filled(text, {**parameters, "R2": squared, "R": Node("call", [squared], "sqrt")})
     distances = {
@@ -69,13 +71,13 @@ def _matern(parameters: Parameters) -> Node:
     return _radial(forms[smoothness], parameters)
 
 
-def _on_coordinate(formula: Node, place: int) -> Node:
-    return substitute(formula, {side: name(f"{side}{place}") for side in "xy"})
+def on_coordinate(formula: Node, place: int) -> Node:
+    return substitute(formula, {side + first: name(f"{side}{place}") for side in "xy" for first in ("", "1")})
 
 
 def _product_over_inputs(formula: Node, parameters: Parameters) -> Node:
     count = _whole(parameters, "input_dim", 1, limits.INPUT_DIM)
-    return formula if count == 1 else product_of([_on_coordinate(formula, place) for place in range(1, count + 1)])
+    return formula if count == 1 else product_of([on_coordinate(formula, place) for place in range(1, count + 1)])
 
 
 def _spline(parameters: Parameters) -> Node:
@@ -91,10 +93,10 @@ def _spline(parameters: Parameters) -> Node:
 def _anova(parameters: Parameters) -> Node:
     count = _whole(parameters, "input_dim", 1, limits.INPUT_DIM)
     degree, base = _whole(parameters, "degree", 1, count), parameters["base"]
-    if highest_coordinate(base.free):
+    if highest_coordinate(base.free) > 1:
         raise InputError("base must be a kernel on the line, in x and y.")
     limits.require(comb(count, degree) * degree * base.size, limits.FORMULA_NODES, "the formula of the ANOVA kernel")
-    factors = [_on_coordinate(base, place) for place in range(1, count + 1)]
+    factors = [on_coordinate(base, place) for place in range(1, count + 1)]
     return sum_of([product_of(chosen) for chosen in combinations(factors, degree)])
 
 
@@ -194,18 +196,23 @@ def with_families(formula: Node) -> Node:
 
 def natural_domain(formula: Node) -> list[Node]:
     """Where the named kernels of the formula live."""
-    conditions = []
-    for node in formula.walk():
-        if (family := _family_of(node)) and family.domain:
-            own = _written_out(node)
-            times = [part.children[0] for part in own.walk() if part.is_call("min")]
-            conditions += [substitute(parse(family.domain), {"x": time}) for time in times]
-        elif family is FAMILIES["anova"] and any(natural_domain(part) for part in node.children):
-            count = _whole(_parameters(node, family), "input_dim", 1, limits.INPUT_DIM)
-            return [
-                _on_coordinate(condition, i)
-                for part in node.children
-                for condition in natural_domain(part)
-                for i in range(1, count + 1)
-            ]
-    return list(dict.fromkeys(conditions))
+    family = _family_of(formula)
+    inner = [condition for child in formula.children for condition in natural_domain(child)]
+    if family is FAMILIES["anova"]:
+        inputs = range(1, _whole(_parameters(formula, family), "input_dim", 1, limits.INPUT_DIM) + 1)
+        return [on_coordinate(condition, place) for condition in inner for place in inputs]
+    if family is None or family.domain is None:
+        return inner
+    times = [part.children[0] for part in _written_out(formula).walk() if part.is_call("min")]
+    return [substitute(parse(family.domain), {"x": time}) for time in times]
+
+
+def stated_dimension(formula: Node) -> int | None:
+    """The number of inputs, if the whole formula is a named kernel whose parameters give it."""
+    if (family := _family_of(formula)) is None or any(part.kind != "keyword" for part in formula.children):
+        return None
+    parameters = _parameters(formula, family)
+    if "input_dim" in parameters:
+        return _whole(parameters, "input_dim", 1, limits.INPUT_DIM)
+    scale = parameters.get("length_scale")
+    return len(scale.children) if scale is not None and scale.kind == "list" else None

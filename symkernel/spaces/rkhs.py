@@ -11,9 +11,11 @@ from symkernel.exact.elimination import echelon, independent_columns, null_space
 from symkernel.exact.matrix import DiagonalMatrix, Matrix, beside, column, from_rows, identity, inner_product, placed
 from symkernel.exact.quotient import ONE, ZERO, Scalar
 from symkernel.exact.scalars import total
+from symkernel.spaces.construction.shapes import proportion
 from symkernel.spaces.expansion import Expansion
 from symkernel.spaces.function import Function, Monomials
 from symkernel.spaces.kernel import FormulaKernel, Indicators, Kernel, Remainder, Sections
+from symkernel.syntax.tree import Node
 
 _OUTSIDE = "the function is not in the kernel's space"
 
@@ -94,14 +96,22 @@ class Space:
         for basis, weights in function.parts:
             if isinstance(basis, Sections) and basis.kernel is self.kernel:
                 parts.append((basis, weights))
+            elif isinstance(basis, Sections) and (ratio := self._ratio(basis.kernel)) is not None:
+                parts.append((Sections(self.kernel, basis.points), weights.scaled(ratio)))
             elif not (remainders and isinstance(basis, Remainder) and basis.kernel is self.kernel) and not (
                 basis.is_total and weights.is_zero()
             ):
                 raise UndecidedError(
                     "this kernel's space is known only through its sections: membership and norms can be computed "
-                    "for combinations of K(x, u), such as a fit or a projection, and not for other functions"
+                    "for functions written with K(x, u), fit or project(g), and not for other formulas"
                 )
         return parts
+
+    def _ratio(self, other: Kernel) -> Scalar | None:
+        """The factor by which another kernel is a multiple of this one."""
+        if not (isinstance(other.source, Node) and isinstance(self.kernel.source, Node)):
+            return None
+        return proportion(other.source, self.kernel.source)
 
     def contains(self, function: Function) -> bool:
         if self._finite is None:

@@ -45,6 +45,8 @@ def _bare(node: Node) -> str:
     match node.kind:
         case "number" | "name":
             return str(node.label)
+        case "and" | "or" if not parts:
+            return "0 == 0" if node.kind == "and" else "0 == 1"
         case "blank":
             return ""
         case "sum" | "product" | "compare" | "and" | "or":

@@ -49,7 +49,7 @@ def test_each_false_variant_is_found_no_larger_than_listed(name):
         (Claim("regret <= 0", let={"regret": "loss - objective"}), {"kernel", "points", "outcomes", "ridge", "let"}),
         (Claim("loss <= c", assume="c > 3"), {"kernel", "points", "outcomes", "ridge", "assume", "values"}),
     ],
-    ids=lambda value: value if isinstance(value, str) else " ".join(sorted(value)),
+    ids=str,
 )
 def test_a_witness_is_a_complete_file_that_replays(claim, keys, tmp_path, capsys):
     verdict, path = hunt(claim), tmp_path / "witness.toml"
@@ -120,7 +120,7 @@ def test_a_process_pool_gives_the_same(claim, keys, status):
         ("Je == Jm", {"weights": ["1/7", "2/7", "4/7"]}),
         ("Je == Jm", {"metric": "3 + 5*x*y"}),
     ],
-    ids=str,
+    ids=lambda value: " ".join(sorted(value)) if isinstance(value, set) else str(value),
 )
 def test_fixed_parts_stay_fixed(claim, fixed):
     found = witness(claim, **fixed)

@@ -9,8 +9,9 @@ from typing import NamedTuple
 
 from flint import fmpq
 
+from symkernel.claims import entries
 from symkernel.claims.setting import Setting
-from symkernel.errors import abridged
+from symkernel.errors import InputError, abridged, suggestion
 from symkernel.files.tables import Columns
 from symkernel.render.plots import grids
 from symkernel.render.plots.chart import Curve
@@ -83,3 +84,21 @@ def line_through(setting: Setting, view: View) -> Line:
     places = {*grids.linear((low, high), samples), *own[: 4 * SAMPLES]} if table is None else table
     inside = sorted(place for place in places if low <= place <= high)
     return Line(axis, base, inside, points, inputs, outcome, table is not None)
+
+
+def _axis(along: object, inputs: Sequence[str]) -> int:
+    if along is None:
+        return 0
+    for labels in (inputs, coordinate_names(len(inputs)), [str(k + 1) for k in range(len(inputs))]):
+        if str(along) in labels:
+            return labels.index(str(along))
+    advice = suggestion(str(along), inputs) or f" The inputs are: {abridged(', '.join(inputs))}."
+    raise InputError(f"along: there is no input {abridged(str(along))!r}.{advice}")
+
+
+def _base(at: object, dimension: int) -> list[fmpq]:
+    with entries.about("at"):
+        base = list(map(grids.place_of, entries.listed(at, entries.datum)))
+        if len(base) != dimension:
+            raise InputError(f"a point has {dimension} coordinates here, not {len(base)}. Give one for each input.")
+    return base

@@ -6,7 +6,7 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from symkernel.exact.case import POSITIVE
-from symkernel.exact.quotient import ONE, Scalar
+from symkernel.exact.quotient import ONE, ZERO, Scalar
 from symkernel.exact.scalars import divide, is_surely, is_zero
 from symkernel.spaces.arguments import bound, sides, swapped
 from symkernel.spaces.domain import Domain
@@ -14,7 +14,7 @@ from symkernel.spaces.evaluator import Evaluator
 from symkernel.spaces.expansion import Expansion, expand, extent
 from symkernel.spaces.operators import Value, as_scalar
 from symkernel.syntax.canonical import canonical
-from symkernel.syntax.tree import Node, literal, number, sum_of
+from symkernel.syntax.tree import Node, literal, number, product_of, sum_of
 
 _MOST_TERMS = 200_000
 _TOTAL = ("exp", "sin", "cos", "tanh", "abs", "min", "max", "dot", "dist", "dist1", "dist2")
@@ -95,6 +95,24 @@ def distributed(node: Node) -> list[tuple[Scalar, list[Node]]]:
     if len(factors) != 1 or factors[0].kind != "sum":
         return [(scale, factors)]
     return [(scale * inner, rest) for term in signed_terms(factors[0]) for inner, rest in distributed(term)]
+
+
+def proportion(first: Node, second: Node) -> Scalar | None:
+    """The c with first == c * second, if the two are sums of the same terms and that shows it."""
+    forms: list[dict[str, Scalar]] = [{}, {}]
+    for form, node in zip(forms, (first, second)):
+        for scale, factors in distributed(node):
+            sign, text = canonical(product_of(factors))
+            form[text] = form.get(text, ZERO) + scale * sign
+    key = next((text for text, scale in forms[1].items() if not is_zero(scale)), None)
+    if key is None:
+        return None
+    ratio = divide(forms[0].get(key, ZERO), forms[1][key])
+    return (
+        ratio
+        if all(is_zero(forms[0].get(k, ZERO) - ratio * forms[1].get(k, ZERO)) for k in forms[0] | forms[1])
+        else None
+    )
 
 
 def _is_positive(node: Node) -> bool:
