@@ -45,6 +45,11 @@ def test_a_system_large_enough_to_be_refined_from_floats(exponent):
     assert_posterior(named, points, [t % 5 - 1 for t in range(42)], Fraction(1, 10**exponent), new)
 
 
+def test_an_interpolant_is_exact_at_its_own_points():
+    run = Ridge(kernels.rbf(), [*range(15), 1], [*range(15), 2], 0)
+    assert [run.predict(0), run.predict(1), run.variance(1)] == [0, Fraction(3, 2), 0]
+
+
 def test_interpolation_on_crowded_points():
     named = NAMED[2]
     *points, new = named.points(16, unit=100)

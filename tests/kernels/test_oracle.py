@@ -82,10 +82,8 @@ def test_a_function_that_is_not_a_kernel(ridge, true):
 
 
 def test_another_matrix_altogether_is_not_called_rounding():
-    try:
-        assert not diagnose_cholesky(-np.eye(2), kernel="rbf", points=[0, 1]).is_rounding
-    except InputError as error:
-        assert "matrix" in str(error)
+    diagnosis = diagnose_cholesky(-np.eye(2), kernel="rbf", points=[0, 1])
+    assert (diagnosis.cause, diagnosis.is_rounding) == ("mismatch", False)
 
 
 BAD = {

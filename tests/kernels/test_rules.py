@@ -106,6 +106,13 @@ def test_one_dimension_does_not_speak_for_all():
     assert not check("psd(K)", Kernel(formula))
 
 
+def test_a_kernel_that_holds_is_not_refuted_on_wider_points():
+    kernel = Kernel("exp(-2*sin(pi*dist(x, y))^2)", domain="x1 >= 0")
+    assert check("psd(G)", kernel.on([[0, 0], [1, 0], [1, 1]])).status == "refuted"
+    verdict = check("psd(K)", kernel)
+    assert not verdict or "input" in repr(verdict)
+
+
 def test_the_verdict_gives_the_chain_of_reasons():
     reasons = repr(check("psd(K)", Kernel("matern + cos(dot(x, x) - dot(y, y))")))
     assert all(rule in reasons for rule in ("a sum of kernels", "Matérn", "the cosine of a difference"))
