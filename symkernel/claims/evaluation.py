@@ -13,7 +13,7 @@ from symkernel.claims.setting import KernelCache, Setting
 from symkernel.claims.vocabulary import BY_FORM, word_for
 from symkernel.errors import InputError, UndefinedError
 from symkernel.exact.case import NONNEGATIVE
-from symkernel.exact.column import Column
+from symkernel.exact.column import Column, NeedsLoopError
 from symkernel.exact.matrix import Matrix, column, from_rows
 from symkernel.exact.quotient import Scalar
 from symkernel.exact.scalars import batch_total, holds, is_zero, product, spread, total
@@ -206,7 +206,7 @@ class ClaimEvaluator(Evaluator):
                 try:
                     if type(batch := self.value(body)) in SCALARS:
                         return batch_total(batch, size) if node.label == "sum" else product(spread(batch, size))
-                except (UndefinedError, InputError):
+                except (UndefinedError, InputError, NeedsLoopError):
                     pass  # the loop will name the step at fault
                 finally:
                     self.variables = outer

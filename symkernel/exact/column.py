@@ -10,6 +10,10 @@ from typing import Any
 from flint import fmpq
 
 
+class NeedsLoopError(Exception):
+    """A batch met an operation that takes one value at a time, such as a question of sign."""
+
+
 class Column:
     """A list with elementwise `+ - * **`. A lone value on the other side stands for a column of copies."""
 

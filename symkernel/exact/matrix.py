@@ -13,6 +13,8 @@ from symkernel import limits
 from symkernel.exact.quotient import ONE, ZERO, Scalar
 from symkernel.exact.scalars import dot, is_zero, polynomial_at
 
+_UNCHECKED_CELLS = 100_000
+
 
 class Matrix:
     """A matrix of any scalars. Build one with `matrix`, which picks the subclass. Indices start at 0."""
@@ -241,12 +243,22 @@ def matrix(height: int, width: int, entries: Iterable[Scalar]) -> Matrix:
     values = list(entries)
     kinds = set(map(type, values))
     if kinds <= {fmpq}:
+        if len(values) > _UNCHECKED_CELLS:
+            _require_common_denominator(values)
         return rational_matrix(fmpq_mat(height, width, values))
     if kinds <= {fmpq, arb}:
         balls = BallMatrix(arb_mat(height, width, values))
         balls.entries = values  # keeps exact entries exact, and twins recognisable
         return balls
     return Matrix(height, width, values)
+
+
+def _require_common_denominator(values: list[fmpq]) -> None:
+    """Over one denominator every entry is as long as that is."""
+    common, fix = fmpz(1), "Use fewer points, or points with fewer digits."
+    for start in range(0, len(values), 1000):
+        common = reduce(fmpz.lcm, map(fmpq.denom, values[start : start + 1000]), common)
+        limits.require(len(values) * common.bit_length(), limits.POLYNOMIAL_BITS, "the size in bits of the matrix", fix)
 
 
 def rational_matrix(rationals: Any) -> RationalMatrix:

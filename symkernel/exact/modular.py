@@ -9,6 +9,7 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from itertools import accumulate, islice, pairwise
 from math import isqrt, prod
+from operator import mul
 from typing import Any
 
 import numpy as np
@@ -59,7 +60,8 @@ def bordered_polynomials(gram: Any, outcomes: Any) -> tuple[list[fmpq_poly], lis
     """As in `sequential`. Early levels hold short numbers, so primes are added in stages as the numbers grow."""
     size, entries, ys = gram.nrows(), _ints(gram), _ints(outcomes)
     bounds = [bound * (1 + sum(map(abs, ys))) for bound in _minor_bounds(_row_norms(entries, size))]
-    bits, source = prime_bits(size, bounds[-1].bit_length()), Integers([-value for value in entries + ys])
+    reach = max(sum(map(abs, row)) for row in (ys, *(entries[i : i + size] for i in range(0, size * size, size))))
+    bits, source = prime_bits(size, bounds[-1].bit_length(), reach), Integers([-value for value in entries + ys])
     determinants: list[list[int]] = [[1] for _ in range(size + 1)]
     numerators: list[list[int]] = [[] for _ in range(size)]
     basis, state = None, np.empty(0)
@@ -108,21 +110,25 @@ def _bordered_levels(
     return kept.reshape(len(moduli), -1), reduce(np.hstack(outputs), np.array(moduli, dtype=np.float64)[:, None])
 
 
-def updated_polynomials(features: Any, weighted: Any, outcomes: Any) -> tuple[list[fmpq_poly], list[fmpq_poly]]:
-    """As in `sequential`."""
+def updated_polynomials(features: Any, sigma: Any, outcomes: Any) -> tuple[list[fmpq_poly], list[fmpq_poly]]:
+    """As in `sequential`, for `K = features @ sigma @ features.T`."""
     steps, size = features.nrows(), features.ncols()
-    fs, gs, ys = _ints(features.transpose()), _ints(weighted.transpose()), _ints(outcomes)
+    fs, weights, ys = _ints(features.transpose()), _ints(sigma), _ints(outcomes)
     # Scaling column j by 1/max|f_j| and row j by max|f_j| keeps the polynomials, and makes the entries of a row alike.
-    spans = [slice(i * steps, (i + 1) * steps) for i in range(size)]
-    norms = [(isqrt(size) + 1) * max(1, *map(abs, fs[span])) * sum(map(abs, gs[span])) for span in spans]
+    sizes = [list(map(abs, fs[start : start + steps])) for start in range(0, size * steps, steps)]
+    totals = list(map(sum, sizes))
+    reach = [sum(map(mul, map(abs, weights[i * size : (i + 1) * size]), totals)) for i in range(size)]
+    norms = [(isqrt(size) + 1) * max(1, max(column)) * row for column, row in zip(sizes, reach)]
     bounds = [bound * size * (1 + sum(map(abs, ys))) for bound in _minor_bounds(norms)]
-    bits = prime_bits(size, bounds[-1].bit_length())
-    moduli, source = primes_beyond(bits, bounds[-1]), Integers(fs + gs + ys)
+    source, mixing = Integers(fs + ys), Integers(weights)
+    bits = prime_bits(size, max(bounds[-1].bit_length(), source.bits, mixing.bits))
+    moduli = primes_beyond(bits, bounds[-1])
     counts = [len(primes_beyond(bits, bound)) for bound in bounds[1:]]
     by_group = []
     for group, p in _groups(moduli, steps * size * size, _CELLS_IN_CACHE):
         data = source.modulo(moduli[group]).reshape(len(p), -1, steps)
-        f, g, y = data[:, :size], data[:, size:-1], data[:, -1:]
+        f, y = data[:, :-1], data[:, -1:]
+        g = reduce(mixing.modulo(moduli[group]).reshape(-1, size, size) @ f, p)
         moments = reduce(_sums_before(reduce(f * y, p)), p)[..., :-1]
         covariances = reduce(_sums_before(reduce(g[:, :, None] * f[:, None], p[..., None])), p[..., None])[..., :-1]
         vectors, outputs = g, []

@@ -1,7 +1,7 @@
 """Integers as residues modulo primes, held in float64 so that BLAS can multiply them.
 
 Nothing is rounded. A reduced residue is at most p/2 + 2 in size, and the primes are chosen so small that every sum
-of products that we form stays below 2^52, where float64 arithmetic on integers is exact in any order.
+of products that we form stays below 2^53, where float64 arithmetic on integers is exact in any order.
 """
 
 from __future__ import annotations
@@ -18,16 +18,22 @@ from numpy.typing import NDArray
 from symkernel import limits
 
 Array: TypeAlias = NDArray[np.float64]
-_LIMB = 16
+_LIMB, _HALF = 16, 15
+_LARGEST_PRIME_BITS = 30
 _MOST_BITS = 500_000  # keeps the sums over limbs and over primes below 2^52, with primes to spare
 _CELLS_AT_ONCE = 1 << 21
 _PRIMES: dict[int, list[int]] = {}
 
 
-def prime_bits(terms: int, value_bits: int) -> int:
-    """The size of primes for which sums of this many products are exact, and so is reconstruction."""
+def prime_bits(terms: int, value_bits: int, reach: int | None = None) -> int:
+    """The size of primes for which sums of this many products of residues are exact, and so is reconstruction.
+
+    If one factor of each product is a plain integer, and these sum to at most `reach` in size, primes may be larger.
+    """
     limits.require(value_bits, _MOST_BITS, "the size in bits of this problem's determinants", "Use fewer points.")
-    return min(23, (54 - (max(terms, value_bits // 16) + 4).bit_length()) // 2)
+    by_terms = (54 - (terms + 4).bit_length()) // 2
+    by_limbs = 36 - (value_bits // _LIMB + 4).bit_length()
+    return min(_LARGEST_PRIME_BITS, by_limbs, max(by_terms, 0 if reach is None else 52 - reach.bit_length()))
 
 
 def primes(bits: int, count: int) -> list[int]:
@@ -62,11 +68,17 @@ def reduce(values: Array, moduli: Array | float) -> Array:
     return values
 
 
+def _halves(residues: Array) -> tuple[Array, Array]:
+    """high * 2^15 + low, each of at most 2^14 or so, for products that would otherwise be too long."""
+    high = np.rint(residues * 2.0**-_HALF)
+    return high, residues - high * 2.0**_HALF
+
+
 class Integers:
     """A list of integers of any size, ready to be reduced modulo many primes."""
 
     def __init__(self, values: Sequence[int]) -> None:
-        bits = max(map(int.bit_length, values), default=0)
+        self.bits = bits = max(map(int.bit_length, values), default=0)
         self._limbs = np.array(values, dtype=np.float64)[None] if bits < 52 else _limbs(values, bits // _LIMB + 1).T
 
     def modulo(self, moduli: Sequence[int]) -> Array:
@@ -98,13 +110,16 @@ class Basis:
 
     def _coordinates(self, residues: Array) -> Array:
         """The c with value == c @ parts. The last is the nearest integer to a sum that is within 1/4 of one."""
-        weights = reduce(residues * self._inverses, self._column)
+        high, low = _halves(self._inverses)
+        weights = reduce(reduce(residues * high, self._column) * 2.0**_HALF + residues * low, self._column)
         return np.vstack([weights, np.rint((1.0 / self._column).T @ weights)])
 
     def extend(self, residues: Array, moduli: Sequence[int]) -> Array:
         """The residues of the same integers modulo other primes."""
         table = Integers(self._parts).modulo(moduli)
-        return reduce(table @ self._coordinates(residues), np.array(moduli, dtype=np.float64)[:, None])
+        column, coordinates = np.array(moduli, dtype=np.float64)[:, None], self._coordinates(residues)
+        high, low = _halves(table)
+        return reduce(reduce(high @ coordinates, column) * 2.0**_HALF + low @ coordinates, column)
 
     @cached_property
     def _digits(self) -> Array:

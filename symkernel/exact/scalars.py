@@ -26,7 +26,7 @@ from symkernel.exact.case import (
     current,
     mirrored,
 )
-from symkernel.exact.column import Column, each, items_of
+from symkernel.exact.column import Column, NeedsLoopError, each, items_of
 from symkernel.exact.quotient import ONE, ZERO, Quotient, Scalar, folded, lowest_terms, simplest, unpacked
 from symkernel.exact.ring import Ring
 
@@ -55,6 +55,8 @@ def holds(value: Scalar, signs: int) -> bool:
         if possible & signs and possible & ~signs:
             raise ImpreciseError("the enclosures overlap")
         return bool(possible & signs)
+    if type(value) is Column or value.length is not None:
+        raise NeedsLoopError
     case, ring = current(), value.ring
     if signs in (NULL, NONZERO):
         above = [value.numerator, *(factor for factor, exponent in value.factors if exponent > 0)]
@@ -73,7 +75,7 @@ def holds(value: Scalar, signs: int) -> bool:
 
 def compared(left: Scalar, right: Scalar, signs: int) -> bool:
     """Whether left - right has one of these signs."""
-    difference = ZERO if left is right else left - right
+    difference = ZERO if left is right and type(left) is arb else left - right
     try:
         return holds(difference, signs)
     except ImpreciseError:
@@ -157,6 +159,8 @@ def total(values: Sequence[Scalar]) -> Scalar:
 
 def product(values: Sequence[Scalar]) -> Scalar:
     """The product. Numerators become factors first, so that a product that telescopes is never expanded."""
+    bits = sum(value.height_bits() for value in values if type(value) is fmpq)
+    limits.require(bits, limits.NUMBER_BITS * 10, "the size in bits of a product")
     parts = [value.factored() if type(value) is Quotient else value for value in values]
     return folded(operator.mul, parts) if parts else ONE
 
@@ -175,7 +179,16 @@ def batch_total(batch: Scalar, length: int) -> Scalar:
         if first == second == -1 and before[1:] == after[:-1]:
             running, done = _telescoped(ring, numerators, before, after)
             head = Quotient(ring, running, (*shared, (Column(after[done - 1 : done]), -1))).item(0) if done else ZERO
+    if length - done > _SUMMED_IN_ORDER and ring.is_line:
+        # Denominators that do not telescope all end up in the result.
+        ring.require_room(
+            (factor, -exponent) for items, exponent in varying if exponent < 0 for factor in _distinct(items[done:])
+        )
     return head + total([batch.item(place) for place in range(done, length)])
+
+
+def _distinct(polynomials: list[Any]) -> list[Any]:
+    return list({str(polynomial): polynomial for polynomial in polynomials}.values())
 
 
 def _telescoped(ring: Ring, numerators: list[Any], before: list[Any], after: list[Any]) -> tuple[Any, int]:

@@ -17,7 +17,8 @@ _GROUPED = {
     mark: re.compile(rf"[-+]?[1-9][0-9]{{0,2}}(?:[{other}'\s][0-9]{{3}})+(?:[{mark}][0-9]*)?")
     for mark, other in (".,", ",.")
 }
-_MISSING = {"", "na", "n/a", "#n/a", "nan", "null", "none", "-", "--", "?", ".", "inf", "-inf"}
+SPREADSHEET_ERROR = re.compile(r"#(?:[A-Z/0]+[!?]|N/A|NV|##+)")
+_MISSING = {"", "na", "n/a", "nan", "null", "none", "-", "--", "?", ".", "inf", "-inf"}
 
 
 def looks_numeric(cell: str) -> bool:
@@ -25,7 +26,7 @@ def looks_numeric(cell: str) -> bool:
 
 
 def is_missing(cell: str) -> bool:
-    return cell.lower() in _MISSING
+    return cell.lower() in _MISSING or bool(SPREADSHEET_ERROR.fullmatch(cell))
 
 
 def _reading(cell: str, mark: str) -> fmpq | None:

@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from symkernel import limits
 from symkernel.errors import InputError
-from symkernel.files.cells import is_missing, looks_numeric
+from symkernel.files.cells import SPREADSHEET_ERROR, is_missing, looks_numeric
 
 _SAMPLE = 200
 _SPACES = " "
@@ -66,15 +66,18 @@ def _is_rule(line: str) -> bool:
     return line.count("-") + line.count("=") > 4 and not line.strip("-=+|: \t\n")
 
 
+def _is_comment(line: str) -> bool:
+    """A row that starts with a spreadsheet's error, or with a label such as #1, is data."""
+    first, *rest = re.split(r"[,;|\t ]+", line)
+    is_cell = SPREADSHEET_ERROR.fullmatch(first) or first[1:2].isdigit()
+    return line.startswith("#") and not (is_cell and any(map(looks_numeric, rest)))
+
+
 def find_layout(text: str, wanted: Sequence[str]) -> Layout:
     """`wanted` are names that the header should have, which tell it from a line of units."""
     limits.require(text.count("\n"), limits.TABLE_ROWS, "the number of rows of the table")
     lines = ["\n" if _is_rule(line) else line + "\n" for line in text.split("\n")]
-    comments = {
-        number: line.lstrip("# ")
-        for number, line in enumerate(lines)
-        if line.lstrip().startswith("#") and not line.startswith("#N")
-    }
+    comments = {number: line.lstrip("# ") for number, line in enumerate(lines) if _is_comment(line.strip())}
     for number in comments:
         lines[number] = "\n"
     separator = _separator(lines)
@@ -91,9 +94,13 @@ def find_layout(text: str, wanted: Sequence[str]) -> Layout:
     first = next((i for i, row in enumerate(rows) if _is_complete(row.cells, numeric)), len(rows))
     above = [_with_spaced_names(row, lines, separator, width) for row in rows[:first]]
     header, start = _header(above, numeric, wanted, width)
-    body = [row for row in above[start:] if any(map(_holds_data, row.cells)) and not _is_title(row, separator)] + rows[
-        first:
-    ]
+    body = [
+        row
+        for row in above[start:]
+        if any(map(_holds_data, row.cells))
+        and not _is_title(row, separator)
+        and not (header and _is_units(row.cells, numeric))
+    ] + rows[first:]
     if header is None and body and (line := comments.get(body[0].line - 2)):
         names = _split([line], separator)  # as NumPy writes a header
         header = names[0].cells if names and len(names[0].cells) == width else None
@@ -107,6 +114,12 @@ def _holds_data(cell: str) -> bool:
 def _is_title(row: Row, separator: str) -> bool:
     """Words and numbers mixed, split only because the table's separator is a space."""
     return separator == _SPACES and 2 * sum(map(_holds_data, row.cells)) < len(row.cells)
+
+
+def _is_units(cells: list[str], numeric: list[int]) -> bool:
+    """Words under the header, some of which may be a dash for no unit."""
+    own = [cells[j] for j in numeric if j < len(cells)]
+    return not any(map(looks_numeric, own)) and not all(map(is_missing, own))
 
 
 def _is_complete(cells: list[str], numeric: list[int]) -> bool:

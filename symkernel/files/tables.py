@@ -8,7 +8,7 @@ from typing import NamedTuple
 from flint import fmpq
 
 from symkernel.errors import InputError, abridged, suggestion
-from symkernel.files.cells import cell_value, decimal_mark
+from symkernel.files.cells import cell_value, decimal_mark, is_missing
 from symkernel.files.layout import Layout, find_layout, folded
 
 _ROW_NUMBERS = ("", "unnamed: 0")
@@ -39,12 +39,18 @@ def read_table(
     """Columns are chosen by name, or by number from 1. By default the last is the outcome and the others are inputs."""
     wanted = [name for name in (*(inputs or ()), outcome) if name is not None and not name.strip().isdecimal()]
     layout = find_layout(text, wanted)
-    last = None if not has_outcome else layout.width - 1 if outcome is None else _place(outcome, layout)
+    words = [place for place in range(layout.width) if _is_words(place, layout)] if None in (inputs, outcome) else []
+    final = max((place for place in range(layout.width) if place not in words), default=0)
+    last = None if not has_outcome else final if outcome is None else _place(outcome, layout)
     if inputs is None:
         is_numbered = layout.header is not None and folded(layout.header[0]) in _ROW_NUMBERS
         filled = {place for _, cells in layout.rows for place, cell in enumerate(cells) if cell}
         named = {place for place, name in enumerate(layout.header or ()) if name}
-        places = [place for place in range(is_numbered, layout.width) if place != last and place in filled | named]
+        places = [
+            place
+            for place in range(is_numbered, layout.width)
+            if place != last and place in (filled | named).difference(words)
+        ]
     else:
         places = [_place(name, layout) for name in inputs]
     if not places:
@@ -57,12 +63,20 @@ def read_table(
     columns = [_column(place, layout, mark) for place in places]
     names, name = tuple(_label(place, layout) for place in places), None if last is None else _label(last, layout)
     description = f"{len(layout.rows):,} rows; inputs: {', '.join(names)}" + (f"; outcome: {name}" if name else "")
+    if unused := [_label(place, layout) for place in words if inputs is None or place > final]:
+        description += f"; left out, as words: {', '.join(unused)}"
     return Data(
         list(map(list, zip(*columns))),
         None if last is None else _column(last, layout, mark),
         description,
         Columns(names, name),
     )
+
+
+def _is_words(place: int, layout: Layout) -> bool:
+    """Remarks or labels. A column with a digit anywhere may be numbers in disguise, and is never passed over."""
+    cells = [cells[place] for _, cells in layout.rows[:: max(1, len(layout.rows) // 1000)] if place < len(cells)]
+    return not any(map(str.isdigit, "".join(cells))) and not all(map(is_missing, cells))
 
 
 def _label(place: int, layout: Layout) -> str:

@@ -7,6 +7,7 @@ from typing import ClassVar
 
 from flint import fmpq, fmpq_poly
 
+from symkernel import limits
 from symkernel.errors import InputError, UndefinedError, abridged
 from symkernel.exact import elementary, scalars
 from symkernel.exact.budget import require_time
@@ -16,7 +17,7 @@ from symkernel.spaces import operators
 from symkernel.spaces.builtins import BUILTINS, FOLDS, as_list
 from symkernel.spaces.function import Function
 from symkernel.spaces.indexing import indexed, whole_number
-from symkernel.spaces.operators import BINARY, SCALARS, NeedsLoopError, Value, is_batch
+from symkernel.spaces.operators import BINARY, SCALARS, Value
 from symkernel.syntax.tree import BLANK, Node, literal, plain_names
 from symkernel.syntax.unparser import unparse
 
@@ -41,7 +42,7 @@ class Evaluator:
                 return self.variables[label]
             return self.constants[label] if label in self.constants else self.name(label)
         # What a loop's variables do not touch is computed once, so that a constant inside a sum costs nothing.
-        is_fixed = kind != "power" and node.free.isdisjoint(self.variables)
+        is_fixed = node.free.isdisjoint(self.variables)
         if is_fixed and node in self._known:
             return self._known[node]
         try:
@@ -126,8 +127,6 @@ class Evaluator:
     def related(self, node: Node, place: int, left: Value, right: Value, relation: str) -> bool:
         """One link of a chain of comparisons."""
         if type(left) in SCALARS and type(right) in SCALARS:
-            if is_batch(left) or is_batch(right):
-                raise NeedsLoopError
             return scalars.compared(left, right, RELATIONS[relation])
         if relation not in ("==", "!="):
             hint = "For matrices write psd(A - B); apply a function to a point, which may be given."
@@ -146,10 +145,7 @@ class Evaluator:
         difference = left if type(right) is fmpq and not right else operators.subtract(left, right)
         if type(difference) is Function:
             return self.is_zero_function(difference)
-        entries = operators.as_matrix(difference).dense
-        if any(map(is_batch, entries.entries)):
-            raise NeedsLoopError
-        return entries.is_zero()
+        return operators.as_matrix(difference).dense.is_zero()
 
     def is_zero_function(self, function: Function) -> bool:
         raise InputError("functions can be compared only in a claim.")
@@ -237,7 +233,7 @@ class Evaluator:
             return iter(as_list(self.value(node), "a sum, product, min, max, all or any"))
         return self._looped(node.children[1:], lambda: self.value(node.children[0]))
 
-    def _looped(self, clauses: Sequence[Node], body: Callable[[], Value]) -> Iterator[Value]:
+    def _looped(self, clauses: Sequence[Node], body: Callable[[], Value], rounds: int = 1) -> Iterator[Value]:
         if not clauses:
             yield body()
         elif clauses[0].kind == "when":
@@ -246,12 +242,14 @@ class Evaluator:
         else:
             require_time()
             outer = self.variables
-            for value in as_list(self.value(clauses[0].children[0]), "for"):
+            values = as_list(self.value(clauses[0].children[0]), "for")
+            limits.require(rounds * len(values), limits.SEQUENCE_LENGTH, "the number of rounds of the loops")
+            for value in values:
                 self.variables = {**outer, clauses[0].label: value}
                 if len(clauses) == 1:
                     yield body()
                 else:
-                    yield from self._looped(clauses[1:], body)
+                    yield from self._looped(clauses[1:], body, rounds * len(values))
             self.variables = outer
 
 

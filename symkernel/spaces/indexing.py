@@ -6,12 +6,13 @@ from flint import arb, fmpq
 
 from symkernel.errors import InputError, UndefinedError
 from symkernel.exact.case import ImpreciseError
+from symkernel.exact.column import NeedsLoopError
 from symkernel.exact.lazy import LazyMatrix
 from symkernel.exact.matrix import column, placed
 from symkernel.exact.quotient import ONE
 from symkernel.exact.relations import tidied
 from symkernel.exact.scalars import as_integer
-from symkernel.spaces.operators import NeedsLoopError, Value, as_matrix, collapsed, is_batch
+from symkernel.spaces.operators import Value, as_matrix, collapsed, is_batch
 
 _WHOLE_UP_TO = 40_000
 

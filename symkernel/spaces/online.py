@@ -8,11 +8,12 @@ from typing import Any, NamedTuple
 
 from flint import fmpq, fmpq_poly
 
+from symkernel import limits
 from symkernel.errors import UndefinedError
 from symkernel.exact import sequential
 from symkernel.exact.case import POSITIVE
 from symkernel.exact.column import Column
-from symkernel.exact.matrix import BallMatrix, Matrix, RationalMatrix
+from symkernel.exact.matrix import BallMatrix, DiagonalMatrix, Matrix, RationalMatrix
 from symkernel.exact.quotient import ONE, ZERO, Quotient, Scalar
 from symkernel.exact.scalars import (
     accept_positive,
@@ -98,21 +99,30 @@ def _by_updates(design: Design, outcomes: Matrix, ridge: Scalar) -> tuple[Scalar
 
 
 def _polynomials(design: Design, outcomes: Matrix) -> _Polynomials:
-    sources: Any = (*_weighted(design), outcomes) if design.low_rank else (design.gram, outcomes)
-    is_large = (
-        design.size * sources[0].width >= _LOW_RANK_BY_PRIMES_FROM
-        if design.low_rank
-        else design.size >= _DENSE_BY_PRIMES_FROM
+    if features := design.low_rank:
+        sources = [features.phi, features.sigma, outcomes]
+        is_large = design.size * features.phi.width >= _LOW_RANK_BY_PRIMES_FROM
+    else:
+        fix = "Give the ridge a positive value, or use a kernel of lower rank."
+        limits.require(design.size, limits.FULL_RANK_POINTS, "the number of points at full rank with this ridge", fix)
+        sources, is_large = [design.gram, outcomes], design.size >= _DENSE_BY_PRIMES_FROM
+    rational = (
+        [m for m in (m.select() if type(m) is DiagonalMatrix else m for m in sources) if type(m) is RationalMatrix]
+        if is_large
+        else []
     )
-    if not is_large or set(map(type, sources)) != {RationalMatrix}:
-        route: Any = sequential.updated_polynomials if design.low_rank else sequential.bordered_polynomials
-        return _Polynomials(*map(_prepared, route(*sources)))  # type: ignore[arg-type]
+    if len(rational) < len(sources):
+        if features:
+            determinants, numerators = sequential.updated_polynomials(*_weighted(design), outcomes)
+        else:
+            determinants, numerators = sequential.bordered_polynomials(design.gram, outcomes)
+        return _Polynomials(_prepared(determinants), _prepared(numerators))
     from symkernel.exact import modular
 
-    route = modular.updated_polynomials if design.low_rank else modular.bordered_polynomials
-    scale = sources[0].denominator * (sources[1].denominator if design.low_rank else 1)
-    determinants, numerators = route(*(source.integers for source in sources))
-    return _Polynomials(determinants, numerators, fmpq(scale), fmpq(sources[-1].denominator))
+    route: Any = modular.updated_polynomials if features else modular.bordered_polynomials
+    scale = rational[0].denominator ** 2 * rational[1].denominator if features else rational[0].denominator
+    polynomials, tops = route(*(source.integers for source in rational))
+    return _Polynomials(polynomials, tops, fmpq(scale), fmpq(rational[-1].denominator))
 
 
 def _prepared(polynomials: Coefficients) -> list[Any]:
@@ -136,10 +146,10 @@ def _at_ridge(design: Design, found: _Polynomials, ridge: Scalar) -> tuple[Scala
     point, determinants = ridge * found.scale, found.determinants
     values = _at(determinants, point)
     before, after = _part(values, slice(-1)), _part(values, slice(1, None))
-    divisor = before.factored() if type(before) is Quotient else before
+    divisor, last = (side.factored() if type(side) is Quotient else side for side in (before, after))
     if design.is_known_semidefinite and is_surely(ridge, POSITIVE):
         accept_positive(divisor)
-        accept_positive(after)
+        accept_positive(last)
     inverse = divide(ONE, divisor)
     predictions = _at(found.numerators, point) * (inverse * (1 / found.outcome_scale))
     if design.low_rank:

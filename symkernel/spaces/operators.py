@@ -22,10 +22,6 @@ SCALARS = frozenset([fmpq, Quotient, arb, Column])
 _NOUNS = {bool: "a truth value", LazyMatrix: "a matrix", Function: "a function", list: "a list"}
 
 
-class NeedsLoopError(Exception):
-    """A batch met an operation that takes one value at a time."""
-
-
 def noun(value: Value) -> str:
     return "a number" if type(value) in SCALARS else _NOUNS.get(type(value), "a kernel")
 

@@ -3,14 +3,17 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Mapping
+from itertools import repeat
 
-from symkernel.exact.column import Column
+from flint import fmpq
+
+from symkernel.exact.column import Column, NeedsLoopError
 from symkernel.exact.matrix import Matrix, RationalMatrix
 from symkernel.exact.quotient import Scalar
 from symkernel.exact.scalars import spread
 from symkernel.spaces.arguments import argument_names, bound
 from symkernel.spaces.evaluator import Evaluator
-from symkernel.spaces.operators import NeedsLoopError, Value, as_scalar
+from symkernel.spaces.operators import Value, as_scalar
 from symkernel.syntax.tree import Node
 
 _ROLE = "a kernel's value"
@@ -65,8 +68,11 @@ class _Pairs(Mapping[str, Value]):
         return self._built[label]
 
     def products(self) -> Column:
-        rows = (self.left @ self.right.transposed()).rows()
-        return Column([entry for row, length in zip(rows, self.lengths) for entry in row[:length]])
+        whole = self.left @ self.right.transposed()
+        assert type(whole) is RationalMatrix
+        rows = whole.integers.tolist()
+        wanted = [entry for row, length in zip(rows, self.lengths) for entry in row[:length]]
+        return Column(map(fmpq, wanted) if whole.denominator == 1 else map(fmpq, wanted, repeat(whole.denominator)))
 
     def squared_distances(self) -> Column:
         first, second = ([sum(v * v for v in row) for row in side.rows()] for side in (self.left, self.right))
