@@ -11,7 +11,7 @@ from symkernel.claims.deciding import Outcome, closed_outcome, outcomes
 from symkernel.claims.evaluation import setting_of
 from symkernel.claims.goal import Goal, prepare
 from symkernel.claims.problem import Problem
-from symkernel.claims.setting import Setting, input_dimension
+from symkernel.claims.setting import Setting
 from symkernel.claims.showing import show
 from symkernel.claims.theorem import Theorem
 from symkernel.claims.verdict import Status, Verdict
@@ -19,6 +19,8 @@ from symkernel.errors import InputError, UndecidedError, UndefinedError, abridge
 from symkernel.exact.budget import OutOfTimeError, bounded, rare_collections
 from symkernel.exact.feasible import Point
 from symkernel.exact.printing import scalar_text
+from symkernel.spaces.arguments import is_scalar_formula
+from symkernel.syntax.tree import Node
 
 _NO_WITNESS = "it may take a function that cannot be written in sections"
 
@@ -40,8 +42,13 @@ def check(goal: Goal, problem: Problem, setting: Setting | None = None) -> Verdi
     """A setting may be passed so that several claims share its work."""
     setting = setting or setting_of(problem, goal.dimension)
     verdict = (_check_closed if goal.is_closed(problem) else _check_symbolic)(goal, problem, setting)
-    if goal.dimension and input_dimension(problem) is None and problem.kind == "kernel":
-        verdict = replace(verdict, notes=(f"The claim fixes input_dim = {goal.dimension}.",))
+    fits_more = any(
+        isinstance(s, Node) and not is_scalar_formula(s) and not s.free.isdisjoint("xy") for s in problem.sources
+    )
+    if goal.dimension and fits_more and problem.kind == "kernel" and problem.input_dim is None:
+        verdict = replace(
+            verdict, reason=f"{verdict.reason}, with input_dim = {goal.dimension} as the formulas suggest"
+        )
     if isinstance(goal.claim, Theorem) and verdict.status in ("holds", "refuted"):
         notes = [_remark(goal, problem, setting, *remark) for remark in goal.claim.remarks]
         return replace(verdict, notes=(*verdict.notes, *filter(None, notes)))

@@ -77,7 +77,11 @@ class Problem:
     @cached_property
     def ridge_symbols(self) -> frozenset[str]:
         ridge = self.ridge_or_default
-        return frozenset(symbols_in(ridge) if self.outcomes is not None and isinstance(ridge, Node) else ())
+        return frozenset(
+            symbols_in(ridge)
+            if isinstance(ridge, Node) and (self.outcomes is not None or ridge != DEFAULT_RIDGE)
+            else ()
+        )
 
     def with_values_applied(self) -> Problem:
         """The same problem with each fixed symbol replaced in the kernels and the data."""

@@ -87,6 +87,15 @@ def _constant_diagonal(goal: Goal, problem: Problem) -> fmpq | None:
         point = from_rows([kernel.domain.symbolic_point()], kernel.dimension)
         value = tidied(kernel.between(point, point).at(0))
         is_plain = all(side.kind == "name" for part in distances for side in part.children)
-        if type(value) is fmpq and not case.conditions() and (not kernel.any_dimension or (is_radial and is_plain)):
+        # Without a branch, a condition can only be that a divisor is not zero, and then the kernel is not defined.
+        branches = any(
+            p.kind == "if" or p.is_call("rank", "pinv") or (p.kind == "power" and p.children[1].free)
+            for p in problem.kernel.walk()
+        )
+        if (
+            type(value) is fmpq
+            and not (branches and case.conditions())
+            and (not kernel.any_dimension or (is_radial and is_plain))
+        ):
             return value
     return None

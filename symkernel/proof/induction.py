@@ -17,6 +17,7 @@ from symkernel.proof.formulas import (
     conjunction,
     conjuncts,
     definedness,
+    filled,
     fresh,
     implication,
     linear,
@@ -26,7 +27,8 @@ from symkernel.proof.formulas import (
 )
 from symkernel.proof.record import Definition, Obligation, Proof, StuckError, VacuousError
 from symkernel.proof.solver import shown
-from symkernel.proof.steps import COUNT, StepTerms
+from symkernel.proof.spellings import respelt
+from symkernel.proof.steps import COUNT, QUADRATIC_TERM, StepTerms
 from symkernel.syntax.parser import parse
 from symkernel.syntax.tree import Node, call, name, substitute
 
@@ -50,10 +52,12 @@ class _Induction:
         self.terms = terms = StepTerms(goal, symbols)
         self.final_facts: list[Node] = []
         self._witnesses: dict[int, Node] = {}
-        self._assume([part for node in (*known, *(h.node for h in goal.hypotheses)) for part in conjuncts(node)])
+        self._assume(
+            [part for node in (*known, *(h.node for h in goal.hypotheses)) for part in conjuncts(respelt(node))]
+        )
         terms.needs, terms.step_needs = [], []  # where a hypothesis is undefined, it is not met
         self.each_step, self.at_end = list[Node](), list[Node]()
-        for part in conjuncts(goal.conclusion):
+        for part in conjuncts(respelt(goal.conclusion)):
             condition = terms.for_each_step(part)
             self.each_step += [condition] if condition else []
             self.at_end += [] if condition else [terms.statement(part)]
@@ -93,6 +97,9 @@ class _Induction:
                 )
             )
             facts += [implication(is_empty, related(extreme.name, "==", extreme.default))] if extreme.default else []
+        if (form := terms.find(QUADRATIC_TERM)) and (squares := terms.find("y[t]^2")):
+            terms.lemmas.add("minimum")
+            facts.append(filled("a * form <= squares", form=form, squares=squares))
         return [*terms.constant_facts, *self.final_facts, *facts]
 
     def _required(self, title: str, context: list[Node], claim: Node, reason: str) -> list[Obligation]:
@@ -215,6 +222,10 @@ class _Induction:
             options = (self._kept_sign({total: ONE}, relation, {}) for relation in (">", ">=", "<", "<="))
             yield from filter(None, [next(filter(None, options), None)])
         yield from filter(None, (self._kept_sign({u: ONE}, "<=", {v: ONE}) for u, v in permutations(sums, 2)))
+        if form := self.terms.find(QUADRATIC_TERM):
+            objective = {form: name("a")}
+            pairs = [pair for other in sums if other != form for pair in permutations([objective, {other: ONE}])]
+            yield from filter(None, (self._kept_sign(smaller, "<=", larger) for smaller, larger in pairs))
         # A hypothesis about totals may hold at each step too, in some combination.
         for left, _, right in (link for statement in self.final_facts for link in links(statement)):
             first, second = (linear(side, self._is_sum) for side in (left, right))
@@ -246,7 +257,12 @@ class _Induction:
             substitute(statement, {r.name.label: getattr(r, when) for r in runnings}) for when in ("start", "following")
         )
         base = shown("the invariant is true at T = 0", self.terms.constant_facts, start)
-        before = [statement, related(COUNT, ">=", ZERO), *(invariant.statement for invariant in earlier)]
+        before = [
+            statement,
+            related(COUNT, ">=", ZERO),
+            self.terms.at_step("t == T + 1"),
+            *(invariant.statement for invariant in earlier),
+        ]
         step = base and shown("one step keeps the invariant", [*self.terms.step_context, *before], following)
         if base is None or step is None:
             self.stuck_on = self.stuck_on or (following if base else start)

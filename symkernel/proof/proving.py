@@ -64,7 +64,8 @@ def prove(
             "the claim follows from its hypotheses, but no instance was found that meets them, so it may be vacuous"
         )
         return replace(looked, status="undecided", reason=reason)
-    extent = f"{letter} up to {size}" if size is not None else letter
+    is_fixed = (field.members if field.kind == "ensemble" else field.size) is not None
+    extent = "choice of what is left open" if is_fixed else letter if size is None else f"{letter} up to {size}"
     return Verdict(
         claim.text,
         "holds",

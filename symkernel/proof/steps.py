@@ -33,6 +33,7 @@ from symkernel.syntax.parser import parse
 from symkernel.syntax.tree import Node, call, literal, name, number, substitute
 
 COUNT = name("T")
+QUADRATIC_TERM = "(y[t] - gamma[t])^2 / (d[t] + a)"
 _STEP_FACTS = "0 <= d[t] <= K(x[t], x[t]) and (t >= 2 or (t == 1 and gamma[t] == 0 and d[t] == K(x[t], x[t])))"
 
 
@@ -65,8 +66,10 @@ class StepTerms(Arithmetic):
     """Collects the running quantities, and the facts that may be assumed of constants and of each step."""
 
     def __init__(self, goal: Goal, symbols: frozenset[str]) -> None:
-        self.goal, self.symbols, self.taken = goal, symbols, {*symbols, *goal.conclusion.free, "t", "T", "a"}
-        self.index = name("t") if "t" not in symbols else fresh("t", self.taken)
+        self.goal, self.symbols, self.taken = goal, symbols, {*symbols, *goal.given, "t", "T", "a"}
+        written = set[str]().union(*(node.free for node in (goal.conclusion, *(h.node for h in goal.hypotheses))))
+        self.taken |= written
+        self.index = name("t") if "t" not in {*symbols, *goal.given, *written} else fresh("t", self.taken)
         self.runnings = [Running(COUNT, True, ONE)]
         self.extremes: list[Extreme] = []
         self.constant_facts: list[Node] = []
@@ -155,8 +158,6 @@ class StepTerms(Arithmetic):
         if node.is_call("det") and len(parts) == 1:
             self.lemmas.add("bordering")
             return self.running(False, times(self._regularised(parts[0]), self.at_step("d[t] + a")))
-        if node == parse("dot(Y, Y)"):
-            return self.running(True, self.at_step("y[t]^2"))
         return self._matrix_product(node) if node.kind == "product" and "@" in node.label else None
 
     def running(self, is_sum: bool, term: Node) -> Node:
@@ -169,7 +170,12 @@ class StepTerms(Arithmetic):
 
     def _quadratic_form(self) -> Node:
         self.lemmas.add("bordering")
-        return self.running(True, self.at_step("(y[t] - gamma[t])^2 / (d[t] + a)"))
+        return self.running(True, self.at_step(QUADRATIC_TERM))
+
+    def find(self, term: str) -> Node | None:
+        """The running sum of this term, if the claim has one."""
+        wanted = canonical(self.at_step(term))
+        return next((known.name for known in self.runnings if known.is_sum and canonical(known.term) == wanted), None)
 
     def _extreme(self, node: Node, body: Node, variable: str, conditions: list[Node]) -> Node:
         options = node.children[1:]

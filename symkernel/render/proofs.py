@@ -21,6 +21,7 @@ LEMMA_STATEMENTS = {
         ],
     ),
     "square": ("Completing the square gives", ["objective == a * Y.T @ inv(G + a*I) @ Y"]),
+    "minimum": ("The least regularised loss is at most that of the zero function:", ["objective <= Y.T @ Y"]),
     "complement": (
         "A Schur complement of a semidefinite matrix lies between zero and its corner:",
         ["0 <= d[t] <= K(x[t], x[t])"],

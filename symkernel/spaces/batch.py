@@ -8,7 +8,7 @@ from symkernel.errors import UndefinedError
 from symkernel.exact.case import POSITIVE, tracked
 from symkernel.exact.elimination import least_norm_solve, rank, solve, solve_any
 from symkernel.exact.lazy import IDENTITY, LazyMatrix
-from symkernel.exact.matrix import BallMatrix, Matrix, RationalMatrix, column, identity, inner_product
+from symkernel.exact.matrix import BallMatrix, Matrix, RationalMatrix, identity, inner_product
 from symkernel.exact.quotient import ZERO, Scalar
 from symkernel.exact.resolvent import Resolvent
 from symkernel.exact.scalars import is_surely, is_zero
@@ -31,20 +31,6 @@ class Fit(NamedTuple):
 
     def norm2(self, values: Matrix) -> Scalar:
         return inner_product(self.dual, values if self.is_dual else self.weights)
-
-
-class _Interpolant(Function):
-    """It knows its values at its own points exactly, where its weights would give only balls."""
-
-    def __init__(self, sections: Sections, weights: Matrix, values: Matrix) -> None:
-        super().__init__(sections.kernel.dimension, [(sections, weights)])
-        self._known = dict(zip(map(str, sections.points.rows()), values.entries))
-
-    def at(self, points: Matrix) -> Matrix:
-        found = super().at(points)
-        if type(points) is not RationalMatrix:
-            return found
-        return column([self._known.get(str(row), value) for row, value in zip(points.rows(), found.entries)])
 
 
 class Solver:
@@ -103,7 +89,8 @@ class Solver:
         counts = choice.transposed() @ choice
         means = solve(counts, choice.transposed() @ outcomes)
         weights = choice @ solve(counts, solve(distinct.gram, means))
-        function = _Interpolant(Sections(design.kernel, design.points), weights, choice @ means)
+        known = dict(zip(map(str, distinct.points.rows()), means.entries))
+        function = Function(design.kernel.dimension, [(Sections(design.kernel, design.points), weights)], known)
         return Fit(function, choice, means, weights, True)
 
     @tracked

@@ -107,8 +107,11 @@ class Pointwise(Basis):
 class Function:
     """A sum of parts, each a basis with a column of weights. At most one part is in monomials."""
 
-    def __init__(self, dimension: int, parts: Sequence[tuple[Basis, Matrix]]) -> None:
-        self.dimension, self.parts = dimension, tuple(parts)
+    def __init__(
+        self, dimension: int, parts: Sequence[tuple[Basis, Matrix]], known: Mapping[str, Scalar] | None = None
+    ) -> None:
+        """`known` holds exact values, by the text of a rational point, where the weights would give only balls."""
+        self.dimension, self.parts, self._known = dimension, tuple(parts), known
 
     @classmethod
     def polynomial(cls, dimension: int, terms: Mapping[Exponents, Scalar]) -> Function:
@@ -138,7 +141,10 @@ class Function:
     def at(self, points: Matrix) -> Matrix:
         """The column of values."""
         first, *rest = (basis.at(points) @ weights for basis, weights in self.parts)
-        return sum(rest, first)
+        values = sum(rest, first)
+        if self._known is None or type(points) is not RationalMatrix:
+            return values
+        return column([self._known.get(str(row), value) for row, value in zip(points.rows(), values.entries)])
 
     def scaled(self, factor: Scalar) -> Function:
         return Function(self.dimension, [(basis, weights.scaled(factor)) for basis, weights in self.parts])

@@ -54,7 +54,7 @@ def _related(entries: list[Scalar], size: int) -> list[Scalar]:
     """Exact algebra on a Gram matrix of irrational numbers is feasible only if they are few, once related."""
     if current().precision is not None or Quotient not in map(type, entries):
         return entries
-    entries = with_common_exponentials(entries, _EXPONENTIAL_DEGREES // max(size, 1))
+    entries = with_common_exponentials(entries, _EXPONENTIAL_DEGREES // size if size > _EXACT_SIZES[-1] else 50)
     atoms = {g for entry in entries if type(entry) is Quotient for g in entry.ring.generators if g.kind != "symbol"}
     if atoms and size > _EXACT_SIZES[min(len(atoms), len(_EXACT_SIZES)) - 1]:
         raise UndecidedError(f"exact algebra on {size} points with irrational kernel values is out of reach")

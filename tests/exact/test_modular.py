@@ -57,6 +57,12 @@ def assert_routes_agree(name, *integers):
     assert list(getattr(modular, name)(*integers)) == [[fmpq_poly(c[::-1]) for c in side] for side in expected]
 
 
+def assert_updates_agree(features, sigma, outcomes):
+    expected = sequential.updated_polynomials(*map(RationalMatrix, (features, features * sigma, outcomes)))
+    found = modular.updated_polynomials(features, sigma, outcomes)
+    assert list(found) == [[fmpq_poly(c[::-1]) for c in side] for side in expected]
+
+
 @pytest.mark.parametrize("size", range(1, 35))
 def test_bordered_polynomials_at_every_size(size):
     assert_routes_agree("bordered_polynomials", indefinite(size, 9), random_matrix(size, 1, 9))
@@ -77,7 +83,7 @@ def test_bordered_polynomials_where_hadamards_bound_is_reached():
 @pytest.mark.parametrize("bits", [0, 12, 52, 150])
 def test_updated_polynomials(steps, rank, bits):
     features = random_matrix(steps, rank, bits)
-    assert_routes_agree("updated_polynomials", features, features * indefinite(rank, 8), random_matrix(steps, 1, bits))
+    assert_updates_agree(features, indefinite(rank, 8), random_matrix(steps, 1, bits))
 
 
 @pytest.mark.parametrize(
@@ -88,7 +94,9 @@ def test_updated_polynomials(steps, rank, bits):
 @pytest.mark.parametrize("outcome", [0, -(2**70)])
 def test_updated_polynomials_of_hard_features(feature, outcome):
     features = fmpz_mat([feature(t) for t in range(40)])
-    assert_routes_agree("updated_polynomials", features, features, fmpz_mat([[outcome]] * 40))
+    assert_updates_agree(
+        features, from_function(features.ncols(), lambda i, j: int(i == j)), fmpz_mat([[outcome]] * 40)
+    )
 
 
 @pytest.mark.parametrize("size", [1, 2, 15, 16, 17, 24, 25, 31, 32, 33, 49])
