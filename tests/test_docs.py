@@ -98,6 +98,12 @@ def test_example_problem_files(path):
     assert (result.returncode, result.stdout[: len(word)]) == (status, word), result.stdout + result.stderr
 
 
+@for_each("path", sorted(ROOT.glob("tests/files/stored/*.toml")))
+def test_a_stored_witness_still_replays(path):
+    """These files stand for those that users keep. If one fails, mend the program and leave the file as it is."""
+    assert symkernel.check(symkernel.load(path)).status == "refuted"
+
+
 def test_the_cluster_example():
     pytest.importorskip("distributed")
     result = python("examples/cluster_search.py")
