@@ -14,7 +14,7 @@ import symkernel
 from notebooks.refresh import LESSONS, executed
 
 ROOT = Path(__file__).parent.parent
-PUBLIC_MODULES = ("exercises", "kernels", "plots")
+PUBLIC_MODULES = ("exercises", "kernels", "oracle", "plots")
 LARGEST_PICTURE = 100_000
 each_lesson = pytest.mark.parametrize("path", LESSONS, ids=lambda path: path.stem)
 
