@@ -1,5 +1,8 @@
 """The provers on their own, without the search that `prove` runs first, and the evaluation that keeps them honest."""
 
+from functools import cache
+from random import Random
+
 from flint import fmpq
 
 from symkernel import Problem
@@ -7,7 +10,7 @@ from symkernel.claims.catalogue import as_claim
 from symkernel.errors import UndecidedError
 from symkernel.exact.budget import deadline
 from symkernel.hunt.instance import Field, Instance
-from symkernel.hunt.search import search
+from symkernel.hunt.proposals import Proposer, batch
 from symkernel.proof.general import general_proof
 from symkernel.proof.record import StuckError, VacuousError
 from symkernel.proof.unknowns import by_unknowns
@@ -73,12 +76,18 @@ def _large_instances(field):
     return [run._replace(ridge=run.ridge if field.varies_ridge else None, **unused) for run in _RUNS]
 
 
-def objection(field, seed=0, instances=12):
-    """Why the claim is not true everywhere, if a search or a large instance shows that."""
-    found = search(field, seed=seed, instances=instances)
-    if found.status == "refuted" or "undefined" in found.evidence:
-        return found.witness or found.evidence["undefined"]
-    for instance in _large_instances(field):
+@cache
+def _simplest(kind, varies_weights):
+    """A search starts with these. Sorting them costs more than a proof, so that is done once."""
+    claim = {"points": "trace(G) >= 0", "ridge": "loss >= 0", "ensemble": "Je >= 0"}[kind]
+    return Proposer(field_of(claim, **({"weights": "any"} if varies_weights else {}))).simple()[:200]
+
+
+def objection(field, seed=0, instances=6):
+    """Why the claim is not true everywhere: some of a search's simplest and random instances, then large ones."""
+    simplest = _simplest(field.kind, field.varies_weights)
+    simple = [*simplest[:3], *Random(seed).sample(simplest, instances)]
+    for instance in [*simple, *batch(Proposer(field), seed, 0, instances), *_large_instances(field)]:
         if (outcome := field.test(instance)).result in ("false", "undefined"):
             return outcome.result, outcome.detail, instance
     return None

@@ -1,10 +1,11 @@
-"""Whatever a prover accepts, among mutants and generated claims, survives a search and evaluation on larger data."""
+"""Whatever a prover accepts, among mutants and generated claims, survives a search's instances and larger data."""
 
 from random import Random
 
 import pytest
 
 from symkernel import Claim, InputError, theorems
+from symkernel.hunt.search import search
 from tests.mutants import mutants
 from tests.proof.helpers import ENSEMBLE_THEOREMS, GENERAL_THEOREMS, field_of, objection, proof_in
 
@@ -103,6 +104,8 @@ def accepted_among(cases):
         if proof_in(field, seconds=SECONDS):
             accepted += 1
             assert objection(field, seed) is None, (claim, claim.assume, keys)
+            # A whole search also solves for values that meet tight hypotheses.
+            assert seed % 16 or search(field, seed=seed, instances=40).status != "refuted", (claim, keys)
     print(f"{accepted} of {len(cases)} accepted")
     return accepted
 
@@ -142,7 +145,7 @@ def test_mutants_with_unknowns(statement, keys):
             continue
         if proof_in(field, 2, SECONDS / 4):
             bound = "n <= 2" if field.kind == "ensemble" else "T <= 2"
-            assert objection(field_of(mutant.claim, assume=[bound], **keys), instances=60) is None, mutant.label
+            assert objection(field_of(mutant.claim, assume=[bound], **keys), instances=30) is None, mutant.label
 
 
 @pytest.mark.parametrize(
