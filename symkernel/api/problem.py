@@ -114,7 +114,12 @@ class Problem:
 
     def keys(self) -> dict[str, Any]:
         """The problem as the keys of a problem file."""
-        return self._problem.table() | ({"claims": [claim.text for claim in self.claims]} if self.claims else {})
+        job = self._job
+        dropped = sorted(job.claims[0].dropped) if job.claims else []
+        rest = {"claims": [claim.changed(dropped=frozenset()).text for claim in job.claims], "drop": dropped}
+        rest |= {"show": [claim.text for claim in job.show]}
+        others = {"size": None if job.size is None else str(job.size), "notation": dict(job.notation)}
+        return self._problem.table() | {key: value for key, value in {**rest, **others}.items() if value}
 
     def save(self, path: PathLike) -> None:
         """Write the problem file, with the data inside it."""

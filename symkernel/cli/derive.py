@@ -32,7 +32,18 @@ def run(options: Namespace) -> int:
         document = Document("", blocks, document.notation)
     if options.output:
         path = save(document, options.output, fragment=options.fragment)
-        print("\n".join([*(f"{verdict.status}: {verdict.claim}" for verdict, _ in results), f"Written to {path}."]))
+        print(
+            "\n".join(
+                [
+                    *(
+                        f"{verdict.status}: {verdict.claim}"
+                        + (f" ({verdict.reason})" if verdict.status in ("undecided", "inapplicable") else "")
+                        for verdict, _ in results
+                    ),
+                    f"Written to {path}.",
+                ]
+            )
+        )
     else:
         sys.stdout.write(as_tex(document, fragment=options.fragment))
     return exit_status([verdict for verdict, _ in results])

@@ -87,7 +87,7 @@ def build_parser() -> argparse.ArgumentParser:
     derive.add_argument("-o", "--output", metavar="OUT", help="a .tex, .md or .pdf file (default: LaTeX on the screen)")
     derive.add_argument("--fragment", action="store_true", help="LaTeX for \\input, without a preamble")
     derive.add_argument("--notation", action="append", metavar="NAME=LATEX", help="your own symbol for a name")
-    derive.add_argument("--seconds", type=float, help="the time allowed for each claim (default: none)")
+    derive.add_argument("--seconds", type=float, help="the time for each claim (default: none, or 5 for a proof)")
     plot = command(
         "plot", "plot", "draw a problem: a fit, an ensemble, the sides of a claim, or the loss and its bounds"
     )

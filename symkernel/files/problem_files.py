@@ -52,7 +52,7 @@ def read_keys(path: PathLike) -> dict[str, Any]:
 
 def parse_keys(text: str) -> dict[str, Any]:
     try:
-        return tomllib.loads(text, parse_float=Decimal)
+        return tomllib.loads(text.replace("\u00a0", " "), parse_float=Decimal)
     except tomllib.TOMLDecodeError as error:
         found = re.search(r"at line (\d+)", str(error))
         line = f" It reads: {abridged(text.split(chr(10))[int(found[1]) - 1], 80)}" if found else ""

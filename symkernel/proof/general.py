@@ -73,6 +73,15 @@ def known_facts(goal: Goal, problem: Problem) -> list[Node]:
     return facts
 
 
+def _is_branchless(formula: Node) -> bool:
+    return all(
+        part.kind in ("number", "name", "sum", "product", "negative")
+        or (part.kind == "power" and not part.children[1].free)
+        or part.is_call("exp", "sin", "cos", "sqrt", "abs", "dot", "dist", "dist1", "dist2")
+        for part in formula.walk()
+    )
+
+
 def _constant_diagonal(goal: Goal, problem: Problem) -> fmpq | None:
     """K(u, u), if it is the same rational at every point in every dimension that the problem allows."""
     if not isinstance(problem.kernel, Node):
@@ -87,15 +96,9 @@ def _constant_diagonal(goal: Goal, problem: Problem) -> fmpq | None:
         point = from_rows([kernel.domain.symbolic_point()], kernel.dimension)
         value = tidied(kernel.between(point, point).at(0))
         is_plain = all(side.kind == "name" for part in distances for side in part.children)
-        # Without a branch, a condition can only be that a divisor is not zero, and then the kernel is not defined.
-        branches = any(
-            p.kind == "if" or p.is_call("rank", "pinv") or (p.kind == "power" and p.children[1].free)
-            for p in problem.kernel.walk()
-        )
-        if (
-            type(value) is fmpq
-            and not (branches and case.conditions())
-            and (not kernel.any_dimension or (is_radial and is_plain))
-        ):
+        # In a formula that takes no branch, a condition on a parameter can only be that a divisor is not zero.
+        on_parameters = all("#" not in min(condition.ring.symbols) for condition in case.conditions())
+        is_sure = not case.conditions() or (on_parameters and _is_branchless(problem.kernel))
+        if type(value) is fmpq and is_sure and (not kernel.any_dimension or (is_radial and is_plain)):
             return value
     return None

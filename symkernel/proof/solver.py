@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from itertools import combinations, combinations_with_replacement
 
 from symkernel.exact.budget import require_time, seconds_left
+from symkernel.proof.clearing import cleared
 from symkernel.proof.formulas import conjuncts, filled
 from symkernel.proof.record import Obligation
 from symkernel.syntax.tree import Node, literal
@@ -30,7 +31,8 @@ _PRODUCT = "not (u > 0 and r > 0 and u*r == w) or v + s == z"
 class _Script:
     """Anything that is not arithmetic, such as d[t] or log(u), becomes a variable."""
 
-    def __init__(self) -> None:
+    def __init__(self, *, without_division: bool) -> None:
+        self.without_division, self.unknowns = without_division, 0
         self.variables: dict[Node, str] = {}
         self.axioms: list[str] = []
 
@@ -42,21 +44,29 @@ class _Script:
             return self._power(parts[0], int(literal(parts[1]).p))  # type: ignore[union-attr]
         if node.kind in ("name", "item") or node.is_call("K", *_AXIOMS):
             return self._variable(node)
+        if node.kind == "compare":
+            return _joined("and", list(map(self._comparison, parts, node.label, parts[1:])))
         texts = list(map(self.term, parts))
         if node.kind in ("sum", "product"):
             result = texts[0]
             for sign, text in zip(node.label[1:], texts[1:]):
                 result = f"({sign} {result} {text})"
             return result
-        if node.kind == "compare":
-            return _joined(
-                "and", [f"({_RELATIONS.get(sign, sign)} {u} {v})" for sign, u, v in zip(node.label, texts, texts[1:])]
-            )
         if node.kind in ("and", "or"):
             return _joined(node.kind, texts)
         if node.kind == "call":
             return self._piecewise(node.label, texts)
         return {"negative": "(- {0})", "not": "(not {0})", "if": "(ite {1} {0} {2})"}[node.kind].format(*texts)
+
+    def _comparison(self, left: Node, relation: str, right: Node) -> str:
+        """Where a divisor is not positive, a comparison without division says nothing: its truth is a new unknown."""
+        left, right, divisors = cleared(left, right) if self.without_division else (left, right, [])
+        text = f"({_RELATIONS.get(relation, relation)} {self.term(left)} {self.term(right)})"
+        if not divisors:
+            return text
+        guard = _joined("and", [f"(> {self.term(divisor)} 0.0)" for divisor in divisors])
+        self.unknowns += 1
+        return f"(ite {guard} {text} open{self.unknowns})"
 
     def _power(self, base: Node, exponent: int) -> str:
         if base.is_call("sqrt") and exponent % 2 == 0:
@@ -94,6 +104,7 @@ class _Script:
 
     def text(self, title: str, assertions: Sequence[str]) -> str:
         lines = [f"; {title}. The answer unsat proves it.", "(set-logic QF_NRA)"]
+        lines += [f"(declare-const open{k + 1} Bool)" for k in range(self.unknowns)]
         for node, label in self.variables.items():
             lines.append(f"(declare-const {label} Real) ; {unparse(node).encode('ascii', 'replace').decode()[:100]}")
         return "\n".join([*lines, *(f"(assert {text})" for text in (*self.axioms, *assertions)), "(check-sat)", ""])
@@ -121,12 +132,16 @@ def shown(title: str, assumptions: Sequence[Node], claim: Node) -> Obligation | 
     A division by zero has some value in SMT-LIB, and so has any term outside its axioms. That the claim's own terms
     are defined is a separate obligation.
     """
-    script, assumptions = _Script(), tuple(dict.fromkeys(assumptions))
-    assertions = [*map(script.term, assumptions), f"(not {script.term(claim)})"]
-    if _is_unsatisfiable(text := script.text(title, assertions)):
-        return Obligation(title, assumptions, claim, text)
-    if script.relate_logarithms() and _is_unsatisfiable(text := script.text(title, assertions)):
-        return Obligation(title, assumptions, claim, text)
+    assumptions = tuple(dict.fromkeys(assumptions))
+    for without_division in (True, False):
+        script = _Script(without_division=without_division)
+        assertions = [*map(script.term, assumptions), f"(not {script.term(claim)})"]
+        if _is_unsatisfiable(text := script.text(title, assertions)):
+            return Obligation(title, assumptions, claim, text)
+        if script.relate_logarithms() and _is_unsatisfiable(text := script.text(title, assertions)):
+            return Obligation(title, assumptions, claim, text)
+        if not script.unknowns:
+            break
     return None
 
 

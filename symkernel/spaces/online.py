@@ -103,7 +103,7 @@ def _polynomials(design: Design, outcomes: Matrix) -> _Polynomials:
         sources = [features.phi, features.sigma, outcomes]
         is_large = design.size * features.phi.width >= _LOW_RANK_BY_PRIMES_FROM
     else:
-        fix = "Give the ridge a positive value, or use a kernel of lower rank."
+        fix = "Give the ridge as a positive number, such as 1, or use a kernel of lower rank."
         limits.require(design.size, limits.FULL_RANK_POINTS, "the number of points at full rank with this ridge", fix)
         sources, is_large = [design.gram, outcomes], design.size >= _DENSE_BY_PRIMES_FROM
     rational = (

@@ -98,6 +98,11 @@ class Space:
                 parts.append((basis, weights))
             elif isinstance(basis, Sections) and (ratio := self._ratio(basis.kernel)) is not None:
                 parts.append((Sections(self.kernel, basis.points), weights.scaled(ratio)))
+            elif isinstance(basis, Sections) and not (basis.is_total and weights.is_zero()):
+                raise UndecidedError(
+                    "the norm of another kernel's sections cannot be computed in a space of infinite dimension, "
+                    "unless that kernel is a multiple of this one"
+                )
             elif not (remainders and isinstance(basis, Remainder) and basis.kernel is self.kernel) and not (
                 basis.is_total and weights.is_zero()
             ):
