@@ -1,80 +1,149 @@
-"""Run the benchmarks and print a table. docs/performance.md has the method and the figures."""
+"""Time every feature, and print a Markdown table. docs/performance.md has the method and the figures."""
 
 import argparse
 import os
 import platform
-from collections.abc import Callable, Iterator
+import shutil
+import signal
+import subprocess
+import sys
+import tempfile
 from functools import partial
+from pathlib import Path
 from random import Random
-from timeit import repeat
+from threading import Timer
+from time import perf_counter
+from typing import NamedTuple
 
-# One core. BLAS reads these when NumPy loads, which symkernel puts off until its first use.
-os.environ.update(OMP_NUM_THREADS="1", OPENBLAS_NUM_THREADS="1", VECLIB_MAXIMUM_THREADS="1")
+from workloads import CAUCHY, WORKLOADS
 
-import symkernel
+from symkernel.files.problem_files import as_toml
 
-Timer = Callable[[Callable[[], object]], float]
-Rows = Iterator[tuple[str, str]]
-
-
-def made_up_data(size: int, inputs: int) -> tuple[list[list[int]], list[int]]:
-    """Points and outcomes, all integers from -9 to 9."""
-    draw = Random(0)
-    points = [[draw.randint(-9, 9) for _ in range(inputs)] for _ in range(size)]
-    return points, [draw.randint(-9, 9) for _ in range(size)]
+HERE = Path(__file__).resolve().parent
+COMMAND = [sys.executable, "-m", "symkernel"]
+ONE_CORE = os.environ | dict.fromkeys(["OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "VECLIB_MAXIMUM_THREADS"], "1")
+REPEATED_BELOW = 1.0
 
 
-def verify(claim: str, kernel: str, points: list[list[int]], outcomes: list[int]) -> None:
-    """The problem is built anew, since it would keep the work of an earlier run."""
-    verdict = symkernel.check(claim, symkernel.Ridge(kernel, points, outcomes))
-    assert verdict, verdict
+class Timing(NamedTuple):
+    seconds: float
+    megabytes: float
 
 
-def search(timed: Timer) -> Rows:
-    claim, count = "loss >= objective", 5_000
-
-    def work() -> None:
-        verdict = symkernel.search(claim, instances=count, seconds=None)
-        assert verdict.evidence.get("instances") == str(count), verdict
-
-    yield f"{claim}, {count:,} instances", f"{count / timed(work):,.0f} instances/s"
-
-
-def bound(timed: Timer) -> Rows:
-    kernel, data = "(1 + dot(x, y))^2", made_up_data(25, 6)
-    verify("rank(G) == T", kernel, *data)
-    seconds = timed(partial(verify, "multiplicative_bound", kernel, *data))
-    yield "multiplicative_bound, T = 25, full rank", f"{seconds:.3f} s"
-
-
-def fixed_rank(timed: Timer) -> Rows:
-    for size in (1_000, 2_000, 4_000, 8_000):
-        seconds = timed(partial(verify, "ridge_identity", "1 + dot(x, y)", *made_up_data(size, 3)))
-        yield f"ridge_identity, T = {size:,}, rank 4", f"{seconds:.3f} s ({seconds / size * 1e6:.0f} µs a step)"
+def timed(command, folder, limit, *, reports_seconds=False):
+    """One process, whole unless it prints its own time. None if it passes the limit."""
+    with tempfile.TemporaryFile() as output:
+        start = perf_counter()
+        streams = {"stdin": subprocess.DEVNULL, "stdout": output, "stderr": subprocess.STDOUT}
+        process = subprocess.Popen(command, cwd=folder, env=ONE_CORE, start_new_session=True, **streams)
+        (alarm := Timer(limit, os.killpg, [process.pid, signal.SIGKILL])).start()
+        _, status, usage = os.wait4(process.pid, 0)
+        seconds, process.returncode = perf_counter() - start, os.waitstatus_to_exitcode(status)
+        alarm.cancel()
+        output.seek(0)
+        text = output.read().decode()
+    if process.returncode == -signal.SIGKILL:
+        return None
+    if process.returncode or (reports_seconds and len(text.split()) != 1):
+        sys.exit(f"{' '.join(map(str, command))} failed:\n{text[-2000:]}")
+    return Timing(
+        float(text) if reports_seconds else seconds, usage.ru_maxrss / (2**20 if sys.platform == "darwin" else 2**10)
+    )
 
 
-# A benchmark takes the timer, and yields a description and a result for each of its rows.
-BENCHMARKS: dict[str, Callable[[Timer], Rows]] = {"search": search, "bound": bound, "fixed_rank": fixed_rank}
+def best(measure):
+    """Of three runs if they are short."""
+    first = measure()
+    return (
+        first if first is None or first.seconds > REPEATED_BELOW else min(filter(None, [first, measure(), measure()]))
+    )
 
 
-def main() -> None:
+def by_command_line(workload, size, folder, limit):
+    if workload.verb == "exercises":
+        arguments = ["exercises", "ridge", "--variants", str(size), "-o", "sheet.tex", "--solutions", "answers.tex"]
+    else:
+        Path(folder, "problem.toml").write_text(as_toml(workload.keys(size)))
+        options = {"check": ["--digits", "30", "--json"], "prove": ["--seconds", str(limit)]}
+        arguments = [workload.verb, "problem.toml", *options.get(workload.verb, [])]
+    return timed(COMMAND + arguments, folder, limit)
+
+
+def by_gp(workload, size, folder, limit):
+    keys = workload.keys(size)
+    rows = ";".join(",".join(map(str, point)) for point in keys.get("points", ()))
+    degree = keys.get("kernel", "").partition("^")[2]
+    kernel = "1 / (1 + norml2(u - v))" if keys.get("kernel") == CAUCHY else f"(1 + u * v~)^{degree or 1}"
+    function = "norm_" if workload.peer == "norm" else workload.peer
+    Path(folder, "job.gp").write_text(
+        f"X = Mat([{rows}]); Y = [{','.join(map(str, keys.get('outcomes', ())))}]~;\nstart = getwalltime();\n"
+        f"{function}(X, Y, (u, v) -> {kernel}, {size});\nprint((getwalltime() - start) * 0.001); quit\n"
+    )
+    return timed(["gp", "-q", "-f", "-s", "4G", HERE / "peers.gp", "job.gp"], folder, limit, reports_seconds=True)
+
+
+def write_table(size, folder):
+    draw = Random(size)
+    rows = (",".join(f"{draw.uniform(-99, 99):.3f}" for _ in range(6)) for _ in range(size))
+    Path(folder, "table.csv").write_text("\n".join(["u1,u2,u3,u4,u5,outcome", *rows]))
+
+
+def cell(timing, limit):
+    return (
+        f"> {limit:g}"
+        if timing is None
+        else "< 0.001"
+        if timing.seconds < 0.001
+        else f"{timing.seconds:.{3 if timing.seconds < 0.1 else 2}f}"
+    )
+
+
+def rows_of(name, options, folder):
+    workload, stopped = WORKLOADS[name], set()
+    for place, size in enumerate(workload.sizes[: options.sizes]):
+        if "data" in workload.keys(size):
+            write_table(size, folder)
+
+        def by_python(route, limit, size=size):
+            return timed(
+                [sys.executable, HERE / "worker.py", route, name, str(size)], folder, limit, reports_seconds=True
+            )
+
+        # The command line bounds a search by time and not by instances, so it has no figure there.
+        routes = [
+            (partial(by_python, "symkernel"), options.limit, True),
+            (partial(by_command_line, workload, size, folder), options.limit, workload.verb != "search"),
+            (partial(by_gp, workload, size, folder), options.peer_limit, workload.peer and shutil.which("gp")),
+            (partial(by_python, "sympy"), options.peer_limit / 3, workload.peer not in (None, "ensemble")),
+        ]
+        timings, cells = [], []
+        for column, (measure, limit, is_possible) in enumerate(routes):
+            timings.append(best(partial(measure, limit)) if is_possible and column not in stopped else None)
+            cells.append(cell(timings[-1], limit) if is_possible else "")
+            stopped |= {column} if timings[-1] is None else set()
+        memory = max((timing.megabytes for timing in timings[:2] if timing), default=0)
+        cells.insert(2, f"{memory:.0f}" if memory else "")
+        yield [f"`{name}`: {workload.what}" if not place else "", f"{size:,}", *cells]
+
+
+def main():
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("names", nargs="*", metavar="NAME", help=f"any of {', '.join(BENCHMARKS)} (default: all)")
-    parser.add_argument("--repeat", type=int, default=3, help="report the best of this many runs (default: 3)")
+    parser.add_argument("names", nargs="*", metavar="NAME", help=f"any of {', '.join(WORKLOADS)} (default: all)")
+    parser.add_argument("--sizes", type=int, default=4, help="only this many sizes of each, from the smallest")
+    parser.add_argument("--limit", type=float, default=90, help="seconds for one run of symkernel (default: 90)")
+    parser.add_argument("--peer-limit", type=float, default=15, help="for PARI/GP, and a third for SymPy (default: 15)")
     options = parser.parse_args()
-    if unknown := set(options.names) - BENCHMARKS.keys():
-        parser.error(f"there is no benchmark {min(unknown)!r}. Choose from {', '.join(BENCHMARKS)}.")
-    if options.repeat < 1:
-        parser.error("--repeat must be at least 1.")
-
-    def timed(work: Callable[[], object]) -> float:
-        return min(repeat(work, setup="gc.enable()", repeat=options.repeat, number=1))
-
-    print(f"Python {platform.python_version()} on {platform.system()} {platform.machine()}")
-    verify("ridge_identity", "1 + x*y", *made_up_data(3, 1))  # imports are not timed
-    for name in options.names or BENCHMARKS:
-        for description, result in BENCHMARKS[name](timed):
-            print(f"{name:12}{description:44}{result}", flush=True)
+    if unknown := set(options.names) - WORKLOADS.keys():
+        parser.error(f"there is no workload {min(unknown)!r}. Choose from {', '.join(WORKLOADS)}.")
+    print(f"Python {platform.python_version()} on {platform.system()} {platform.machine()}. Times are in seconds.\n")
+    print("| Workload | Size | Python | Command | Peak MB | PARI/GP | SymPy |\n|---|--:|--:|--:|--:|--:|--:|")
+    with tempfile.TemporaryDirectory() as folder:
+        for word in () if options.names else ("--help", "demo"):
+            timing = best(partial(timed, [*COMMAND, word], folder, options.limit))
+            print(f"| `symkernel {word}` | | | {cell(timing, options.limit)} | | | |")
+        for name in options.names or WORKLOADS:
+            for row in rows_of(name, options, folder):
+                print(f"| {' | '.join(row)} |", flush=True)
 
 
 if __name__ == "__main__":
