@@ -1,7 +1,6 @@
 """`prove`, its command, its exported goals, and the use that `check` makes of a proof."""
 
 import json
-import re
 import shlex
 from functools import cache, partial
 from pathlib import Path
@@ -101,18 +100,9 @@ def test_a_formula_that_is_no_kernel_is_not_taken_for_one():
     assert prove("trace(G) >= 0", Problem(kernel="10^40 - x^2*y^2"), seconds=None).status == "refuted"
 
 
-def pinned(script, ridge, variance):
-    a, d = (re.search(rf"\(declare-const (\w+) Real\) ; {text}\n", script)[1] for text in ("a", r"d\[t\]"))
-    return script.replace("(check-sat)", f"(assert (and (= {a} {ridge}.0) (= {d} {variance}.0)))\n(check-sat)")
-
-
 @pytest.mark.parametrize("label", GENERAL_THEOREMS)
 def test_another_solver_agrees(label):
-    """cvc5 does not finish the step of two bounds, so it gets that goal at a few values of a and d[t] only."""
-    scripts = []
-    for script in proved(label).smtlib():
-        is_hard = label in ("clipped_bound", "kaar_bound") and script.startswith("; one step keeps")
-        scripts += [pinned(script, *pair) for pair in [(1, 0), (1, 2), (3, 1)]] if is_hard else [script]
+    scripts = proved(label).smtlib()
     assert scripts
     # In a process of its own, since cvc5 can overrun its own time limit.
     assert bounded(partial(answers, joined_scripts(scripts)), 120) == ["unsat"] * len(scripts)

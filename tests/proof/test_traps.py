@@ -55,6 +55,7 @@ def test_hypotheses_that_a_prefix_does_not_keep(claim, keys):
     [
         "loss/loss == 1",
         "0/T == 0",
+        "all(1/y[t] >= 0 for t in steps if y[t] != 0)",
         "sum(d[t]/d[t] for t in steps) == T",
         "sum(0 * y[t]^-1 for t in steps) == 0",
         "log(loss) <= loss",
@@ -111,6 +112,9 @@ def test_the_ridge_may_not_use_a_name_of_the_problem(ridge):
         ("trace(G) == T", {"kernel": "max(1, min(x, y))"}),
         ("trace(G) == T", {"kernel": "2 if x == 7 and y == 7 else 1"}),
         ("trace(G) == T", {"kernel": "1 + sum(1 for i in [1] if x == 7 and y == 7)"}),
+        ("trace(G) == T", {"kernel": "2 - abs(c)/c"}),
+        ("trace(G) == T", {"kernel": "2 + abs(c)/c"}),
+        ("trace(G) == T", {"kernel": "1 + sqrt(c^2) - c"}),
         ("Je <= Jm", FREE),
         ("Je <= Jm", {"weights": [2, -1]}),
         ("Jm == sum(norm2(f - fhat[p]) for p in members)/n", {"weights": ["1/3", "2/3"]}),
