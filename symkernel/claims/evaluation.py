@@ -10,7 +10,7 @@ from flint import fmpq
 
 from symkernel.claims.problem import Problem
 from symkernel.claims.setting import KernelCache, Setting
-from symkernel.claims.vocabulary import BY_FORM, word_for
+from symkernel.claims.vocabulary import BY_FORM, Word, word_for
 from symkernel.errors import InputError, UndefinedError
 from symkernel.exact.case import NONNEGATIVE
 from symkernel.exact.column import Column, NeedsLoopError
@@ -25,8 +25,9 @@ from symkernel.spaces.function import Function, Monomials, monomials_of
 from symkernel.spaces.indexing import position, positions
 from symkernel.spaces.kernel import Kernel
 from symkernel.spaces.operators import SCALARS, Value, as_function, as_scalar, as_vector, summed
+from symkernel.syntax.canonical import canonical
 from symkernel.syntax.parser import parse
-from symkernel.syntax.tree import Node
+from symkernel.syntax.tree import Node, number, substitute
 
 _BATCH_FROM = 8
 _EVERY_STEP = object()
@@ -104,6 +105,15 @@ class ClaimEvaluator(Evaluator):
         word = word_for("call", node.label)
         if word is None:
             return super().call(node)
+        if node.label == "norm2" and len(self.variables) > 1 and set(map(type, self.variables.values())) == {fmpq}:
+            # A double sum over members meets each distance twice.
+            key = canonical(substitute(node, {label: number(value) for label, value in self.variables.items()}))[1]
+            if key not in self._names:
+                self._names[key] = self._called(word, node)
+            return self._names[key]
+        return self._called(word, node)
+
+    def _called(self, word: Word, node: Node) -> Value:
         arguments = [self.value(child) for child in node.children]
         if word.form == "name":
             return self.applied(self.name(word.label), arguments)

@@ -175,7 +175,7 @@ def _cost(left: Factor, right: Factor) -> float:
         return float("inf") if isinstance(right, Resolvent) else 1000.0 * left.height**2 * right.width
     if isinstance(right, Resolvent):
         return 1001.0 * right.height**2 * left.height
-    inner = 1 if type(left) is DiagonalMatrix else left.width
+    inner = min(left.width, 20) + 10 if type(left) is DiagonalMatrix else left.width  # its loop runs in Python
     plain = all(type(side) in (RationalMatrix, DiagonalMatrix) for side in (left, right))
     return left.height * inner * right.width * (1.0 if plain else 50.0)
 

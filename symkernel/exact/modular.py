@@ -1,7 +1,7 @@
 """The recurrences of `sequential` for large integer matrices: modulo primes, and for all steps at once.
 
 The coefficient of λ^(n-j) in every step's polynomials needs only higher coefficients, so the work goes level by level
-in j, and a level is one matrix product. Hadamard's bound on the minors says how many primes recover the integers.
+in j, and a level is one matrix product. A proved bound on the results says how many primes recover them.
 """
 
 from __future__ import annotations
@@ -19,6 +19,7 @@ from symkernel.exact.budget import require_time
 from symkernel.exact.residues import Array, Basis, Integers, prime_bits, primes, primes_beyond, reduce
 
 _STAGES = 10
+_BLOCK = 8
 _PANEL = 16
 _BAND = 20
 _CELLS_IN_CACHE = 1 << 16
@@ -49,11 +50,18 @@ def _groups(moduli: Sequence[int], cells: int, budget: int) -> Iterator[tuple[sl
         yield slice(start, start + step), np.array(moduli[start : start + step], dtype=np.float64)[:, None, None]
 
 
-def _sums_before(values: Array) -> Array:
-    """Along the last axis: 0, then the running sums."""
-    sums = np.zeros((*values.shape[:-1], values.shape[-1] + 1))
-    np.cumsum(values, axis=-1, out=sums[..., 1:])
-    return sums
+def _sums_before(values: Array, p: Array) -> Array:
+    """For each step, the reduced sum over the earlier steps, of products that need not be reduced.
+
+    The last axis holds step `block * _BLOCK + i` in the place `(i, block)`, so that most additions are of whole rows.
+    """
+    rows = values.reshape(*values.shape[:-1], _BLOCK, -1)
+    sums = np.empty(rows.shape)
+    totals = reduce(rows.sum(axis=-2), p)
+    sums[..., 0, :] = np.cumsum(totals, axis=-1) - totals
+    for i in range(1, _BLOCK):
+        np.add(sums[..., i - 1, :], rows[..., i - 1, :], out=sums[..., i, :])
+    return reduce(sums.reshape(values.shape), p)
 
 
 def bordered_polynomials(gram: Any, outcomes: Any) -> tuple[list[fmpq_poly], list[fmpq_poly]]:
@@ -91,13 +99,16 @@ def _bordered_levels(
     kept = np.zeros((len(moduli), size - levels.stop, size))
     found = np.zeros((len(moduli), len(levels), 2, size + 1))
     for group, p in _groups(moduli, _BAND * size, _CELLS_IN_CACHE):
-        data, before = source.modulo(moduli[group]).reshape(-1, size + 1, size), state[group].reshape(len(p), -1, size)
+        # Small entries are their own residues, and then one product serves the whole group of primes.
+        is_shared = source.bits + 1 < moduli[-1].bit_length()
+        data = source.modulo(moduli[:1] if is_shared else moduli[group]).reshape(-1, size + 1, size)
+        before = state[group].reshape(len(p), -1, size)
         # Step t needs only the first t + 1 rows and columns, so steps go in bands, each with a corner of its own.
         for band in filter(None, bands):
             first, end = band.start, band.stop
             rows = before[:, first - levels[0] : end - levels[0], :end]
             for level, (numerators, following) in zip(range(levels[0], end), found[group].transpose(1, 2, 0, 3)):
-                images = reduce(rows @ data[:, :end, :end], p)
+                images = reduce((rows.reshape(len(data), -1, end) @ data[:, :end, :end]).reshape(rows.shape), p)
                 running = following[:, first, None] - np.cumsum(np.diagonal(images, first, 1, 2), axis=1)
                 following[:, first + 1 : end + 1] = reduce(running, p[:, 0])
                 images *= below[first:end, :end]
@@ -111,36 +122,42 @@ def _bordered_levels(
 
 
 def updated_polynomials(features: Any, sigma: Any, outcomes: Any) -> tuple[list[fmpq_poly], list[fmpq_poly]]:
-    """As in `sequential`, for `K = features @ sigma @ features.T`."""
+    """As in `sequential`, for `K = features @ sigma @ features.T` with a semidefinite sigma."""
     steps, size = features.nrows(), features.ncols()
     fs, weights, ys = _ints(features.transpose()), _ints(sigma), _ints(outcomes)
-    # Scaling column j by 1/max|f_j| and row j by max|f_j| keeps the polynomials, and makes the entries of a row alike.
-    sizes = [list(map(abs, fs[start : start + steps])) for start in range(0, size * steps, steps)]
-    totals = list(map(sum, sizes))
-    reach = [sum(map(mul, map(abs, weights[i * size : (i + 1) * size]), totals)) for i in range(size)]
-    norms = [(isqrt(size) + 1) * max(1, max(column)) * row for column, row in zip(sizes, reach)]
-    bounds = [bound * size * (1 + sum(map(abs, ys))) for bound in _minor_bounds(norms)]
+    # Each coefficient of D[t] grows with t, and by Cauchy and Schwarz one of N[t] is at most |y| times as large.
+    last = (-sigma * (features.transpose() * features)).charpoly().coeffs()[::-1]
+    length = isqrt(sum(map(mul, ys, ys))) + 1
+    bounds = list(accumulate((int(coefficient) * length for coefficient in last), max))
     source, mixing = Integers(fs + ys), Integers(weights)
-    bits = prime_bits(size, max(bounds[-1].bit_length(), source.bits, mixing.bits))
-    moduli = primes_beyond(bits, bounds[-1])
-    counts = [len(primes_beyond(bits, bound)) for bound in bounds[1:]]
-    by_group = []
+    bits = prime_bits(max(size, _BLOCK), max(bounds[-1].bit_length(), source.bits, mixing.bits))
+    moduli, blocks = primes_beyond(bits, bounds[-1]), steps // _BLOCK + 1
+    found = np.empty((size, len(moduli), 2, blocks * _BLOCK))
     for group, p in _groups(moduli, steps * size * size, _CELLS_IN_CACHE):
-        data = source.modulo(moduli[group]).reshape(len(p), -1, steps)
+        data = np.zeros((len(p), size + 1, blocks * _BLOCK))
+        data[..., :steps] = source.modulo(moduli[group]).reshape(len(p), -1, steps)
+        data = _transposed(data, _BLOCK)
         f, y = data[:, :-1], data[:, -1:]
-        g = reduce(mixing.modulo(moduli[group]).reshape(-1, size, size) @ f, p)
-        moments = reduce(_sums_before(reduce(f * y, p)), p)[..., :-1]
-        covariances = reduce(_sums_before(reduce(g[:, :, None] * f[:, None], p[..., None])), p[..., None])[..., :-1]
-        vectors, outputs = g, []
+        vectors = g = reduce(mixing.modulo(moduli[group]).reshape(-1, size, size) @ f, p)
+        moments, covariances = _sums_before(f * y, p), _sums_before(g[:, :, None] * f[:, None], p[..., None])
         for level in range(size):
-            coefficient = reduce(_sums_before(reduce(np.einsum("pit,pit->pt", f, vectors), p[:, 0])), p[:, 0])
-            outputs.append(np.hstack([coefficient, reduce(np.einsum("pit,pit->pt", moments, vectors), p[:, 0])]))
+            coefficient = _sums_before(reduce(np.einsum("pit,pit->pt", f, vectors), p[:, 0]), p[:, 0])
+            found[level, group, 0] = coefficient
+            found[level, group, 1] = reduce(np.einsum("pit,pit->pt", moments, vectors), p[:, 0])
             if level + 1 < size:
-                vectors = reduce(g * coefficient[:, None, :-1] - np.einsum("pijt,pjt->pit", covariances, vectors), p)
-        by_group.append(outputs)
-    levels = [Basis(moduli[:count]).integers(np.vstack(found)[:count]) for count, found in zip(counts, zip(*by_group))]
+                vectors = reduce(g * coefficient[:, None] - np.einsum("pijt,pjt->pit", covariances, vectors), p)
+    levels = []
+    for residues, bound in zip(found, bounds[1:]):
+        basis = Basis(primes_beyond(bits, bound))
+        in_order = _transposed(residues[: len(basis.moduli)], blocks)[..., : steps + 1]
+        levels.append(basis.integers(in_order.reshape(len(in_order), -1)))
     rows = zip(*levels[::-1])
-    return [fmpq_poly([*row, 1]) for row in islice(rows, steps + 1)], [fmpq_poly([*row]) for row in rows]
+    return [fmpq_poly([*row, 1]) for row in islice(rows, steps + 1)], [fmpq_poly([*row]) for row in islice(rows, steps)]
+
+
+def _transposed(values: Array, width: int) -> Array:
+    """The last axis, read as rows of this width, and written out column by column."""
+    return np.swapaxes(values.reshape(*values.shape[:-1], -1, width), -1, -2).reshape(values.shape)
 
 
 def leading_minors(symmetric: Any, right: Any) -> tuple[list[int], list[int]] | None:

@@ -9,10 +9,10 @@ from __future__ import annotations
 from collections.abc import Sequence
 from functools import cached_property
 from math import prod
-from typing import TypeAlias
+from typing import Any, TypeAlias
 
 import numpy as np
-from flint import fmpz
+from flint import fmpz, fmpz_poly
 from numpy.typing import NDArray
 
 from symkernel import limits
@@ -21,6 +21,7 @@ Array: TypeAlias = NDArray[np.float64]
 _LIMB, _HALF = 16, 15
 _LARGEST_PRIME_BITS = 30
 _MOST_BITS = 500_000  # keeps the sums over limbs and over primes below 2^52, with primes to spare
+_SHORT_LIMBS = 12
 _CELLS_AT_ONCE = 1 << 21
 _PRIMES: dict[int, list[int]] = {}
 
@@ -98,6 +99,18 @@ def _limbs(values: Sequence[int], count: int) -> Array:
     return digits
 
 
+def _from_words(digits: NDArray[np.int64]) -> list[Any]:
+    """FLINT takes in a machine word far faster than a long Python integer, so short numbers go in by words."""
+    digits &= 2**_LIMB - 1
+    digits[-1] -= (digits[-1] >> (_LIMB - 1)) << _LIMB
+    whole = fmpz_poly()
+    for start in reversed(range(0, len(digits), 3)):
+        words = sum(row << (_LIMB * place) for place, row in enumerate(digits[start : start + 3]))
+        whole = whole * 2 ** (3 * _LIMB) + fmpz_poly(np.asarray(words).tolist())
+    found = whole.coeffs()
+    return found + [0] * (digits.shape[1] - len(found))
+
+
 class Basis:
     """Recovers integers smaller than a quarter of the product M of its primes, by the Chinese remainder theorem."""
 
@@ -125,14 +138,17 @@ class Basis:
     def _digits(self) -> Array:
         return _limbs(self._parts, self._parts[-1].bit_length() // _LIMB + 1).T
 
-    def integers(self, residues: Array) -> list[int]:
+    def integers(self, residues: Array) -> list[Any]:
         """The integer that each column of residues stands for."""
-        found, size = [], 2 * len(self._digits)
+        found, size = list[Any](), 2 * len(self._digits)
         step = max(1, _CELLS_AT_ONCE // len(self._digits))
         for start in range(0, residues.shape[1], step):
             digits = (self._digits @ self._coordinates(residues[:, start : start + step])).astype(np.int64)
             for place in range(len(digits) - 1):
                 digits[place + 1] += digits[place] >> _LIMB
+            if len(digits) <= _SHORT_LIMBS:
+                found += _from_words(digits)
+                continue
             raw = digits.astype("<u2").T.tobytes()
             found += [int.from_bytes(raw[i : i + size], "little", signed=True) for i in range(0, len(raw), size)]
         return found

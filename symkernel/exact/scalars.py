@@ -194,9 +194,10 @@ def _distinct(polynomials: list[Any]) -> list[Any]:
 def _telescoped(ring: Ring, numerators: list[Any], before: list[Any], after: list[Any]) -> tuple[Any, int]:
     """The n and the count k with `n / after[k - 1]` the sum of the first k of `numerators / (before * after)`."""
     running, count = ring.one * 0, 0
+    quotient = operator.truediv if ring.are_monic(before) else ring.exact_quotient
     with suppress(DomainError):
         for numerator, old, new in zip(numerators, before, after):
-            running = ring.exact_quotient(running * new + numerator, old)
+            running = quotient(running * new + numerator, old)
             count += 1
     return running, count
 

@@ -13,6 +13,7 @@ from symkernel.errors import UndefinedError
 from symkernel.exact import sequential
 from symkernel.exact.case import POSITIVE
 from symkernel.exact.column import Column
+from symkernel.exact.definiteness import is_semidefinite
 from symkernel.exact.matrix import BallMatrix, DiagonalMatrix, Matrix, RationalMatrix
 from symkernel.exact.quotient import ONE, ZERO, Quotient, Scalar
 from symkernel.exact.scalars import (
@@ -102,6 +103,11 @@ def _polynomials(design: Design, outcomes: Matrix) -> _Polynomials:
     if features := design.low_rank:
         sources = [features.phi, features.sigma, outcomes]
         is_large = design.size * features.phi.width >= _LOW_RANK_BY_PRIMES_FROM
+        is_large = (
+            is_large
+            and type(getattr(features.sigma, "values", features.sigma)) is RationalMatrix
+            and is_semidefinite(features.sigma)
+        )
     else:
         fix = "Give the ridge as a positive number, such as 1, or use a kernel of lower rank."
         limits.require(design.size, limits.FULL_RANK_POINTS, "the number of points at full rank with this ridge", fix)

@@ -16,6 +16,7 @@ from symkernel.spaces.evaluator import Evaluator
 from symkernel.spaces.operators import Value, as_scalar
 from symkernel.syntax.tree import Node
 
+_MOST_KEPT = 100_000
 _ROLE = "a kernel's value"
 
 
@@ -68,6 +69,13 @@ class _Pairs(Mapping[str, Value]):
         return self._built[label]
 
     def products(self) -> Column:
+        # The members of an ensemble all ask for the products of the same points.
+        known: dict[int, Column] = vars(self.left).setdefault("products", {}) if self.left is self.right else {}
+        if (count := sum(self.lengths)) > _MOST_KEPT:
+            return self._products()
+        return known[count] if count in known else known.setdefault(count, self._products())
+
+    def _products(self) -> Column:
         whole = self.left @ self.right.transposed()
         assert type(whole) is RationalMatrix
         rows = whole.integers.tolist()

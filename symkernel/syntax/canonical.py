@@ -6,7 +6,7 @@ from flint import fmpq
 
 from symkernel.syntax.tree import Node, literal
 
-_EVEN, _ODD, _UNORDERED = ("abs", "cos"), ("sin", "tanh"), ("dot", "dist", "dist1", "dist2", "min", "max")
+_EVEN, _ODD, _UNORDERED = ("abs", "cos", "norm2"), ("sin", "tanh"), ("dot", "dist", "dist1", "dist2", "min", "max")
 
 
 def canonical(node: Node) -> tuple[int, str]:

@@ -83,7 +83,8 @@ def test_bordered_polynomials_where_hadamards_bound_is_reached():
 @pytest.mark.parametrize("bits", [0, 12, 52, 150])
 def test_updated_polynomials(steps, rank, bits):
     features = random_matrix(steps, rank, bits)
-    assert_updates_agree(features, indefinite(rank, 8), random_matrix(steps, 1, bits))
+    root = indefinite(rank, 8)
+    assert_updates_agree(features, root * root.transpose(), random_matrix(steps, 1, bits))
 
 
 @pytest.mark.parametrize(
