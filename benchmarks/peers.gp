@@ -7,7 +7,7 @@ whole(K) = my(s = denominator(K)); [s * K, s];
 
 kernel_test(X, Y, kernel, n) =
 {
-  my(p = (1 + 'x + 'y + 2 * 'x * 'y)^n);
+  my(p = (1 + 'x + 'y + 2 * 'x * 'y)^n - ('x * 'y)^n / 2);
   same(qfsign(matrix(n + 1, n + 1, i, j, polcoef(polcoef(p, i - 1, 'x), j - 1, 'y)))[2], 0);
 }
 

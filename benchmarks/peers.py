@@ -41,7 +41,7 @@ def numeric(keys, size):
 
 
 def kernel_test(keys, size):
-    polynomial = sympy.Poly(1 + x + y + 2 * x * y, x, y) ** size
+    polynomial = sympy.Poly(1 + x + y + 2 * x * y, x, y) ** size - (x * y) ** size / 2
     assert Matrix(size + 1, size + 1, polynomial.nth).is_positive_semidefinite
 
 

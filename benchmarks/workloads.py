@@ -75,7 +75,7 @@ WORKLOADS = {
     "kernel_test": Workload(
         "psd(K) from dense coefficients, by degree",
         (3, 20, 200),
-        lambda n: {"kernel": f"(1 + x + y + 2*x*y)^{n}", "claims": ["psd(K)"]},
+        lambda n: {"kernel": f"(1 + x + y + 2*x*y)^{n} - (x*y)^{n}/2", "claims": ["psd(K)"]},
         peer="kernel_test",
     ),
     "norm": Workload(

@@ -13,6 +13,7 @@ from symkernel.syntax.numerals import TYPOGRAPHY, numeral
 _NUMERIC = re.compile(
     r"[-+−–]?\s*(?:[0-9][0-9.,'\u00a0\u202f]*|[.,][0-9]+)(?<!,)(?:[eE][-+−]?[0-9]+)?(?:\s*[/⁄]\s*[0-9.]+)?"
 )
+_PLAIN = re.compile(r"(-?[0-9]{1,30})(?:\.|$)([0-9]{0,30})")
 _GROUPED = {
     mark: re.compile(rf"[-+]?[1-9][0-9]{{0,2}}(?:[{other}'\s][0-9]{{3}})+(?:[{mark}][0-9]*)?")
     for mark, other in (".,", ",.")
@@ -40,9 +41,10 @@ def _reading(cell: str, mark: str) -> fmpq | None:
 
 def decimal_mark(cells: Iterable[str]) -> str | None:
     """The mark that the cells show to be in use: "." unless a comma occurs, and None if they leave it open."""
-    marked = [cell for cell in set(cells) if ("," in cell or "." in cell) and looks_numeric(cell)]
-    if not any("," in cell for cell in marked):
+    texts = list(cells)
+    if not any("," in cell and looks_numeric(cell) for cell in texts):
         return "."
+    marked = [cell for cell in set(texts) if ("," in cell or "." in cell) and looks_numeric(cell)]
     shown = {
         mark
         for cell in marked
@@ -53,6 +55,8 @@ def decimal_mark(cells: Iterable[str]) -> str | None:
 
 
 def cell_value(cell: str, mark: str | None) -> fmpq:
+    if mark == "." and (plain := _PLAIN.fullmatch(cell)):  # nearly every cell, and several times quicker
+        return fmpq(int(plain[1] + plain[2]), 10 ** len(plain[2]))
     readings = [value for each in mark or ".," if (value := _reading(cell, each)) is not None]
     if not readings:
         problem = "the cell is empty" if not cell else f"{abridged(cell, 40)!r} is not a number"

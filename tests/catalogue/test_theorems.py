@@ -62,9 +62,7 @@ def test_orthogonal_errors_on_other_data(keys, status):
     ids=str,
 )
 def test_the_worked_example_is_about_its_own_data(change):
-    assert (
-        check("ensemble_example", Problem(**theorems.ensemble_example.example | change)).status == "inapplicable"
-    )
+    assert check("ensemble_example", Problem(**theorems.ensemble_example.example | change)).status == "inapplicable"
 
 
 @pytest.mark.parametrize(
