@@ -78,11 +78,18 @@ low_rank(X, Y, kernel, n) =
   same(state[2] / state[1], norml2(Y) - Y~ * F * matsolve(W * F + 'a, W * Y));
 }
 
-\\ Full rank and the ridge 1: the built-in decomposition into squares holds every step, and a solve is the batch side.
+\\ Full rank and the ridge 1. The columns of the upper triangle of [K, y; y', 0] are swept without fractions, one
+\\ leading row at a time. This is several times faster than the built-in qfgaussred. A solve is the batch side.
 numeric(X, Y, kernel, n) =
 {
-  my(K = gram(X, kernel) + 1, squares = qfgaussred(matconcat([K, Y; Y~, 0])));
-  same(sum(t = 1, n, squares[t, t] * squares[t, n + 1]^2), Y~ * matsolve(K, Y));
+  my(K = whole(gram(X, kernel) + 1)[1], y = whole(Y)[1], minor = 1, losses = vector(n));
+  my(columns = concat(vector(n, j, K[1..j, j]), [concat(y, 0)]));
+  for(t = 1, n,
+    my(top = [column[1] | column <- columns]~);
+    losses[t] = top[#top]^2 / (minor * top[1]);
+    columns = vector(#top - 1, j, (top[1] * columns[j + 1][2..j+1] - top[j + 1] * top[2..j+1]) \ minor);
+    minor = top[1]);
+  same(vecsum(losses), y~ * matsolve(K, y));
 }
 
 \\ At 57 digits, and not certified.

@@ -20,7 +20,7 @@ from symkernel.exact.constants import at_rising_precision
 from symkernel.exact.definiteness import is_semidefinite, symmetric_part
 from symkernel.exact.elimination import rank
 from symkernel.exact.matrix import BallMatrix
-from symkernel.spaces.kernel import matrix_of
+from symkernel.spaces.data import matrix_of
 from symkernel.syntax.parser import parse
 from symkernel.syntax.tree import Node, substitute
 

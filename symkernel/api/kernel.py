@@ -1,9 +1,9 @@
-"""Kernels and their spaces."""
+"""Kernels, and the problems that are built on them."""
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Sequence
-from typing import Any, TypeVar
+from collections.abc import Callable, Sequence
+from typing import TYPE_CHECKING, Any, TypeVar
 
 import sympy
 
@@ -15,10 +15,13 @@ from symkernel.claims import entries
 from symkernel.claims.problem import KernelSource
 from symkernel.claims.reading import as_tree, from_features
 from symkernel.errors import InputError
-from symkernel.spaces.arguments import sides, swapped
+from symkernel.spaces.arguments import sides
 from symkernel.spaces.families import on_coordinate
-from symkernel.syntax.tree import Node, literal, number, product_of, sum_of
+from symkernel.syntax.tree import Node, literal, product_of, sum_of
 from symkernel.syntax.unparser import unparse
+
+if TYPE_CHECKING:
+    from symkernel.api.rkhs import RKHS
 
 Built = TypeVar("Built", bound=Problem)
 
@@ -88,6 +91,8 @@ class Kernel(Problem):
 
     @property
     def rkhs(self) -> RKHS:
+        from symkernel.api.rkhs import RKHS  # which builds kernels in its turn
+
         return RKHS(self)
 
     def __call__(self, left: Any, right: Any, *, digits: int = 15) -> Any:
@@ -100,7 +105,7 @@ class Kernel(Problem):
 
     def gram(self, points: Any, *, digits: int = 15) -> Any:
         """The Gram matrix, which unlike G in a claim is a matrix even for one point."""
-        return _as_matrix(self.on(points).value("gram(K)", digits=digits))
+        return as_sympy_matrix(self.on(points).value("gram(K)", digits=digits))
 
     def __add__(self, other: Any) -> Kernel:
         return self._combined(other, sum_of)
@@ -150,7 +155,7 @@ class Kernel(Problem):
         return super().__repr__().replace("(kernel=", "(", 1)
 
 
-def _as_matrix(value: Any) -> Any:
+def as_sympy_matrix(value: Any) -> Any:
     return value if isinstance(value, sympy.MatrixBase) else sympy.ImmutableMatrix([[value]])
 
 
@@ -226,89 +231,3 @@ def read_on(problem: Problem, kernels: Sequence[Kernel], key: str | None, intake
     if key is not None:
         shared[key if isinstance(parts[0].kernel, Node) else "gram"] = parts[0].kernel
     problem._read(keys | shared, intake)
-
-
-class RKHS:
-    """The reproducing kernel Hilbert space of a kernel. Functions are formulas in x, as SymPy or as text.
-
-    >>> space = Kernel("(1 + x*y)^2").rkhs
-    >>> space.basis, space.norm2("1 + x"), "x^3" in space
-    ([1, x, x**2], 3/2, False)
-    """
-
-    def __init__(self, kernel: Any) -> None:
-        self.kernel = as_kernel(kernel)
-
-    @property
-    def dim(self) -> int:
-        return int(self.kernel.value("dim"))
-
-    @property
-    def basis(self) -> list[Any]:
-        return list(self.kernel.value("basis(K)"))
-
-    def __contains__(self, function: Any) -> bool:
-        return bool(self.kernel._call("member", function))
-
-    contains = __contains__
-
-    def inner(self, left: Any, right: Any) -> Any:
-        return self.kernel._call("inner", left, right)
-
-    def norm2(self, function: Any) -> Any:
-        """The squared norm."""
-        return self.kernel._call("norm2", function)
-
-    def project(self, function: Any, points: Any) -> Any:
-        """The orthogonal projection onto the span of the sections at these points."""
-        return self.kernel.on(points)._call("project", function)
-
-    def expand(self, function: Any, points: Iterable[Any]) -> list[Any]:
-        """The c with `function == sum(c[j] * K(x, points[j]))`. Points that are not needed get 0."""
-        return list(self.kernel._call("expansion", function, points))
-
-    def __add__(self, other: RKHS) -> RKHS:
-        return RKHS(self.kernel + other.kernel)
-
-    def _beside(self, other: RKHS) -> Problem:
-        pair = [self.kernel, other.kernel]
-        points: list[Any] | None = [] if isinstance(self.kernel._source, Node) else None
-        problem: Problem = assembled(Problem, pair, None, kernels=[k._source for k in pair], points=points, target=0)
-        return problem
-
-    def split(self, function: Any, other: RKHS) -> tuple[Any, Any]:
-        """The f1 in this space and f2 in the other that add up to the function with the least sum of squared norms."""
-        pair = self._beside(other)
-        return pair._call("share", function, 1), pair._call("share", function, 2)
-
-    def intersection(self, other: RKHS) -> RKHS:
-        """The functions in both spaces, with the sum of the two squared norms as their squared norm."""
-        pair, both = self._beside(other), "common([kernel[1], kernel[2]])"
-        if not pair.value(f"len({both})"):
-            return RKHS(self.kernel * 0)
-        products = f"[[inner(g, h, kernel[1]) + inner(g, h, kernel[2]) for g in {both}] for h in {both}]"
-        inverse, basis = _as_matrix(pair.value(f"inv({products})")), pair.value(both)
-        kernels = [self.kernel, other.kernel]
-        if not isinstance(self.kernel._source, Node):
-            values = sympy.Matrix.hstack(*basis)
-            return RKHS(assembled(Kernel, kernels, None, gram=(values * inverse * values.T).tolist()))
-        intake = Intake()
-        functions = [entries.tree(intake.plain(function)) for function in basis]
-        weights = [[entries.tree(intake.plain(weight)) for weight in row] for row in inverse.tolist()]
-        terms = [
-            product_of([w, g, swapped(h)])
-            for g, row in zip(functions, weights)
-            for h, w in zip(functions, row)
-            if w != number(0)
-        ]
-        return RKHS(
-            assembled(Kernel, kernels, None, intake, kernel=sum_of(terms), input_dim=int(pair.value("input_dim")))
-        )
-
-    __and__ = intersection
-
-    def _repr_latex_(self) -> str:
-        return self.kernel._repr_latex_().replace("$$", r"$$\mathcal{H}_K \text{ for }", 1)
-
-    def __repr__(self) -> str:
-        return f"RKHS({self.kernel!r})"

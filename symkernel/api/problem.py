@@ -26,7 +26,7 @@ from symkernel.files.problem_files import as_toml, normal_keys, read_job, read_k
 from symkernel.files.storage import PathLike, write
 from symkernel.render.display import problem_math
 from symkernel.render.text import shortened
-from symkernel.spaces.kernel import symbols_in
+from symkernel.spaces.data import symbols_in
 from symkernel.syntax.tree import Node, product_of, sum_of
 
 

@@ -2,9 +2,10 @@
 
 from symkernel.api.derivation import Derivation
 from symkernel.api.incoming import binary
-from symkernel.api.kernel import RKHS, Kernel
+from symkernel.api.kernel import Kernel
 from symkernel.api.models import Ensemble, Ridge
 from symkernel.api.problem import Problem, load
+from symkernel.api.rkhs import RKHS
 from symkernel.api.verbs import Claim, check, derive, prove, search
 from symkernel.api.verdict import Verdict
 from symkernel.claims.catalogue import theorems

@@ -17,8 +17,8 @@ from symkernel.claims.problem import as_datum
 from symkernel.errors import InputError, UndefinedError, abridged, suggestion
 from symkernel.spaces.arguments import argument_names
 from symkernel.spaces.builtins import CALLS, CONSTANTS
+from symkernel.spaces.data import Datum, Table
 from symkernel.spaces.families import FAMILIES, with_families
-from symkernel.spaces.kernel import Datum, Table
 from symkernel.spaces.unrolling import unrolled
 from symkernel.syntax.numerals import numeral
 from symkernel.syntax.parser import is_name, parse

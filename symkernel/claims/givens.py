@@ -9,8 +9,9 @@ from symkernel.exact.lazy import LazyMatrix
 from symkernel.exact.matrix import column, from_rows
 from symkernel.exact.quotient import ZERO, Scalar, symbol
 from symkernel.spaces.function import Function
-from symkernel.spaces.kernel import Remainder, Sections, TableKernel
+from symkernel.spaces.kernel import Remainder, Sections
 from symkernel.spaces.operators import Value, as_vector, collapsed
+from symkernel.spaces.table_kernel import TableKernel
 
 
 def given_values(goal: Goal, setting: Setting) -> dict[str, Value]:

@@ -11,7 +11,7 @@ from typing import Any, Literal
 from flint import fmpq
 
 from symkernel.spaces.arguments import argument_names
-from symkernel.spaces.kernel import Datum, Table, symbols_in
+from symkernel.spaces.data import Datum, Table, symbols_in
 from symkernel.syntax.tree import Node, literal, name, substitute
 from symkernel.syntax.unparser import unparse
 

@@ -17,9 +17,9 @@ from symkernel.exact.case import NEGATIVE
 from symkernel.exact.constants import at_rising_precision
 from symkernel.exact.scalars import holds
 from symkernel.spaces.arguments import argument_names, highest_coordinate, require_dimension, swapped
+from symkernel.spaces.data import Datum, Table, symbols_in, value_of
 from symkernel.spaces.domain import Domain
 from symkernel.spaces.families import natural_domain, stated_dimension
-from symkernel.spaces.kernel import Datum, Table, symbols_in, value_of
 from symkernel.syntax.tree import Node, number, product_of, sum_of
 
 

@@ -16,13 +16,15 @@ from symkernel.exact.case import tracked
 from symkernel.exact.matrix import Matrix, column
 from symkernel.exact.quotient import Scalar, symbol
 from symkernel.spaces.arguments import argument_names, highest_coordinate, is_scalar_formula, require_dimension, sides
+from symkernel.spaces.data import matrix_of, value_of
 from symkernel.spaces.design import Design
 from symkernel.spaces.domain import Domain
 from symkernel.spaces.ensemble import Ensemble
 from symkernel.spaces.function import Function
-from symkernel.spaces.kernel import FormulaKernel, Kernel, TableKernel, matrix_of, value_of
+from symkernel.spaces.kernel import FormulaKernel, Kernel
 from symkernel.spaces.ridge import Run
 from symkernel.spaces.rkhs import Space
+from symkernel.spaces.table_kernel import TableKernel
 from symkernel.spaces.unrolling import unrolled
 from symkernel.syntax.tree import Node, free_uses, sum_of
 

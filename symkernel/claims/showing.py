@@ -25,8 +25,9 @@ from symkernel.exact.quotient import Quotient, Scalar, symbol
 from symkernel.exact.relations import tidied
 from symkernel.spaces.domain import Domain
 from symkernel.spaces.function import Function
-from symkernel.spaces.kernel import Kernel, TableKernel
+from symkernel.spaces.kernel import Kernel
 from symkernel.spaces.operators import Value
+from symkernel.spaces.table_kernel import TableKernel
 from symkernel.spaces.trees import coordinate_names
 
 _EXACT_IF_IRRATIONAL_UP_TO = 3

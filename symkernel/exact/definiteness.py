@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
-from flint import fmpq
+from contextlib import suppress
+
+from flint import ctx, fmpq
 
 from symkernel.exact.budget import require_time
 from symkernel.exact.case import NONNEGATIVE, POSITIVE, ImpreciseError
@@ -13,6 +15,7 @@ from symkernel.exact.scalars import divide, dot, holds, is_zero
 from symkernel.exact.sequential import eliminate
 
 _SMALL = 12
+_BITS_FOR_EACH_ROW = 8
 
 
 def is_semidefinite(source: Matrix) -> bool:
@@ -27,6 +30,10 @@ def is_semidefinite(source: Matrix) -> bool:
             raise
         return False  # symmetric or not, the form takes a negative value
     if source.height > _SMALL and type(source) is RationalMatrix:
+        # Balls show most definite matrices to be so, far sooner than their long minors would.
+        with suppress(ImpreciseError), ctx.workprec(_BITS_FOR_EACH_ROW * source.height):
+            if _has_positive_pivots(BallMatrix(source.as_balls())):
+                return True
         # A symmetric matrix is congruent to its block on independent columns, padded with zeros.
         kept = independent_columns(source)
         return _has_positive_pivots(source.select(kept, kept))

@@ -8,7 +8,7 @@ from symkernel.errors import SymkernelError
 from symkernel.exact.exploration import SampleCase
 from symkernel.exact.feasible import Point
 from symkernel.hunt.instance import Field, Instance
-from symkernel.spaces.kernel import Datum, value_of
+from symkernel.spaces.data import Datum, value_of
 from symkernel.syntax.tree import Node, name, number
 
 _MOST_STEPS = 3

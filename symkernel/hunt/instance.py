@@ -15,8 +15,8 @@ from symkernel.claims.reading import as_tree
 from symkernel.claims.setting import KernelCache, Setting
 from symkernel.claims.theorem import Theorem
 from symkernel.exact.quotient import ONE
+from symkernel.spaces.data import Datum, Table, symbols_in, value_of
 from symkernel.spaces.domain import Domain
-from symkernel.spaces.kernel import Datum, Table, symbols_in, value_of
 from symkernel.spaces.witness import failing_subset
 from symkernel.syntax.parser import parse
 from symkernel.syntax.tree import Node

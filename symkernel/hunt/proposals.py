@@ -14,8 +14,8 @@ from symkernel.claims.evaluation import ClaimEvaluator
 from symkernel.errors import InputError, UndecidedError, UndefinedError
 from symkernel.exact.constants import NumericCase
 from symkernel.hunt.instance import Field, Instance, simplicity
+from symkernel.spaces.data import Table
 from symkernel.spaces.domain import Domain
-from symkernel.spaces.kernel import Table
 from symkernel.spaces.trees import combination, function_tree, point_tree
 from symkernel.syntax.parser import parse
 from symkernel.syntax.tree import Node, call, name

@@ -25,7 +25,7 @@ from symkernel.hunt.instance import Field, Instance
 from symkernel.hunt.proposals import Proposer, batch
 from symkernel.hunt.shrinking import shrunk
 from symkernel.hunt.solving import solved
-from symkernel.spaces.kernel import value_of
+from symkernel.spaces.data import value_of
 
 _BATCH = 200
 _IN_FLIGHT = 64

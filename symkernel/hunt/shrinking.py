@@ -12,7 +12,7 @@ from symkernel.exact.budget import OutOfTimeError, require_time
 from symkernel.exact.roots import simplest_between
 from symkernel.hunt.instance import Field, Instance, length, simplicity
 from symkernel.hunt.proposals import Proposer
-from symkernel.spaces.kernel import Datum
+from symkernel.spaces.data import Datum
 from symkernel.syntax.tree import Node, number
 
 Item = TypeVar("Item")

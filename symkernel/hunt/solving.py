@@ -12,7 +12,7 @@ from symkernel.claims.problem import as_datum
 from symkernel.errors import UndecidedError
 from symkernel.exact.budget import OutOfTimeError
 from symkernel.hunt.instance import Field, Instance
-from symkernel.spaces.kernel import Datum
+from symkernel.spaces.data import Datum
 from symkernel.spaces.trees import scalar_tree
 from symkernel.syntax.tree import Node, name
 

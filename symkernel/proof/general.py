@@ -20,7 +20,8 @@ from symkernel.proof.bilinearity import by_bilinearity
 from symkernel.proof.formulas import filled
 from symkernel.proof.induction import by_induction
 from symkernel.proof.record import Proof, StuckError
-from symkernel.spaces.kernel import FormulaKernel, symbols_in
+from symkernel.spaces.data import symbols_in
+from symkernel.spaces.kernel import FormulaKernel
 from symkernel.syntax.parser import parse
 from symkernel.syntax.tree import Node, number, substitute
 

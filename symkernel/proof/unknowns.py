@@ -22,7 +22,8 @@ from symkernel.proof.record import Proof, StuckError
 from symkernel.proof.vectors import holds_for_members
 from symkernel.spaces.builtins import CALLS
 from symkernel.spaces.construction.shapes import Reason
-from symkernel.spaces.kernel import Datum, Table, TableKernel
+from symkernel.spaces.data import Datum, Table
+from symkernel.spaces.table_kernel import TableKernel
 from symkernel.syntax.parser import parse
 from symkernel.syntax.tree import Node, name, number, product_of, sum_of
 

@@ -14,9 +14,9 @@ from symkernel.exact.scalars import dot, total
 from symkernel.proof.arithmetic import unsupported
 from symkernel.proof.members import DEFINITIONS
 from symkernel.spaces.builtins import FOLDS
+from symkernel.spaces.data import value_of
 from symkernel.spaces.evaluator import Evaluator
 from symkernel.spaces.function import Function
-from symkernel.spaces.kernel import value_of
 from symkernel.spaces.operators import Value
 from symkernel.syntax.parser import parse
 from symkernel.syntax.tree import Node, free_uses

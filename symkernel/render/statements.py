@@ -17,7 +17,7 @@ from symkernel.render.glossary import meanings
 from symkernel.render.notation import Notation
 from symkernel.render.typesetting import MOST_ROWS
 from symkernel.render.workings import conjuncts
-from symkernel.spaces.kernel import Datum
+from symkernel.spaces.data import Datum
 from symkernel.syntax.parser import parse
 from symkernel.syntax.tree import Node, name, number
 

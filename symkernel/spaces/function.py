@@ -18,7 +18,7 @@ from symkernel import limits
 from symkernel.exact.column import Column
 from symkernel.exact.matrix import Matrix, RationalMatrix, column, from_rows, placed, require_cells
 from symkernel.exact.quotient import ONE, ZERO, Scalar
-from symkernel.exact.ring import Exponents
+from symkernel.exact.ring import Exponents, Generator, ring_of
 from symkernel.exact.scalars import power, spread
 
 
@@ -181,6 +181,12 @@ class Function:
         if left is None or right is None:
             return Function.pointwise(operator.mul, self, other)
         limits.require(left[1].height * right[1].height, limits.POLYNOMIAL_TERMS // 5, "a product of two functions")
+        if type(left[1]) is type(right[1]) is RationalMatrix:
+            ring = ring_of(tuple(Generator("symbol", f"#{place:04}") for place in range(self.dimension)))
+            one, other_one = (
+                ring.from_terms(zip(basis.exponents, weights.entries)) for basis, weights in (left, right)
+            )
+            return Function.polynomial(self.dimension, dict(ring.terms(one * other_one)))
         terms: dict[Exponents, Scalar] = {}
         for first, u in zip(left[0].exponents, left[1].entries):
             for second, v in zip(right[0].exponents, right[1].entries):

@@ -1,4 +1,4 @@
-"""A kernel, or what is offered as one: a formula in x and y, or a table on the points 1..T."""
+"""A kernel, or what is offered as one: the interface, and a formula in x and y."""
 
 from __future__ import annotations
 
@@ -12,42 +12,22 @@ from symkernel import limits
 from symkernel.errors import UndecidedError, UndefinedError
 from symkernel.exact.case import current, tracked
 from symkernel.exact.definiteness import is_semidefinite
-from symkernel.exact.matrix import Matrix, column, from_rows, identity, matrix, require_cells, zeros
+from symkernel.exact.matrix import Matrix, from_rows, identity, matrix, require_cells, zeros
 from symkernel.exact.quotient import Quotient, Scalar
 from symkernel.exact.relations import with_common_exponentials
-from symkernel.exact.scalars import is_zero
 from symkernel.spaces.arguments import argument_names, swapped
-from symkernel.spaces.builtins import CONSTANTS
 from symkernel.spaces.construction.rules import construction
 from symkernel.spaces.construction.shapes import Ground, Reason
+from symkernel.spaces.data import Table, symbols_in
 from symkernel.spaces.domain import Domain
-from symkernel.spaces.evaluator import Evaluator
 from symkernel.spaces.expansion import Expansion, expand, extent
 from symkernel.spaces.function import Basis, Function, Monomials
-from symkernel.spaces.operators import as_scalar
 from symkernel.spaces.pairs import values_at_pairs
 from symkernel.syntax.canonical import canonical
-from symkernel.syntax.tree import Node, plain_names
+from symkernel.syntax.tree import Node
 
-Datum = fmpq | Node
-Table = tuple[tuple[Datum, ...], ...]
 _EXPONENTIAL_DEGREES = 20_000
 _EXACT_SIZES = (12, 9, 8, 7, 6, 6, 6, 5)  # the most points for 1, 2, … atoms
-
-
-def symbols_in(node: Node) -> set[str]:
-    return plain_names(node) - CONSTANTS
-
-
-def value_of(datum: Datum, role: str) -> Scalar:
-    return datum if type(datum) is fmpq else as_scalar(Evaluator().value(datum), role)  # type: ignore[arg-type]
-
-
-def matrix_of(rows: Table, width: int, role: str) -> Matrix:
-    entries = [datum for row in rows for datum in row]
-    return matrix(
-        len(rows), width, [value_of(datum, role) for datum in entries] if Node in map(type, entries) else entries
-    )
 
 
 def _related(entries: list[Scalar], size: int) -> list[Scalar]:
@@ -234,67 +214,3 @@ class FormulaKernel(Kernel):
         """The kernel itself, and the same formula on more inputs if their number is open."""
         wider = (2, 3, 4) if self.any_dimension else ()
         return [self, *(FormulaKernel(self.formula, Domain(self.domain.condition, size)) for size in wider)]
-
-
-@dataclass(frozen=True)
-class Indicators(Basis):
-    """On the points 1..size: the functions that are 1 at one of them."""
-
-    size: int
-
-    def number(self, point: Scalar) -> int:
-        """Which point this is, or 0. For a symbol, each of the points is a case of its own."""
-        if type(point) is fmpq:
-            return int(point.p) if point.q == 1 and 1 <= point <= self.size else 0
-        return next((number for number in range(1, self.size + 1) if is_zero(point - number)), 0)
-
-    def places(self, points: Matrix) -> list[int]:
-        numbers = list(map(self.number, points.entries))
-        if not all(numbers):
-            raise UndefinedError(f"the points of a Gram matrix are the whole numbers 1..{self.size}")
-        return [number - 1 for number in numbers]
-
-    def at(self, points: Matrix) -> Matrix:
-        return identity(self.size).select(self.places(points))
-
-    @property
-    def points(self) -> Matrix:
-        return column(list(map(fmpq, range(1, self.size + 1))))
-
-
-class TableKernel(Kernel):
-    dimension = 1
-
-    def __init__(self, table: Table) -> None:
-        self.table, self.basis = table, Indicators(len(table))
-        self.source = table
-        self.has_symbols = any(symbols_in(datum) for row in table for datum in row if isinstance(datum, Node))
-
-    @tracked
-    def _matrix(self) -> Matrix:
-        return matrix_of(self.table, len(self.table), "an entry of gram")
-
-    def contains(self, point: list[Scalar]) -> bool:
-        return bool(self.basis.number(point[0]))
-
-    def require_inside(self, points: Matrix) -> None:
-        self.basis.places(points)
-
-    def between(self, left: Matrix, right: Matrix) -> Matrix:
-        return self._matrix.select(self.basis.places(left), self.basis.places(right))
-
-    def expansion(self, most_terms: float = limits.POLYNOMIAL_TERMS) -> Expansion | None:
-        return Expansion(self.basis, self._matrix) if len(self.table) <= most_terms else None
-
-    @tracked
-    def reason(self) -> Reason | None:
-        try:
-            return Reason("the Gram matrix is semidefinite, by elimination") if is_semidefinite(self._matrix) else None
-        except UndecidedError:
-            return None
-
-    def by_coefficients(self) -> bool:
-        return is_semidefinite(self._matrix)
-
-    def samples(self, seed: int = 0) -> Iterator[list[fmpq]]:
-        return iter(self.basis.points.rows())

@@ -14,7 +14,8 @@ from symkernel.exact.scalars import total
 from symkernel.spaces.construction.shapes import proportion
 from symkernel.spaces.expansion import Expansion
 from symkernel.spaces.function import Function, Monomials
-from symkernel.spaces.kernel import FormulaKernel, Indicators, Kernel, Remainder, Sections
+from symkernel.spaces.kernel import FormulaKernel, Kernel, Remainder, Sections
+from symkernel.spaces.table_kernel import Indicators
 from symkernel.syntax.tree import Node
 
 _OUTSIDE = "the function is not in the kernel's space"

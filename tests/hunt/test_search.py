@@ -49,7 +49,7 @@ def test_each_false_variant_is_found_no_larger_than_listed(name):
         (Claim("regret <= 0", let={"regret": "loss - objective"}), {"kernel", "points", "outcomes", "ridge", "let"}),
         (Claim("loss <= c", assume="c > 3"), {"kernel", "points", "outcomes", "ridge", "assume", "values"}),
     ],
-    ids=str,
+    ids=lambda given: ",".join(sorted(given)) if isinstance(given, set) else str(given),
 )
 def test_a_witness_is_a_complete_file_that_replays(claim, keys, tmp_path, capsys):
     verdict, path = hunt(claim), tmp_path / "witness.toml"

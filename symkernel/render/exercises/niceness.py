@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 
 from flint import fmpq
 
-from symkernel.spaces.kernel import value_of
+from symkernel.spaces.data import value_of
 from symkernel.syntax.tree import Node, literal
 
 LARGEST_NUMERATOR = 999

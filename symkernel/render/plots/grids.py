@@ -11,7 +11,7 @@ from flint import arb, fmpq
 from symkernel.claims import entries
 from symkernel.errors import InputError
 from symkernel.exact.constants import at_rising_precision, certified_digits
-from symkernel.spaces.kernel import Datum, symbols_in, value_of
+from symkernel.spaces.data import Datum, symbols_in, value_of
 
 Interval = tuple[fmpq, fmpq]
 _MOST_SAMPLES = 10_000

@@ -30,7 +30,7 @@ from symkernel.render.plots.sampling import (
     sample,
 )
 from symkernel.render.plots.tracing import traces
-from symkernel.spaces.kernel import symbols_in
+from symkernel.spaces.data import symbols_in
 from symkernel.spaces.operators import as_scalar
 from symkernel.syntax.tree import Node, name, number
 from symkernel.syntax.unparser import unparse
