@@ -151,7 +151,8 @@ def search(field: Field, *, seed: int = 0, executor: Executor | None = None, ins
 
 
 def _fruitless(field: Field, counts: Counter[str], undefined: str | None, largest: int) -> Verdict:
-    evidence = {"instances": str(counts.total()), "met_hypotheses": str(counts["true"]), "largest": str(largest)}
+    evidence = {"instances": str(counts.total()), "met_hypotheses": str(counts["true"])}
+    evidence |= {"largest": str(largest)} if largest else {}
     evidence |= {"undefined": undefined} if undefined else {}
     if undefined and not counts["true"]:
         return verdict_on(field.goal, "inapplicable", undefined, evidence=evidence)

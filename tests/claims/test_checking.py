@@ -172,7 +172,7 @@ def test_a_time_limit_changes_no_verdict_that_arrives():
 
 
 def test_running_out_of_time_is_undecided():
-    loops = "for i in range(0, 100000) for j in range(0, 100000)"
+    loops = "for i in range(0, 3000) for j in range(0, 3000)"
     verdict = check(f"all(i + j >= 0 {loops})", RUN, seconds=0.05)
     assert verdict.status == "undecided"
     assert "time ran out" in verdict.reason

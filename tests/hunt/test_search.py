@@ -57,7 +57,7 @@ def test_a_witness_is_a_complete_file_that_replays(claim, keys, tmp_path, capsys
     verdict.save(path)
     assert load(path).keys() == verdict.witness
     replayed = check(load(path))
-    assert (replayed.status, replayed.reason) == ("refuted", "on this data")
+    assert (replayed.status, replayed.reason) == ("refuted", "on this data" if "points" in keys else "for this kernel")
     assert (replayed.evidence["left"], replayed.evidence["right"]) == (
         verdict.evidence["left"],
         verdict.evidence["right"],
@@ -239,13 +239,15 @@ def test_the_command_drops_a_hypothesis(capsys):
 def test_a_fruitless_search_is_undecided_with_its_counts(instances):
     verdict = hunt("loss >= objective", instances=instances)
     assert (verdict.status, verdict.witness, bool(verdict)) == ("undecided", {}, False)
-    assert verdict.evidence == {"instances": str(instances), "met_hypotheses": str(instances)}
+    assert verdict.evidence["instances"] == verdict.evidence["met_hypotheses"] == str(instances)
+    assert f"T up to {verdict.evidence['largest']}" in verdict.reason
     assert f"{instances} of {instances} instances met the hypotheses" in verdict.reason
 
 
 def test_instances_that_miss_a_hypothesis_are_counted_apart():
     some, none = (hunt("loss >= 0", assume=assume, instances=100) for assume in ("T == 2", "T < 0"))
     assert 0 < int(some.evidence["met_hypotheses"]) < 100
+    assert some.evidence["largest"] == "2"
     assert (none.status, none.evidence) == ("undecided", {"instances": "100", "met_hypotheses": "0"})
 
 
