@@ -15,7 +15,7 @@ from symkernel.exact.scalars import divide, dot, holds, is_zero
 from symkernel.exact.sequential import eliminate
 
 _SMALL = 12
-_BITS_FOR_EACH_ROW = 8
+_BASE_BITS, _BITS_FOR_EACH_ROW = 128, 2
 
 
 def is_semidefinite(source: Matrix) -> bool:
@@ -31,7 +31,7 @@ def is_semidefinite(source: Matrix) -> bool:
         return False  # symmetric or not, the form takes a negative value
     if source.height > _SMALL and type(source) is RationalMatrix:
         # Balls show most definite matrices to be so, far sooner than their long minors would.
-        with suppress(ImpreciseError), ctx.workprec(_BITS_FOR_EACH_ROW * source.height):
+        with suppress(ImpreciseError), ctx.workprec(_BASE_BITS + _BITS_FOR_EACH_ROW * source.height):
             if _has_positive_pivots(BallMatrix(source.as_balls())):
                 return True
         # A symmetric matrix is congruent to its block on independent columns, padded with zeros.
