@@ -141,13 +141,19 @@ def power(base: Scalar, exponent: int) -> Scalar:
     if type(base) is Column and (exponent > 64 or not base.is_rational()):
         return each(power, base, exponent)
     if type(base) is arb:
-        # Arb's own power is nan for a ball around zero.
-        half = power(base, exponent // 2) if exponent > 1 else ONE
-        return half * half * base if exponent % 2 else half * half
+        return by_squaring(base, exponent) if exponent else ONE
     if type(base) is not Quotient:
         bits = max(map(fmpq.height_bits, items_of(base)), default=0)
         limits.require((bits - 1) * exponent, limits.NUMBER_BITS, "the size in bits of a power")
     return base**exponent
+
+
+def by_squaring(base: Any, exponent: int) -> Any:
+    """A positive power from products alone. Arb's own power is nan for a ball around zero."""
+    if exponent == 1:
+        return base
+    half = by_squaring(base, exponent // 2)
+    return half * half * base if exponent % 2 else half * half
 
 
 def total(values: Sequence[Scalar]) -> Scalar:

@@ -19,7 +19,7 @@ from symkernel.exact.column import Column
 from symkernel.exact.matrix import Matrix, RationalMatrix, column, from_rows, placed, require_cells
 from symkernel.exact.quotient import ONE, ZERO, Scalar
 from symkernel.exact.ring import Exponents, Generator, ring_of
-from symkernel.exact.scalars import power, spread
+from symkernel.exact.scalars import by_squaring, power, spread
 
 
 class Basis(ABC):
@@ -78,7 +78,7 @@ class Monomials(Basis):
                 if lower is not None:
                     value = lower * coordinates[place]
                     break
-                value = value * _powered(coordinates[place], exponent)
+                value = value * by_squaring(coordinates[place], exponent)
             known[exponents] = value
         return list(known.values())
 
@@ -198,7 +198,7 @@ class Function:
         if self.in_monomials() is None:
             return Function.pointwise(lambda value: power(value, exponent), self)
         limits.require(exponent, limits.FEATURES, "the exponent of a function")
-        result: Function = _powered(self, exponent) if exponent else Function.constant(self.dimension, ONE)
+        result: Function = by_squaring(self, exponent) if exponent else Function.constant(self.dimension, ONE)
         return result
 
 
@@ -206,11 +206,3 @@ def monomials_of(basis: Monomials, coordinates: Sequence[Function]) -> list[Func
     """Each monomial with these functions for its variables."""
     one = Function.constant(coordinates[0].dimension, ONE)
     return [reduce(operator.mul, (g**k for g, k in zip(coordinates, exponents)), one) for exponents in basis.exponents]
-
-
-def _powered(base: Any, exponent: int) -> Any:
-    """A positive power by squaring, which unlike `**` is safe for balls around zero."""
-    if exponent == 1:
-        return base
-    half = _powered(base, exponent // 2)
-    return half * half * base if exponent % 2 else half * half
