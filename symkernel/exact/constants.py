@@ -5,9 +5,10 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Mapping
 from typing import TypeVar
 
-from flint import arb, fmpq
+from flint import arb, ctx, fmpq, fmpz
 
 from symkernel.errors import UndecidedError
+from symkernel.exact.balls import ball_ends, magnitude
 from symkernel.exact.budget import OutOfTimeError
 from symkernel.exact.case import (
     ANY_SIGN,
@@ -23,7 +24,7 @@ from symkernel.exact.case import (
 )
 from symkernel.exact.column import items_of
 from symkernel.exact.elementary import substitute
-from symkernel.exact.printing import ball_ends, decimal_text
+from symkernel.exact.printing import decimal_text
 from symkernel.exact.quotient import Quotient, Scalar, simplest
 from symkernel.exact.relations import vanishes
 from symkernel.exact.ring import Generator, Polynomial, Ring
@@ -31,6 +32,7 @@ from symkernel.exact.scalars import ball_signs, rational_sign
 
 QUICK_PRECISIONS = (128, 512, 2048)
 SLOW_PRECISIONS = (8192, 32768)
+_LONGEST_UNSHIFTED = 100_000  # bits before or after the point
 Result = TypeVar("Result")
 
 
@@ -155,14 +157,17 @@ def certified_digits(value: Scalar, digits: int) -> str:
         low, high = (decimal_text(end, digits) for end in ball_ends(value * arb(10) ** -shift if shift else value))
         if low == high:
             mantissa, _, exponent = low.partition("e")
-            return f"{mantissa}e{int(exponent) + shift:+d}" if shift else low
+            return f"{mantissa}e{'+' if shift > 0 else ''}{fmpz(int(exponent) + shift)}" if shift else low
     raise ImpreciseError("the enclosure leaves a digit open")
 
 
 def _decimal_shift(ball: arb) -> int:
-    """A power of ten to take out of a ball whose ends would be too long to write as rationals."""
-    exponent = int(ball.mid().man_exp()[1]) + ball.bits()
-    return 0 if abs(exponent) < 1_000_000 else exponent * 3010299956639812 // 10**16 + 100
+    """A power of ten to take out of a ball whose ends would be long rationals. What is left keeps an exponent."""
+    exponent = magnitude(ball.mid())
+    if abs(exponent) < _LONGEST_UNSHIFTED:
+        return 0
+    with ctx.workprec(exponent.bit_length() + 64):
+        return int((exponent * arb(2).log() / arb(10).log()).mid().floor().unique_fmpz()) + 100
 
 
 def _digits_of_atoms(value: Quotient, digits: int) -> str:

@@ -63,7 +63,8 @@ def exp(value: Scalar) -> Scalar:
     value = lowest_terms(value)
     if _plainly(value, 0):
         return ONE
-    if type(value) is not Quotient and abs(value) > limits.EXPONENT**2:
+    # Far below zero there is no limit: a Gaussian kernel gets there on any data that are not scaled.
+    if type(value) is not Quotient and value > limits.EXPONENT**2:
         limits.require(float("inf"), limits.EXPONENT**2, "the argument of exp")
     if (found := _multiple_of("log", value)) and found[0].q == 1:
         return power(found[1].arguments[0], int(found[0].p))

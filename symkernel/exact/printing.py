@@ -74,14 +74,6 @@ def constraint_text(constraint: Constraint) -> str:
     return f"{polynomial_text(constraint.ring, constraint.polynomial)} {relation} 0"
 
 
-def ball_ends(ball: arb) -> tuple[fmpq, fmpq]:
-    """The exact ends of a finite ball."""
-    middle, radius = (
-        fmpq(mantissa) * fmpq(2) ** int(exponent) for mantissa, exponent in (ball.mid().man_exp(), ball.rad().man_exp())
-    )
-    return middle - radius, middle + radius
-
-
 def decimal_text(value: fmpq, digits: int) -> str:
     """The value rounded to this many significant digits, with ties going to the even neighbour."""
     if not value:

@@ -7,9 +7,9 @@ from collections.abc import Sequence
 from flint import fmpq
 
 from symkernel.errors import UndecidedError
+from symkernel.exact.balls import ball_ends
 from symkernel.exact.case import NEGATIVE, NONNEGATIVE, NONPOSITIVE, NULL, POSITIVE, Constraint
 from symkernel.exact.constants import enclose, sign_at
-from symkernel.exact.printing import ball_ends
 from symkernel.exact.quotient import ZERO, Quotient, Scalar, coefficients_in
 from symkernel.exact.region import Region, normalised
 from symkernel.exact.ring import ring_of

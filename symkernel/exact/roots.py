@@ -7,7 +7,7 @@ from itertools import pairwise
 
 from flint import arb, ctx, fmpq, fmpq_poly, fmpz_poly
 
-from symkernel.exact.printing import ball_ends
+from symkernel.exact.balls import ball_ends
 
 
 @dataclass

@@ -9,11 +9,11 @@ import z3
 from flint import fmpq, fmpq_poly
 
 from symkernel.errors import UndecidedError
+from symkernel.exact.balls import ball_ends
 from symkernel.exact.budget import solver_seconds
 from symkernel.exact.case import NEGATIVE, NONNEGATIVE, NONPOSITIVE, NONZERO, NULL, POSITIVE, Constraint
 from symkernel.exact.constants import NumericCase, enclose
 from symkernel.exact.elementary import root
-from symkernel.exact.printing import ball_ends
 from symkernel.exact.quotient import Quotient, Scalar, generator_value
 from symkernel.exact.ring import Generator, Polynomial, Ring
 from symkernel.exact.roots import real_roots

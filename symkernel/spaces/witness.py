@@ -9,13 +9,13 @@ from typing import NamedTuple
 from flint import arb, fmpq
 
 from symkernel.errors import LimitError, UndecidedError, UndefinedError
+from symkernel.exact.balls import ball_ends
 from symkernel.exact.budget import OutOfTimeError, require_time
 from symkernel.exact.case import NEGATIVE, NONZERO
 from symkernel.exact.constants import NumericCase
 from symkernel.exact.definiteness import negative_direction, symmetric_part
 from symkernel.exact.elimination import whole_multiple
 from symkernel.exact.matrix import Matrix, column, from_rows, inner_product
-from symkernel.exact.printing import ball_ends
 from symkernel.exact.quotient import Scalar
 from symkernel.exact.scalars import holds, is_surely
 from symkernel.spaces.kernel import Kernel
