@@ -8,6 +8,7 @@ from symkernel.errors import InputError, LimitError, SymkernelError, UndecidedEr
 if TYPE_CHECKING:
     from symkernel.api.public import *  # noqa: F403
 
+__version__ = "0.1.0"
 __all__ = [  # noqa: F405
     "RKHS",
     "Claim",

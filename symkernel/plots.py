@@ -9,9 +9,9 @@ from __future__ import annotations
 from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING, Any
 
+from symkernel.api.claim import with_example
 from symkernel.api.incoming import Intake
 from symkernel.api.problem import Problem, load
-from symkernel.api.verbs import with_example
 from symkernel.claims import problem as core
 from symkernel.errors import InputError
 from symkernel.render.plots.asymptotics import asymptotic_charts

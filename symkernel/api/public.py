@@ -1,12 +1,13 @@
 """What `symkernel` exports."""
 
+from symkernel.api.claim import Claim
 from symkernel.api.derivation import Derivation
 from symkernel.api.incoming import binary
 from symkernel.api.kernel import Kernel
 from symkernel.api.models import Ensemble, Ridge
 from symkernel.api.problem import Problem, load
 from symkernel.api.rkhs import RKHS
-from symkernel.api.verbs import Claim, check, derive, prove, search
+from symkernel.api.verbs import check, derive, prove, search
 from symkernel.api.verdict import Verdict
 from symkernel.claims.catalogue import theorems
 from symkernel.claims.illustrations import illustrations

@@ -6,6 +6,7 @@ import argparse
 from collections.abc import Sequence
 from typing import Any
 
+from symkernel import __version__
 from symkernel.cli.exercise_options import add_exercise_options
 from symkernel.cli.plot_options import add_plot_options
 
@@ -64,6 +65,7 @@ def build_parser() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(
         prog="symkernel", description="Exact verification for kernel methods.", epilog=_EXIT
     )
+    parser.add_argument("--version", action="version", version=f"symkernel {__version__}")
     commands = parser.add_subparsers(dest="command", metavar="COMMAND", required=True)
 
     def command(name: str, module: str, text: str) -> argparse.ArgumentParser:
@@ -73,9 +75,9 @@ def build_parser() -> argparse.ArgumentParser:
         return sub
 
     command("demo", "demo", "verify the ensemble theorem's example and the ridge identity")
-    _add_verdict_options(
-        command("check", "verdicts", "check claims on your data, for every value of its symbols"), None
-    )
+    check = command("check", "verdicts", "check claims on your data, for every value of its symbols")
+    _add_verdict_options(check, None)
+    check.add_argument("--no-proofs", dest="proofs", action="store_false", help="only compute; use no general proof")
     search = command("search", "verdicts", "look for a counterexample, varying whatever is left open")
     prove = command("prove", "verdicts", "prove claims for every kernel and every size, or find a counterexample")
     for verb in (search, prove):
