@@ -8,7 +8,21 @@ import pytest
 import symkernel
 
 PACKAGE = Path(symkernel.__file__).parent
-ORDER = ["errors", "limits", "exact", "syntax", "spaces", "claims", "files", "hunt", "proof", "render", "api", "cli"]
+ORDER = [
+    "errors",
+    "limits",
+    "exact",
+    "workers",
+    "syntax",
+    "spaces",
+    "claims",
+    "files",
+    "hunt",
+    "proof",
+    "render",
+    "api",
+    "cli",
+]
 ENTRY_POINTS = ["__init__", "__main__", "exercises", "kernels", "oracle", "plots"]
 BUILTINS_THAT_EXECUTE = {"eval", "exec", "compile", "__import__"}
 UNTRUSTED_IN_SYMPY = {"sympify", "parse_expr", "simplify", "nsimplify", "equals", "lambdify"}
@@ -58,7 +72,8 @@ def test_only_the_command_line_prints(nodes):
             return ast.unparse(node) in ("sys.stdout", "sys.stderr")
         return isinstance(node, ast.Name) and node.id == "print"
 
-    assert {layer for layer, _, node in nodes if prints(node)} == {"cli"}
+    # A worker's standard streams are pipes to its caller.
+    assert {layer for layer, _, node in nodes if prints(node)} == {"cli", "workers"}
 
 
 def test_no_text_is_executed_and_nothing_is_simplified(nodes):

@@ -2,16 +2,13 @@
 
 from __future__ import annotations
 
-import os
+import subprocess
 import sys
-import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 
+from symkernel.cli import clock
 from symkernel.errors import abridged
-from symkernel.exact.budget import processes
-
-_CLEAR = "\r\x1b[K"
 
 
 @contextmanager
@@ -20,19 +17,12 @@ def progress(label: str) -> Iterator[None]:
     if not sys.stderr.isatty():
         yield
         return
-    clock = processes().Process(target=_count, args=(abridged(" ".join(label.split()), 40), os.getpid()), daemon=True)
-    clock.start()
-    try:
-        yield
-    finally:
-        clock.kill()
-        clock.join()
-        print(_CLEAR, end="", file=sys.stderr, flush=True)
-
-
-def _count(label: str, parent: int) -> None:
-    start = time.monotonic()
-    time.sleep(1)
-    while os.getppid() == parent:
-        print(f"{_CLEAR}{label}: {time.monotonic() - start:.0f} s (Ctrl-C stops)", end="", file=sys.stderr, flush=True)
-        time.sleep(0.5)
+    shown = abridged(" ".join("".join(c if c.isprintable() else " " for c in label).split()), 40)
+    command = [sys.executable, "-I", "-S", clock.__file__, shown]
+    with subprocess.Popen(command, stdin=subprocess.PIPE, start_new_session=True) as counting:
+        try:
+            yield
+        finally:
+            counting.kill()
+            counting.wait()
+            print(clock.CLEAR_LINE, end="", file=sys.stderr, flush=True)

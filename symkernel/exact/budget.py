@@ -1,33 +1,47 @@
-"""Time limits: a deadline that loops and solvers consult, and a worker process for calls that cannot be stopped."""
+"""Time limits that loops and solvers consult. `symkernel.workers` stops the calls that never look at a clock."""
 
 from __future__ import annotations
 
-import gc
-import os
-import signal
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
+from dataclasses import dataclass
 from math import inf
-from typing import Any, TypeVar
 
-from symkernel.errors import LimitError, UndecidedError
-
-Result = TypeVar("Result")
-_DEADLINE: ContextVar[float] = ContextVar("deadline", default=inf)
 _SOLVER_SECONDS = 10.0
-_GRACE_SECONDS = 0.25
 
 
-class OutOfTimeError(UndecidedError):
-    """The time allowed has passed."""
+class OutOfTimeError(Exception):
+    """The time allowed has passed.
+
+    That says nothing about the mathematics, so it is no `UndecidedError`: code that takes one of those for "no rule
+    applies" and remembers it must never see this. Only whoever set the deadline catches it.
+    """
+
+
+@dataclass(eq=False)
+class Deadline:
+    """`solver_timeouts` counts the questions that a solver gave up on, each of which more time might settle."""
+
+    end: float
+    is_head_start: bool = False
+    solver_timeouts: int = 0
+
+
+_NO_DEADLINE = Deadline(inf)
+_DEADLINE: ContextVar[Deadline] = ContextVar("deadline", default=_NO_DEADLINE)
+current_deadline = _DEADLINE.get
 
 
 @contextmanager
-def deadline(seconds: float | None) -> Iterator[None]:
-    """Within the block, `seconds_left` counts down. An inner deadline never outlasts an outer one."""
-    token = _DEADLINE.set(min(_DEADLINE.get(), inf if seconds is None else time.monotonic() + seconds))
+def deadline(seconds: float | None, *, is_head_start: bool = False) -> Iterator[None]:
+    """Within the block, `seconds_left` counts down. An inner deadline never outlasts an outer one.
+
+    Work on a head start will be tried again if it has to be, so it gives up before a step that looks too long.
+    """
+    end = min(current_deadline().end, inf if seconds is None else time.monotonic() + seconds)
+    token = _DEADLINE.set(Deadline(end, is_head_start))
     try:
         yield
     finally:
@@ -35,7 +49,14 @@ def deadline(seconds: float | None) -> Iterator[None]:
 
 
 def seconds_left() -> float:
-    return _DEADLINE.get() - time.monotonic()
+    return current_deadline().end - time.monotonic()
+
+
+def require_time(estimate: float = 0.0) -> None:
+    """Raise OutOfTimeError if time is up. `estimate` is the seconds that the next step may take without a pause."""
+    limit = current_deadline()
+    if time.monotonic() + (estimate if limit.is_head_start else 0.0) >= limit.end:
+        raise OutOfTimeError
 
 
 def solver_seconds() -> float:
@@ -44,61 +65,8 @@ def solver_seconds() -> float:
     return _SOLVER_SECONDS if left == inf else max(left / 2, 0)
 
 
-def require_time() -> None:
-    if seconds_left() <= 0:
-        raise OutOfTimeError("time ran out")
-
-
-def processes() -> Any:
-    """Forking is quick, and asks for no `if __name__` guard in the caller's script."""
-    import multiprocessing
-
-    return multiprocessing.get_context("fork" if hasattr(os, "fork") else "spawn")
-
-
-def bounded(work: Callable[[], Result], seconds: float | None) -> Result:
-    """`work()`, stopped after `seconds` even in the middle of a FLINT call."""
-    if seconds is None:
-        return work()
-    context = processes()
-    reader, writer = context.Pipe(duplex=False)
-    worker = context.Process(target=_serve, args=(work, seconds, writer))
-    worker.start()
-    writer.close()
-    try:
-        if not reader.poll(seconds + _GRACE_SECONDS):
-            raise OutOfTimeError("time ran out")
-        failed, outcome = reader.recv()
-    except EOFError:
-        raise LimitError("the computation is too large: its process died, most likely for lack of memory.") from None
-    finally:
-        worker.kill()
-        worker.join()
-        reader.close()
-    if failed:
-        raise outcome
-    result: Result = outcome
-    return result
-
-
-def _serve(work: Callable[[], Any], seconds: float, writer: Any) -> None:
-    if hasattr(signal, "alarm"):
-        # Should the caller be killed, nobody would be left to stop this process.
-        signal.signal(signal.SIGALRM, signal.SIG_DFL)
-        signal.alarm(int(seconds) + 3)
-    try:
-        with deadline(seconds):
-            writer.send((False, work()))
-    except BaseException as error:
-        writer.send((True, error))
-
-
-@contextmanager
-def rare_collections() -> Iterator[None]:
-    """Long problems make many small objects and no cycles, and Python's collector would walk them again and again."""
-    thresholds = gc.get_threshold()
-    gc.set_threshold(200_000, *thresholds[1:])
-    try:
-        yield
-    finally:
-        gc.set_threshold(*thresholds)
+def note_solver_timeout() -> None:
+    """Whatever is being computed now owes its outcome to the clock, and must not be reused under another deadline."""
+    if current_deadline().is_head_start:
+        raise OutOfTimeError
+    current_deadline().solver_timeouts += 1

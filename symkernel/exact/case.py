@@ -15,7 +15,9 @@ from typing import Any, Generic, NamedTuple, Self, TypeVar
 from flint import ctx
 
 from symkernel.errors import UndecidedError
+from symkernel.exact.budget import Deadline, current_deadline, note_solver_timeout
 from symkernel.exact.ring import Polynomial, Ring
+from symkernel.exact.threads import shared
 
 # A relation to zero is the set of signs that it allows.
 NEGATIVE, NULL, POSITIVE = 1, 2, 4
@@ -37,6 +39,10 @@ class TieError(ImpreciseError):
     """Two narrow balls overlap. Most likely the numbers are equal, which no precision can show."""
 
 
+class OverlapError(UndecidedError):
+    """The highest precision did not settle a sign, and no known relation makes the number zero."""
+
+
 class Constraint(NamedTuple):
     """The polynomial has one of these signs. A `proved` one follows from a lemma, and needs no case of its own."""
 
@@ -51,7 +57,10 @@ class Constraint(NamedTuple):
 
 @dataclass(eq=False)
 class Record:
-    """A cached value with all that it depended on: constraints, other records, and the way irrationals were held."""
+    """A cached value with all that it depended on: constraints, other records, and the way irrationals were held.
+
+    If a solver ran out of time on the way, it depends on that deadline too.
+    """
 
     value: Any
     log: list[Any]
@@ -68,6 +77,8 @@ class Case(ABC):
         self._valid: set[Record] = set()
 
     def __enter__(self) -> Self:
+        self._lock = shared.precision_lock
+        self._lock.acquire()
         self._outer = _CURRENT.set(self), ctx.prec
         ctx.prec = self.precision or ctx.prec
         return self
@@ -75,6 +86,7 @@ class Case(ABC):
     def __exit__(self, *error: object) -> None:
         _CURRENT.reset(self._outer[0])
         ctx.prec = self._outer[1]
+        self._lock.release()
 
     @abstractmethod
     def test(self, constraint: Constraint) -> bool:
@@ -115,6 +127,10 @@ class Case(ABC):
     def _agrees(self, entry: Any) -> bool:
         if type(entry) is Record:
             return self.admits(entry)
+        if type(entry) is Deadline:
+            if entry is current_deadline():
+                note_solver_timeout()  # what uses the record owes as much to the clock
+            return entry is current_deadline()
         try:
             return self.test(entry) if type(entry) is Constraint else bool(entry == self.mode)
         except UndecidedError:
@@ -126,8 +142,11 @@ class Case(ABC):
         try:
             record = next((record for record in records if self.admits(record)), None)
             if record is None:
-                self.log = []
+                self.log, limit = [], current_deadline()
+                timeouts = limit.solver_timeouts
                 record = Record(compute(), self.log)
+                if limit.solver_timeouts != timeouts:
+                    record.log.append(limit)
                 self._valid.add(record)
                 records[:] = [record, *records[:2]]
         except BaseException:

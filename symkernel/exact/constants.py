@@ -7,9 +7,9 @@ from typing import TypeVar
 
 from flint import arb, ctx, fmpq, fmpz
 
-from symkernel.errors import UndecidedError
+from symkernel.errors import LimitError, UndecidedError
 from symkernel.exact.balls import ball_ends, magnitude
-from symkernel.exact.budget import OutOfTimeError
+from symkernel.exact.budget import require_time
 from symkernel.exact.case import (
     ANY_SIGN,
     NEGATIVE,
@@ -19,6 +19,7 @@ from symkernel.exact.case import (
     Case,
     Constraint,
     ImpreciseError,
+    OverlapError,
     TieError,
     current,
 )
@@ -81,7 +82,7 @@ def sign_at(value: Scalar, symbols: Mapping[str, Scalar]) -> int:
         return NULL
     if sign := _strict_sign(value, {}, SLOW_PRECISIONS):
         return sign
-    raise UndecidedError(f"the enclosures overlap at {SLOW_PRECISIONS[-1]} bits, and no known relation makes a tie")
+    raise OverlapError(f"the enclosures overlap at {SLOW_PRECISIONS[-1]} bits, and no known relation makes a tie")
 
 
 def _strict_sign(value: Scalar, symbols: Mapping[str, Scalar], precisions: Iterable[int]) -> int:
@@ -132,16 +133,21 @@ def at_rising_precision(compute: Callable[[], Result], *, start: int = 0, patien
     for precision in ladder:
         if precision is not None and is_tied and not patient:
             continue
+        require_time()
         try:
             with NumericCase(precision):
                 return compute()
         except ImpreciseError as error:
             reached, is_tied = precision or reached, isinstance(error, TieError)
         except UndecidedError as error:
-            if precision is not None or isinstance(error, OutOfTimeError):
+            if precision is not None:
                 raise
-            obstacle = f", and {error}" if "enclosures" not in str(error) else ", and no known relation makes a tie"
-    raise UndecidedError(f"the enclosures overlap at {reached} bits{obstacle}")
+            obstacle = f", and {'no known relation makes a tie' if isinstance(error, OverlapError) else error}"
+        except LimitError:
+            if not reached:
+                raise
+            obstacle = obstacle or ", and a closer look would be too large"
+    raise OverlapError(f"the enclosures overlap at {reached} bits{obstacle}")
 
 
 def certified_digits(value: Scalar, digits: int) -> str:
@@ -167,7 +173,7 @@ def _decimal_shift(ball: arb) -> int:
     if abs(exponent) < _LONGEST_UNSHIFTED:
         return 0
     with ctx.workprec(exponent.bit_length() + 64):
-        return int((exponent * arb(2).log() / arb(10).log()).mid().floor().unique_fmpz()) + 100
+        return int(ball_ends(exponent * arb(2).log() / arb(10).log())[0].floor()) + 100
 
 
 def _digits_of_atoms(value: Quotient, digits: int) -> str:

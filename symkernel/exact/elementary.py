@@ -261,6 +261,19 @@ def substitute(value: Scalar, symbols: Mapping[str, Scalar]) -> Scalar:
     return with_generators(value, replacement)
 
 
+def renamed(value: Scalar, symbols: Mapping[str, Scalar]) -> Scalar:
+    """The value with other symbols in place of these. No atom is computed afresh, so no sign is asked for."""
+
+    def replacement(generator: Generator) -> Scalar:
+        if generator.symbols.isdisjoint(symbols):
+            return generator_value(generator)
+        if generator.kind == "symbol":
+            return symbols[generator.text]
+        return atom(generator.kind, *(lowest_terms(renamed(argument, symbols)) for argument in generator.arguments))
+
+    return with_generators(value, replacement)
+
+
 def with_generators(value: Scalar, replacement: Callable[[Generator], Scalar]) -> Scalar:
     """The value with every generator replaced."""
     if type(value) is not Quotient:

@@ -4,11 +4,12 @@ from __future__ import annotations
 
 from typing import NamedTuple
 
-from flint import fmpq, fmpz
+from flint import fmpq, fmpz, nmod_mat
 
 from symkernel.errors import UndefinedError
 from symkernel.exact.budget import require_time
 from symkernel.exact.case import ImpreciseError
+from symkernel.exact.costs import require_affordable, require_characteristic, require_solvable
 from symkernel.exact.matrix import (
     BallMatrix,
     DiagonalMatrix,
@@ -19,10 +20,13 @@ from symkernel.exact.matrix import (
     from_rows,
     identity,
     rational_matrix,
+    require_balls,
 )
 from symkernel.exact.quotient import ONE, ZERO, Scalar
 from symkernel.exact.scalars import divide, is_zero, product, total
 
+_UNCHECKED_SIZE, _RANK_ASSUMED_FULL = 3, 30
+_PRIME = 2**61 - 1
 _SINGULAR = "the inverse of a singular matrix"
 
 
@@ -72,8 +76,19 @@ def _clear(row: list[Scalar], leading: list[Scalar], place: int) -> None:
         row[place + 1 :] = [entry - multiple * other for entry, other in zip(row[place + 1 :], leading[place + 1 :])]
 
 
+def _require_reducible(source: RationalMatrix) -> None:
+    """Reducing solves a system on the pivots for each other column. The rank modulo a prime says how large that is."""
+    most = min(source.shape)
+    if most <= _UNCHECKED_SIZE:
+        return
+    require_affordable("a matrix", bits=0, word_products=most * source.height * source.width)
+    likely = most if most <= _RANK_ASSUMED_FULL else nmod_mat(source.integers, _PRIME).rank()
+    require_solvable(likely, source.bits, max(source.shape) - likely + 1)
+
+
 def echelon(source: Matrix) -> Echelon:
     if type(source) is RationalMatrix:
+        _require_reducible(source)
         reduced, denominator, count = source.integers.rref()
         places = [next(j for j in range(i, source.width) if reduced[i, j]) for i in range(count)]
         form = RationalMatrix(reduced).select(range(count))
@@ -93,15 +108,20 @@ def independent_columns(source: Matrix) -> list[int]:
 
 
 def rank(source: Matrix) -> int:
-    if type(source) is BallMatrix and source.height == source.width and abs(source.balls.det()) > 0:
+    if type(source) is BallMatrix and source.height == source.width and abs(determinant(source)) > 0:
         return source.height
-    return int(source.integers.rank()) if type(source) is RationalMatrix else len(independent_columns(source))
+    if type(source) is not RationalMatrix:
+        return len(independent_columns(source))
+    _require_reducible(source)
+    return int(source.integers.rank())
 
 
 def determinant(source: Matrix) -> Scalar:
     if type(source) is RationalMatrix:
+        require_solvable(source.height, source.bits, 2)  # which is how FLINT finds most of it
         return fmpq(source.integers.det(), source.denominator**source.height)
     if type(source) is BallMatrix:
+        require_balls(source.height**2, products=source.height)
         return source.balls.det()
     if type(source) is DiagonalMatrix:
         return product(source.values.entries)
@@ -113,6 +133,7 @@ def characteristic(source: Matrix) -> list[Scalar]:
     """The c with `det(source + λI) == sum(c[j] * λ^(n - j))`, by Faddeev and LeVerrier if FLINT cannot."""
     size = source.height
     if type(source) is RationalMatrix:
+        require_characteristic(size, source.bits)
         coefficients = (-source.integers).charpoly().coeffs()[::-1]
         return [fmpq(c, source.denominator**j) for j, c in enumerate(coefficients)]
     found, power = [ONE], source
@@ -127,12 +148,14 @@ def characteristic(source: Matrix) -> list[Scalar]:
 def solve(square: Matrix, right: Matrix) -> Matrix:
     """The X with `square @ X == right`. A singular matrix is an undefined term."""
     if type(square) is RationalMatrix and type(right) is RationalMatrix:
+        require_solvable(square.height, square.bits + right.bits // max(square.height, 1), right.width)
         try:
             solution = rational_matrix(square.integers.solve(right.integers))
         except ZeroDivisionError:
             raise UndefinedError(_SINGULAR) from None
         return solution.scaled(fmpq(square.denominator, right.denominator))
     if type(square) is BallMatrix:
+        require_balls(square.height * max(square.height, right.width), products=3 * square.height)
         try:
             return BallMatrix(square.balls.solve(right.as_balls(), algorithm="precond"))
         except ZeroDivisionError:

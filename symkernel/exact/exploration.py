@@ -12,7 +12,7 @@ from collections.abc import Callable, Iterator, Sequence
 from typing import TypeVar
 
 from symkernel.errors import LimitError, UndecidedError, UndefinedError
-from symkernel.exact.budget import OutOfTimeError, require_time
+from symkernel.exact.budget import require_time
 from symkernel.exact.case import ANY_SIGN, NONZERO, NULL, POSITIVE, Case, Constraint, current, mirrored
 from symkernel.exact.column import Column
 from symkernel.exact.constants import is_identically_zero, sign_at
@@ -26,6 +26,18 @@ from symkernel.exact.scalars import rational_sign
 Result = TypeVar("Result")
 _MOST_CASES = 5_000
 _FACTORED_TERMS = 300
+
+
+class DependsError(UndecidedError):
+    """The result differs between the values that meet this constraint and those that do not."""
+
+    def __init__(self, constraint: Constraint) -> None:
+        super().__init__(f"it depends on whether {constraint_text(constraint)}; say which with assume or values")
+        self.constraint = constraint
+
+    def __reduce__(self) -> tuple[type[UndecidedError], tuple[object, ...]]:
+        """FLINT's polynomials do not pickle, and another process needs only the message."""
+        return UndecidedError, self.args
 
 
 class _SymbolicCase(Case):
@@ -132,7 +144,7 @@ class GenericCase(_SymbolicCase):
         if not self._is_possible(constraint):
             return False
         self.note_mode()  # whoever catches this has learnt nothing that another case could reuse
-        raise UndecidedError(f"it depends on whether {constraint_text(constraint)}; say which with assume or values")
+        raise DependsError(constraint)
 
     def conditions(self) -> list[Constraint]:
         """The factors that were taken not to vanish, and that might."""
@@ -193,8 +205,6 @@ def always(condition: Callable[[], bool], within: Sequence[Constraint] | None = 
 
     try:
         return all(result for _, _, result in explore(run))
-    except OutOfTimeError:
-        raise
     except (UndecidedError, UndefinedError, LimitError):
         return False
 

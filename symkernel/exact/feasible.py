@@ -17,7 +17,7 @@ from symkernel.exact.elementary import algebraic
 from symkernel.exact.quotient import Quotient, Scalar
 from symkernel.exact.relaxation import relaxed
 from symkernel.exact.roots import real_roots, simplest_between, squarefree
-from symkernel.exact.scalars import rational_sign
+from symkernel.exact.scalars import rational_polynomial_at, rational_sign
 
 Point = dict[str, Scalar]
 _SIMPLE = [fmpq(text) for text in ("1", "0", "2", "-1", "1/2", "3", "-2", "1/3", "-1/2", "10", "1/10", "-10")]
@@ -100,7 +100,8 @@ def _on_a_line(constraints: Sequence[Constraint]) -> Scalar | None:
     """Between neighbouring roots no sign changes, so one point of each gap and each root are all there is to try."""
 
     def meets(value: fmpq) -> bool:
-        return all(rational_sign(c.polynomial(value)) & c.signs for c in constraints)
+        require_time()
+        return all(rational_sign(rational_polynomial_at(c.polynomial, value)) & c.signs for c in constraints)
 
     for value in _SIMPLE[:5]:
         if meets(value):

@@ -137,6 +137,7 @@ class LazyMatrix:
                 is_sandwich = (
                     len(outer[0]) == 1
                     and type(last := outer[1][-1]) is type(left) is RationalMatrix
+                    and last.shape == left.shape[::-1]
                     and (last.transposed() - left).is_zero()
                 )
                 frame = left if is_sandwich else beside([left, _multiplied_out(outer[1]).transposed()], left.height)

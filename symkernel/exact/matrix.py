@@ -7,13 +7,15 @@ from collections.abc import Iterable, Sequence
 from functools import cached_property, reduce
 from typing import Any
 
-from flint import arb, arb_mat, fmpq, fmpq_mat, fmpz, fmpz_mat
+from flint import arb, arb_mat, ctx, fmpq, fmpq_mat, fmpz, fmpz_mat
 
 from symkernel import limits
+from symkernel.exact.budget import require_time
+from symkernel.exact.costs import longest_entry, product_cost, require_affordable, words
 from symkernel.exact.quotient import ONE, ZERO, Scalar
 from symkernel.exact.scalars import dot, is_zero, polynomial_at
 
-_UNCHECKED_CELLS = 100_000
+_UNCHECKED_CELLS, _UNCHECKED_PRODUCT_CELLS, _UNCHECKED_BITS = 2_000, 36, 1_000_000
 
 
 class Matrix:
@@ -72,11 +74,15 @@ class Matrix:
     def __matmul__(self, other: Matrix) -> Matrix:
         require_cells(self.height, other.width)
         if BallMatrix in (type(self), type(other)):
+            require_balls(self.height * other.width, products=self.width)
             return BallMatrix(self.as_balls() * other.as_balls())
         if type(other) is PolynomialColumn and type(self) is RationalMatrix:
             return PolynomialColumn(self @ other.coefficients, other.variable, other.scale)
-        columns = other.columns()
-        return matrix(self.height, other.width, [dot(row, column) for row in self.rows() for column in columns])
+        columns, entries = other.columns(), []
+        for row in self.rows():
+            require_time()
+            entries += [dot(row, column) for column in columns]
+        return matrix(self.height, other.width, entries)
 
     def as_balls(self) -> Any:
         return arb_mat(self.height, self.width, self.entries)
@@ -106,6 +112,11 @@ class RationalMatrix(Matrix):
             return list(map(fmpq, self.integers.entries()))
         return [fmpq(entry, self.denominator) for entry in self.integers.entries()]
 
+    @cached_property
+    def bits(self) -> int:
+        """The length of the longest of the integers and the denominator."""
+        return max(longest_entry(self.integers), int(self.denominator.bit_length()))
+
     def at(self, row: int, column: int = 0) -> Scalar:
         return fmpq(self.integers[row, column], self.denominator)
 
@@ -122,12 +133,21 @@ class RationalMatrix(Matrix):
     def scaled(self, factor: Scalar) -> Matrix:
         if type(factor) is not fmpq:
             return super().scaled(factor)
-        return self if factor == 1 else RationalMatrix(self.integers * factor.p, self.denominator * factor.q)
+        if factor == 1:
+            return self
+        self._require_room_for(factor.p)
+        return RationalMatrix(self.integers * factor.p, self.denominator * factor.q)
+
+    def _require_room_for(self, factor: fmpz) -> None:
+        """Every entry is about to be multiplied by this."""
+        if (bits := self.height * self.width * factor.bit_length()) > _UNCHECKED_BITS:
+            require_affordable("a matrix", bits=bits)
 
     def shifted(self, shift: Scalar) -> Matrix:
         if type(shift) is not fmpq:
             return super().shifted(shift)
         common = self.denominator.lcm(shift.q)
+        self._require_room_for(common // self.denominator)
         integers, step = self.integers * (common // self.denominator), (shift * common).p
         for i in range(self.height):
             integers[i, i] += step
@@ -140,6 +160,7 @@ class RationalMatrix(Matrix):
             return RationalMatrix(self.integers + other.integers, self.denominator)
         shared = self.denominator.gcd(other.denominator)
         mine, theirs = self.denominator // shared, other.denominator // shared
+        self._require_room_for(mine * theirs)
         return RationalMatrix(self.integers * theirs + other.integers * mine, mine * other.denominator)
 
     def __neg__(self) -> Matrix:
@@ -149,9 +170,14 @@ class RationalMatrix(Matrix):
         if type(other) is not RationalMatrix:
             return super().__matmul__(other)
         require_cells(self.height, other.width)
+        if (cells := self.height * other.width) > _UNCHECKED_PRODUCT_CELLS:
+            # A side that is larger than the product cannot make it larger than what is held already.
+            bits = sum(side.bits for side in (self, other) if side.height * side.width <= cells)
+            require_affordable("a matrix", bits=cells * bits, word_products=cells * self.width * words(bits))
         return RationalMatrix(self.integers * other.integers, self.denominator * other.denominator)
 
     def as_balls(self) -> Any:
+        require_balls(self.height * self.width)
         return arb_mat(self.integers) / arb(self.denominator)
 
     def is_zero(self) -> bool:
@@ -211,6 +237,8 @@ class DiagonalMatrix(Matrix):
         if type(other) is PolynomialColumn and type(values) is RationalMatrix:
             return PolynomialColumn(self @ other.coefficients, other.variable, other.scale)
         if type(other) is RationalMatrix and type(values) is RationalMatrix:
+            if self.height * width > _UNCHECKED_CELLS:
+                require_affordable("a matrix", bits=self.height * width * values.bits)
             factors = [factor for factor in values.integers.entries() for _ in range(width)]
             integers = fmpz_mat(self.height, width, list(map(operator.mul, factors, other.integers.entries())))
             return RationalMatrix(integers, values.denominator * other.denominator)
@@ -238,6 +266,12 @@ def require_cells(height: int, width: int) -> None:
         limits.require(height * width, limits.MATRIX_CELLS, f"the number of cells of a {height}×{width} matrix", fix)
 
 
+def require_balls(cells: int, *, products: int = 1) -> None:
+    """For so many balls at the working precision, each a sum of so many products. Arb keeps a few copies."""
+    work = cells * products * product_cost(ctx.prec)
+    require_affordable("a matrix of enclosures", bits=4 * cells * ctx.prec, word_products=work)
+
+
 def matrix(height: int, width: int, entries: Iterable[Scalar]) -> Matrix:
     """The matrix with these entries, row after row."""
     values = list(entries)
@@ -255,10 +289,11 @@ def matrix(height: int, width: int, entries: Iterable[Scalar]) -> Matrix:
 
 def _require_common_denominator(values: list[fmpq]) -> None:
     """Over one denominator every entry is as long as that is."""
-    common, fix = fmpz(1), "Use fewer points, or points with fewer digits."
+    common = fmpz(1)
     for start in range(0, len(values), 1000):
         common = reduce(fmpz.lcm, map(fmpq.denom, values[start : start + 1000]), common)
-        limits.require(len(values) * common.bit_length(), limits.POLYNOMIAL_BITS, "the size in bits of the matrix", fix)
+        bits = len(values) * common.bit_length()
+        require_affordable("the matrix", bits=bits, word_products=10 * words(bits))
 
 
 def rational_matrix(rationals: Any) -> RationalMatrix:

@@ -16,6 +16,7 @@ import numpy as np
 from flint import fmpq_poly
 
 from symkernel.exact.budget import require_time
+from symkernel.exact.costs import longest_entry, require_affordable, require_characteristic
 from symkernel.exact.residues import Array, Basis, Integers, prime_bits, primes, primes_beyond, reduce
 
 _STAGES = 10
@@ -125,6 +126,7 @@ def updated_polynomials(features: Any, sigma: Any, outcomes: Any) -> tuple[list[
     """As in `sequential`, for `K = features @ sigma @ features.T` with a semidefinite sigma."""
     steps, size = features.nrows(), features.ncols()
     fs, weights, ys = _ints(features.transpose()), _ints(sigma), _ints(outcomes)
+    require_characteristic(size, 2 * longest_entry(features) + longest_entry(sigma))
     # Each coefficient of D[t] grows with t, and by Cauchy and Schwarz one of N[t] is at most |y| times as large.
     last = (-sigma * (features.transpose() * features)).charpoly().coeffs()[::-1]
     length = isqrt(sum(map(mul, ys, ys))) + 1
@@ -132,6 +134,8 @@ def updated_polynomials(features: Any, sigma: Any, outcomes: Any) -> tuple[list[
     source, mixing = Integers(fs + ys), Integers(weights)
     bits = prime_bits(max(size, _BLOCK), max(bounds[-1].bit_length(), source.bits, mixing.bits))
     moduli, blocks = primes_beyond(bits, bounds[-1]), steps // _BLOCK + 1
+    held = 64 * steps * size * max(2 * len(moduli), 3 * size)
+    require_affordable("the on-line steps", bits=held, word_products=len(moduli) * steps * size**3)
     found = np.empty((size, len(moduli), 2, blocks * _BLOCK))
     for group, p in _groups(moduli, steps * size * size, _CELLS_IN_CACHE):
         data = np.zeros((len(p), size + 1, blocks * _BLOCK))
@@ -148,6 +152,7 @@ def updated_polynomials(features: Any, sigma: Any, outcomes: Any) -> tuple[list[
                 vectors = reduce(g * coefficient[:, None] - np.einsum("pijt,pjt->pit", covariances, vectors), p)
     levels = []
     for residues, bound in zip(found, bounds[1:]):
+        require_time()
         basis = Basis(primes_beyond(bits, bound))
         in_order = _transposed(residues[: len(basis.moduli)], blocks)[..., : steps + 1]
         levels.append(basis.integers(in_order.reshape(len(in_order), -1)))

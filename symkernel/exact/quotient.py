@@ -14,15 +14,17 @@ from typing import Any, TypeAlias
 from flint import fmpq
 from flint.utils.flint_exceptions import DomainError
 
+from symkernel.exact.budget import require_time
 from symkernel.exact.column import Column, each, items_of
+from symkernel.exact.costs import require_polynomial
 from symkernel.exact.ring import Exponents, Generator, Polynomial, Ring, joined, ring_of
 
 # An fmpq, a Quotient or an arb ball, or a Column of them. FLINT's stubs cannot express how these mix.
 Scalar: TypeAlias = Any
 Factors: TypeAlias = tuple[tuple[Polynomial, int], ...]
 ZERO, ONE = fmpq(0), fmpq(1)
-_UNCHECKED_FACTORS = 16
-_UNCHECKED_TERM_PRODUCTS = 1_000_000
+_UNCHECKED_FACTORS, _UNCHECKED_DEGREE = 16, 100
+_UNCHECKED_TERM_PRODUCTS = 100_000
 
 
 class Quotient:
@@ -134,6 +136,8 @@ class Quotient:
         ring = self.ring
         above = _expand(ring, self.numerator, [(f, e) for f, e in self.factors if e > 0], check=True)
         below = _expand(ring, ring.one, [(f, -e) for f, e in self.factors if e < 0], check=True)
+        if ring.is_line and len(below) > _UNCHECKED_DEGREE:
+            require_polynomial("a fraction", len(above) + len(below), ring.bits(above) + ring.bits(below), products=10)
         common = above.gcd(below)
         if not common.is_constant():
             common = common / ring.content(common)
@@ -222,6 +226,7 @@ def _merged(first: Factors, second: Iterable[tuple[Polynomial, int]]) -> Factors
 def _expand(ring: Ring, start: Polynomial, powers: list[tuple[Polynomial, int]], *, check: bool = False) -> Polynomial:
     if not powers:
         return start
+    require_time()
     if (
         check
         or len(powers) > _UNCHECKED_FACTORS
@@ -244,16 +249,16 @@ def _times(left: Polynomial, right: Polynomial) -> Polynomial:
 def folded(operation: Callable[[Any, Any], Any], values: list[Any]) -> Any:
     """Combine neighbours, then their results, so that operands stay of like size."""
     while len(values) > 1:
+        require_time()
         values = [*map(operation, values[::2], values[1::2]), *values[len(values) & ~1 :]]
     return values[0]
 
 
 def _multiply(left: Quotient, right: Quotient) -> Scalar:
     ring = left.ring
-    if not ring.is_line:
-        first, second = items_of(left.numerator)[-1], items_of(right.numerator)[-1]
-        if len(first) * len(second) > _UNCHECKED_TERM_PRODUCTS:
-            ring.require_room([(first, 1), (second, 1)])
+    first, second = items_of(left.numerator)[-1], items_of(right.numerator)[-1]
+    if len(first) * len(second) > _UNCHECKED_TERM_PRODUCTS:
+        ring.require_room([(first, 1), (second, 1)])
     return simplest(ring, _times(left.numerator, right.numerator), _merged(left.factors, right.factors))
 
 

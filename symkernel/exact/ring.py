@@ -12,6 +12,7 @@ from flint import fmpq, fmpq_mpoly_ctx, fmpq_poly, fmpz
 
 from symkernel import limits
 from symkernel.errors import UndecidedError
+from symkernel.exact.costs import require_polynomial
 
 # An fmpq_poly in a ring with one generator, otherwise an fmpq_mpoly; inside a batch, a Column of them.
 Polynomial: TypeAlias = Any
@@ -124,8 +125,8 @@ class Ring:
             return int(max(polynomial.numer().height_bits(), polynomial.denom().bit_length()))
         return int(max(map(fmpq.height_bits, polynomial.coeffs()), default=0))
 
-    def require_room(self, factors: Iterable[tuple[Polynomial, int]]) -> None:
-        """Refuse a product of powers whose expansion would not fit in memory."""
+    def require_room(self, factors: Iterable[tuple[Polynomial, int]], *, copies: int = 1) -> None:
+        """Refuse a product of powers whose expansion, or so many like it, would not fit in memory."""
         sparse, bits, degrees = 1, 0, [0] * len(self.generators)
         for polynomial, exponent in factors:
             length = max(len(polynomial), 1)
@@ -138,7 +139,7 @@ class Ring:
         terms = dense if self.is_line else min(sparse, dense, comb(sum(degrees) + len(degrees), len(degrees)))
         fix = "Give some symbols a value, or use fewer points or a lower power."
         limits.require(terms, limits.TERM_PRODUCTS, "the number of terms of an expanded polynomial", fix)
-        limits.require(terms * (bits + 8), limits.POLYNOMIAL_BITS, "the size in bits of an expanded polynomial", fix)
+        require_polynomial("an expanded polynomial", copies * terms, bits, products=1 if self.is_line else 4)
 
 
 @lru_cache(maxsize=4096)

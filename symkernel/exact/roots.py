@@ -8,6 +8,8 @@ from itertools import pairwise
 from flint import arb, ctx, fmpq, fmpq_poly, fmpz_poly
 
 from symkernel.exact.balls import ball_ends
+from symkernel.exact.budget import require_time
+from symkernel.exact.costs import require_polynomial
 
 
 @dataclass
@@ -22,6 +24,7 @@ class Isolated:
         """Shrink the interval, by half or more on a logarithmic scale."""
         if self.low == self.high:
             return
+        require_time()
         middle = _middle(self.low, self.high)
         value = self.polynomial(middle)
         # The low end may itself be a neighbouring root; the slope then gives the sign just inside it.
@@ -54,6 +57,7 @@ class Isolated:
 
 def squarefree(polynomial: fmpq_poly) -> fmpq_poly:
     whole = polynomial.numer()
+    require_polynomial("a search for roots", len(whole), whole.height_bits() + len(whole), products=20)
     return fmpq_poly(whole / whole.gcd(whole.derivative()))
 
 
@@ -108,6 +112,8 @@ def _variations(polynomial: fmpz_poly) -> int:
 
 def _root_count_bound(polynomial: fmpq_poly, low: fmpq, high: fmpq) -> int:
     """At least the number of roots in the open interval, and exact when it is 0 or 1."""
+    growth = polynomial.degree() * (low.height_bits() + high.height_bits() + 1)
+    require_polynomial("a search for roots", len(polynomial), polynomial.numer().height_bits() + growth, products=20)
     on_unit_interval = polynomial(fmpq_poly([low, high - low])).numer()
     return _variations(fmpz_poly(on_unit_interval.coeffs()[::-1])(fmpz_poly([1, 1])))
 

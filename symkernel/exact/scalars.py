@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import operator
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
 from functools import reduce
 from itertools import permutations
@@ -14,6 +14,7 @@ from flint.utils.flint_exceptions import DomainError
 
 from symkernel import limits
 from symkernel.errors import UndecidedError, UndefinedError
+from symkernel.exact.budget import require_time
 from symkernel.exact.case import (
     ANY_SIGN,
     NEGATIVE,
@@ -27,10 +28,12 @@ from symkernel.exact.case import (
     mirrored,
 )
 from symkernel.exact.column import Column, NeedsLoopError, each, items_of
+from symkernel.exact.costs import product_cost, require_affordable
 from symkernel.exact.quotient import ONE, ZERO, Quotient, Scalar, folded, lowest_terms, simplest, unpacked
 from symkernel.exact.ring import Ring
 
 _SUMMED_IN_ORDER = 12
+_STEPS_BETWEEN_LOOKS = 16  # at the clock
 _TIE = 2**300
 
 
@@ -138,22 +141,26 @@ def power(base: Scalar, exponent: int) -> Scalar:
     limits.require(abs(exponent), limits.EXPONENT, "the exponent")
     if exponent < 0:
         return power(divide(ONE, base), -exponent)
-    if type(base) is Column and (exponent > 64 or not base.is_rational()):
+    if type(base) is Column and not base.is_rational():
         return each(power, base, exponent)
     if type(base) is arb:
         return by_squaring(base, exponent) if exponent else ONE
     if type(base) is not Quotient:
-        bits = max(map(fmpq.height_bits, items_of(base)), default=0)
-        limits.require((bits - 1) * exponent, limits.NUMBER_BITS, "the size in bits of a power")
+        bits = (max(map(fmpq.height_bits, items_of(base)), default=0) - 1) * exponent
+        limits.require(bits, limits.NUMBER_BITS, "the size in bits of a power")
+        if type(base) is Column:
+            count = len(base.items)
+            require_affordable("a column of powers", bits=count * bits, word_products=count * product_cost(bits))
     return base**exponent
 
 
-def by_squaring(base: Any, exponent: int) -> Any:
+def by_squaring(base: Any, exponent: int, times: Callable[[Any, Any], Any] = operator.mul) -> Any:
     """A positive power from products alone. Arb's own power is nan for a ball around zero."""
     if exponent == 1:
         return base
-    half = by_squaring(base, exponent // 2)
-    return half * half * base if exponent % 2 else half * half
+    half = by_squaring(base, exponent // 2, times)
+    square = times(half, half)
+    return times(square, base) if exponent % 2 else square
 
 
 def total(values: Sequence[Scalar]) -> Scalar:
@@ -203,6 +210,8 @@ def _telescoped(ring: Ring, numerators: list[Any], before: list[Any], after: lis
     quotient = operator.truediv if ring.are_monic(before) else ring.exact_quotient
     with suppress(DomainError):
         for numerator, old, new in zip(numerators, before, after):
+            if not count % _STEPS_BETWEEN_LOOKS:
+                require_time()
             running = quotient(running * new + numerator, old)
             count += 1
     return running, count
@@ -227,19 +236,23 @@ def polynomial_at(coefficients: Sequence[Scalar], point: Scalar) -> Scalar:
 
 def rational_polynomial_at(polynomial: fmpq_poly | Column, point: Scalar) -> Scalar:
     """The value of a polynomial with rational coefficients, or of each of a column of them."""
+    degree = max((p.degree() for p in items_of(polynomial)[-1:]), default=0)  # the last of a column is the longest
     if type(point) is fmpq:
+        limits.require(degree * (point.height_bits() - 1), limits.NUMBER_BITS * 10, "the size in bits of a power")
         return each(lambda p: p(point), polynomial)
     if type(point) is Quotient and point.ring.is_line and all(exponent > 0 for _, exponent in point.factors):
-        inner = point.numerator
-        for factor, exponent in point.factors:
-            inner = inner * factor**exponent
-        return simplest(point.ring, polynomial if inner.is_gen() else each(lambda p: p(inner), polynomial))
+        inner = point.fraction()[0]
+        if inner.is_gen():
+            return simplest(point.ring, polynomial)
+        point.ring.require_room([(inner, max(degree, 1))], copies=len(items_of(polynomial)))
+        return simplest(point.ring, each(lambda p: p(inner), polynomial))
     return each(lambda p: _horner(p.coeffs(), point), polynomial)
 
 
 def _horner(coefficients: Sequence[Scalar], point: Scalar) -> Scalar:
     result = ZERO
     for coefficient in reversed(coefficients):
+        require_time()
         result = result * point + coefficient
     return result
 

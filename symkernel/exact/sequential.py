@@ -12,6 +12,7 @@ from typing import Any
 from flint import fmpq, fmpz, fmpz_mat
 
 from symkernel.exact.budget import require_time
+from symkernel.exact.costs import longest_entry, require_affordable, require_characteristic
 from symkernel.exact.elimination import solve
 from symkernel.exact.matrix import BallMatrix, Matrix, RationalMatrix, beside
 from symkernel.exact.quotient import ONE, ZERO, Scalar
@@ -57,7 +58,10 @@ def _adjugate_times(square: Matrix, characteristic: list[Scalar], vector: Matrix
 def adjugate_coefficients(square: Matrix, characteristic: list[Scalar], right: Matrix) -> list[Matrix]:
     """The coefficients of `adj(square + λI) @ right`, from the highest power down, by Cayley and Hamilton."""
     found = [right][: square.height]
+    if type(square) is RationalMatrix and right.width > 1:
+        require_characteristic(square.height, square.bits * right.width)
     for coefficient in characteristic[1:-1]:
+        require_time()
         found.append(right.scaled(coefficient) - square @ found[-1])
     return found
 
@@ -109,6 +113,8 @@ def updated_numbers(features: Any, weighted: Any, outcomes: list[fmpz], shift: f
     The lists stop short where a determinant is zero.
     """
     size = features.ncols()
+    length = size * max(shift.bit_length(), longest_entry(features) + longest_entry(weighted))
+    require_affordable("the on-line steps", bits=(size**2 + 2 * len(outcomes)) * length)
     adjugate, moment = fmpz_mat(size, size), fmpz_mat(1, size)
     for i in range(size):
         adjugate[i, i] = shift ** (size - 1)
@@ -117,6 +123,7 @@ def updated_numbers(features: Any, weighted: Any, outcomes: list[fmpz], shift: f
         last, row = determinants[-1], fmpz_mat(1, size, feature)
         if not last:
             break
+        require_time()
         solved = adjugate * fmpz_mat(size, 1, update)
         numerators.append((moment * solved)[0, 0])
         determinants.append(last + (row * solved)[0, 0])

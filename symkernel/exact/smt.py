@@ -10,7 +10,7 @@ from flint import fmpq, fmpq_poly
 
 from symkernel.errors import UndecidedError
 from symkernel.exact.balls import ball_ends
-from symkernel.exact.budget import solver_seconds
+from symkernel.exact.budget import note_solver_timeout, solver_seconds
 from symkernel.exact.case import NEGATIVE, NONNEGATIVE, NONPOSITIVE, NONZERO, NULL, POSITIVE, Constraint
 from symkernel.exact.constants import NumericCase, enclose
 from symkernel.exact.elementary import root
@@ -18,6 +18,7 @@ from symkernel.exact.quotient import Quotient, Scalar, generator_value
 from symkernel.exact.ring import Generator, Polynomial, Ring
 from symkernel.exact.roots import real_roots
 
+_MOST_MEGABYTES = 2_000
 _COMPARISONS = {
     NEGATIVE: "__lt__",
     NULL: "__eq__",
@@ -99,13 +100,14 @@ def solve(constraints: Sequence[Constraint]) -> dict[str, Scalar] | None:
     """Values that z3 proposes for the symbols, or None if it proves that there are none."""
     translation = Translation()
     solver = z3.SolverFor("QF_NRA", ctx=translation.context)
-    solver.set(timeout=max(1, int(1000 * solver_seconds())), ctrl_c=False)
+    solver.set(timeout=max(1, int(1000 * solver_seconds())), max_memory=_MOST_MEGABYTES, ctrl_c=False)
     solver.add([translation.constraint(constraint) for constraint in constraints] + translation.axioms)
     answer = solver.check()
     if answer == z3.unsat:
         return None
     if answer != z3.sat:
-        raise UndecidedError("z3 ran out of time on a question of sign in several symbols")
+        note_solver_timeout()
+        raise UndecidedError("the solver ran out of time on a question of sign in several symbols")
     model = solver.model()
     return {
         generator.text: _model_value(model.eval(variable, model_completion=True))

@@ -5,6 +5,7 @@ from __future__ import annotations
 from symkernel.claims.deciding import evaluator_for
 from symkernel.claims.witnesses import difference_text
 from symkernel.errors import SymkernelError
+from symkernel.exact.budget import OutOfTimeError
 from symkernel.exact.exploration import SampleCase
 from symkernel.exact.feasible import Point
 from symkernel.hunt.instance import Field, Instance
@@ -42,5 +43,5 @@ def symbolic_difference(field: Field, instance: Instance, point: Point) -> str |
             evaluator = evaluator_for(field.goal.conclusion, field.goal, field.setting(general))
             evaluator.truth(field.goal.conclusion)
         return difference_text(evaluator.finding)
-    except SymkernelError:
-        return None
+    except (SymkernelError, OutOfTimeError):
+        return None  # the verdict stands without it

@@ -76,7 +76,7 @@ class Field:
         }
         if instance.kernels is not None:
             changes |= {"kernels": instance.kernels} if self.kind == "ensemble" else {"kernel": instance.kernels[0]}
-        if self.kind == "kernel" and instance.points is None and instance.dimension > 1:
+        if self.kind == "kernel" and instance.points is None and (instance.dimension > 1 or not self.goal.dimension):
             changes["input_dim"] = instance.dimension
         if fixed := {label: as_tree(instance.numbers[label]) for label in symbols if label in instance.numbers}:
             changes["values"] = {**self.problem.values, **fixed}
@@ -85,6 +85,7 @@ class Field:
     def setting(self, instance: Instance) -> Setting:
         setting = setting_of(self.filled(instance, self.data_symbols), instance.dimension, self.kernels)
         setting.unknown = lambda label: value_of(instance.numbers.get(label, ONE), "a symbol")
+        setting.has_remainders = False  # a witness has to be written down
         return setting
 
     def test(self, instance: Instance) -> Outcome:

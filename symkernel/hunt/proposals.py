@@ -75,7 +75,7 @@ class Proposer:
 
     def simple(self) -> list[Instance]:
         """Every combination of the plainest parts, in order of simplicity."""
-        field, dimension = self.field, self.field.goal.dimension or 1
+        field, dimension = self.field, self.field.goal.least_dimension
         found = []
         for size in (1, 2) if field.size is None and field.varies_points else (field.size or 0,):
             count = (field.members or 2) if field.kind == "ensemble" else 1
@@ -105,7 +105,8 @@ class Proposer:
         size = field.size
         if size is None:
             size = 0 if degenerate and draw.random() < 0.5 else draw.choice(_LARGE_SIZES if large else _SIZES)
-        dimension = field.goal.dimension or draw.choice([1, 1, 1, 2, 2, 3, max(1, size)] + [max(1, size)] * 3 * large)
+        usual = [1, 1, 1, 2, 2, 3, *[max(1, size)] * (4 if large else 1)]
+        dimension = field.goal.dimension or field.goal.least_dimension - 1 + draw.choice(usual)
         count = field.members or (
             draw.choice([2 - degenerate, 2, 2, 3, 4 + 8 * large]) if field.kind == "ensemble" else 1
         )

@@ -18,8 +18,9 @@ from symkernel.claims.goal import prepare
 from symkernel.claims.problem import Problem
 from symkernel.claims.verdict import Verdict
 from symkernel.errors import InputError, LimitError
-from symkernel.exact.budget import OutOfTimeError, deadline, rare_collections, require_time, seconds_left
+from symkernel.exact.budget import OutOfTimeError, deadline, require_time, seconds_left
 from symkernel.exact.constants import NumericCase
+from symkernel.exact.threads import rare_collections
 from symkernel.hunt.differences import symbolic_difference
 from symkernel.hunt.instance import Field, Instance
 from symkernel.hunt.proposals import Proposer, batch
@@ -73,7 +74,7 @@ def _outcome(field: Field, instance: Instance) -> Outcome:
         return field.test(instance)
     except InputError as error:
         # A claim written for one input need not fit several, and an extreme instance may pass a limit.
-        if isinstance(error, LimitError) or instance.dimension != (field.goal.dimension or 1):
+        if isinstance(error, LimitError) or instance.dimension != field.goal.least_dimension:
             return Outcome("unknown")
         raise
 

@@ -73,7 +73,7 @@ def _neighbours(proposer: Proposer, instance: Instance) -> Iterator[Instance]:
         for place in range(len(kernels)):
             rest = _without(weights, place)
             yield instance._replace(kernels=_without(kernels, place), weights=rest and (1 - sum(rest[1:]), *rest[1:]))
-    if dimension > 1 and field.goal.dimension is None:
+    if dimension > field.goal.least_dimension and field.goal.dimension is None:
         yield from _in_fewer_dimensions(proposer, instance)
     yield from (instance._replace(kernels=k) for k in _changed(kernels, lambda _: iter(proposer.kernels(dimension))))
     yield from _rescaled(instance)

@@ -10,7 +10,6 @@ from random import Random
 from symkernel.claims.deciding import Outcome, outcomes
 from symkernel.claims.problem import as_datum
 from symkernel.errors import UndecidedError
-from symkernel.exact.budget import OutOfTimeError
 from symkernel.hunt.instance import Field, Instance
 from symkernel.spaces.data import Datum
 from symkernel.spaces.trees import scalar_tree
@@ -50,8 +49,6 @@ def solved(field: Field, instance: Instance, outcome: Outcome, draw: Random) -> 
                 best = _with(instance, slot, as_datum(scalar_tree(point[_UNKNOWN])))
             if found.result == "false":
                 break
-    except OutOfTimeError:
-        raise
     except UndecidedError:
         pass
     return best

@@ -25,6 +25,11 @@ def sides(node: Node) -> set[str]:
     return {label[0] for label in argument_names(node.free)}
 
 
+def takes_whole_point(node: Node) -> bool:
+    """Whether the formula uses x or y itself, and not only coordinates such as x1."""
+    return not node.free.isdisjoint(("x", "y"))
+
+
 def highest_coordinate(names: Iterable[str]) -> int:
     """The largest k of any xk or yk, or 0."""
     highest = max((int(label[1:] or 0) for label in argument_names(names)), default=0)

@@ -116,12 +116,16 @@ class Solver:
         return self._moments @ solution
 
     def variance(self, point: Matrix) -> Scalar:
-        """K(u, u) less the fit to K(·, u), at u."""
+        """`K(u, u) - k(u).T @ inv(G + a*I) @ k(u)`. If K is symmetric, that is K(u, u) less the fit to k(u), at u."""
         kernel, points = self.design.kernel, self.design.points
         if self.is_limit and type(points) is type(point) is RationalMatrix and point.entries in points.rows():
             return ZERO  # k(u) is a column of G, and G @ pinv(G) @ G is G
-        explained = self.fit(kernel.between(self.design.points, point)).function.at(point)
-        return kernel.between(point, point).at(0) - explained.at(0)
+        sections = kernel.between(points, point)
+        if kernel.is_symmetric:
+            explained = self.fit(sections).function.at(point).at(0)
+        else:
+            explained = inner_product(sections, self.coefficients(sections))
+        return kernel.between(point, point).at(0) - explained
 
 
 def _if_bounded(value: Scalar, residual: Scalar) -> Scalar:

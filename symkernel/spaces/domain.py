@@ -4,14 +4,13 @@ from __future__ import annotations
 
 import random
 from collections.abc import Callable, Iterator, Sequence
-from functools import cached_property
 from itertools import count, islice, product
 
 from flint import fmpq
 
 from symkernel.errors import UndecidedError, UndefinedError
-from symkernel.exact.case import NULL, Constraint
-from symkernel.exact.constants import at_rising_precision
+from symkernel.exact.case import NULL, Constraint, tracked
+from symkernel.exact.constants import NumericCase, at_rising_precision
 from symkernel.exact.exploration import always, explore
 from symkernel.exact.feasible import find_point, linked
 from symkernel.exact.quotient import ONE, Scalar, symbol
@@ -47,11 +46,16 @@ class Domain:
     def symbol_names(self, side: str = "x") -> list[str]:
         return [f"#{side}{place}" for place in range(1, self.dimension + 1)]
 
-    @cached_property
+    @property
     def centre(self) -> list[fmpq] | None:
         """A point with a whole neighbourhood in the domain, if one can be found."""
         if self.condition is None:
             return [fmpq(0)] * self.dimension
+        with NumericCase():
+            return self._interior_point
+
+    @tracked
+    def _interior_point(self) -> list[fmpq] | None:
         try:
             for _, path, is_inside in explore(lambda: self.contains(self.symbolic_point())):
                 if is_inside and (point := _strictly_inside(path)) is not None:

@@ -18,6 +18,7 @@ from symkernel.spaces.builtins import BUILTINS, FOLDS, as_list
 from symkernel.spaces.function import Function
 from symkernel.spaces.indexing import indexed, whole_number
 from symkernel.spaces.operators import BINARY, SCALARS, Value
+from symkernel.spaces.sizes import held
 from symkernel.syntax.tree import BLANK, Node, literal, plain_names
 from symkernel.syntax.unparser import unparse
 
@@ -59,7 +60,7 @@ class Evaluator:
         if not hasattr(error, "term"):
             error.term = abridged(unparse(node), 80)  # type: ignore[attr-defined]
             place = "".join(f" at {k} = {v}" for k, v in self.variables.items() if k in node.free and type(v) is fmpq)
-            form = "{}{} is undefined: {}" if isinstance(error, UndefinedError) else "in {}{}: {}"
+            form = "the term {}{} is undefined: {}" if isinstance(error, UndefinedError) else "in {}{}: {}"
             error.args = (form.format(error.term, place, error),)  # type: ignore[attr-defined]
 
     def name(self, label: str) -> Value:
@@ -95,10 +96,10 @@ class Evaluator:
         return operators.collapsed(operators.as_matrix(self.value(node.children[0])).transposed())
 
     def _list(self, node: Node) -> Value:
-        return [self.value(child) for child in node.children]
+        return held(map(self.value, node.children))
 
     def _each(self, node: Node) -> Value:
-        return list(self.items(node))
+        return held(self.items(node))
 
     def _if(self, node: Node) -> Value:
         return self.value(node.children[0 if self.truth(node.children[1]) else 2])
@@ -206,7 +207,7 @@ class Evaluator:
         sequence = arguments[0] if len(arguments) == 1 else Node("list", arguments)
         if label in ("all", "any"):
             return self._quantified(sequence, label == "all")
-        values = list(self.items(sequence))
+        values = held(self.items(sequence))
         if label in ("sum", "prod"):
             return operators.summed(values) if label == "sum" else operators.multiplied(values)
         if values:
@@ -240,11 +241,11 @@ class Evaluator:
             if self.truth(clauses[0].children[0]):
                 yield from self._looped(clauses[1:], body)
         else:
-            require_time()
             outer = self.variables
             values = as_list(self.value(clauses[0].children[0]), "for")
             limits.require(rounds * len(values), limits.SEQUENCE_LENGTH, "the number of rounds of the loops")
             for value in values:
+                require_time()
                 self.variables = {**outer, clauses[0].label: value}
                 if len(clauses) == 1:
                     yield body()

@@ -11,9 +11,10 @@ from flint import fmpq
 
 from symkernel import limits
 from symkernel.errors import InputError, suggestion
-from symkernel.spaces.arguments import argument_names, highest_coordinate
+from symkernel.spaces.arguments import argument_names, highest_coordinate, takes_whole_point
 from symkernel.syntax.parser import parse
 from symkernel.syntax.tree import Node, literal, name, number, product_of, rewrite, substitute, sum_of
+from symkernel.syntax.unparser import unparse
 
 Parameters = Mapping[str, Node]
 
@@ -136,6 +137,8 @@ def _parameters(node: Node, family: Family) -> dict[str, Node]:
         numbers = map(literal, value.children if value.kind == "list" else [value])
         if label in _POSITIVE and any(entry is not None and entry <= 0 for entry in numbers):
             raise InputError(f"{label} of {node.label} must be positive.")
+    if "length_scale" in given and given["length_scale"].kind == "list" and len(given["length_scale"].children) == 1:
+        given["length_scale"] = given["length_scale"].children[0]  # as in scikit-learn, it serves for every input
     if {"gamma", "length_scale"} <= given.keys():
         raise InputError("rbf takes length_scale or gamma, not both: gamma is 1/(2*length_scale^2).")
     return {label: parse(text) for label, text in family.defaults.items() if text is not None} | given
@@ -151,16 +154,21 @@ def _written_out(node: Node) -> Node:
             f"parameters are given by name, as in {node.label}({next(iter(family.defaults))}=2), after x, y if wanted."
         )
     parameters = _parameters(node, family)
+    count = _input_count(parameters)
+    for point in points:
+        if count is not None and point.kind == "list" and len(point.children) != count:
+            raise InputError(f"this {node.label} takes {count} inputs, and {unparse(point)} has {len(point.children)}.")
     formula = _filled(family.formula, parameters) if isinstance(family.formula, str) else family.formula(parameters)
     inputs = dict(zip("xy", points))
     for label in argument_names(formula.free) - {"x", "y"} if points else ():
-        point = inputs[label[0]]
-        inputs[label] = (
-            name(point.label + label[1:])
-            if point.label in ("x", "y")
-            else Node("index", [point, number(int(label[1:]))])
-        )
+        inputs[label] = _coordinate(inputs[label[0]], int(label[1:]))
     return rewrite(substitute(formula, inputs), _without_units)
+
+
+def _coordinate(point: Node, place: int) -> Node:
+    if point.is_name("x") or point.is_name("y"):
+        return name(f"{point.label}{place}")
+    return point.children[place - 1] if point.kind == "list" else Node("index", [point, number(place)])
 
 
 def _without_units(node: Node) -> Node:
@@ -207,11 +215,17 @@ def natural_domain(formula: Node) -> list[Node]:
     return [substitute(parse(family.domain), {"x": time}) for time in times]
 
 
-def stated_dimension(formula: Node) -> int | None:
-    """The number of inputs, if the whole formula is a named kernel whose parameters give it."""
-    if (family := _family_of(formula)) is None or any(part.kind != "keyword" for part in formula.children):
-        return None
-    parameters = _parameters(formula, family)
+def stated_dimensions(formula: Node) -> set[int]:
+    """The number of inputs that each named kernel of the formula is made for, if it takes the whole point."""
+    if (family := _family_of(formula)) is None:
+        return set[int]().union(*map(stated_dimensions, formula.children))
+    count = _input_count(_parameters(formula, family))
+    points = [part for part in formula.children if part.kind != "keyword"]
+    is_whole = not points or any(point.kind != "list" and takes_whole_point(point) for point in points)
+    return {count} if count is not None and is_whole else set()
+
+
+def _input_count(parameters: Parameters) -> int | None:
     if "input_dim" in parameters:
         return _whole(parameters, "input_dim", 1, limits.INPUT_DIM)
     scale = parameters.get("length_scale")

@@ -16,6 +16,7 @@ from flint import fmpq, fmpz, fmpz_mat
 
 from symkernel import limits
 from symkernel.exact.column import Column
+from symkernel.exact.costs import require_affordable
 from symkernel.exact.matrix import Matrix, RationalMatrix, column, from_rows, placed, require_cells
 from symkernel.exact.quotient import ONE, ZERO, Scalar
 from symkernel.exact.ring import Exponents, Generator, ring_of
@@ -59,7 +60,8 @@ class Monomials(Basis):
             rows = self._columns([Column(entries) for entries in points.columns()], ONE)
             return from_rows([spread(row, points.height) for row in rows], points.height).transposed()
         degree, scale = sum(self.exponents[-1]), points.denominator
-        limits.require(degree * scale.bit_length(), limits.NUMBER_BITS, "the size in bits of a power")
+        limits.require(degree * (points.bits - 1), limits.NUMBER_BITS, "the size in bits of a power")
+        require_affordable("the features", bits=points.height * len(self.exponents) * degree * points.bits / 2)
         rows = self._columns([Column(row) for row in points.integers.transpose().tolist()], fmpz(1))
         if scale != 1:
             rows = [row * scale ** (degree - sum(exponents)) for row, exponents in zip(rows, self.exponents)]

@@ -26,6 +26,7 @@ from symkernel.spaces.pairs import values_at_pairs
 from symkernel.syntax.canonical import canonical
 from symkernel.syntax.tree import Node
 
+_TRIED_ON_A_CORNER_FROM = 40
 _EXPONENTIAL_DEGREES = 20_000
 _EXACT_SIZES = (12, 9, 8, 7, 6, 6, 6, 5)  # the most points for 1, 2, … atoms
 
@@ -37,7 +38,7 @@ def _related(entries: list[Scalar], size: int) -> list[Scalar]:
     entries = with_common_exponentials(entries, _EXPONENTIAL_DEGREES // size if size > _EXACT_SIZES[-1] else 50)
     atoms = {g for entry in entries if type(entry) is Quotient for g in entry.ring.generators if g.kind != "symbol"}
     if atoms and size > _EXACT_SIZES[min(len(atoms), len(_EXACT_SIZES)) - 1]:
-        raise UndecidedError(f"exact algebra on {size} points with irrational kernel values is out of reach")
+        raise UndecidedError("exact algebra on so many points with irrational kernel values is out of reach")
     return entries
 
 
@@ -141,7 +142,7 @@ def _differs(left: Scalar, right: Scalar) -> bool:
 
 
 class FormulaKernel(Kernel):
-    """With `any_dimension`, the formula names no coordinate, and must be a kernel in every dimension."""
+    """With `any_dimension`, the formula must be a kernel in the domain's dimension and in every higher one."""
 
     def __init__(self, formula: Node, domain: Domain, *, any_dimension: bool = False) -> None:
         self.formula, self.domain, self.dimension, self.any_dimension = formula, domain, domain.dimension, any_dimension
@@ -151,13 +152,8 @@ class FormulaKernel(Kernel):
     def contains(self, point: list[Scalar]) -> bool:
         return self.domain.contains(point)
 
-    def _may_contain(self, point: list[Scalar]) -> bool:
-        """The variable of a function that is being written out ranges over the domain, whatever that is."""
-        is_variable = type(point[0]) is Quotient and point[0].ring.symbols == {"#x1"}
-        return is_variable or self.contains(point)
-
     def require_inside(self, points: Matrix) -> None:
-        if self.domain.condition is not None and not all(map(self._may_contain, points.rows())):
+        if self.domain.condition is not None and not all(map(self.contains, points.rows())):
             raise UndefinedError("a point is outside the domain")
 
     def between(self, left: Matrix, right: Matrix) -> Matrix:
@@ -167,6 +163,8 @@ class FormulaKernel(Kernel):
         return matrix(left.height, right.height, values_at_pairs(self.formula, left, right))
 
     def gram(self, points: Matrix) -> Matrix:
+        if points.height > _TRIED_ON_A_CORNER_FROM and current().precision is None:
+            self.gram(points.select(range(_EXACT_SIZES[0] + 1)))  # which shows early if exact algebra is out of reach
         if not self.is_symmetric:
             return matrix(points.height, points.height, _related(self.between(points, points).entries, points.height))
         size = points.height
@@ -212,5 +210,5 @@ class FormulaKernel(Kernel):
 
     def in_dimensions(self) -> list[Kernel]:
         """The kernel itself, and the same formula on more inputs if their number is open."""
-        wider = (2, 3, 4) if self.any_dimension else ()
+        wider = range(self.dimension + 1, self.dimension + 4) if self.any_dimension else ()
         return [self, *(FormulaKernel(self.formula, Domain(self.domain.condition, size)) for size in wider)]

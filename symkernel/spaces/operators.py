@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from functools import reduce
 from typing import Any, TypeAlias
 
 from flint import arb, fmpq
@@ -13,12 +14,14 @@ from symkernel.exact.column import Column, each
 from symkernel.exact.elementary import absolute, real_power
 from symkernel.exact.lazy import IDENTITY, LazyMatrix
 from symkernel.exact.matrix import Matrix, column, from_rows, inner_product
+from symkernel.exact.powers import dense_power
 from symkernel.exact.quotient import ONE, Quotient, Scalar, unpacked
 from symkernel.spaces.function import Function
 
 # A Scalar, a bool, a LazyMatrix, a Function, a kernel, or a list of values.
 Value: TypeAlias = Any
 SCALARS = frozenset([fmpq, Quotient, arb, Column])
+_LAZY_POWERS = 5  # a higher power has too many factors to be kept apart
 _NOUNS = {bool: "a truth value", LazyMatrix: "a matrix", Function: "a function", list: "a list"}
 
 
@@ -140,11 +143,12 @@ def _matrix_power(base: LazyMatrix, exponent: int | None) -> Value:
         raise InputError("only a square matrix has powers. For the squared length of a vector v, write dot(v, v).")
     if exponent is None or abs(exponent) > 1000:
         raise InputError("the power of a matrix must be a whole number from -1000 to 1000.")
-    result = LazyMatrix(base.shape, IDENTITY.terms)
+    if not exponent:
+        return collapsed(LazyMatrix(base.shape, IDENTITY.terms))
     base = base.inverse() if exponent < 0 else base
-    for _ in range(abs(exponent)):
-        result @= base
-    return collapsed(result)
+    if abs(exponent) <= _LAZY_POWERS or base.shape is None:
+        return collapsed(reduce(LazyMatrix.__matmul__, [base] * abs(exponent)))
+    return collapsed(dense_power(base.dense, abs(exponent)))
 
 
 def elementwise(operation: Callable[..., Scalar], name: str, *arguments: Value) -> Value:

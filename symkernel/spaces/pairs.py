@@ -14,19 +14,34 @@ from symkernel.exact.scalars import spread
 from symkernel.spaces.arguments import argument_names, bound
 from symkernel.spaces.evaluator import Evaluator
 from symkernel.spaces.operators import Value, as_scalar
+from symkernel.spaces.sizes import require_room_for
 from symkernel.syntax.tree import Node
 
-_MOST_KEPT = 100_000
+_PAIRS_AT_ONCE = 50_000
 _ROLE = "a kernel's value"
 
 
 def values_at_pairs(formula: Node, left: Matrix, right: Matrix, *, lower_half: bool = False) -> list[Scalar]:
     """The value at (left[i], right[j]), row after row; only for j <= i if `lower_half`."""
-    lengths = range(1, left.height + 1) if lower_half else [right.height] * left.height
+    lengths = list(range(1, left.height + 1)) if lower_half else [right.height] * left.height
+    if sum(lengths) <= _PAIRS_AT_ONCE:
+        return _values(formula, left, right, lengths)
+    # In bands of rows, so that the clock and the memory are looked at on the way.
+    values: list[Scalar] = []
+    step = max(1, _PAIRS_AT_ONCE // right.height)
+    for start in range(0, left.height, step):
+        band = range(start, min(start + step, left.height))
+        values += _values(formula, left.select(band), right, lengths[start : start + step])
+        require_room_for(sum(lengths), like=values[-2:])
+    return values
+
+
+def _values(formula: Node, left: Matrix, right: Matrix, lengths: list[int]) -> list[Scalar]:
+    """Row i has the values at the first `lengths[i]` points on the right."""
     count = sum(lengths)
     if count > 2:
         try:
-            return spread(as_scalar(_PairEvaluator(_Pairs(left, right, list(lengths))).value(formula), _ROLE), count)
+            return spread(as_scalar(_PairEvaluator(_Pairs(left, right, lengths)).value(formula), _ROLE), count)
         except NeedsLoopError:
             pass
     seconds = [bound("y", point) for point in right.rows()]
@@ -71,8 +86,7 @@ class _Pairs(Mapping[str, Value]):
     def products(self) -> Column:
         # The members of an ensemble all ask for the products of the same points.
         known: dict[int, Column] = vars(self.left).setdefault("products", {}) if self.left is self.right else {}
-        if (count := sum(self.lengths)) > _MOST_KEPT:
-            return self._products()
+        count = sum(self.lengths)
         return known[count] if count in known else known.setdefault(count, self._products())
 
     def _products(self) -> Column:

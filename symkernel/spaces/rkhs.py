@@ -47,7 +47,17 @@ class Space:
             raise UndecidedError(
                 f"{wanted} is known only for a polynomial kernel on a domain with an interior, or a Gram matrix"
             )
+        self._require_symmetric()
         return self._finite
+
+    def _require_symmetric(self) -> None:
+        """Without psd(K), a symmetric formula still gives an inner product, of either sign. No other formula does."""
+        if self.kernel.is_symmetric:
+            return
+        if self._finite is None:
+            raise UndecidedError("the formula is not shown to be symmetric, so it may have no inner product")
+        if not self._finite.sigma.is_symmetric():
+            raise UndefinedError("the formula is not symmetric, so it has no space")
 
     @tracked
     def _inverse(self) -> Matrix:
@@ -93,6 +103,7 @@ class Space:
         return coefficients if (sigma @ (self._inverse @ coefficients) - coefficients).is_zero() else None
 
     def _sections(self, function: Function, *, remainders: bool = True) -> list[tuple[Sections, Matrix]]:
+        self._require_symmetric()
         parts = []
         for basis, weights in function.parts:
             if isinstance(basis, Sections) and basis.kernel is self.kernel:

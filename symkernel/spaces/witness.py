@@ -10,7 +10,7 @@ from flint import arb, fmpq
 
 from symkernel.errors import LimitError, UndecidedError, UndefinedError
 from symkernel.exact.balls import ball_ends
-from symkernel.exact.budget import OutOfTimeError, require_time
+from symkernel.exact.budget import require_time
 from symkernel.exact.case import NEGATIVE, NONZERO
 from symkernel.exact.constants import NumericCase
 from symkernel.exact.definiteness import negative_direction, symmetric_part
@@ -104,8 +104,6 @@ def failing_subset(kernel: Kernel, points: list[list[fmpq]]) -> list[list[fmpq]]
     try:
         with NumericCase(_SCREENING_BITS):
             found = indefinite_part(kernel.gram(from_rows(points, kernel.dimension)))
-    except OutOfTimeError:
-        raise
     except (UndecidedError, UndefinedError, LimitError):
         return None
     if found is None:

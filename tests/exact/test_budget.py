@@ -3,7 +3,8 @@ import time
 import pytest
 
 from symkernel.errors import UndefinedError
-from symkernel.exact.budget import OutOfTimeError, bounded, deadline, require_time, seconds_left
+from symkernel.exact.budget import OutOfTimeError, deadline, require_time, seconds_left
+from symkernel.workers.pool import bounded
 
 
 def test_a_worker_hands_back_its_result():

@@ -15,7 +15,8 @@ from flint import fmpz
 
 import symkernel
 from symkernel import Problem, check, search
-from symkernel.exact.budget import OutOfTimeError, bounded
+from symkernel.exact.budget import OutOfTimeError
+from symkernel.workers.pool import bounded
 
 PATIENCE = 60
 ROOT = Path(symkernel.__file__).parent.parent

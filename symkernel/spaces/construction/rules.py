@@ -5,7 +5,6 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from symkernel.errors import UndecidedError, UndefinedError
-from symkernel.exact.budget import OutOfTimeError
 from symkernel.exact.case import NEGATIVE, NONNEGATIVE, NONPOSITIVE, POSITIVE
 from symkernel.exact.constants import exactly
 from symkernel.exact.definiteness import is_semidefinite
@@ -34,8 +33,6 @@ class _Rules:
         if node not in self._known:
             try:
                 self._known[node] = self._by_shape(node) or self._by_family(node)
-            except OutOfTimeError:
-                raise
             except (UndecidedError, UndefinedError):
                 self._known[node] = None
         return self._known[node]

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from symkernel.exact.case import POSITIVE
 from symkernel.exact.quotient import ONE, ZERO, Scalar
 from symkernel.exact.scalars import divide, is_surely, is_zero
-from symkernel.spaces.arguments import bound, sides, swapped
+from symkernel.spaces.arguments import bound, sides, swapped, takes_whole_point
 from symkernel.spaces.domain import Domain
 from symkernel.spaces.evaluator import Evaluator
 from symkernel.spaces.expansion import Expansion, expand, extent
@@ -34,10 +34,15 @@ class Ground(NamedTuple):
     domain: Domain
     any_dimension: bool
 
+    def differs_by_dimension(self, node: Node) -> bool:
+        """Whether more inputs could change the node, or the values that its coordinates take on the domain."""
+        formulas = [node, *filter(None, [self.domain.condition])]
+        return self.any_dimension and any(map(takes_whole_point, formulas))
+
     def is_everywhere(self, node: Node, condition: Callable[[Value], bool]) -> bool:
         """For a function of one argument."""
         side = min(sides(node), default="x")
-        return not self.any_dimension and self.domain.everywhere(
+        return not self.differs_by_dimension(node) and self.domain.everywhere(
             lambda u: condition(Evaluator(bound(side, u)).value(node))
         )
 
@@ -60,7 +65,7 @@ class Ground(NamedTuple):
         return len(firsts) + len(seconds) == len(terms) and self.are_twins(sum_of(firsts), sum_of(seconds), -1)
 
     def expansion(self, node: Node) -> Expansion | None:
-        size = None if self.any_dimension else extent(node, self.domain.dimension)
+        size = None if self.differs_by_dimension(node) else extent(node, self.domain.dimension)
         return None if size is None or size.terms > _MOST_TERMS else expand(node, self.domain)
 
 

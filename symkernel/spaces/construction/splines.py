@@ -29,7 +29,7 @@ _NAMES = ["#x1", "#y1"]
 def spline(node: Node, ground: Ground) -> Reason | None:
     """For a symmetric formula in one coordinate that is a polynomial on either side of the diagonal."""
     coordinates = {label[1:] for label in argument_names(node.free)}
-    if len(coordinates) != 1 or ground.any_dimension or canonical(node) != canonical(swapped(node)):
+    if len(coordinates) != 1 or ground.differs_by_dimension(node) or canonical(node) != canonical(swapped(node)):
         return None
     x, y = (name(side + min(coordinates)) for side in "xy")
     gap = Node("sum", [y, x], ("+", "-"))
