@@ -6,9 +6,10 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 
-from symkernel.claims.goal import Goal
+from symkernel.claims.goal import EQUAL_WEIGHTS, Goal
 from symkernel.proof.arithmetic import Arithmetic, loop_over, unsupported
 from symkernel.proof.formulas import ZERO, conjunction, conjuncts, definedness, filled, fresh, related
+from symkernel.proof.lemmas import MEMBERS_ARE_WHOLE, in_order
 from symkernel.proof.members import PER_MEMBER, Expander, Factor, Term, normal_form
 from symkernel.proof.record import Definition, Proof, StuckError, VacuousError
 from symkernel.proof.solver import leanest, shown
@@ -17,7 +18,6 @@ from symkernel.syntax.canonical import canonical
 from symkernel.syntax.parser import parse
 from symkernel.syntax.tree import Node, call, name, product_of, substitute
 
-_EQUAL = "all(w[p] == 1/n for p in members)"
 _NONNEGATIVE = [
     "all(w[p] >= 0 for p in members)",
     "all(w[p] > 0 for p in members)",
@@ -171,9 +171,9 @@ def by_bilinearity(goal: Goal, symbols: frozenset[str], known: Sequence[Node]) -
         return any(_shape(parse(text)) in shapes for text in texts)
 
     vectors = frozenset(label for label, kind in goal.given.items() if kind == "function")
-    expander = Expander(symbols, vectors, equal_weights=is_assumed([_EQUAL]), orthogonal=is_assumed(_ORTHOGONAL))
-    terms = _MemberTerms(expander, {*symbols, *goal.conclusion.free}, is_assumed([_EQUAL, *_NONNEGATIVE]))
-    context = [parse("n == 1 or n >= 2")]
+    expander = Expander(symbols, vectors, equal_weights=is_assumed([EQUAL_WEIGHTS]), orthogonal=is_assumed(_ORTHOGONAL))
+    terms = _MemberTerms(expander, {*symbols, *goal.conclusion.free}, is_assumed([EQUAL_WEIGHTS, *_NONNEGATIVE]))
+    context = [MEMBERS_ARE_WHOLE]
     for node in hypotheses:
         with suppress(StuckError):  # leaving a hypothesis out can only make the proof harder
             context.append(terms.statement(node))
@@ -203,9 +203,8 @@ def by_bilinearity(goal: Goal, symbols: frozenset[str], known: Sequence[Node]) -
     definitions += [Definition(bound, node) for node, bound in terms.extremes.items()]
     used_squares = tuple((terms.squares[fact], fact.children[0]) for fact in last.assumptions if fact in terms.squares)
     summary = "by expanding the inner products into sums over the members"
-    return Proof(
-        "bilinearity", summary, ("bilinearity",), (), tuple(definitions), tuple(restated), (), (last,), used_squares
-    )
+    lemmas = in_order(["bilinearity", *last.lemmas])
+    return Proof("bilinearity", summary, lemmas, (), tuple(definitions), tuple(restated), (), (last,), used_squares)
 
 
 def _meaning(part: Term) -> Node:

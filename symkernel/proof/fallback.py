@@ -1,9 +1,10 @@
-"""`check`, helped by a general proof where computing on the data cannot decide."""
+"""`check`, helped by a general proof where computing on the data is too large, too slow, or cannot decide."""
 
 from __future__ import annotations
 
-import time
+from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
 
 from symkernel.claims import checking
 from symkernel.claims.claim import Claim
@@ -12,63 +13,88 @@ from symkernel.claims.goal import Goal
 from symkernel.claims.problem import Problem
 from symkernel.claims.setting import Setting
 from symkernel.claims.verdict import Verdict
-from symkernel.exact.budget import OutOfTimeError, deadline, seconds_left
+from symkernel.errors import LimitError
+from symkernel.exact.budget import OutOfTimeError, deadline, require_time, seconds_left
+from symkernel.proof.formulas import conjunction
+from symkernel.proof.record import Proof, StuckError, VacuousError
+from symkernel.proof.words import may_have_general_proof
 from symkernel.syntax.parser import parse
 from symkernel.syntax.tree import Node
 
-_HEAD_START = 1.5
-_IRRATIONAL = frozenset(["exp", "log", "sin", "cos", "tanh", "sqrt", "dist"])
+_HEAD_START_SECONDS, _PROOF_SECONDS = 1.0, 10.0
 
 
-def _is_hard(goal: Goal, problem: Problem) -> bool:
-    """Whether a solver may be needed. With one symbol and rational numbers, computing always ends in a verdict."""
-    trees = [goal.conclusion, *(source for source in problem.sources if isinstance(source, Node))]
-    is_irrational = any(
-        not tree.free.isdisjoint(_IRRATIONAL - {"sqrt"} if tree is goal.conclusion else _IRRATIONAL) for tree in trees
-    )
-    return not goal.is_closed(problem) and (is_irrational or len(checking.open_symbols(goal, problem)) > 1)
-
-
-def check(goal: Goal, problem: Problem, setting: Setting | None = None) -> Verdict:
-    """Computing comes first. On a hard problem it has a head start, and goes on afterwards if there is no proof."""
-    setting, start = setting or setting_of(problem, goal.dimension), time.monotonic()
-    head_start = min(_HEAD_START, seconds_left() / 3) if _is_hard(goal, problem) else None
+def check(goal: Goal, problem: Problem, setting: Setting | None = None, *, proofs: bool = True) -> Verdict:
+    """Computing has a head start. If that gives no verdict a proof is tried, and failing that, computing goes on."""
+    setting = setting or setting_of(problem, goal.dimension)
+    compute = partial(checking.check, goal, problem, setting)
+    if not proofs:
+        return compute()
+    if not may_have_general_proof(goal, checking.open_symbols(goal, problem)):
+        return _computed_or_sampled(goal, problem, compute)
+    by_proof = partial(_by_proof, goal, problem, setting)
     try:
-        with deadline(head_start):
-            verdict = checking.check(goal, problem, setting)
+        with deadline(min(_HEAD_START_SECONDS, seconds_left() / 3), is_head_start=True):
+            verdict = compute()
     except OutOfTimeError:
-        verdict = checking.verdict_on(goal, "undecided", "time ran out")
-    if verdict.status != "undecided":
-        return verdict
-    was_cut_short = head_start is not None and time.monotonic() - start > head_start / 3
-    proved = _by_proof(goal, problem, setting)
-    return proved if proved is not None else checking.check(goal, problem, setting) if was_cut_short else verdict
+        require_time()
+        obstacle = "Computing it would take long."
+    except (LimitError, MemoryError):
+        obstacle = "It is too large to compute."
+    else:
+        proved = by_proof("Computing could not decide it.") if verdict.status == "undecided" else None
+        return verdict if proved is None else proved
+    found = by_proof(obstacle)
+    if found is None:
+        found = _refuted_at_one(goal, problem)
+    return compute() if found is None else found
 
 
-def _by_proof(goal: Goal, problem: Problem, setting: Setting) -> Verdict | None:
-    from symkernel.proof.formulas import conjunction
-    from symkernel.proof.general import general_proof
-    from symkernel.proof.record import StuckError, VacuousError
-
-    size = len(problem.points) if problem.points is not None else 0
-    known = [parse(f"T == {size}")] * bool(size)
+def _computed_or_sampled(goal: Goal, problem: Problem, compute: Callable[[], Verdict]) -> Verdict:
     try:
-        proof = general_proof(goal, problem, known)
-    except (StuckError, VacuousError):
+        return compute()
+    except LimitError:
+        if (found := _refuted_at_one(goal, problem)) is None:
+            raise
+        return found
+
+
+def _refuted_at_one(goal: Goal, problem: Problem) -> Verdict | None:
+    """A claim that is too large to compute for every value of its symbols may still be false where they are all 1."""
+    found = None if goal.is_closed(problem) else checking.refutation_at(goal, problem, {})
+    return found if isinstance(found, Verdict) else None
+
+
+def _general_proof(goal: Goal, problem: Problem) -> Proof | None:
+    from symkernel.proof.general import general_proof  # most checks never need the provers
+
+    known = [parse(f"T == {len(problem.points)}")] if problem.points else []
+    try:
+        with deadline(min(_PROOF_SECONDS, seconds_left() * 0.7)):
+            return general_proof(goal, problem, known)
+    except (StuckError, VacuousError, OutOfTimeError):
         return None
-    # The data must be defined, and meet the proof's own hypotheses wherever they meet the claim's.
-    parts = ["all(x[t] == x[t] for t in steps)"] * bool(problem.formulas) + ["a == a", "Y == Y"] * (
-        goal.kind == "ridge"
-    )
-    premises = conjunction([*proof.extra, *map(parse, parts)])
+
+
+def _premises(goal: Goal, problem: Problem, proof: Proof) -> Node:
+    """The proof's own hypotheses, and that the data are defined: a term equals itself only if it has a value."""
+    texts = ["all(x[t] == x[t] for t in steps)"] if problem.formulas else []
+    if goal.kind == "ridge":
+        texts += ["a == a", "Y == Y"]
+    return conjunction([*proof.extra, *map(parse, texts)])
+
+
+def _by_proof(goal: Goal, problem: Problem, setting: Setting, obstacle: str) -> Verdict | None:
+    """The verdict, if there is a proof whose premises are true here wherever the claim's hypotheses are."""
+    if (proof := _general_proof(goal, problem)) is None:
+        return None
+    premises = _premises(goal, problem, proof)
     verified = checking.check(replace(goal, conclusion=premises, claim=Claim(premises)), problem, setting)
     if verified.status == "inapplicable":
         return replace(verified, claim=goal.claim.text)
     if not verified:
         return None
-    note = (
-        f"Computing could not decide it. A proof for all data was used, {proof.summary}; its hypotheses are met here."
-    )
+    note = f"{obstacle} A proof for all data was used, {proof.summary}; its hypotheses are met here."
     return checking.verdict_on(
         goal, "holds", verified.reason, notes=(note,), evidence={"lemmas": list(proof.lemmas)}, proof=proof
     )

@@ -9,7 +9,7 @@ from dataclasses import replace
 from flint import fmpq
 
 from symkernel.claims.evaluation import setting_of
-from symkernel.claims.goal import Goal
+from symkernel.claims.goal import EQUAL_WEIGHTS, Goal
 from symkernel.claims.problem import DEFAULT_RIDGE, Problem
 from symkernel.claims.reading import as_tree
 from symkernel.errors import SymkernelError
@@ -19,9 +19,11 @@ from symkernel.exact.relations import tidied
 from symkernel.proof.bilinearity import by_bilinearity
 from symkernel.proof.formulas import filled
 from symkernel.proof.induction import by_induction
+from symkernel.proof.lemmas import in_order
 from symkernel.proof.record import Proof, StuckError
 from symkernel.spaces.data import symbols_in
 from symkernel.spaces.kernel import FormulaKernel
+from symkernel.spaces.pairs import values_at_pairs
 from symkernel.syntax.parser import parse
 from symkernel.syntax.tree import Node, number, substitute
 
@@ -35,36 +37,45 @@ def general_proof(goal: Goal, problem: Problem, known: Sequence[Node] = ()) -> P
     """Raises StuckError if there is none, and VacuousError if nothing meets the hypotheses."""
     if goal.kind == "kernel":
         raise StuckError("it is about no points and no members, so there is nothing to induct on")
-    prove = by_bilinearity if goal.kind == "ensemble" else by_induction
-    return replace(
-        prove(goal, symbols_of(goal, problem), [*known, *known_facts(goal, problem)]),
-        extra=extra_hypotheses(goal, problem),
-    )
+    extra = extra_hypotheses(goal, problem)
+    facts = [*known, *known_facts(goal, problem)]
+    if goal.kind != "ensemble":
+        return replace(by_induction(goal, symbols_of(goal, problem), facts), extra=extra)
+    proof = by_bilinearity(goal, symbols_of(goal, problem), facts)
+    return replace(proof, extra=extra, lemmas=in_order([*proof.lemmas, *ensemble_lemmas(problem)]))
 
 
-def extra_hypotheses(goal: Goal, problem: Problem) -> tuple[Node, ...]:
+def ensemble_lemmas(problem: Problem) -> tuple[str, ...]:
+    """With the default metric, a lemma puts the members in its space. With any other, that is a hypothesis."""
+    return ("bilinearity", "inclusion") if problem.metric is None else ("bilinearity",)
+
+
+def extra_hypotheses(goal: Goal, problem: Problem, *, needs_kernel: bool = False) -> tuple[Node, ...]:
     """What every proof rests on, where the claim does not have it already."""
     if goal.claim.dropped & {"psd(G)", "psd(K)"}:
         raise StuckError("the lemmas need a semidefinite Gram matrix, and that hypothesis was dropped")
-    texts = ["psd(G)"]
+    texts = ["psd(K)" if needs_kernel else "psd(G)"]
     if goal.kind == "ensemble":
         texts = ["all(psd(kernel[p]) for p in members)", "psd(K)", "member(f)"]
-        texts += ["all(member(fhat[p]) for p in members)"] * (problem.metric is not None)
+        if problem.metric is not None:
+            texts.append("all(member(fhat[p]) for p in members)")
     own = {hypothesis.node for hypothesis in goal.hypotheses}
     return tuple(node for node in map(parse, texts) if node not in own)
 
 
 def known_facts(goal: Goal, problem: Problem) -> list[Node]:
+    """What the parts that the problem fixes imply, in the words that a proof knows."""
     closed = problem.with_values_applied()
     if goal.kind == "ensemble":
         facts = [filled("n == count", count=number(len(closed.kernels)))] if closed.kernels else []
         weights = closed.weights
         numbers = [weight for weight in weights if isinstance(weight, fmpq)] if isinstance(weights, tuple) else []
         is_numeric = bool(numbers) and len(numbers) == len(weights or ())
-        facts += [parse("all(w[p] == 1/n for p in members)")] * (
-            weights is None or (is_numeric and min(numbers) == max(numbers))
-        )
-        return facts + [parse("all(w[p] >= 0 for p in members)")] * (is_numeric and min(numbers) >= 0)
+        if weights is None or (is_numeric and min(numbers) == max(numbers)):
+            facts.append(parse(EQUAL_WEIGHTS))
+        elif is_numeric and min(numbers) >= 0:
+            facts.append(parse("all(w[p] >= 0 for p in members)"))
+        return facts
     ridge = substitute(as_tree(problem.ridge_or_default), problem.values)
     facts = (
         [Node("compare", [DEFAULT_RIDGE, ridge], ("==",))] if goal.kind == "ridge" and ridge != DEFAULT_RIDGE else []
@@ -95,10 +106,11 @@ def _constant_diagonal(goal: Goal, problem: Problem) -> fmpq | None:
     )
     with suppress(SymkernelError), GenericCase([[]]) as case:
         point = from_rows([kernel.domain.symbolic_point()], kernel.dimension)
-        value = tidied(kernel.between(point, point).at(0))
+        value = tidied(values_at_pairs(kernel.formula, point, point)[0])
         is_plain = all(side.kind == "name" for part in distances for side in part.children)
         # In a formula that takes no branch, a condition on a parameter can only be that a divisor is not zero.
-        on_parameters = all("#" not in min(condition.ring.symbols) for condition in case.conditions())
+        variables = set(kernel.domain.symbol_names())
+        on_parameters = all(condition.ring.symbols.isdisjoint(variables) for condition in case.conditions())
         is_sure = not case.conditions() or (on_parameters and _is_branchless(problem.kernel))
         if type(value) is fmpq and is_sure and (not kernel.any_dimension or (is_radial and is_plain)):
             return value

@@ -17,7 +17,6 @@ from symkernel.proof.formulas import (
     conjunction,
     conjuncts,
     definedness,
-    filled,
     fresh,
     implication,
     linear,
@@ -25,10 +24,11 @@ from symkernel.proof.formulas import (
     related,
     weighted_sum,
 )
+from symkernel.proof.lemmas import LEMMAS, in_order
 from symkernel.proof.record import Definition, Obligation, Proof, StuckError, VacuousError
 from symkernel.proof.solver import shown
 from symkernel.proof.spellings import respelt
-from symkernel.proof.steps import COUNT, QUADRATIC_TERM, StepTerms
+from symkernel.proof.steps import COUNT, QUADRATIC_FORM, StepTerms
 from symkernel.syntax.parser import parse
 from symkernel.syntax.tree import Node, call, name, substitute
 
@@ -97,17 +97,17 @@ class _Induction:
                 )
             )
             facts += [implication(is_empty, related(extreme.name, "==", extreme.default))] if extreme.default else []
-        if (form := terms.find(QUADRATIC_TERM)) and (squares := terms.find("y[t]^2")):
-            terms.lemmas.add("minimum")
-            facts.append(filled("a * form <= squares", form=form, squares=squares))
-        return [*terms.constant_facts, *self.final_facts, *facts]
+        return [*terms.constant_facts, *self.final_facts, *facts, *terms.bounds_on_totals()]
 
-    def _required(self, title: str, context: list[Node], claim: Node, reason: str) -> list[Obligation]:
+    def _required(
+        self, title: str, context: list[Node], claim: Node, reason: str, *, is_definedness: bool = False
+    ) -> list[Obligation]:
         if claim == TRUE:
             return []
         if obligation := shown(title, context, claim):
             return [obligation]
-        raise StuckError(reason, next((part for part in conjuncts(claim) if not shown(title, context, part)), claim))
+        open_part = next((part for part in conjuncts(claim) if not shown(title, context, part)), claim)
+        raise StuckError(reason, open_part, may_be_undefined=is_definedness)
 
     def proof(self) -> Proof:
         terms = self.terms
@@ -121,11 +121,14 @@ class _Induction:
         needs = conjunction(
             part for need in (*terms.step_needs, *map(definedness, self.each_step)) for part in conjuncts(need)
         )
-        done += self._required("each step's terms are defined", terms.step_context, needs, "a term may be undefined")
+        done += self._required(
+            "each step's terms are defined", terms.step_context, needs, "a term may be undefined", is_definedness=True
+        )
         for condition in self.each_step:
             done += self._required(
                 "the claim at each step", terms.step_context, condition, "a step could not be closed"
             )
+        preliminaries = len(set(done))
         invariants, last = self._closed()
         done += [obligation for invariant in invariants for obligation in invariant.obligations] + last
         trees = [node for obligation in done for node in (*obligation.assumptions, obligation.claim)]
@@ -143,11 +146,12 @@ class _Induction:
         return Proof(
             "induction",
             "by induction over the steps" if invariants else "step by step, with no induction needed",
-            tuple(sorted(terms.lemmas | ({"logarithm"} if not used.isdisjoint(("log", "exp")) else set()))),
+            in_order(terms.lemmas.union(*(obligation.lemmas for obligation in done))),
             definitions=tuple(definitions),
             restated=tuple(self.at_end),
             invariants=tuple(invariant.statement for invariant in invariants),
             obligations=tuple(dict.fromkeys(done)),
+            preliminaries=preliminaries,
         )
 
     def _closed(self) -> tuple[list[Invariant], list[Obligation]]:
@@ -169,9 +173,11 @@ class _Induction:
                 break
         else:
             if shown("", [*self._final_context(), parse("T >= 1"), *(i.statement for i in found)], wanted):
-                raise StuckError("it is proved for T >= 1 only; assume that to leave out the empty data")
+                raise StuckError(
+                    "it is proved for T >= 1 only; assume that to leave out the empty data", may_be_undefined=True
+                )
             if not shown("", [*self._final_context(), *(i.statement for i in found)], needs):
-                raise StuckError("a term may be undefined", needs)
+                raise StuckError("a term may be undefined", needs, may_be_undefined=True)
             raise StuckError("a step could not be closed", self.stuck_on or conjunction(self.at_end))
         for invariant in list(found) if len(found) > 1 else ():
             if shorter := ending([other for other in found if other is not invariant]):
@@ -222,7 +228,7 @@ class _Induction:
             options = (self._kept_sign({total: ONE}, relation, {}) for relation in (">", ">=", "<", "<="))
             yield from filter(None, [next(filter(None, options), None)])
         yield from filter(None, (self._kept_sign({u: ONE}, "<=", {v: ONE}) for u, v in permutations(sums, 2)))
-        if form := self.terms.find(QUADRATIC_TERM):
+        if form := self.terms.find(LEMMAS["bordering"], QUADRATIC_FORM):
             objective = {form: name("a")}
             pairs = [pair for other in sums if other != form for pair in permutations([objective, {other: ONE}])]
             yield from filter(None, (self._kept_sign(smaller, "<=", larger) for smaller, larger in pairs))

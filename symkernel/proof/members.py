@@ -13,16 +13,12 @@ from typing import NamedTuple
 from flint import fmpq
 
 from symkernel.proof.arithmetic import unsupported
+from symkernel.proof.lemmas import DEFINITIONS
 from symkernel.proof.record import StuckError
-from symkernel.syntax.parser import parse
 from symkernel.syntax.tree import Node, literal
 
 _MOST_TERMS, _MOST_INDICES = 5_000, 6
-DEFINITIONS = {
-    "fe": "sum(w[p] * fhat[p] for p in members)",
-    "Je": "norm2(f - fe)",
-    "Jm": "sum(w[p] * norm2(f - fhat[p]) for p in members)",
-}
+DEFINED = ("fe", "Je", "Jm")
 
 
 class Factor(NamedTuple):
@@ -141,8 +137,8 @@ class Expander:
         raise unsupported(node)
 
     def _named(self, node: Node) -> tuple[Polynomial, bool]:
-        if node.label in DEFINITIONS:
-            return self._expanded(parse(DEFINITIONS[node.label]), {})
+        if node.label in DEFINED:
+            return self._expanded(DEFINITIONS.other_side(node.label), {})
         if node.label == "f" or node.label in self.vectors:
             return _single(Factor("vector", ("f" if node.label == "f" else f"given {node.label}",), ("",))), True
         if node.label == "n" or node.label in self.constants:

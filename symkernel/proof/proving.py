@@ -5,12 +5,14 @@ from __future__ import annotations
 from collections.abc import Sequence
 from dataclasses import replace
 
+from symkernel.claims.checking import where_it_lives
 from symkernel.claims.claim import Claim
 from symkernel.claims.goal import prepare
 from symkernel.claims.problem import Problem
 from symkernel.claims.verdict import Verdict
 from symkernel.errors import abridged
-from symkernel.exact.budget import OutOfTimeError, deadline, rare_collections, seconds_left
+from symkernel.exact.budget import OutOfTimeError, deadline, seconds_left
+from symkernel.exact.threads import rare_collections
 from symkernel.hunt.instance import Field
 from symkernel.hunt.search import search
 from symkernel.proof.fallback import check
@@ -66,11 +68,12 @@ def prove(
         return replace(looked, status="undecided", reason=reason)
     is_fixed = (field.members if field.kind == "ensemble" else field.size) is not None
     extent = "choice of what is left open" if is_fixed else letter if size is None else f"{letter} up to {size}"
+    kernels = "kernel and every " if field.varies_kernels else ""
     return Verdict(
         claim.text,
         "holds",
         "all" if size is None else "size",
-        f"for every {'kernel and every ' * field.varies_kernels}{extent}, {proof.summary}",
+        f"for every {kernels}{extent}{where_it_lives(field.goal, field.problem)}, {proof.summary}",
         (*looked.hypotheses, *map(unparse, proof.extra)),
         evidence={"lemmas": list(proof.lemmas)},
         proof=proof,
@@ -116,7 +119,7 @@ def _unproved(looked: Verdict, stuck: StuckError) -> Verdict:
     if looked.status != "undecided":
         return looked
     step = {"open_step": abridged(unparse(stuck.goal), 2_000)} if stuck.goal is not None else {}
-    if "undefined" in looked.evidence and ("undefined" in stuck.reason or "T >= 1" in stuck.reason):
+    if "undefined" in looked.evidence and stuck.may_be_undefined:
         return replace(
             looked,
             status="inapplicable",

@@ -1,4 +1,4 @@
-"""What a proof consists of. docs/proofs.md lists the lemmas that it may cite."""
+"""What a proof consists of. The lemmas that it may cite are in `lemmas`."""
 
 from __future__ import annotations
 
@@ -10,12 +10,13 @@ from symkernel.syntax.tree import Node
 
 
 class Obligation(NamedTuple):
-    """The solver has shown that the assumptions imply the claim. `script` is exactly what it was given."""
+    """The solver has shown that the assumptions and lemmas imply the claim. `script` is just what it was given."""
 
     title: str
     assumptions: tuple[Node, ...]
     claim: Node
     script: str
+    lemmas: frozenset[str]
 
 
 class Definition(NamedTuple):
@@ -40,14 +41,18 @@ class Proof:
     invariants: tuple[Node, ...] = ()
     obligations: tuple[Obligation, ...] = ()
     squares: tuple[tuple[Node, Node], ...] = ()  # what is plainly not negative, and its expansion
+    preliminaries: int = 0  # how many of the obligations come before the induction
 
 
 class StuckError(Exception):
-    """No proof was found. `goal` is the step that could not be closed, if the claim got that far."""
+    """No proof was found. `goal` is the step that could not be closed, if the claim got that far.
 
-    def __init__(self, reason: str, goal: Node | None = None) -> None:
+    With `may_be_undefined`, what stayed open is whether the claim has a meaning on all data.
+    """
+
+    def __init__(self, reason: str, goal: Node | None = None, *, may_be_undefined: bool = False) -> None:
         super().__init__(reason)
-        self.reason, self.goal = reason, goal
+        self.reason, self.goal, self.may_be_undefined = reason, goal, may_be_undefined
 
 
 class VacuousError(Exception):

@@ -4,11 +4,12 @@ from __future__ import annotations
 
 import re
 from collections.abc import Sequence
-from itertools import combinations, combinations_with_replacement
+from itertools import combinations, combinations_with_replacement, product
 
 from symkernel.exact.budget import require_time, seconds_left
 from symkernel.proof.clearing import cleared
-from symkernel.proof.formulas import conjuncts, filled
+from symkernel.proof.formulas import conjuncts
+from symkernel.proof.lemmas import LEMMAS
 from symkernel.proof.record import Obligation
 from symkernel.syntax.tree import Node, literal
 from symkernel.syntax.unparser import unparse
@@ -16,16 +17,7 @@ from symkernel.syntax.unparser import unparse
 _SECONDS = 1.5
 _MOST_RELATED_LOGARITHMS = 6
 _RELATIONS = {"==": "=", "!=": "distinct"}
-# What is known of each function's value v at u, wherever it is defined.
-_AXIOMS = {
-    "log": "not u > 0 or (u - 1 <= u*v and v <= u - 1)",
-    "exp": "v > 0 and v >= 1 + u and v*(1 - u) <= 1",
-    "sqrt": "not u >= 0 or (v >= 0 and v*v == u)",
-    "pi": "314/100 < v < 315/100",
-}
-# The bounds on a logarithm at a ratio, and the logarithm of a product.
-_RATIO = "not (u > 0 and r > 0) or (u - r <= u*(v - s) and r*(v - s) <= u - r)"
-_PRODUCT = "not (u > 0 and r > 0 and u*r == w) or v + s == z"
+_LEMMA_FOR = {"log": "logarithm", "exp": "exponential", "sqrt": "root"}
 
 
 class _Script:
@@ -35,6 +27,7 @@ class _Script:
         self.without_division, self.unknowns = without_division, 0
         self.variables: dict[Node, str] = {}
         self.axioms: list[str] = []
+        self.lemmas: set[str] = set()
 
     def term(self, node: Node) -> str:
         parts = node.children
@@ -42,7 +35,7 @@ class _Script:
             return f"{node.label.p}.0" if node.label.q == 1 else f"(/ {node.label.p}.0 {node.label.q}.0)"
         if node.kind == "power":
             return self._power(parts[0], int(literal(parts[1]).p))  # type: ignore[union-attr]
-        if node.kind in ("name", "item") or node.is_call("K", *_AXIOMS):
+        if node.kind in ("name", "item") or node.is_call("K", *_LEMMA_FOR):
             return self._variable(node)
         if node.kind == "compare":
             return _joined("and", list(map(self._comparison, parts, node.label, parts[1:])))
@@ -88,19 +81,25 @@ class _Script:
         if node not in self.variables:
             stem = re.sub(r"[^A-Za-z0-9]+", "_", unparse(node)).strip("_")[:24]
             self.variables[node] = f"v{len(self.variables)}_{stem}"
-            if node.label in _AXIOMS and (node.kind == "call" or node.is_name("pi")):
-                self.axioms.append(self.term(filled(_AXIOMS[node.label], v=node, **dict(zip("u", node.children)))))
+            if node.is_call(*_LEMMA_FOR):
+                self._assume(_LEMMA_FOR[node.label], u=node.children[0])
+            elif node.is_name("pi"):
+                self._assume("pi")
         return self.variables[node]
 
+    def _assume(self, lemma: str, **numbers: Node) -> None:
+        self.lemmas.add(lemma)
+        self.axioms.append(self.term(LEMMAS[lemma].at(**numbers)))
+
     def relate_logarithms(self) -> bool:
-        logarithms = [(node.children[0], node) for node in self.variables if node.is_call("log")][
-            :_MOST_RELATED_LOGARITHMS
-        ]
-        facts = [filled(_RATIO, u=u, v=v, r=r, s=s) for (u, v), (r, s) in combinations(logarithms, 2)]
-        for (u, v), (r, s) in combinations_with_replacement(logarithms, 2):
-            facts += [filled(_PRODUCT, u=u, v=v, r=r, s=s, w=w, z=z) for w, z in logarithms if z not in (v, s)]
-        self.axioms += map(self.term, facts)
-        return bool(facts)
+        """Assume the lemmas that join two or three logarithms. False if there are too few for that."""
+        arguments = [node.children[0] for node in self.variables if node.is_call("log")][:_MOST_RELATED_LOGARITHMS]
+        for u, v in combinations(arguments, 2):
+            self._assume("ratio", u=u, v=v)
+        for (u, v), z in product(combinations_with_replacement(arguments, 2), arguments):
+            if z not in (u, v):
+                self._assume("product", u=u, v=v, z=z)
+        return len(arguments) > 1
 
     def text(self, title: str, assertions: Sequence[str]) -> str:
         lines = [f"; {title}. The answer unsat proves it.", "(set-logic QF_NRA)"]
@@ -137,9 +136,9 @@ def shown(title: str, assumptions: Sequence[Node], claim: Node) -> Obligation | 
         script = _Script(without_division=without_division)
         assertions = [*map(script.term, assumptions), f"(not {script.term(claim)})"]
         if _is_unsatisfiable(text := script.text(title, assertions)):
-            return Obligation(title, assumptions, claim, text)
+            return Obligation(title, assumptions, claim, text, frozenset(script.lemmas))
         if script.relate_logarithms() and _is_unsatisfiable(text := script.text(title, assertions)):
-            return Obligation(title, assumptions, claim, text)
+            return Obligation(title, assumptions, claim, text, frozenset(script.lemmas))
         if not script.unknowns:
             break
     return None

@@ -26,6 +26,7 @@ from symkernel.proof.formulas import (
     times,
     weighted_sum,
 )
+from symkernel.proof.lemmas import DEFINITIONS, LEMMAS, STEPS_ARE_WHOLE, Lemma
 from symkernel.proof.record import Obligation, StuckError
 from symkernel.proof.solver import shown
 from symkernel.syntax.canonical import canonical
@@ -33,8 +34,7 @@ from symkernel.syntax.parser import parse
 from symkernel.syntax.tree import Node, call, literal, name, number, substitute
 
 COUNT = name("T")
-QUADRATIC_TERM = "(y[t] - gamma[t])^2 / (d[t] + a)"
-_STEP_FACTS = "0 <= d[t] <= K(x[t], x[t]) and (t >= 2 or (t == 1 and gamma[t] == 0 and d[t] == K(x[t], x[t])))"
+QUADRATIC_FORM, _SQUARES = "Y.T @ inv(G + a*I) @ Y", "Y.T @ Y"
 
 
 class Running(NamedTuple):
@@ -73,14 +73,24 @@ class StepTerms(Arithmetic):
         self.runnings = [Running(COUNT, True, ONE)]
         self.extremes: list[Extreme] = []
         self.constant_facts: list[Node] = []
-        self.step_facts = (
-            [self.at_step(_STEP_FACTS)] if goal.kind == "ridge" else [self.at_step("K(x[t], x[t]) >= 0 and t >= 1")]
-        )
         self.needs: list[Node] = []  # that what was rewritten is defined: of constants, and of each step
         self.step_needs: list[Node] = []
         self.obligations: list[Obligation] = []
-        self.lemmas = {"complement"}
+        self.lemmas: set[str] = set()
         self._variable: str | None = None
+        of_each_step = self.cited("complement" if goal.kind == "ridge" else "diagonal").statements
+        self.step_facts = [fact for node in (*of_each_step, STEPS_ARE_WHOLE) if (fact := self.for_each_step(node))]
+
+    def cited(self, label: str) -> Lemma:
+        """A lemma, which the proof then lists."""
+        self.lemmas.add(label)
+        return LEMMAS[label]
+
+    def _term(self, lemma: Lemma, total: str) -> Node:
+        """The term of the sum or product over the steps that a lemma gives for a total."""
+        loop = loop_over(lemma.other_side(total), "steps")
+        assert loop is not None
+        return substitute(loop[0], {loop[1]: self.index})
 
     def at_step(self, text: str, **parts: Node) -> Node:
         return substitute(filled(text, t=self.index), parts)
@@ -134,10 +144,9 @@ class StepTerms(Arithmetic):
         if node == COUNT:
             return COUNT
         if node.is_name("loss"):
-            return self.running(True, self.at_step("(gamma[t] - y[t])^2"))
+            return self.running(True, self._term(DEFINITIONS, "loss"))
         if node.is_name("objective"):
-            self.lemmas.add("square")
-            return times(name("a"), self._quadratic_form())
+            return self.scalar(self.cited("square").other_side("objective"))
         if node.is_call("sum", "prod") and len(parts) == 1 and (loop := loop_over(node, "steps")):
             with self._inside(loop[1], node):
                 term, condition = self.scalar(loop[0]), conjunction(map(self.statement, loop[2]))
@@ -152,12 +161,11 @@ class StepTerms(Arithmetic):
             return self._logarithm(self.scalar(parts[0]))
         if node.is_call("trace") and len(parts) == 1:
             scale, shift = self._pencil(parts[0])
-            return weighted_sum(
-                [(scale, self.running(True, self.at_step("K(x[t], x[t])"))), *[(shift, COUNT)] * (shift != ZERO)]
-            )
+            diagonal = (scale, self.running(True, self._term(DEFINITIONS, "trace(G)")))
+            return weighted_sum([diagonal] if shift == ZERO else [diagonal, (shift, COUNT)])
         if node.is_call("det") and len(parts) == 1:
-            self.lemmas.add("bordering")
-            return self.running(False, times(self._regularised(parts[0]), self.at_step("d[t] + a")))
+            pivot = self._term(self.cited("bordering"), "det(G + a*I)")
+            return self.running(False, times(self._regularised(parts[0]), pivot))
         return self._matrix_product(node) if node.kind == "product" and "@" in node.label else None
 
     def running(self, is_sum: bool, term: Node) -> Node:
@@ -169,13 +177,18 @@ class StepTerms(Arithmetic):
         return self.runnings[-1].name
 
     def _quadratic_form(self) -> Node:
-        self.lemmas.add("bordering")
-        return self.running(True, self.at_step(QUADRATIC_TERM))
+        return self.running(True, self._term(self.cited("bordering"), QUADRATIC_FORM))
 
-    def find(self, term: str) -> Node | None:
-        """The running sum of this term, if the claim has one."""
-        wanted = canonical(self.at_step(term))
+    def find(self, lemma: Lemma, total: str) -> Node | None:
+        """The running sum that a lemma gives for a total, if the claim has that sum."""
+        wanted = canonical(self._term(lemma, total))
         return next((known.name for known in self.runnings if known.is_sum and canonical(known.term) == wanted), None)
+
+    def bounds_on_totals(self) -> list[Node]:
+        """What the lemmas say of the sums that the claim has, beyond what each step shows."""
+        if self.find(LEMMAS["bordering"], QUADRATIC_FORM) and self.find(DEFINITIONS, _SQUARES):
+            return list(map(self.statement, self.cited("minimum").statements))
+        return []
 
     def _extreme(self, node: Node, body: Node, variable: str, conditions: list[Node]) -> Node:
         options = node.children[1:]
@@ -249,7 +262,7 @@ class StepTerms(Arithmetic):
         ]:
             raise unsupported(node)
         if count == 1:
-            form = self.running(True, self.at_step("y[t]^2"))
+            form = self.running(True, self._term(DEFINITIONS, _SQUARES))
         elif count == 2 and matrices[1].is_call("inv") and len(matrices[1].children) == 1:
             scale = self._regularised(matrices[1].children[0])
             form = (
@@ -257,15 +270,13 @@ class StepTerms(Arithmetic):
             )
         else:
             raise unsupported(node)
-        return (
-            Node(
-                "product",
-                [form, *(self.scalar(factor) for _, factor in scalars)],
-                ("*", *(sign for sign, _ in scalars)),
-            )
-            if scalars
-            else form
+        if not scalars:
+            return form
+        before, after = (
+            [(sign, self.scalar(part)) for sign, part in side] for side in (scalars[:first], scalars[first:])
         )
+        signs, parts = zip(*before, ("*", form), *after)
+        return Node("product", parts, signs)
 
     def _logarithm(self, argument: Node) -> Node:
         """Of a product of running products and constants, it is a running sum plus a constant."""
@@ -275,7 +286,7 @@ class StepTerms(Arithmetic):
             base in products or self.is_constant(base) for base, _ in powers
         ):
             return call("log", argument)
-        self.lemmas.add("product")
+        self.cited("product")
         terms = []
         for base, exponent in powers:
             if base in products:

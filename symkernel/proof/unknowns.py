@@ -13,27 +13,26 @@ from symkernel.claims.evaluation import setting_of
 from symkernel.claims.goal import Goal
 from symkernel.claims.problem import Problem
 from symkernel.claims.reading import as_tree
-from symkernel.claims.vocabulary import BY_FORM
 from symkernel.errors import InputError, UndecidedError
-from symkernel.exact.budget import OutOfTimeError
 from symkernel.proof.arithmetic import unsupported
-from symkernel.proof.general import extra_hypotheses
+from symkernel.proof.general import ensemble_lemmas, extra_hypotheses, symbols_of
 from symkernel.proof.record import Proof, StuckError
 from symkernel.proof.vectors import holds_for_members
-from symkernel.spaces.builtins import CALLS
+from symkernel.proof.words import OF_THE_GRAM_MATRIX, Words, declared, first_unknown
 from symkernel.spaces.construction.shapes import Reason
 from symkernel.spaces.data import Datum, Table
 from symkernel.spaces.table_kernel import TableKernel
 from symkernel.syntax.parser import parse
-from symkernel.syntax.tree import Node, name, number, product_of, sum_of
+from symkernel.syntax.tree import Node, free_uses, name, number, product_of, sum_of
 
-# These depend on more than the kernel's values at the points.
-_BEYOND_THE_GRAM_MATRIX = frozenset(["dim", "input_dim", "Phi", "Sigma", "phi", "basis", "expansion", "member"])
 _TAKE_POINTS = ("K", "k", "fit", "variance", "in_domain")
 
 
 class _AnyKernel(TableKernel):
-    """Unknown entries that are assumed to form a semidefinite matrix. Its space is known only through sections."""
+    """Unknown entries that are assumed to form a semidefinite matrix. Its space is known only through sections.
+
+    With only psd(G) assumed, that is true of the rows of the points. A claim that looks further needs psd(K).
+    """
 
     reason = Reason("by hypothesis")
 
@@ -41,7 +40,15 @@ class _AnyKernel(TableKernel):
         return None
 
 
-def _require_abstract(node: Node, goal: Goal, points: frozenset[str]) -> None:
+def _require_abstract(node: Node, goal: Goal, known: Words) -> None:
+    """Raises StuckError unless the statement depends only on the kernel's values at the points and the givens."""
+    # The walk below allows a bare x only in the section K(x, u), and a bare K only in gram(K).
+    if stranger := first_unknown(node, known | {("name", "x"), ("name", "K")}):
+        raise unsupported(stranger)
+    _require_opaque_points(node, goal, frozenset(label for label, sort in goal.given.items() if sort == "point"))
+
+
+def _require_opaque_points(node: Node, goal: Goal, points: frozenset[str]) -> None:
     """Points may be handed to functions and to nothing else, since here they are only the numbers of rows."""
 
     def is_point(part: Node) -> bool:
@@ -56,11 +63,12 @@ def _require_abstract(node: Node, goal: Goal, points: frozenset[str]) -> None:
                 points = points | {clause.label}
                 _require_indices(items, goal, points)
             else:
-                _require_abstract(clause.children[0], goal, points)
+                _require_opaque_points(clause.children[0], goal, points)
                 points = points - {clause.label}
-            if clause.label in (*_TAKE_POINTS, "x", *goal.given):
+            is_called = any(part.is_call(clause.label) for part in node.walk())  # and so could take a concrete point
+            if is_called or clause.label in (*_TAKE_POINTS, "x", *goal.given):
                 raise unsupported(node)
-        _require_abstract(parts[0], goal, points)
+        _require_opaque_points(parts[0], goal, points)
     elif node.kind == "apply" or node.is_call(*_TAKE_POINTS, *goal.given):
         arguments = parts[node.kind == "apply" :]
         is_section = node.is_call("K") and len(parts) == 2 and parts[0].is_name("x")
@@ -68,23 +76,26 @@ def _require_abstract(node: Node, goal: Goal, points: frozenset[str]) -> None:
             raise unsupported(node)
         _require_indices(arguments[is_section:], goal, points)
         if node.kind == "apply":
-            _require_abstract(parts[0], goal, points)
-    elif is_point(node) or (node.kind in ("name", "item", "call") and _is_concrete(node)):
+            _require_opaque_points(parts[0], goal, points)
+    elif is_point(node) or (node.kind in ("name", "item") and node.label in ("x", "K")):
         raise unsupported(node)
     elif node != parse("gram(K)"):
         for part in parts:
-            _require_abstract(part, goal, points)
+            _require_opaque_points(part, goal, points)
 
 
 def _require_indices(points: tuple[Node, ...], goal: Goal, names: frozenset[str]) -> None:
     for point in points:
         for index in point.children:
-            _require_abstract(index, goal, names)
+            _require_opaque_points(index, goal, names)
 
 
-def _is_concrete(node: Node) -> bool:
-    is_unknown_call = node.kind == "call" and node.label not in CALLS | BY_FORM["call"].keys() | {"where"}
-    return is_unknown_call or node.label in _BEYOND_THE_GRAM_MATRIX or node.label in ("x", "x1", "K")
+def _leaves_the_points(goal: Goal) -> bool:
+    """Whether the goal speaks of a given, or of a function as a whole and not only of its values at the points."""
+    nodes = [goal.conclusion, *(hypothesis.node for hypothesis in goal.hypotheses)]
+    return bool(goal.given) or any(
+        use.is_name("fit") or use.is_name("x") or use.is_call("project") for node in nodes for use in free_uses(node)
+    )
 
 
 def _tables(size: int, ridge: Datum | None) -> Iterator[Table]:
@@ -119,8 +130,6 @@ def _holds_for_steps(goal: Goal, problem: Problem, size: int) -> bool:
         try:
             if all(outcome.result in ("true", "excluded") for _, _, outcome in outcomes(goal, setting)):
                 return True
-        except OutOfTimeError:
-            raise
         except (UndecidedError, InputError):
             continue
     return False
@@ -128,26 +137,27 @@ def _holds_for_steps(goal: Goal, problem: Problem, size: int) -> bool:
 
 def by_unknowns(goal: Goal, problem: Problem, size: int) -> Proof:
     """Raises StuckError if the claim is not shown for each size up to this one."""
-    extra = extra_hypotheses(goal, problem)
     if goal.kind == "kernel":
         raise StuckError("it is about no points and no members, so it has no size")
     if goal.kind == "ensemble":
+        extra = extra_hypotheses(goal, problem)
         failed = next((n for n in range(1, size + 1) if not holds_for_members(goal, problem, n)), None)
-        letter, lemma, what = "n", "bilinearity", "the target, the members and the weights"
+        letter, lemmas, what = "n", ensemble_lemmas(problem), "the target, the members and the weights"
     else:
-        points = frozenset(label for label, kind in goal.given.items() if kind == "point")
-        _require_abstract(goal.conclusion, goal, points)
-        usable = replace(goal, hypotheses=tuple(h for h in goal.hypotheses if _is_abstract(h.node, goal, points)))
+        known = OF_THE_GRAM_MATRIX | declared(goal, symbols_of(goal, problem))
+        _require_abstract(goal.conclusion, goal, known)
+        usable = replace(goal, hypotheses=tuple(h for h in goal.hypotheses if _is_abstract(h.node, goal, known)))
+        extra = extra_hypotheses(goal, problem, needs_kernel=_leaves_the_points(usable))
         failed = next((steps for steps in range(size + 1) if not _holds_for_steps(usable, problem, steps)), None)
-        letter, lemma, what = "T", "definite", "the Gram matrix, the outcomes and the ridge"
+        letter, lemmas, what = "T", ("definite",), "the Gram matrix, the outcomes and the ridge"
     if failed is not None:
         raise StuckError(f"with unknowns for {what}, it could not be shown at {letter} = {failed}")
-    return Proof("unknowns", f"by exact algebra, with unknowns for {what}", (lemma,), extra)
+    return Proof("unknowns", f"by exact algebra, with unknowns for {what}", lemmas, extra)
 
 
-def _is_abstract(node: Node, goal: Goal, points: frozenset[str]) -> bool:
+def _is_abstract(node: Node, goal: Goal, known: Words) -> bool:
     try:
-        _require_abstract(node, goal, points)
+        _require_abstract(node, goal, known)
     except StuckError:
         return False
     return True

@@ -12,28 +12,23 @@ from symkernel.exact.exploration import always
 from symkernel.exact.quotient import ONE, ZERO, symbol
 from symkernel.exact.scalars import dot, total
 from symkernel.proof.arithmetic import unsupported
-from symkernel.proof.members import DEFINITIONS
-from symkernel.spaces.builtins import FOLDS
+from symkernel.proof.lemmas import DEFINITIONS
+from symkernel.proof.members import DEFINED
+from symkernel.proof.words import OF_VECTORS, first_unknown
 from symkernel.spaces.data import value_of
 from symkernel.spaces.evaluator import Evaluator
 from symkernel.spaces.function import Function
 from symkernel.spaces.operators import Value
-from symkernel.syntax.parser import parse
-from symkernel.syntax.tree import Node, free_uses
-
-_WORDS = {"n", "members", "f", "fe", "Je", "Jm", "w", "fhat", "norm2", "inner", "pi"}
-_FUNCTIONS = {*FOLDS, "abs", "sqrt", "exp", "log", "clip", "range", "len", "reversed"}
+from symkernel.syntax.tree import Node
 
 
 class _Coordinates(Evaluator):
     """A vector is held as a linear form. Anything but a linear form has left the abstract space, and is refused."""
 
     def name(self, label: str) -> Value:
-        return (
-            _Coordinates(self.constants).value(parse(DEFINITIONS[label]))
-            if label in DEFINITIONS
-            else super().name(label)
-        )
+        if label in DEFINED:
+            return _Coordinates(self.constants).value(DEFINITIONS.other_side(label))
+        return super().name(label)
 
     def _power(self, node: Node) -> Value:
         return _require_linear(super()._power(node))
@@ -62,13 +57,10 @@ def _linear_form(vector: Value) -> dict[tuple[int, ...], Value]:
     return dict(zip(found[0].exponents, found[1].entries))
 
 
-def _is_abstract(node: Node, symbols: frozenset[str]) -> bool:
-    return all(use.label in _WORDS | _FUNCTIONS | symbols for use in free_uses(node))
-
-
 def holds_for_members(goal: Goal, problem: Problem, count: int) -> bool:
-    if not _is_abstract(goal.conclusion, goal.symbols):
-        raise unsupported(goal.conclusion)
+    known = OF_VECTORS | {("name", label) for label in goal.symbols}
+    if stranger := first_unknown(goal.conclusion, known):
+        raise unsupported(stranger)
     fixed = problem.with_values_applied().weights
     if isinstance(fixed, tuple) and len(fixed) != count:
         return True
@@ -76,7 +68,7 @@ def holds_for_members(goal: Goal, problem: Problem, count: int) -> bool:
     vectors = [
         Function.polynomial(count + 1, {units[j]: symbol(f"#v{i}_{j}") for j in range(i + 1)}) for i in range(count + 1)
     ]
-    hypotheses = [h.node for h in goal.hypotheses if _is_abstract(h.node, goal.symbols)]
+    hypotheses = [h.node for h in goal.hypotheses if first_unknown(h.node, known) is None]
 
     def is_true() -> bool:
         free = [symbol(f"#w{p}") for p in range(1, count)]

@@ -4,48 +4,24 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from symkernel.proof.formulas import conjuncts
+from symkernel.proof.formulas import TRUE, conjuncts
+from symkernel.proof.lemmas import LEMMAS
 from symkernel.proof.record import Obligation, Proof
 from symkernel.proof.solver import leanest
 from symkernel.render.document import Chain, Document, Heading, equation, in_words
-from symkernel.syntax.parser import parse
 from symkernel.syntax.tree import name
-
-# Each lemma in words, and as statements of the claim language, which the tests check on data.
-LEMMA_STATEMENTS = {
-    "bordering": (
-        "Schur's step. Bordering the regularised Gram matrix by one step at a time gives",
-        [
-            "det(G + a*I) == prod(d[t] + a for t in steps)",
-            "Y.T @ inv(G + a*I) @ Y == sum((y[t] - gamma[t])^2 / (d[t] + a) for t in steps)",
-        ],
-    ),
-    "square": ("Completing the square gives", ["objective == a * Y.T @ inv(G + a*I) @ Y"]),
-    "minimum": ("The least regularised loss is at most that of the zero function:", ["objective <= Y.T @ Y"]),
-    "complement": (
-        "A Schur complement of a semidefinite matrix lies between zero and its corner:",
-        ["0 <= d[t] <= K(x[t], x[t])"],
-    ),
-    "product": ("For positive numbers,", ["log(u * v) == log(u) + log(v)"]),
-    "logarithm": ("For a positive number,", ["1 - 1/u <= log(u) <= u - 1"]),
-    "bilinearity": (
-        "An inner product is bilinear and symmetric, a squared norm is not negative, and",
-        ["sum(w[p] for p in members) == 1"],
-    ),
-    "definite": ("With a semidefinite Gram matrix and a positive ridge,", ["det(G + a*I) > 0"]),
-}
 
 
 def write_proof(document: Document, proof: Proof) -> None:
     """Every implication printed here was shown by the solver, from exactly the assumptions printed with it."""
     document.blocks.append(Heading("Proof"))
-    if proof.extra:
-        document.say("The proof also assumes")
-        document.show(*proof.extra)
-    for place, lemma in enumerate(proof.lemmas, start=1):
-        words, statements = LEMMA_STATEMENTS[lemma]
-        document.say(words, lead=f"Lemma {place}.")
-        document.show(*map(parse, statements))
+    for place, label in enumerate(proof.lemmas, start=1):
+        lemma = LEMMAS[label]
+        premise = (
+            [] if lemma.premise == TRUE else [" if ", *in_words([[p] for p in conjuncts(lemma.premise)]), ", then"]
+        )
+        document.say(lemma.words, *premise, lead=f"Lemma {place}.")
+        document.show(*lemma.statements)
     if proof.method == "unknowns":
         document.say(
             f"The claim is shown for each size in turn, {proof.summary}. The polynomials are too long to print."
@@ -61,7 +37,7 @@ def write_proof(document: Document, proof: Proof) -> None:
         document.say("As sums of squared norms with weights that are not negative, these are not negative:")
         document.show(*(equation(*pair) for pair in proof.squares))
     obligations = list(map(leanest, proof.obligations))
-    first = next((place for place, goal in enumerate(obligations) if "invariant" in goal.title), len(obligations))
+    first = proof.preliminaries
     _write_obligations(document, obligations[:first])
     if proof.invariants:
         document.say("We show by induction on ", name("T"), " that", lead="Induction.")

@@ -10,8 +10,8 @@ import pytest
 
 from symkernel import InputError, Problem, Ridge, check, prove, theorems
 from symkernel.cli.main import main
-from symkernel.exact.budget import bounded
 from symkernel.proof.record import joined_scripts
+from symkernel.workers.pool import bounded
 from tests.proof.helpers import ENSEMBLE_THEOREMS, GENERAL_THEOREMS, proof_of
 
 FALSE_VARIANTS = [
