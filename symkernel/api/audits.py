@@ -16,7 +16,7 @@ from symkernel.api.models import Ridge
 from symkernel.api.problem import Problem
 from symkernel.api.scikit import read_model
 from symkernel.claims.entries import tree
-from symkernel.claims.showing import leaves
+from symkernel.claims.shapes import leaves
 from symkernel.errors import InputError
 from symkernel.syntax.parser import parse
 from symkernel.syntax.tree import Node, substitute

@@ -13,7 +13,7 @@ from symkernel.api.problem import Problem
 from symkernel.api.verbs import check
 from symkernel.claims.entries import rational, tree
 from symkernel.claims.reading import gram
-from symkernel.claims.showing import leaves
+from symkernel.claims.shapes import leaves
 from symkernel.errors import InputError
 from symkernel.exact.case import ImpreciseError, current
 from symkernel.exact.constants import at_rising_precision

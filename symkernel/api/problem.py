@@ -20,8 +20,8 @@ from symkernel.claims.goal import Goal, prepare
 from symkernel.claims.setting import Setting
 from symkernel.claims.showing import Shown, show
 from symkernel.errors import InputError
-from symkernel.exact.budget import rare_collections
 from symkernel.exact.matrix import Matrix
+from symkernel.exact.threads import rare_collections
 from symkernel.files.problem_files import as_toml, normal_keys, read_job, read_keys
 from symkernel.files.storage import PathLike, write
 from symkernel.render.display import problem_math

@@ -22,18 +22,21 @@ from symkernel.proof import fallback, proving
 from symkernel.render import derivation
 
 
-def check(claim: Any, problem: Any = None, *, seconds: float | None = None) -> Verdict:
+def check(claim: Any, problem: Any = None, *, seconds: float | None = None, proofs: bool = True) -> Verdict:
     """The verdict on this problem, for every admissible value of its symbols.
 
     Without a problem, a theorem is checked on its example. With `seconds`, the work runs in a process of its own.
+    What is too large or slow to compute may be settled by a general proof, unless `proofs` is False.
 
     >>> check("Je <= Jm", symkernel.Ensemble(["1 + x*y", "1 + 2*x*y"], points=[1], target="x")).status
     'holds'
     """
     claim, problem = with_example(claim, problem)
     goal = prepare(claim, problem._problem, others=problem.claims)
-    work = partial(fallback.check, goal, problem._problem, problem._setting(goal) if seconds is None else None)
-    return Verdict.of(checking.within(goal, work, duration(seconds)), goal, problem._problem)
+    limit = duration(seconds)
+    setting = problem._setting(goal) if limit is None else None  # what it holds cannot go to another process
+    work = partial(fallback.check, goal, problem._problem, setting, proofs=proofs)
+    return Verdict.of(checking.within(goal, work, limit), goal, problem._problem)
 
 
 def search(

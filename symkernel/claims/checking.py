@@ -2,13 +2,17 @@
 
 from __future__ import annotations
 
+from contextlib import suppress
+from copy import copy
 from dataclasses import replace
 from functools import partial
 from typing import Any
 
 from symkernel.claims import witnesses
 from symkernel.claims.deciding import Outcome, closed_outcome, outcomes
+from symkernel.claims.dimension import OpenDimensionError, declared_dimension, highest_named
 from symkernel.claims.evaluation import setting_of
+from symkernel.claims.givens import is_model_exact
 from symkernel.claims.goal import Goal, prepare
 from symkernel.claims.problem import Problem
 from symkernel.claims.setting import Setting
@@ -16,12 +20,14 @@ from symkernel.claims.showing import show
 from symkernel.claims.theorem import Theorem
 from symkernel.claims.verdict import Status, Verdict
 from symkernel.errors import InputError, UndecidedError, UndefinedError, abridged
-from symkernel.exact.budget import OutOfTimeError, bounded, rare_collections
+from symkernel.exact.budget import OutOfTimeError
 from symkernel.exact.feasible import Point
 from symkernel.exact.printing import scalar_text
-from symkernel.spaces.arguments import is_scalar_formula
-from symkernel.syntax.tree import Node
+from symkernel.exact.threads import rare_collections
+from symkernel.syntax.unparser import unparse
+from symkernel.workers.pool import bounded
 
+_PIECES_TRIED = 3
 _NO_WITNESS = "it may take a function that cannot be written in sections"
 
 
@@ -41,14 +47,15 @@ def within(goal: Goal, work: partial[Verdict], seconds: float | None) -> Verdict
 def check(goal: Goal, problem: Problem, setting: Setting | None = None) -> Verdict:
     """A setting may be passed so that several claims share its work."""
     setting = setting or setting_of(problem, goal.dimension)
-    verdict = (_check_closed if goal.is_closed(problem) else _check_symbolic)(goal, problem, setting)
-    fits_more = any(
-        isinstance(s, Node) and not is_scalar_formula(s) and not s.free.isdisjoint("xy") for s in problem.sources
-    )
-    if goal.dimension and fits_more and problem.kind == "kernel" and problem.input_dim is None:
-        verdict = replace(
-            verdict, reason=f"{verdict.reason}, with input_dim = {goal.dimension} as the formulas suggest"
-        )
+    try:
+        verdict = (_check_closed if goal.is_closed(problem) else _check_symbolic)(goal, problem, setting)
+    except OpenDimensionError:
+        # The formulas name a number of inputs. What fails with that many is false, whatever more might do.
+        if max(goal.least_dimension - 1, highest_named(problem)) > 0:
+            least = replace(problem, input_dim=goal.least_dimension)
+            if (verdict := check(replace(goal, dimension=goal.least_dimension), least)).status == "refuted":
+                return replace(verdict, reason=f"{verdict.reason}, with input_dim = {goal.least_dimension}")
+        raise
     if isinstance(goal.claim, Theorem) and verdict.status in ("holds", "refuted"):
         notes = [_remark(goal, problem, setting, *remark) for remark in goal.claim.remarks]
         return replace(verdict, notes=(*verdict.notes, *filter(None, notes)))
@@ -69,14 +76,23 @@ def _remark(goal: Goal, problem: Problem, setting: Setting, text: str, *wordings
     return dict(zip(("holds", "refuted"), wordings)).get(check(own, problem, setting).status)
 
 
-def _extent(problem: Problem) -> str:
-    return "for this kernel" if problem.kind == "kernel" else "on this data"
+def where_it_lives(goal: Goal, problem: Problem) -> str:
+    """A clause on the domain and the number of inputs, where the verdict is about more than the problem's points."""
+    if problem.points and not goal.given:
+        return ""
+    domain = "" if problem.domain is None else f" on the domain {unparse(problem.domain)}"
+    is_inferred = problem.sources and goal.dimension is not None and declared_dimension(problem) is None
+    return domain + (f" with input_dim = {goal.dimension}, as the formulas suggest" if is_inferred else "")
+
+
+def _extent(goal: Goal, problem: Problem) -> str:
+    return ("for this kernel" if problem.kind == "kernel" else "on this data") + where_it_lives(goal, problem)
 
 
 def _check_closed(goal: Goal, problem: Problem, setting: Setting) -> Verdict:
     outcome = closed_outcome(goal, setting)
     if outcome.result == "true":
-        return verdict_on(goal, "holds", _extent(problem), evidence=witnesses.reasons_of(outcome.finding))
+        return verdict_on(goal, "holds", _extent(goal, problem), evidence=witnesses.reasons_of(outcome.finding))
     if outcome.result == "false":
         return _refuted(goal, problem, outcome)
     if outcome.result == "excluded":
@@ -91,7 +107,7 @@ def _refuted(goal: Goal, problem: Problem, outcome: Outcome) -> Verdict:
     if "points" in evidence and problem.kind == "kernel":
         with_points = {key: value for key, value in keys.items() if key != "input_dim"} | {"points": evidence["points"]}
         keys = with_points if _replay(with_points)[2].result == "false" else keys
-    return verdict_on(goal, "refuted", _extent(problem), witness=keys, evidence=evidence)
+    return verdict_on(goal, "refuted", _extent(goal, problem), witness=keys, evidence=evidence)
 
 
 def _replay(keys: dict[str, Any]) -> tuple[Goal, Problem, Outcome]:
@@ -145,10 +161,11 @@ def _check_symbolic(goal: Goal, problem: Problem, setting: Setting) -> Verdict:
                         f"it seems to fail, but no witness could be confirmed: {confirmed.detail or _NO_WITNESS}",
                     )
             seen.setdefault(outcome.result, []).append((point, outcome))
-    except OutOfTimeError:
-        raise
     except UndecidedError as error:
         seen.setdefault("unknown", []).append(({}, Outcome("unknown", str(error))))
+    decisive = next(filter(seen.__contains__, ("undefined", "unknown", "true")), None)
+    if decisive in ("undefined", "true") and not _is_attained(goal, problem, setting, seen[decisive]):
+        return verdict_on(goal, "undecided", "it may rest on a function that so small a space does not have")
     if "undefined" in seen:
         point, outcome = seen["undefined"][0]
         is_somewhere = "true" in seen and (place := _place(goal, problem, point))
@@ -156,15 +173,34 @@ def _check_symbolic(goal: Goal, problem: Problem, setting: Setting) -> Verdict:
     if "unknown" in seen:
         return verdict_on(goal, "undecided", seen["unknown"][0][1].detail)
     if "true" not in seen:
-        order = [hypothesis.text for hypothesis in goal.hypotheses]
-        failed = {outcome.detail for _, outcome in seen["excluded"]}
-        last = max(failed, key=lambda detail: max(k for k, text in enumerate(order) if detail.startswith(text)))
-        others = " wherever those before it are true" if len(failed) > 1 else " for every value of the symbols"
+        failed = [outcome for _, outcome in seen["excluded"]]
+        last = max(failed, key=lambda outcome: goal.hypotheses.index(outcome.unmet)).detail
+        is_alone = len({outcome.unmet for outcome in failed}) == 1
+        others = " for every value of the symbols" if is_alone else " wherever those before it are true"
         return verdict_on(goal, "inapplicable", f"nothing meets the hypotheses: {last} is false{others}")
     varied = ", ".join([*open_symbols(goal, problem), *sorted(goal.given.keys() - goal.fixed.keys())])
     return verdict_on(
         goal,
         "holds",
-        f"{_extent(problem)}, for every admissible {varied}",
+        f"{_extent(goal, problem)}, for every admissible {varied}",
         evidence=witnesses.reasons_of(seen["true"][0][1].finding),
     )
+
+
+def _is_attained(goal: Goal, problem: Problem, setting: Setting, found: list[tuple[Point, Outcome]]) -> bool:
+    """Whether real functions give this outcome. The model of a given function may have more than its space does."""
+    functions = {label for label, sort in goal.given.items() if sort == "function"} - goal.fixed.keys()
+    result = found[0][1].result
+    if not functions or (result == "true" and all(h.node.free.isdisjoint(functions) for h in goal.hypotheses)):
+        return True
+    without_givens = replace(goal, given={})
+    for point, _ in found[:_PIECES_TRIED]:
+        closed = setting_of(witnesses.closed_problem(without_givens, problem, point), goal.dimension)
+        if is_model_exact(goal, closed):
+            return True
+    in_sections = copy(setting)
+    in_sections.has_remainders = False
+    with suppress(UndecidedError):
+        pieces = outcomes(goal, in_sections, hypotheses_only=result == "true")
+        return any(outcome.result == result for _, _, outcome in pieces)
+    return False

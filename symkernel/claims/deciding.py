@@ -11,7 +11,6 @@ from symkernel.claims.givens import given_values
 from symkernel.claims.goal import Goal, Hypothesis
 from symkernel.claims.setting import Setting
 from symkernel.errors import UndecidedError, UndefinedError
-from symkernel.exact.budget import OutOfTimeError
 from symkernel.exact.case import Constraint
 from symkernel.exact.constants import at_rising_precision
 from symkernel.exact.exploration import explore
@@ -22,11 +21,12 @@ _PATIENT_UP_TO = 12
 
 
 class Outcome(NamedTuple):
-    """For "excluded" the detail is the hypothesis that is false; for "undefined" and "unknown" it is the cause."""
+    """For "excluded", `unmet` is the hypothesis that is not met. The detail says what was found, for a reader."""
 
     result: Literal["true", "false", "excluded", "undefined", "unknown"]
     detail: str = ""
     finding: Finding | None = None
+    unmet: Hypothesis | None = None
 
 
 def evaluator_for(node: Node, goal: Goal, setting: Setting) -> ClaimEvaluator:
@@ -50,15 +50,13 @@ def _outcome(
         for hypothesis in hypotheses:
             is_met, finding = settle(partial(_truth, hypothesis.node, goal, setting))
             if not is_met:
-                return Outcome("excluded", hypothesis.text, finding)
+                return Outcome("excluded", hypothesis.text, finding, hypothesis)
         hypothesis = None
         is_true, finding = (True, None) if conclusion is None else settle(partial(_truth, conclusion, goal, setting))
     except UndefinedError as error:
         if hypothesis is not None and hypothesis.stated:
-            return Outcome("excluded", f"{hypothesis.text}, where {error}")
+            return Outcome("excluded", f"{hypothesis.text}, where {error}", unmet=hypothesis)
         return Outcome("undefined", str(error))
-    except OutOfTimeError:
-        raise
     except UndecidedError as error:
         return Outcome("unknown", f"the hypothesis {hypothesis.text} is open: {error}" if hypothesis else str(error))
     return Outcome("true" if is_true else "false", finding=finding)

@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 
 from flint import fmpq
 
+from symkernel.claims.dimension import OpenDimensionError
 from symkernel.claims.problem import Problem
 from symkernel.claims.setting import KernelCache, Setting
 from symkernel.claims.vocabulary import BY_FORM, Word, word_for
@@ -65,6 +66,8 @@ class ClaimEvaluator(Evaluator):
         if word is not None and word.is_in(self.setting.kind):
             return word.meaning(self)
         if label not in self.setting.symbols and argument_names([label], "x"):
+            if self.setting.any_dimension:
+                raise OpenDimensionError
             coordinates = self.coordinates
             if label == "x":
                 return coordinates[0] if len(coordinates) == 1 else coordinates

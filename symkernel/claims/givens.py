@@ -2,12 +2,17 @@
 
 from __future__ import annotations
 
+from itertools import islice
+
 from symkernel.claims.evaluation import ClaimEvaluator
 from symkernel.claims.goal import Goal
 from symkernel.claims.setting import Setting
+from symkernel.errors import LimitError, UndecidedError, UndefinedError
+from symkernel.exact.constants import at_rising_precision
+from symkernel.exact.elimination import rank
 from symkernel.exact.lazy import LazyMatrix
 from symkernel.exact.matrix import column, from_rows
-from symkernel.exact.quotient import ZERO, Scalar, symbol
+from symkernel.exact.quotient import ZERO, Scalar
 from symkernel.spaces.function import Function
 from symkernel.spaces.kernel import Remainder, Sections
 from symkernel.spaces.operators import Value, as_vector, collapsed
@@ -53,10 +58,35 @@ def _function(label: str, setting: Setting, given_points: list[list[Scalar]], nu
         return Function(
             1, [(Sections(kernel, kernel.basis.points), column(_unknowns(label, setting, len(kernel.table))))]
         )
-    # Any function is a combination of the sections at the points that a claim can name, plus a part that vanishes at
-    # them all. The parts of k functions span at most k dimensions. A witness must be written down, so it has none.
-    rows = [*setting.points.rows(), *given_points] or [next(kernel.samples())]
+    # A witness is a combination of sections, so it needs at least one point to have them at.
+    rows = [*setting.points.rows(), *given_points] or list(islice(kernel.samples(), 1))
     span = Sections(kernel, from_rows(rows, kernel.dimension)), column(_unknowns(label, setting, len(rows)))
-    sizes = _unknowns(f"{label}_rest", setting, number) if setting.unknown is symbol else []
+    if not setting.has_remainders:
+        return Function(kernel.dimension, [span])
+    if kernel.reason is None:
+        raise UndecidedError(f"the formula is not shown to be a kernel, so it may have no space for {label} to lie in")
+    # In a Hilbert space, any function is a combination of the sections at the points that a claim can name, plus a
+    # part that vanishes at them all. The parts of k functions span at most k dimensions.
+    sizes = _unknowns(f"{label}_rest", setting, number)
     rest = [(Remainder(kernel, tuple(map(tuple, rows)), place), column([size])) for place, size in enumerate(sizes)]
     return Function(kernel.dimension, [span, *rest])
+
+
+def is_model_exact(goal: Goal, setting: Setting) -> bool:
+    """Whether every function of the model is really in the space, for a setting without symbols.
+
+    Remainders need a dimension each, beside those of the sections. A regular Gram matrix on so many points shows them.
+    """
+
+    def is_regular() -> bool:
+        if setting.space().is_finite:
+            return True
+        named = max(1, setting.points.height + sum(sort == "point" for sort in goal.given.values()))
+        needed = named + sum(sort == "function" for sort in goal.given.values())
+        points = list(islice(setting.kernel.samples(), needed))
+        return len(points) == needed == rank(setting.kernel.gram(from_rows(points, setting.dimension)))
+
+    try:
+        return at_rising_precision(is_regular, patient=False)
+    except (UndecidedError, UndefinedError, LimitError):
+        return False

@@ -8,10 +8,10 @@ from typing import NamedTuple
 
 from symkernel.claims import names
 from symkernel.claims.claim import Claim
+from symkernel.claims.dimension import input_dimension
 from symkernel.claims.entries import about
 from symkernel.claims.macros import Parts, expanded
 from symkernel.claims.problem import Kind, Problem
-from symkernel.claims.setting import input_dimension
 from symkernel.claims.theorem import Theorem
 from symkernel.claims.vocabulary import word_for
 from symkernel.errors import InputError, abridged, suggestion
@@ -21,6 +21,8 @@ from symkernel.syntax.tree import Node, call, free_uses, name, plain_names, subs
 from symkernel.syntax.unparser import unparse
 
 _IMPLICIT = {"members": "all(psd(kernel[p]) for p in members)", "K": "psd(K)", "G": "psd(G)"}
+EQUAL_WEIGHTS = "all(w[p] == 1/n for p in members)"
+_WEIGHTED = frozenset(["w", "fe", "Je", "Jm"])
 
 
 class Hypothesis(NamedTuple):
@@ -33,7 +35,10 @@ class Hypothesis(NamedTuple):
 
 @dataclass(frozen=True)
 class Goal:
-    """`fixed` holds the givens to which `values` gives a value, and `symbols` those of the claim that stay open."""
+    """`fixed` holds the givens to which `values` gives a value, and `symbols` those of the claim that stay open.
+
+    Where the number of inputs is open, `dimension` is None and the claim is about each from `least_dimension` up.
+    """
 
     claim: Claim
     kind: Kind
@@ -44,6 +49,7 @@ class Goal:
     fixed: Mapping[str, Node]
     symbols: frozenset[str]
     macros: Mapping[str, Node]
+    least_dimension: int
 
     def as_written(self, node: Node) -> Node:
         """The node with the claim's macros named again, for a reader."""
@@ -72,11 +78,12 @@ def prepare(
     kind = names.kind_of(nodes, problem) if is_open else problem.kind
     if not is_open:
         require_complete(problem)
-    dimension = input_dimension(problem, nodes + list(problem.values.values()))
+    functions = [label for label, sort in parts.given.items() if sort == "function"]
+    dimension = input_dimension(problem, nodes + list(problem.values.values()), functions)
     declared = dict.fromkeys(parts.given, "given") | dict.fromkeys(problem.let, "let")
     if not isinstance(claim, Theorem):
         declared |= dict.fromkeys(claim.let, "let")
-    names.require_fresh_names(problem, kind, dimension, declared)
+    names.require_fresh_names(problem, kind, dimension.least, declared)
     symbols = _symbols(problem, kind, parts, everything).union(symbols)
     for role, node in [("claim", parts.conclusion), *(("assume", node) for _, node in parts.assume)]:
         with about(f"{role} {abridged(claim.text)!r}" if role == "claim" else role):
@@ -93,15 +100,16 @@ def prepare(
     goal = Goal(
         claim,
         kind,
-        dimension,
+        dimension.fixed,
         conclusion,
         tuple(assumed),
         given,
         fixed,
         frozenset(own - names.plain_words(kind)),
         macros,
+        dimension.least,
     )
-    return replace(goal, hypotheses=tuple(_with_implicit(goal, problem)))
+    return replace(goal, hypotheses=tuple(_with_implicit(goal, problem, is_open=is_open)))
 
 
 def require_complete(problem: Problem) -> None:
@@ -152,7 +160,7 @@ def rests_on(node: Node, kind: Kind) -> set[str]:
     return found | {"members"} if "K" in found and any(word.label == "kernel" for word in words) else found
 
 
-def _with_implicit(goal: Goal, problem: Problem) -> list[Hypothesis]:
+def _with_implicit(goal: Goal, problem: Problem, *, is_open: bool) -> list[Hypothesis]:
     """Each hypothesis comes after those that it needs in order to have a meaning."""
     first, later = list[Hypothesis](), list[Hypothesis]()
     for hypothesis in goal.hypotheses:
@@ -166,6 +174,12 @@ def _with_implicit(goal: Goal, problem: Problem) -> list[Hypothesis]:
         texts.append("all(in_domain(x[t]) for t in steps)")
     if any(key == "weights" for key, _ in problem.formulas):
         texts.append("sum(w[p] for p in members) == 1")
+    # On data the default weights are data. Where the data vary, they restrict what the claim is about.
+    is_weighted = any(
+        not node.free.isdisjoint(_WEIGHTED) for node in (goal.conclusion, *(h.node for h in goal.hypotheses))
+    )
+    if is_open and goal.kind == "ensemble" and problem.weights is None and is_weighted:
+        texts.append(EQUAL_WEIGHTS)
     subjects = set().union(*(rests_on(node, goal.kind) for node in (goal.conclusion, *(h.node for h in later))))
     subjects |= {"K"} if "function" in goal.given.values() else set()
     dropped = {*goal.claim.dropped, *([_IMPLICIT["members"]] if "psd(K)" in goal.claim.dropped else [])}

@@ -74,10 +74,10 @@ def kind_of(nodes: Iterable[Node], problem: Problem) -> Kind:
     return next((kind for kind in order if kind in needs), problem.kind)
 
 
-def require_fresh_names(problem: Problem, kind: Kind, dimension: int | None, declared: Mapping[str, str]) -> None:
+def require_fresh_names(problem: Problem, kind: Kind, dimension: int, declared: Mapping[str, str]) -> None:
     """No symbol, macro or given may hide a name of the problem. `declared` says where each of the last two is from."""
     reserved = plain_words(kind)
-    if dimension and dimension > 1:
+    if dimension > 1:
         reserved |= {f"x{place}" for place in range(1, dimension + 1)}
     symbols = problem.data_symbols | (set() if problem.ridge_or_default == DEFAULT_RIDGE else problem.ridge_symbols)
     for label in sorted(symbols & reserved):

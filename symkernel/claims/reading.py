@@ -16,10 +16,10 @@ from symkernel.errors import InputError
 from symkernel.exact.case import NEGATIVE
 from symkernel.exact.constants import at_rising_precision
 from symkernel.exact.scalars import holds
-from symkernel.spaces.arguments import argument_names, highest_coordinate, require_dimension, swapped
+from symkernel.spaces.arguments import argument_names, highest_coordinate, is_scalar_formula, require_dimension, swapped
 from symkernel.spaces.data import Datum, Table, symbols_in, value_of
 from symkernel.spaces.domain import Domain
-from symkernel.spaces.families import natural_domain, stated_dimension
+from symkernel.spaces.families import natural_domain, stated_dimensions
 from symkernel.syntax.tree import Node, number, product_of, sum_of
 
 
@@ -123,8 +123,25 @@ def _add_what_families_bring(keys: Mapping[str, Any], fields: dict[str, Any]) ->
     conditions = [condition for formula in formulas for condition in natural_domain(formula)]
     if conditions:
         fields["domain"] = _domain(list(dict.fromkeys([*filter(None, [fields.get("domain")]), *conditions])))
-    if len(formulas) == 1 and (dimension := stated_dimension(formulas[0]) or 1) > 1:
-        fields.setdefault("input_dim", dimension)
+    _add_stated_dimension(formulas, fields)
+
+
+def _add_stated_dimension(formulas: list[Node], fields: dict[str, Any]) -> None:
+    """No input may be left out in silence. A formula may go on past a named kernel's inputs by naming further ones."""
+    counts = {max(count, highest_coordinate(node.free)) for node in formulas for count in stated_dimensions(node)}
+    if not counts:
+        return
+    points = fields.get("points")
+    own = len(points[0]) if points else fields.get("input_dim")
+    if len(counts) > 1 or own not in (None, min(counts)):
+        others = f"the problem has {own}" if len(counts) == 1 else f"another for {max(counts)}"
+        raise InputError(
+            f"a named kernel is made for {min(counts)} input{'s' if min(counts) > 1 else ''}, and {others}. Give it "
+            "a length_scale for each input, or the right input_dim; or name its inputs, as in rbf([x1, x2], [y1, y2])."
+        )
+    kernels = [source for source in (fields.get("kernel"), *fields.get("kernels", ())) if isinstance(source, Node)]
+    if min(counts) > 1 or not any(map(is_scalar_formula, kernels)):
+        fields.setdefault("input_dim", min(counts))
 
 
 def _require_one_kind(problem: Problem) -> None:

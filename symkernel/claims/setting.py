@@ -9,13 +9,13 @@ from typing import Any
 
 from flint import fmpq
 
+from symkernel.claims.dimension import OpenDimensionError, highest_named
 from symkernel.claims.problem import KernelSource, Problem
 from symkernel.claims.reading import as_tree
-from symkernel.errors import InputError
 from symkernel.exact.case import tracked
 from symkernel.exact.matrix import Matrix, column
 from symkernel.exact.quotient import Scalar, symbol
-from symkernel.spaces.arguments import argument_names, highest_coordinate, is_scalar_formula, require_dimension, sides
+from symkernel.spaces.arguments import require_dimension, sides
 from symkernel.spaces.data import matrix_of, value_of
 from symkernel.spaces.design import Design
 from symkernel.spaces.domain import Domain
@@ -26,7 +26,7 @@ from symkernel.spaces.ridge import Run
 from symkernel.spaces.rkhs import Space
 from symkernel.spaces.table_kernel import TableKernel
 from symkernel.spaces.unrolling import unrolled
-from symkernel.syntax.tree import Node, free_uses, sum_of
+from symkernel.syntax.tree import Node, sum_of
 
 KernelCache = dict[Any, Kernel]
 
@@ -36,25 +36,6 @@ def summed_sources(sources: Iterable[Any]) -> KernelSource:
     if isinstance(sources[0], Node):
         return sum_of(sources)
     return tuple(tuple(sum_of(list(map(as_tree, cell))) for cell in zip(*rows)) for rows in zip(*sources))
-
-
-def input_dimension(problem: Problem, mentions: Iterable[Node] = ()) -> int | None:
-    """The number of inputs, from the problem or else from the claims; None if nothing fixes it."""
-    if problem.points or problem.input_dim:
-        return len(problem.points[0]) if problem.points else problem.input_dim
-    if any(isinstance(source, tuple) for source in problem.sources):
-        return 1
-    formulas = [node for node in (*problem.sources, problem.domain) if isinstance(node, Node)]
-    if any(map(is_scalar_formula, formulas)):
-        return 1
-    found = [highest_coordinate(node.free) for node in formulas]
-    for use in (use for node in (*mentions, problem.target) if node for use in free_uses(node)):
-        if use.kind == "name" and argument_names([use.label], "x") and use.label not in problem.data_symbols:
-            found.append(max(1, highest_coordinate([use.label])))
-        elif use.is_call("K", "k", "fit", "variance", "f", "fe", "phi"):
-            points = [point for point in use.children if point.kind == "list" or not point.free]
-            found += [len(point.children) if point.kind == "list" else 1 for point in points]
-    return max(found, default=0) or (None if problem.points is None else 1)
 
 
 class Setting:
@@ -68,10 +49,11 @@ class Setting:
         kernels: KernelCache | None = None,
     ) -> None:
         self.problem, self.kind = problem.with_values_applied(), problem.kind
-        self.dimension = dimension or 1
+        self.dimension = dimension or max(1, highest_named(problem))
         self.any_dimension = dimension is None and any(sides(s) for s in problem.sources if isinstance(s, Node))
         self.symbols = problem.data_symbols | problem.ridge_symbols
         self.unknown: Callable[[str], Scalar] = symbol  # a search puts numbers for the symbols of claims and givens
+        self.has_remainders = True  # whether a given function may have a part that is no combination of sections
         self._evaluate_target, self._kernels = evaluate_target, {} if kernels is None else kernels
 
     def _kernel(self, source: KernelSource) -> Kernel:
@@ -102,7 +84,7 @@ class Setting:
 
     def space(self, kernel: Kernel | None = None) -> Space:
         if self.any_dimension:
-            raise InputError("the kernel's space depends on the number of inputs. Give input_dim, or points.")
+            raise OpenDimensionError
         kernel = kernel or self.kernel
         space: Space = vars(kernel).get("space") or vars(kernel).setdefault("space", Space(kernel))
         return space

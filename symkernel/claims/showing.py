@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import replace
 from typing import Any, NamedTuple
 
@@ -10,26 +10,31 @@ from flint import arb, fmpq
 
 from symkernel.claims.deciding import closed_outcome, evaluator_for, outcomes
 from symkernel.claims.goal import Goal
+from symkernel.claims.pieces import OutsideDomainError, Splitter
 from symkernel.claims.problem import Problem
 from symkernel.claims.setting import Setting
-from symkernel.errors import InputError, UndecidedError, UndefinedError
-from symkernel.exact.budget import OutOfTimeError, rare_collections
+from symkernel.claims.shapes import leaves, mapped
+from symkernel.errors import InputError, LimitError, UndecidedError, UndefinedError
+from symkernel.exact.budget import OutOfTimeError, deadline, seconds_left
 from symkernel.exact.case import Constraint, current
 from symkernel.exact.constants import at_rising_precision, certified_digits
-from symkernel.exact.elementary import substitute
-from symkernel.exact.exploration import GenericCase
 from symkernel.exact.lazy import LazyMatrix
 from symkernel.exact.matrix import Matrix, RationalMatrix, from_rows
+from symkernel.exact.piecewise import Piecewise
 from symkernel.exact.printing import constraint_text, scalar_text
 from symkernel.exact.quotient import Quotient, Scalar, symbol
 from symkernel.exact.relations import tidied
+from symkernel.exact.threads import rare_collections
 from symkernel.spaces.domain import Domain
 from symkernel.spaces.function import Function
 from symkernel.spaces.kernel import Kernel
 from symkernel.spaces.operators import Value
 from symkernel.spaces.table_kernel import TableKernel
 from symkernel.spaces.trees import coordinate_names
+from symkernel.syntax.parser import parse
 
+_SEMIDEFINITE = parse("psd(G)")
+_SECONDS_FOR_A_DOUBT = 5.0
 _EXACT_IF_IRRATIONAL_UP_TO = 3
 _EXACT_IF_RATIONAL_UP_TO = 30
 
@@ -37,6 +42,7 @@ _EXACT_IF_RATIONAL_UP_TO = 30
 class Shown(NamedTuple):
     """`value` is a scalar, a bool, a Matrix or a list of these; a function is a scalar in its coordinates.
 
+    A scalar is Piecewise where no one formula is right throughout.
     `digits` has the same shape with text for each scalar, or is None where symbols remain.
     """
 
@@ -46,7 +52,7 @@ class Shown(NamedTuple):
 
     @property
     def exact(self) -> str | None:
-        return None if arb in map(type, leaves(self.value)) else _text(mapped(scalar_text, self.value))
+        return None if arb in map(type, leaves(self.value)) else _text(mapped(_scalar_text, self.value))
 
     @property
     def decimal(self) -> str | None:
@@ -57,18 +63,8 @@ class _NeedsSymbolsError(Exception):
     """A function is shown as a formula, which only a symbolic case can give."""
 
 
-def mapped(function: Callable[[Scalar], Any], value: Any) -> Any:
-    if isinstance(value, Matrix):
-        return Matrix(value.height, value.width, list(map(function, value.entries)))
-    if isinstance(value, list):
-        return [mapped(function, item) for item in value]
-    return value if isinstance(value, bool) else function(value)
-
-
-def leaves(value: Any) -> list[Any]:
-    if isinstance(value, list):
-        return [leaf for item in value for leaf in leaves(item)]
-    return value.entries if isinstance(value, Matrix) else [value]
+def _scalar_text(value: Scalar | Piecewise) -> str:
+    return value.written(scalar_text) if isinstance(value, Piecewise) else scalar_text(value)
 
 
 def _text(value: Any) -> str:
@@ -87,21 +83,22 @@ def _concrete(value: Value, setting: Setting) -> Any:
     if isinstance(value, Function):
         if not current().keeps_pieces:
             raise _NeedsSymbolsError
-        return _formula(value)
+        return _formula(value, setting.kernel)
     return value.dense if isinstance(value, LazyMatrix) else value
 
 
-def _formula(function: Function) -> Scalar:
+def _formula(function: Function, kernel: Kernel) -> Scalar:
+    """The function's value at a point of symbols. A polynomial is the same formula everywhere."""
+    point = Domain(None, function.dimension).symbolic_point()
     if found := function.in_monomials():
         function = Function(function.dimension, [found])
-    variables = Domain(None, function.dimension)
-    value = function.at(from_rows([variables.symbolic_point()], function.dimension)).at(0)
-    return substitute(value, dict(zip(variables.symbol_names(), map(symbol, coordinate_names(function.dimension)))))
+    elif not kernel.contains(point):
+        raise OutsideDomainError
+    return function.at(from_rows([point], function.dimension)).at(0)
 
 
 def _with_digits(value: Any, digits: int) -> Shown:
-    value = mapped(tidied, value)
-    if any(isinstance(leaf, bool) or (type(leaf) is Quotient and leaf.ring.symbols) for leaf in leaves(value)):
+    if any(type(leaf) in (bool, Piecewise) or (type(leaf) is Quotient and leaf.ring.symbols) for leaf in leaves(value)):
         return Shown(value, None)
     decimals = mapped(lambda leaf: certified_digits(leaf, digits), value)
     if isinstance(decimals, str) and decimals == "0":
@@ -109,31 +106,65 @@ def _with_digits(value: Any, digits: int) -> Shown:
     return Shown(value, decimals)
 
 
-@rare_collections()
 def show(goal: Goal, problem: Problem, setting: Setting, digits: int) -> Shown:
-    """Raises UndefinedError if the expression has no value, and UndecidedError if it cannot be found."""
-    # A formula such as inv(G + a*I) @ Y has a value whether or not G is semidefinite. A norm does not.
-    goal = replace(goal, hypotheses=tuple(h for h in goal.hypotheses if h.text != "psd(G)" or h.stated))
+    """The value for almost all values of the symbols, with the conditions that it needs.
+
+    Raises UndefinedError if the expression has no value, and UndecidedError if it cannot be found.
+    """
+    shown = _evaluated(goal, problem, setting, digits, on_symbols=False)
+    return shown._replace(conditions=(*shown.conditions, *_doubts_about_the_gram_matrix(goal, problem, setting)))
+
+
+def whole_value(goal: Goal, problem: Problem, setting: Setting, digits: int) -> Shown:
+    """The value for a reader who gets no conditions: in pieces, if some values of the symbols are exceptions."""
+    return _evaluated(goal, problem, setting, digits, on_symbols=True)
+
+
+def _without_semidefiniteness(goal: Goal) -> Goal:
+    """A formula such as inv(G + a*I) @ Y has a value whether or not G is semidefinite. A norm does not."""
+    return replace(goal, hypotheses=tuple(h for h in goal.hypotheses if h.node != _SEMIDEFINITE or h.stated))
+
+
+def _doubts_about_the_gram_matrix(goal: Goal, problem: Problem, setting: Setting) -> list[str]:
+    """Without psd(G), such a value is no variance and no fit, and its reader must be told."""
+    question = replace(_without_semidefiniteness(goal), conclusion=_SEMIDEFINITE)
+    if question.hypotheses == goal.hypotheses:
+        return []
+    try:
+        with deadline(min(_SECONDS_FOR_A_DOUBT, seconds_left() / 2)):
+            pieces = [(closed_outcome(question, setting),)] if goal.is_closed(problem) else outcomes(question, setting)
+            results = {piece[-1].result for piece in pieces} - {"excluded"}
+    except (UndecidedError, LimitError, OutOfTimeError):
+        results = {"unknown"}
+    return [] if results == {"true"} else ["psd(G) is false" if results == {"false"} else "psd(G) may be false"]
+
+
+@rare_collections()
+@deadline(None)
+def _evaluated(goal: Goal, problem: Problem, setting: Setting, digits: int, *, on_symbols: bool) -> Shown:
+    goal = _without_semidefiniteness(goal)
 
     def compute() -> Any:
         return _concrete(evaluator_for(goal.conclusion, goal, setting).value(goal.conclusion), setting)
 
+    def exactly(pieces: list[list[Constraint]], conditions: list[str]) -> Shown:
+        names = zip(Domain(None, setting.dimension).symbol_names(), coordinate_names(setting.dimension))
+        splitter = Splitter(pieces, {own: symbol(written) for own, written in names}, on_symbols=on_symbols)
+        shown = _with_digits(splitter.value(compute), digits)
+        return shown._replace(conditions=(*conditions, *map(constraint_text, splitter.conditions)))
+
     if not goal.is_closed(problem):
-        return _generic(compute, *admissible(goal, setting), digits)
+        return exactly(*admissible(goal, setting))
     outcome = closed_outcome(goal, setting, hypotheses_only=True)
     if outcome.result != "true":
         raise _failure(outcome.result, outcome.detail)
     try:
-        enclosed = at_rising_precision(lambda: _with_digits(compute(), digits), start=4 * digits)
+        enclosed = at_rising_precision(lambda: _with_digits(mapped(tidied, compute()), digits), start=4 * digits)
     except _NeedsSymbolsError:
-        return _generic(compute, [[]], [], digits)
+        return exactly([[]], [])
     if enclosed.exact is None and is_small(setting):
-        try:
-            return enclosed._replace(value=_generic(compute, [[]], [], digits).value)
-        except OutOfTimeError:
-            raise
-        except UndecidedError:
-            pass
+        with suppress(UndecidedError):
+            return enclosed._replace(value=exactly([[]], []).value)
     return enclosed
 
 
@@ -163,13 +194,6 @@ def admissible(goal: Goal, setting: Setting) -> tuple[list[list[Constraint]], li
     if doubts or not pieces:
         outcome = (doubts or [found[0][2]])[0]
         raise _failure(outcome.result, outcome.detail)
-    failed = {outcome.detail for _, _, outcome in found if outcome.result == "excluded"}
-    conditions = [h.text for h in goal.hypotheses if h.text in failed and not h.stated]
+    unmet = {outcome.unmet for _, _, outcome in found}
+    conditions = [h.text for h in goal.hypotheses if h in unmet and not h.stated]
     return pieces, conditions + [f"not where {o.detail}" for _, _, o in found if o.result == "undefined"][:1]
-
-
-def _generic(compute: Callable[[], Any], pieces: list[list[Constraint]], conditions: list[str], digits: int) -> Shown:
-    with GenericCase(pieces) as case:
-        value = compute()
-        found = [*conditions, *(constraint_text(c) for c in case.conditions() if "#" not in min(c.ring.symbols))]
-    return _with_digits(value, digits)._replace(conditions=tuple(found))

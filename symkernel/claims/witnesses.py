@@ -48,7 +48,7 @@ def closed_problem(goal: Goal, problem: Problem, point: Point) -> Problem:
         closed = replace(closed, ridge=as_datum(values.pop("a")))
     if open_givens := goal.given.keys() - goal.fixed.keys():
         setting = setting_of(closed, goal.dimension)
-        setting.unknown = lambda label: point.get(label, ONE)
+        setting.unknown, setting.has_remainders = lambda label: point.get(label, ONE), False
         with NumericCase():
             found = given_values(goal, setting)
             for label in sorted(open_givens):
@@ -72,7 +72,7 @@ def witness_keys(goal: Goal, problem: Problem) -> dict[str, Any]:
         keys |= {"assume": keys.get("assume", []) + own, "claims": [claim.text]}
         keys["let"] = keys.get("let", {}) | {label: unparse(node) for label, node in claim.let.items()}
     keys["drop"] = sorted(claim.dropped - claim.assume.keys())
-    if problem.points is None and problem.input_dim is None and (goal.dimension or 1) > 1:
+    if not problem.points and problem.input_dim is None and (goal.dimension or 1) > 1:
         keys["input_dim"] = str(goal.dimension)
     return _without_unused_values({key: value for key, value in keys.items() if value or key in ("points", "outcomes")})
 

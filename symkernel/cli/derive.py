@@ -32,18 +32,12 @@ def run(options: Namespace) -> int:
         document = Document("", blocks, document.notation)
     if options.output:
         path = save(document, options.output, fragment=options.fragment)
-        print(
-            "\n".join(
-                [
-                    *(
-                        f"{verdict.status}: {verdict.claim}"
-                        + (f" ({verdict.reason})" if verdict.status in ("undecided", "inapplicable") else "")
-                        for verdict, _ in results
-                    ),
-                    f"Written to {path}.",
-                ]
-            )
-        )
+        for verdict, _ in results:
+            cause = f" ({verdict.reason})" if verdict.status in ("undecided", "inapplicable") else ""
+            print(f"{verdict.status}: {verdict.claim}{cause}")
+        if job.data:
+            print(f"Data: {job.data}")
+        print(f"Written to {path}.")
     else:
         sys.stdout.write(as_tex(document, fragment=options.fragment))
     return exit_status([verdict for verdict, _ in results])

@@ -20,12 +20,13 @@ from symkernel.claims.verdict import Verdict
 from symkernel.cli.jobs import job_from
 from symkernel.cli.progress import progress
 from symkernel.errors import InputError, UndecidedError
-from symkernel.exact.budget import bounded
+from symkernel.exact.budget import OutOfTimeError
 from symkernel.files.problem_files import Job, as_toml
 from symkernel.files.storage import write
 from symkernel.proof import fallback
 from symkernel.proof.record import joined_scripts
 from symkernel.render.text import Shorten, shortened, value_text, verdict_text
+from symkernel.workers.pool import bounded
 
 
 def exit_status(verdicts: Sequence[Verdict]) -> int:
@@ -51,11 +52,15 @@ def run(options: Namespace) -> int:
         if seconds or is_open
         else {goal.dimension: setting_of(job.problem, goal.dimension) for goal in goals + wanted}
     )
-    shorten: Shorten = str if options.full else shortened
-    values, verdicts, texts = {}, [], []
+    values, verdicts, abridged_texts = {}, [], []
+
+    def shorten(text: str) -> str:
+        short = text if options.full else shortened(text)
+        if short != text:
+            abridged_texts.append(text)
+        return short
 
     def emit(text: str) -> None:
-        texts.append(text)
         if not options.json:
             print(text, flush=True)
 
@@ -71,7 +76,7 @@ def run(options: Namespace) -> int:
         emit(text)
     if job.data:
         emit(f"Data: {job.data}")
-    if any(" characters]" in text for text in texts):
+    if abridged_texts:
         emit("Long values are abridged. Add --full or --json to see them whole.")
     if options.witness and (refuted := next((verdict for verdict in verdicts if verdict.witness), None)) is not None:
         emit(f"The witness is saved in {write(options.witness, as_toml(refuted.witness))}.")
@@ -95,7 +100,7 @@ def run(options: Namespace) -> int:
 
 def _work(options: Namespace, job: Job, goal: Goal, setting: Setting | None) -> partial[Verdict]:
     if options.command == "check":
-        return partial(fallback.check, goal, job.problem, setting)
+        return partial(fallback.check, goal, job.problem, setting, proofs=options.proofs)
     if options.command == "prove":
         from symkernel.proof.proving import prove
 
@@ -111,13 +116,10 @@ def _value(
 ) -> tuple[dict[str, Any], str]:
     try:
         exact, decimal, conditions = bounded(partial(_texts, goal, problem, setting, digits), seconds)
-    except UndecidedError as error:
-        return {
-            "exact": None,
-            "decimal": None,
-            "conditions": [],
-            "reason": str(error),
-        }, f"{goal.claim.text} is undecided: {error}."
+    except (UndecidedError, OutOfTimeError) as error:
+        reason = "time ran out" if isinstance(error, OutOfTimeError) else str(error)
+        unknown: dict[str, Any] = {"exact": None, "decimal": None, "conditions": [], "reason": reason}
+        return unknown, f"{goal.claim.text} is undecided: {reason}."
     text = value_text(goal.claim.text, exact, decimal, conditions, shorten)
     return {"exact": exact, "decimal": decimal, "conditions": conditions}, text
 

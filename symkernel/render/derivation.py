@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from functools import partial
 from math import inf
 
@@ -10,15 +11,15 @@ from symkernel.claims import checking
 from symkernel.claims.claim import Claim
 from symkernel.claims.deciding import evaluator_for
 from symkernel.claims.evaluation import setting_of
-from symkernel.claims.goal import Goal, prepare
+from symkernel.claims.goal import Goal, Hypothesis, prepare
 from symkernel.claims.problem import Problem
 from symkernel.claims.setting import Setting
 from symkernel.claims.showing import admissible, is_small
 from symkernel.claims.theorem import Theorem
 from symkernel.claims.verdict import Verdict
 from symkernel.claims.witnesses import read_witness
-from symkernel.errors import UndecidedError, UndefinedError
-from symkernel.exact.budget import OutOfTimeError, bounded, deadline, seconds_left
+from symkernel.errors import LimitError, UndecidedError, UndefinedError
+from symkernel.exact.budget import OutOfTimeError, deadline, seconds_left
 from symkernel.exact.constants import at_rising_precision
 from symkernel.exact.exploration import GenericCase
 from symkernel.exact.quotient import Quotient
@@ -37,9 +38,11 @@ from symkernel.render.statements import data_chains, notation_for, write_stateme
 from symkernel.render.workings import Workings
 from symkernel.spaces.trees import scalar_tree
 from symkernel.syntax.tree import Node, name, number
+from symkernel.syntax.unparser import unparse
+from symkernel.workers.pool import bounded
 
 _ANY_SIZE = 10**9
-_PROVING_SECONDS = 5
+_PROVING_SECONDS, _WORKINGS_SECONDS = 5, 3
 
 
 def title_of(goal: Goal) -> str:
@@ -59,27 +62,34 @@ def derive(
     Notation(own)  # refuses bad notation before any long work
     field = Field(claim, job.problem, job.claims + job.show)
     if field.varies_data and not field.hunts_points:
-        return bounded(partial(_in_general, field, job.size, own), seconds)
-    goal = prepare(claim, field.problem, others=field.others)
-    return bounded(partial(_on_data, goal, field.problem, own, job.data), seconds)
+        work = partial(_in_general, field, job.size, own, job.data)
+    else:
+        work = partial(_on_data, prepare(claim, field.problem, others=field.others), field.problem, own, job.data)
+    try:
+        return bounded(work, seconds)
+    except OutOfTimeError:
+        raise UndecidedError("time ran out. Allow more with seconds") from None
 
 
-def _in_general(field: Field, size: int | None, notation: Mapping[str, str]) -> tuple[Verdict, Document]:
-    """A theorem that has no general proof, or is false, is worked on its own example."""
+def _in_general(
+    field: Field, size: int | None, notation: Mapping[str, str], data: str | None
+) -> tuple[Verdict, Document]:
     claim, goal, problem = field.claim, field.goal, field.problem
-    is_bare = (
-        isinstance(claim, Theorem) and problem == Problem(kernel=claim.kernel) and size is None and not claim.dropped
-    )
-    if isinstance(claim, Theorem) and is_bare and not _has_proof(field):
-        return _on_data(prepare(claim, claim.example_problem), claim.example_problem, notation, None)
+    is_bare = problem == Problem(kernel=getattr(claim, "kernel", None)) and size is None and not claim.dropped
+    if isinstance(claim, Theorem) and is_bare and (obstacle := _obstacle_to_a_proof(field)):
+        return _on_its_example(claim, goal, notation, obstacle)
     with deadline(_PROVING_SECONDS if seconds_left() == inf else seconds_left() * 0.8):
         verdict = prove(claim, problem, others=field.others, size=size)
     if verdict.status == "refuted":
         return verdict, derivation(goal, problem, verdict, notation=notation)
+    if verdict.proof is not None:
+        # What the proof needs belongs in the statement of what it proves.
+        needed = [Hypothesis(unparse(node), node) for node in verdict.proof.extra]
+        goal = replace(goal, hypotheses=(*goal.hypotheses, *needed))
     document = Document(title_of(goal), notation=notation_for(goal, problem, notation))
     write_statement(document, goal, problem)
     if fixed := data_chains(problem):
-        document.say("These are fixed:")
+        document.say(f"These are fixed, with the data from {data}:" if data else "These are fixed:")
         document.show(*fixed)
     if verdict.proof is not None:
         write_proof(document, verdict.proof)
@@ -87,12 +97,27 @@ def _in_general(field: Field, size: int | None, notation: Mapping[str, str]) -> 
     return verdict, document
 
 
-def _has_proof(field: Field) -> bool:
+def _obstacle_to_a_proof(field: Field) -> str | None:
     try:
         general_proof(field.goal, field.problem)
-    except (StuckError, VacuousError):
-        return False
-    return True
+    except StuckError as stuck:
+        return stuck.reason
+    except VacuousError:
+        return "nothing meets the hypotheses"
+    return None
+
+
+def _on_its_example(
+    theorem: Theorem, goal: Goal, notation: Mapping[str, str], obstacle: str
+) -> tuple[Verdict, Document]:
+    """For a theorem that has no general proof. An example can refute it, but an example that holds proves nothing."""
+    example = theorem.example_problem
+    on_example, document = _on_data(prepare(theorem, example), example, notation, None)
+    if on_example.status == "refuted":
+        return on_example, document
+    document.say("No proof was found for all data, so the claim itself is undecided.", lead="In general.")
+    note = f"On the theorem's own example, which is worked instead, the verdict is {on_example.status}."
+    return checking.verdict_on(goal, "undecided", f"no proof was found: {obstacle}", notes=(note,)), document
 
 
 def _on_data(
@@ -121,9 +146,14 @@ def derivation(
     document.say(f"The data are from {data}." if data else "Take")
     document.show(*data_chains(problem))
     try:
-        document.blocks += [_as_written(block, goal) for block in _workings(document.notation, goal, problem, verdict)]
-    except OutOfTimeError:
-        raise
+        # Where the verdict needed a proof, the same numbers may be too slow to work out here.
+        with deadline(None if verdict.proof is None else _WORKINGS_SECONDS, is_head_start=verdict.proof is not None):
+            blocks = _workings(document.notation, goal, problem, verdict)
+        document.blocks += [_as_written(block, goal) for block in blocks]
+    except (OutOfTimeError, LimitError):
+        if verdict.proof is None:
+            raise
+        document.say("The workings on this data are too long to write out.")
     except (UndecidedError, UndefinedError) as error:
         if verdict.status in ("holds", "refuted"):  # any other verdict gives the cause itself
             document.say(f"The workings cannot be written out: {error}.")
@@ -144,8 +174,7 @@ def _workings(notation: Notation, goal: Goal, problem: Problem, verdict: Verdict
     with GenericCase(admissible(goal, setting)[0] if is_decided and not is_closed else [[]]) as case:
         draft = write()
         conditions = [Quotient(condition.ring, condition.polynomial) for condition in case.conditions()]
-    # A name with # is a function's own variable, on which there is no condition to state.
-    trees = [scalar_tree(value) for value in conditions if "#" not in min(value.ring.symbols)]
+    trees = list(map(scalar_tree, conditions))
     if trees and draft.blocks:
         nonzero = in_words([[Node("compare", [tree, number(0)], ("!=",))] for tree in trees])
         draft.say("These workings assume that ", *nonzero, ". The verdict also covers the other values.")

@@ -8,7 +8,6 @@ from flint import arb
 
 from symkernel.claims.evaluation import ClaimEvaluator
 from symkernel.errors import UndecidedError
-from symkernel.exact.budget import OutOfTimeError
 from symkernel.exact.case import ImpreciseError, current
 from symkernel.exact.constants import certified_digits
 from symkernel.exact.lazy import LazyMatrix
@@ -51,8 +50,6 @@ class Ledger:
         """None if it depends on the symbols, or if the enclosures overlap."""
         try:
             return bool(self.value(node))
-        except OutOfTimeError:
-            raise
         except UndecidedError:
             return None
 

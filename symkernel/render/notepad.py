@@ -7,7 +7,6 @@ from contextlib import contextmanager
 
 from symkernel.claims.evaluation import ClaimEvaluator
 from symkernel.errors import LimitError, UndecidedError, UndefinedError
-from symkernel.exact.budget import OutOfTimeError
 from symkernel.exact.case import ImpreciseError
 from symkernel.render.document import Chain, Display, Document, Step
 from symkernel.render.latex import Printer
@@ -43,7 +42,7 @@ class Notepad:
         before = list(self.document.blocks), set(self.done), dict(self._equals)
         try:
             yield
-        except (ImpreciseError, OutOfTimeError):
+        except ImpreciseError:
             raise
         except (UndecidedError, UndefinedError, LimitError):
             self.document.blocks[:], self.done, self._equals = before

@@ -34,9 +34,8 @@ def verdict_text(verdict: Verdict, shorten: Shorten = shortened) -> str:
 
 
 def _sentence(reason: str) -> str:
-    """A reason may start with a name from the claim, whose case must stay."""
-    is_prose = reason.split(" ")[0] in ("on", "at", "the", "no", "nothing", "time", "for", "it", "this", "none", "by")
-    return (reason[0].upper() + reason[1:] if is_prose else reason) + "."
+    """A reason starts with a word of ours, and never with a name from the claim, whose case would have to stay."""
+    return f"{reason[0].upper()}{reason[1:]}."
 
 
 def evidence_lines(evidence: Mapping[str, Any], shorten: Shorten) -> Iterator[str]:

@@ -101,4 +101,4 @@ def test_a_saved_problem_keeps_every_key(tmp_path):
 )
 def test_past_a_limit(claim, keys):
     with pytest.raises(LimitError, match="too large"):
-        check(Claim(claim), Problem(**keys))
+        check(Claim(claim), Problem(**keys), proofs=False)

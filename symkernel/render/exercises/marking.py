@@ -15,10 +15,11 @@ from symkernel.claims.problem import Problem
 from symkernel.claims.reading import read_problem
 from symkernel.claims.verdict import Verdict
 from symkernel.errors import InputError, UndecidedError, UndefinedError, abridged
-from symkernel.exact.budget import bounded
+from symkernel.exact.budget import OutOfTimeError
 from symkernel.syntax.parser import parse
 from symkernel.syntax.tree import Node
 from symkernel.syntax.unparser import unparse
+from symkernel.workers.pool import bounded
 
 # With the problem's own words, such as norm2, a student could hand the question back as its answer.
 _ELEMENTARY = frozenset(["abs", "sqrt", "exp", "log", "sin", "cos", "pi"])
@@ -56,6 +57,8 @@ def mark(key: Key, answer: object, seconds: float | None) -> Mark:
         return Mark("wrong", f"{error}.")
     except UndecidedError as error:
         return Mark("undecided", f"{error}.")
+    except OutOfTimeError:
+        return Mark("undecided", "time ran out.")
 
 
 def verdict_of(claim: Claim, problem: Problem) -> Verdict:

@@ -14,10 +14,10 @@ from symkernel.claims.goal import Goal, prepare
 from symkernel.claims.problem import Problem
 from symkernel.claims.setting import Setting
 from symkernel.errors import InputError, UndecidedError, UndefinedError
-from symkernel.exact.budget import rare_collections
 from symkernel.exact.case import ImpreciseError, current
 from symkernel.exact.constants import at_rising_precision, certified_digits
 from symkernel.exact.quotient import Quotient, Scalar
+from symkernel.exact.threads import rare_collections
 
 Values = Sequence[Scalar | None]  # None where a term is undefined
 _EXACT_UP_TO = 12
