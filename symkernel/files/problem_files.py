@@ -133,18 +133,28 @@ def _data(keys: Mapping[str, Any]) -> Data:
     return found._replace(description=f"{Path(path).name}: {found.description}")
 
 
-def as_toml(keys: Mapping[str, Any]) -> str:
-    """For keys whose values are text, and lists and tables of text."""
-    return "".join(f"{key} = {_toml(value)}\n" for key, value in keys.items())
+def as_toml(keys: Mapping[str, Any], *, ascii: bool = False) -> str:
+    """The problem file for keys whose values are text, and lists and tables of text.
+
+    With `ascii`, other characters are written as TOML's escapes, so that the file survives a stream of any encoding.
+    """
+    text = "".join(f"{_toml_key(key)} = {_toml(value)}\n" for key, value in keys.items())
+    # Such characters occur only between quotes. TOML forbids a bare DEL there, which JSON leaves as it is.
+    return re.sub(r"[^\x00-\x7e]" if ascii else r"[\x7f\xa0]", _escape, text)
+
+
+def _escape(character: re.Match[str]) -> str:
+    code = ord(character[0])
+    return f"\\u{code:04X}" if code <= 0xFFFF else f"\\U{code:08X}"
+
+
+def _toml_key(key: str) -> str:
+    return key if re.fullmatch(r"[A-Za-z0-9_-]+", key) else _toml(key)
 
 
 def _toml(value: Any) -> str:
     if isinstance(value, Mapping):
-        return (
-            "{ "
-            + ", ".join(f"{key if key.isascii() else _toml(key)} = {_toml(item)}" for key, item in value.items())
-            + " }"
-        )
+        return "{ " + ", ".join(f"{_toml_key(key)} = {_toml(item)}" for key, item in value.items()) + " }"
     if isinstance(value, list | tuple):
         return f"[{', '.join(map(_toml, value))}]"
     return json.dumps(value, ensure_ascii=False)

@@ -75,7 +75,7 @@ def test_a_saved_problem_is_the_same_problem(tmp_path, keys):
         ('kernel = "x*y"\ndata = "runs.csv"\npoints = [1]', "data and points"),
         ('kernel = "x*y"\ninputs = ["u"]', "no data"),
         ("gram = [[1]]\npoints = [0]", r"1\.\.1"),
-        (b'kernel = "\xe9"', "UTF-8"),
+        (b'kernel = "\x81"', "UTF-8"),
     ],
 )
 def test_a_mistake_is_named(saved, content, message):
