@@ -156,8 +156,11 @@ def test_problem_files():
 
 def test_tables():
     def attempt(case):
-        data = read_table(*case)
-        assert len(data.points) == len(data.outcomes)
+        *arguments, header, separator = case
+        data = read_table(*arguments, header=header, separator=separator)
+        assert len(data.points) == len(data.outcomes) == len(data.table.rows)
+        assert "\n" not in str(data.table)
         assert len({len(point) for point in data.points}) == 1
 
-    fuzz(st.tuples(TABLES, st.sampled_from([None, ["x"], ["1"]]), st.sampled_from([None, "y", "2"])), attempt)
+    choices = [[None, ["x"], ["1"]], [None, "y", "2"], [None, True, False, 1, 2], [None, ",", " ", "|"]]
+    fuzz(st.tuples(TABLES, *map(st.sampled_from, choices)), attempt)

@@ -10,7 +10,7 @@ from symkernel.claims.names import kind_of
 from symkernel.claims.theorem import Theorem
 from symkernel.cli.options import KEY_OPTIONS, LIST, PAIRS
 from symkernel.errors import InputError
-from symkernel.files.problem_files import Job, read_job, read_keys
+from symkernel.files.problem_files import TABLE_KEYS, Job, read_job, read_keys
 
 # An option from one of these groups replaces what the file has from the same group.
 _ALTERNATIVES = [("kernel", "features", "gram"), ("data", "points"), ("data", "outcomes")]
@@ -26,7 +26,7 @@ def job_from(options: Namespace, *, is_open: bool = False) -> Job:
         if typed.keys() & set(group):
             keys = {key: value for key, value in keys.items() if key not in group}
     if "data" not in keys | typed:
-        keys = {k: v for k, v in keys.items() if not (k in ("inputs", "outcome", "decimal") and "points" in typed)}
+        keys = {k: v for k, v in keys.items() if not (k in TABLE_KEYS and "points" in typed)}
     for key, value in typed.items():
         keys[key] = keys[key] | value if isinstance(value, dict) and isinstance(keys.get(key), dict) else value
     job = read_job(keys)

@@ -24,6 +24,8 @@ KEY_OPTIONS = {
     "data": (ONE, "TABLE", "a CSV file with the points and the outcomes"),
     "inputs": (LIST, "COLUMN", "the table's input columns (default: all but the outcome)"),
     "outcome": (ONE, "COLUMN", "the table's outcome column (default: the last)"),
+    "header": (ONE, "true|false|LINE", "whether the table has a header, or the number of its line"),
+    "separator": (ONE, "CHARACTER", "what separates the table's cells, such as ';', tab or space"),
     "decimal": (ONE, "MARK", "the table's decimal mark, where its numbers leave that open"),
     "ridge": (ONE, "RIDGE", "a number, a formula or a symbol (default: a)"),
     "kernels": (LIST, "FORMULA", "the members of an ensemble"),

@@ -43,6 +43,8 @@ def run(options: Namespace) -> int:
         charts = asymptotic_charts(options.illustration) if job is None else _charts(kind, job, options)
         path = save(figure_of(charts), options.output)
     print(f"The {kind} plot is written to {path}.")
+    if job is not None and job.data:
+        print(f"Data: {job.data}")
     return 0
 
 

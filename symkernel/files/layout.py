@@ -1,163 +1,128 @@
-"""The layout of a table as people save one: its separator, its header, and which lines hold data."""
+"""Which lines of a table are its rows.
+
+One rule decides: a line with a cell that begins like a number is a row. Below the header it is read or named in an
+error, never skipped, and it never becomes the header unasked. Every line that is skipped is recorded, with the reason.
+"""
 
 from __future__ import annotations
 
-import csv
 import re
-from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from symkernel import limits
 from symkernel.errors import InputError
-from symkernel.files.cells import SPREADSHEET_ERROR, is_missing, looks_numeric
+from symkernel.files.cells import is_missing
+from symkernel.files.headers import as_header, column_names, find_header
+from symkernel.files.lines import Line, split_lines
+from symkernel.files.record import Reason, Skipped
+from symkernel.files.separators import DECLARATION, find_separator
+from symkernel.files.shape import Shape, find_shape, is_marked
+from symkernel.files.summaries import refuse_summaries
 
-_SAMPLE = 200
-_SPACES = " "
-_SUMMARY = re.compile(r"(grand )?(totals?|sum|mean|average):?", re.IGNORECASE)
-
-
-class Row(NamedTuple):
-    line: int
-    cells: list[str]
+# A line drawn across the table, Markdown's line under the header, or the fence of a block of code.
+_RULE = re.compile(r"(?=.*[-=_─]{3})[-=_─┼+|:\s]+|(?=.*(?:-\||:-|-:))[-|:\s]+|(?:```|~~~)\w*")
 
 
 class Layout(NamedTuple):
-    """`header` has a name for each column, or is None."""
+    """`header` is the number of the header's line. `names` has one for each column, empty where there is none."""
 
-    header: list[str] | None
-    rows: list[Row]
-    width: int
-
-
-def _split(lines: Iterable[str], separator: str) -> list[Row]:
-    """The rows that hold anything, without their empty last cells."""
-    if separator == _SPACES:
-        lines = (line.replace("\t", " ").strip() for line in lines)
-    reader, rows = csv.reader(lines, delimiter=separator, skipinitialspace=True), []
-    try:
-        for raw in reader:
-            cells = [cell.strip() for cell in raw]
-            while cells and not cells[-1]:
-                cells.pop()
-            if cells:
-                rows.append(Row(reader.line_num, cells))
-    except csv.Error as error:
-        raise InputError(f"row {reader.line_num} cannot be split into cells: {error}. Check its quotes.") from None
-    return rows
+    header: int | None
+    names: list[str]
+    rows: list[Line]
+    skipped: list[Skipped]
+    shape: Shape
 
 
-def _separator(lines: list[str]) -> str:
-    sample = [line for line in lines[-_SAMPLE:] if any(map(str.isdigit, line))]
-    for separator in ";\t|":
-        if 2 * sum(separator in line.strip() for line in sample) > len(sample):
-            return separator
-
-    def numeric_share(separator: str) -> float:
-        rows = [row.cells for row in _split(sample, separator)]
-        numbers = sum(looks_numeric(cell) for cells in rows if len(cells) > 1 for cell in cells)
-        return numbers / max(1, sum(map(len, rows)))
-
-    return max((",", _SPACES), key=numeric_share)
-
-
-def _is_rule(line: str) -> bool:
-    """A line of dashes under a header."""
-    return line.count("-") + line.count("=") > 4 and not line.strip("-=+|: \t\n")
-
-
-def _is_comment(line: str) -> bool:
-    """A row that starts with a spreadsheet's error, or with a label such as #1, is data."""
-    first, *rest = re.split(r"[,;|\t ]+", line)
-    is_cell = SPREADSHEET_ERROR.fullmatch(first) or first[1:2].isdigit()
-    return line.startswith("#") and not (is_cell and any(map(looks_numeric, rest)))
-
-
-def find_layout(text: str, wanted: Sequence[str]) -> Layout:
-    """`wanted` are names that the header should have, which tell it from a line of units."""
+def find_layout(
+    text: str, wanted: Sequence[str], *, header: bool | int | None, separator: str | None, decimal: str | None
+) -> Layout:
+    """The layout of a table. `wanted` are names that its header should have, and the options are the keys."""
     limits.require(text.count("\n"), limits.TABLE_ROWS, "the number of rows of the table")
-    lines = ["\n" if _is_rule(line) else line + "\n" for line in text.split("\n")]
-    comments = {number: line.lstrip("# ") for number, line in enumerate(lines) if _is_comment(line.strip())}
-    for number in comments:
-        lines[number] = "\n"
-    separator = _separator(lines)
-    if separator == "|":
-        lines = [line.strip().strip("|") + "\n" for line in lines]
-    rows = _split(lines, separator)
-    while rows and len(rows[-1].cells) == 1 and not _holds_data(rows[-1].cells[0]):
-        rows.pop()  # a note under the table
-    sample = [row.cells for row in rows[:: max(1, len(rows) // _SAMPLE)] if any(map(looks_numeric, row.cells))]
-    if not sample:
-        raise InputError("it has no rows of numbers.")
-    width = max(Counter(map(len, sample)).items(), key=lambda pair: pair[::-1])[0]
-    numeric = [j for j in range(width) if 2 * sum(j < len(c) and looks_numeric(c[j]) for c in sample) > len(sample)]
-    first = next((i for i, row in enumerate(rows) if _is_complete(row.cells, numeric)), len(rows))
-    above = [_with_spaced_names(row, lines, separator, width) for row in rows[:first]]
-    header, start = _header(above, numeric, wanted, width)
-    body = [
-        row
-        for row in above[start:]
-        if any(map(_holds_data, row.cells))
-        and not _is_title(row, separator)
-        and not (header and _is_units(row.cells, numeric))
-    ] + rows[first:]
-    if header is None and body and (line := comments.get(body[0].line - 2)):
-        names = _split([line], separator)  # as NumPy writes a header
-        header = names[0].cells if names and len(names[0].cells) == width else None
-    return _checked(header, body, width)
+    texts = text.split("\n")
+    start = 1 if header is None or isinstance(header, bool) else header
+    if start > len(texts):
+        raise InputError(f"header = {start}, but it has no such line. Count its lines from 1.")
+    declared = texts[:1] if DECLARATION.fullmatch(texts[0]) else []
+    separator = separator or find_separator(declared or texts[start - 1 :], decimal)
+    skipped = [Skipped(number, "title") for number, above in enumerate(texts[: start - 1], 1) if above.strip()]
+    lines = []
+    for line in split_lines(texts, separator, start):
+        if line.number == 1 and declared:
+            skipped.append(Skipped(1, "separator"))
+        elif _RULE.fullmatch(line.text):
+            skipped.append(Skipped(line.number, "rule"))
+        else:
+            lines.append(line)
+
+    shape, heading = _shape_and_header(lines, separator, wanted, header)
+    rows, around = _rows(lines, heading, shape)
+    if not rows:
+        raise InputError("it has no rows of numbers below its header. If it has no header, set header = false.")
+    names = [""] * shape.width if heading is None else column_names(heading, rows, shape)
+    _refuse_marked(rows, shape)
+    refuse_summaries(rows, shape)
+    return Layout(None if heading is None else heading.number, names, rows, sorted(skipped + around), shape)
 
 
-def _holds_data(cell: str) -> bool:
-    return looks_numeric(cell) or (bool(cell) and is_missing(cell))
+def _shape_and_header(
+    lines: list[Line], separator: str, wanted: Sequence[str], header: bool | int | None
+) -> tuple[Shape, Line | None]:
+    if header is None or isinstance(header, bool):
+        shape = find_shape(lines, separator)
+        return shape, None if header is False else find_header(lines, shape, wanted, is_promised=header is True)
+    if not lines or lines[0].number != header:
+        raise InputError(f"header = {header}, but that line has no names. Count all lines from 1, blank ones too.")
+    shape = find_shape(lines[1:], separator)
+    return shape, as_header(lines[0], shape)
 
 
-def _is_title(row: Row, separator: str) -> bool:
-    """Words and numbers mixed, split only because the table's separator is a space."""
-    return separator == _SPACES and 2 * sum(map(_holds_data, row.cells)) < len(row.cells)
+def _rows(lines: list[Line], header: Line | None, shape: Shape) -> tuple[list[Line], list[Skipped]]:
+    """The lines from the first row to the last, less comments, and all the others but the header."""
+    header_number = 0 if header is None else header.number
+    body, skipped = [], []
+    for line in lines:
+        if line.number < header_number:
+            skipped.append(Skipped(line.number, "comment" if is_marked(line) else "title"))
+        elif line.number == header_number:
+            continue
+        elif shape.is_comment(line):
+            skipped.append(Skipped(line.number, "comment"))
+        else:
+            body.append(line)
+    first, end = 0, len(body)
+    while first < end and not shape.is_row(body[first]) and (header is None or _is_units(body[first], header, shape)):
+        reason: Reason = "title" if header is None else "units"
+        skipped.append(Skipped(body[first].number, reason))
+        first += 1
+    while end > first + 1 and _is_note(body[end - 1], body[end - 2], shape):
+        end -= 1
+        skipped.append(Skipped(body[end].number, "note"))
+    return body[first:end], skipped
 
 
-def _is_units(cells: list[str], numeric: list[int]) -> bool:
-    """Words under the header, some of which may be a dash for no unit."""
-    own = [cells[j] for j in numeric if j < len(cells)]
-    return not any(map(looks_numeric, own)) and not all(map(is_missing, own))
+def _is_units(line: Line, header: Line, shape: Shape) -> bool:
+    """Whether a line without numbers, just under the header, has words over the numbers. A dash is no unit."""
+    words = [cell for cell in shape.values(line) if cell.strip("-–—")]
+    return line.number <= header.number + 2 and bool(words) and not any(map(is_missing, words))
 
 
-def _is_complete(cells: list[str], numeric: list[int]) -> bool:
-    return all(j < len(cells) and looks_numeric(cells[j]) for j in numeric)
+def _is_note(line: Line, before: Line, shape: Shape) -> bool:
+    """Whether a line at the foot is a remark, and not a last row whose numbers are absent or written in words."""
+    if shape.is_row(line):
+        return False
+    if line.number > before.number + 1 or not shape.is_row(before) or shape.is_prose(line):
+        return True
+    if line.length < shape.width or ":" in line.cells[0]:
+        return True
+    if len(line.cells) == 1 and 0 not in shape.numeric:
+        return len(line.cells[0].split()) > len(before.cells[0].split())
+    return any(len(cell.split()) > 2 for cell in shape.values(line)) or len(line.cells) == 1 < shape.width
 
 
-def _with_spaced_names(row: Row, lines: list[str], separator: str, width: int) -> Row:
-    """In aligned columns, a single space may be part of a name."""
-    names = re.split(r"\s{2,}", lines[row.line - 1].strip())
-    return Row(row.line, names) if separator == _SPACES and len(row.cells) != width == len(names) else row
-
-
-def _header(above: list[Row], numeric: list[int], wanted: Sequence[str], width: int) -> tuple[list[str] | None, int]:
-    """The names, and the place of the first row after them."""
-    candidates = [
-        place
-        for place, (_, cells) in enumerate(above)
-        if sum(map(bool, cells)) >= min(2, width) and not any(_holds_data(cells[j]) for j in numeric if j < len(cells))
-    ]
-    names = {folded(name) for name in wanted}
-    named = [place for place, row in enumerate(above) if names and names <= set(map(folded, row.cells))]
-    full = [place for place in candidates if len(above[place].cells) == width]
-    chosen = named or full or candidates
-    return (above[chosen[-1]].cells, chosen[-1] + 1) if chosen else (None, 0)
-
-
-def folded(name: str) -> str:
-    return " ".join(name.casefold().split())
-
-
-def _checked(header: list[str] | None, body: list[Row], width: int) -> Layout:
-    if header is not None and len(header) < width:
-        raise InputError(f"its header has {len(header)} names, but its rows have {width} cells. Name every column.")
-    width = len(header) if header else width
-    for line, cells in body:
-        if len(cells) > width:
-            fix = "If commas are decimal marks, separate the cells with semicolons."
-            raise InputError(f"row {line} has {len(cells)} cells, where the header and other rows have {width}. {fix}")
-    if body and any(_SUMMARY.fullmatch(cell) for cell in body[-1].cells):
-        raise InputError(f"row {body[-1].line} looks like a summary of the others. Remove it.")
-    return Layout(header, body, width)
+def _refuse_marked(rows: list[Line], shape: Shape) -> None:
+    """A row that starts with # may have been put aside on purpose, unless all do. `#N/A` is only a bad cell."""
+    marked = [row for row in rows if is_marked(row) and not is_missing(row.cells[0])]
+    if marked and len(marked) < len(rows):
+        keep = "remove the #" if 0 in shape.numeric else "put its first cell in quotes"
+        raise InputError(f"{marked[0].named} may be a comment or a row. Delete it, or {keep} to have it read.")

@@ -18,16 +18,18 @@ from symkernel.claims.entries import about
 from symkernel.claims.problem import Problem
 from symkernel.claims.reading import READERS, read_problem
 from symkernel.errors import InputError, LimitError, abridged, suggestion
+from symkernel.files.record import Table
+from symkernel.files.separators import read_separator
 from symkernel.files.storage import PathLike, read_text
 from symkernel.files.tables import Columns, Data, read_table
 
-_DATA_KEYS = ("data", "inputs", "outcome", "decimal")
-KEYS = (*READERS, *_DATA_KEYS, "claims", "show", "drop", "size", "notation")
+TABLE_KEYS = ("inputs", "outcome", "header", "separator", "decimal")
+KEYS = (*READERS, "data", *TABLE_KEYS, "claims", "show", "drop", "size", "notation")
 _ALIASES = {"claim": "claims", "input": "inputs"}
 
 
 class Job(NamedTuple):
-    """All that a problem file says. `data` describes the table that was read, if one was."""
+    """All that a problem file says. If a table was read, `table` records what of it, and `data` says so in a line."""
 
     problem: Problem
     claims: tuple[Claim, ...]
@@ -35,7 +37,12 @@ class Job(NamedTuple):
     size: int | None
     data: str | None
     notation: Mapping[str, str]
-    columns: Columns | None
+    table: Table | None
+
+    @property
+    def columns(self) -> Columns | None:
+        """The names of the table's inputs and outcome, if a table was read."""
+        return None if self.table is None else Columns(self.table.inputs, self.table.outcome)
 
 
 def read_keys(path: PathLike) -> dict[str, Any]:
@@ -78,10 +85,10 @@ def normal_keys(keys: Mapping[str, Any]) -> dict[str, Any]:
 
 
 def read_job(keys: Mapping[str, Any]) -> Job:
-    own, description, columns = {key: keys.get(key) for key in READERS}, None, None
+    own, table = {key: keys.get(key) for key in READERS}, None
     if keys.get("data") is not None:
-        own["points"], own["outcomes"], description, columns = _data(keys)
-    elif stray := [key for key in _DATA_KEYS if keys.get(key) is not None]:
+        own["points"], own["outcomes"], table = _data(keys)
+    elif stray := [key for key in TABLE_KEYS if keys.get(key) is not None]:
         raise InputError(f"{stray[0]} describes a table, and there is no data. Give data, or points and outcomes.")
     problem = read_problem(own)
     with about("drop"):
@@ -93,7 +100,8 @@ def read_job(keys: Mapping[str, Any]) -> Job:
         size = None if keys.get("size") is None else entries.count(keys["size"], 0, limits.PROOF_SIZE)
     with about("notation"):
         notation = entries.named(keys.get("notation", {}), lambda tex: tex)
-    return Job(problem, claims, tuple(map(Claim, _statements(keys, "show"))), size, description, notation, columns)
+    shown = tuple(map(Claim, _statements(keys, "show")))
+    return Job(problem, claims, shown, size, None if table is None else str(table), notation, table)
 
 
 def _statements(keys: Mapping[str, Any], key: str) -> list[str]:
@@ -126,11 +134,35 @@ def _data(keys: Mapping[str, Any]) -> Data:
         outcome = [None] if keys.get("outcome") is None else _texts(keys["outcome"])
         if len(outcome) != 1:
             raise InputError("name one column.")
+    with about("header"):
+        header = _header(keys.get("header"))
+    with about("separator"):
+        separator = None if keys.get("separator") is None else read_separator(keys["separator"])
     with about("data"):
         text = read_text(path)
         with about(Path(path).name):
-            found = read_table(text, inputs, outcome[0], decimal=keys.get("decimal"), has_outcome=not is_ensemble)
-    return found._replace(description=f"{Path(path).name}: {found.description}")
+            return read_table(
+                text,
+                inputs,
+                outcome[0],
+                file=Path(path).name,
+                header=header,
+                separator=separator,
+                decimal=keys.get("decimal"),
+                has_outcome=not is_ensemble,
+            )
+
+
+def _header(value: object) -> bool | int | None:
+    """Whether there is a header, or the number of its line. On the command line both are text."""
+    if value is None:
+        return None
+    word = str(value).strip().lower()
+    if word in ("true", "false"):
+        return word == "true"
+    if not re.fullmatch("[1-9][0-9]{0,8}", word):
+        raise InputError(f"write true, false, or the number of its line, counted from 1; not {abridged(word)}.")
+    return int(word)
 
 
 def as_toml(keys: Mapping[str, Any], *, ascii: bool = False) -> str:

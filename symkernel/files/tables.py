@@ -1,17 +1,21 @@
-"""Points and outcomes from the columns of a table."""
+"""Points and outcomes from the text of a table."""
 
 from __future__ import annotations
 
 from collections.abc import Sequence
+from itertools import chain
 from typing import NamedTuple
 
 from flint import fmpq
 
-from symkernel.errors import InputError, abridged, suggestion
-from symkernel.files.cells import cell_value, decimal_mark, is_missing
-from symkernel.files.layout import Layout, find_layout, folded
-
-_ROW_NUMBERS = ("", "unnamed: 0")
+from symkernel.errors import InputError
+from symkernel.files.cells import TRUTH_VALUES, NotANumberError, cell_value, decimal_mark, is_missing
+from symkernel.files.columns import cells_of, choose_columns, label, occupied
+from symkernel.files.layout import Layout, find_layout
+from symkernel.files.lines import Line
+from symkernel.files.record import Table
+from symkernel.files.separators import SPACES, hides_separator
+from symkernel.files.shape import has_number
 
 
 class Columns(NamedTuple):
@@ -24,8 +28,7 @@ class Columns(NamedTuple):
 class Data(NamedTuple):
     points: list[list[fmpq]]
     outcomes: list[fmpq] | None
-    description: str
-    columns: Columns
+    table: Table
 
 
 def read_table(
@@ -33,88 +36,80 @@ def read_table(
     inputs: Sequence[str] | None,
     outcome: str | None,
     *,
+    file: str = "the table",
+    header: bool | int | None = None,
+    separator: str | None = None,
     decimal: str | None = None,
     has_outcome: bool = True,
 ) -> Data:
-    """Columns are chosen by name, or by number from 1. By default the last is the outcome and the others are inputs."""
-    wanted = [name for name in (*(inputs or ()), outcome) if name is not None and not name.strip().isdecimal()]
-    layout = find_layout(text, wanted)
-    words = [place for place in range(layout.width) if _is_words(place, layout)] if None in (inputs, outcome) else []
-    final = max((place for place in range(layout.width) if place not in words), default=0)
-    last = None if not has_outcome else final if outcome is None else _place(outcome, layout)
-    if inputs is None:
-        is_numbered = layout.header is not None and folded(layout.header[0]) in _ROW_NUMBERS
-        filled = {place for _, cells in layout.rows for place, cell in enumerate(cells) if cell}
-        named = {place for place, name in enumerate(layout.header or ()) if name}
-        places = [
-            place
-            for place in range(is_numbered, layout.width)
-            if place != last and place in (filled | named).difference(words)
-        ]
-    else:
-        places = [_place(name, layout) for name in inputs]
-    if not places:
-        raise InputError("it has no column left for the inputs. It needs one or more, and one for the outcome.")
-    if last in places and outcome is None:
-        raise InputError(
-            f"{_label(last, layout)} is an input, and as the last column also the outcome. Name the outcome."
-        )
-    mark = decimal or decimal_mark(cell for _, cells in layout.rows for cell in cells)
+    """The exact numbers of a table, and the record of where they stood. Columns go by name, or by number from 1."""
+    wanted = [name for name in (*(inputs or ()), outcome) if name is not None]
+    layout = find_layout(text, wanted, header=header, separator=separator, decimal=decimal)
+    _refuse_ragged(layout)
+    places, last = choose_columns(layout, inputs, outcome, has_outcome=has_outcome)
+    mark = decimal or decimal_mark(chain.from_iterable(row.cells for row in layout.rows), layout.shape.separator)
     columns = [_column(place, layout, mark) for place in places]
-    names, name = tuple(_label(place, layout) for place in places), None if last is None else _label(last, layout)
-    description = f"{len(layout.rows):,} rows; inputs: {', '.join(names)}" + (f"; outcome: {name}" if name else "")
-    if unused := [_label(place, layout) for place in words if inputs is None or place > final]:
-        description += f"; left out, as words: {', '.join(unused)}"
-    return Data(
-        list(map(list, zip(*columns))),
-        None if last is None else _column(last, layout, mark),
-        description,
-        Columns(names, name),
+    table = Table(
+        file=file,
+        rows=tuple(row.number for row in layout.rows),
+        header=layout.header,
+        inputs=tuple(label(place, layout) for place in places),
+        outcome=None if last is None else label(last, layout),
+        skipped=tuple(layout.skipped),
+        unused=tuple(label(place, layout) for place in occupied(layout) if place != last and place not in places),
     )
+    return Data(list(map(list, zip(*columns))), None if last is None else _column(last, layout, mark), table)
 
 
-def _is_words(place: int, layout: Layout) -> bool:
-    """Remarks or labels. A column with a digit anywhere may be numbers in disguise, and is never passed over."""
-    cells = [cells[place] for _, cells in layout.rows[:: max(1, len(layout.rows) // 1000)] if place < len(cells)]
-    return not any(map(str.isdigit, "".join(cells))) and not all(map(is_missing, cells))
-
-
-def _label(place: int, layout: Layout) -> str:
-    return abridged(layout.header[place]) if layout.header and layout.header[place] else f"column {place + 1}"
-
-
-def _place(name: str, layout: Layout) -> int:
-    header = layout.header or []
-    found = [i for i, known in enumerate(header) if known == name] or [
-        i for i, known in enumerate(header) if folded(known) == folded(name)
-    ]
-    if len(found) > 1:
-        raise InputError(
-            f"columns {found[0] + 1} and {found[1] + 1} are both called {name!r}. Choose one by its number."
-        )
-    if found:
-        return found[0]
-    if name.strip().isdecimal() and len(name) < 10 and 1 <= int(name) <= layout.width:
-        return int(name) - 1
-    if not header:
-        raise InputError(
-            f"it has no header, so no column {name!r}. Choose columns by number, from 1 to {layout.width}."
-        )
-    raise InputError(
-        f"it has no column {name!r}. Its header is: {abridged(', '.join(header), 300)}.{suggestion(name, header)}"
-    )
+def _refuse_ragged(layout: Layout) -> None:
+    """A cell too many or too few shifts the others into the wrong columns. Only remarks at the end may be left off."""
+    width, needed = len(layout.names), max(layout.shape.numeric) + 1
+    for row in layout.rows:
+        if len(row.cells) > width or row.length < needed:
+            count = len(row.cells) if len(row.cells) > width else row.length
+            fix = "Correct it or remove it."
+            if count > width and layout.shape.separator == ",":
+                fix = "Put a cell that has a comma in quotes, or separate the cells with semicolons."
+            elif count > width and layout.shape.separator == SPACES:
+                fix = "Put a cell that has a space in quotes."
+            cells = "1 cell" if count == 1 else f"{count} cells"
+            raise InputError(f"{row.named} has {cells}, where the table has {width}. {fix}{_doubt(row, layout)}")
 
 
 def _column(place: int, layout: Layout, mark: str | None) -> list[fmpq]:
+    if all(cell.lower() in TRUTH_VALUES for cell in cells_of(place, layout)):
+        return [TRUTH_VALUES[cell.lower()] for cell in cells_of(place, layout)]
     known: dict[str, fmpq] = {}
     values = []
-    for line, cells in layout.rows:
-        cell = cells[place] if place < len(cells) else ""
-        if cell not in known:
+    for row, cell in zip(layout.rows, cells_of(place, layout)):
+        if (value := known.get(cell)) is None:
             try:
-                known[cell] = cell_value(cell, mark)
+                value = known[cell] = cell_value(cell, mark)
+            except NotANumberError as error:
+                fix = "Correct it, remove the line, or choose other columns with inputs and outcome."
+                raise InputError(f"{_where(row, place, layout)}: {error} {fix}{_doubt(row, layout)}") from None
             except InputError as error:
-                name = f" ({_label(place, layout)})" if layout.header else ""
-                raise type(error)(f"row {line}, column {place + 1}{name}: {error}") from None
-        values.append(known[cell])
+                raise type(error)(f"{_where(row, place, layout)}: {error}") from None
+        values.append(value)
     return values
+
+
+def _where(row: Line, place: int, layout: Layout) -> str:
+    name = f" ({label(place, layout)})" if layout.names[place] else ""
+    return f"line {row.number}, column {place + 1}{name}"
+
+
+def _doubt(row: Line, layout: Layout) -> str:
+    """A sentence that names the key to set if a faulty row is really something else, or nothing."""
+    if any(map(hides_separator, row.cells)):
+        return f" The cells were split at {layout.shape.separator!r}; if that is wrong, give the separator."
+    if row is layout.rows[0] and layout.header is None:
+        heading = next((line for line in layout.rows[:20] if not layout.shape.is_row(line)), row)
+        return f" If line {heading.number} is the header, set header = {heading.number}."
+    if not has_number(row) and not all(map(is_missing, layout.shape.values(row))):
+        return f" If it is a note, start it with #; if it is the header, set header = {row.number}."
+    if row is layout.rows[0] and not any(map(is_missing, layout.shape.values(row))):
+        return f" If it is the header, set header = {row.number}."
+    if row is layout.rows[-1] and len(row.cells) != layout.shape.width:
+        return " If it is a note, start it with #."
+    return ""

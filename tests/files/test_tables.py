@@ -62,7 +62,7 @@ def test_a_doubtful_comma_is_not_guessed():
 def test_a_bad_row_is_named_and_never_dropped(header, bad, row):
     rows = ["1,2", "3,4"]
     rows.insert(row, bad)
-    with pytest.raises(InputError, match=f"row {len(header) + row + 1}"):
+    with pytest.raises(InputError, match=f"line {len(header) + row + 1}"):
         read("\n".join(header + rows))
 
 
@@ -72,7 +72,7 @@ def test_a_bad_row_is_named_and_never_dropped(header, bad, row):
         ("", {}, "no rows"),
         ("u,v\n", {}, "no rows"),
         ("v\n1\n2\n", {}, "no column left"),
-        ("u,v\n1,2\n3,oops\n5,6\n", {}, r"row 3, column 2 \(v\)"),
+        ("u,v\n1,2\n3,oops\n5,6\n", {}, r"line 3, column 2 \(v\)"),
         ("dose,v\n1,2\n", {"inputs": ["dos"]}, "Did you mean 'dose'"),
         ("1,2\n", {"outcome": "v"}, "no header"),
         ("u,u,v\n1,2,3\n", {"inputs": ["u"]}, "both called"),
