@@ -14,8 +14,11 @@ _NUMERIC = re.compile(
     r"[-+−–]?\s*(?:[0-9]+(?:[.,'\u00a0\u202f][0-9]{3}(?![0-9]))*(?:[.,][0-9]+|\.)?|[.,][0-9]+)"
     r"(?:[eE][-+−]?[0-9]+)?(?:\s*[/⁄]\s*[0-9.]+)?"
 )
-# Signs, bounds, currencies and brackets may come before the first digit. "(1/s)" and "[1000 t]" are units.
-_NUMBER_START = re.compile(r"""[-+−–—±<>=≤≥~≈$€£¥'"“‘*\s]*(?:[.,]?\d|[¼-¾⅐-⅞]|[(\[][-+−$€£]?[\d.,]+(?:[)\]]|$))""")
+# Signs, bounds, currencies and "about" may come before the first digit. "(12)" is a number, but "(1/s)" is a unit.
+_NUMBER_START = re.compile(
+    r"""(?:(?:about|approx|circa|ca)[.\s])?[-+−–—±<>=≤≥~≈$€£¥'"“‘*\s]*"""
+    r"(?:[.,]?\d|[¼-¾⅐-⅞]|[(\[][-+−$€£]?[\d.,]+(?:[)\]]|$))"
+)
 _PLAIN = re.compile(r"(-?[0-9]{1,30})(?:\.|$)([0-9]{0,30})")
 _GROUPED = {
     mark: re.compile(rf"[-+]?[1-9][0-9]{{0,2}}(?:[{other}'\s][0-9]{{3}})+(?:[{mark}][0-9]*)?")
@@ -24,7 +27,8 @@ _GROUPED = {
 _DATE = re.compile(r"0[0-9]+\s*/\s*[0-9]+|[0-9]+\s*/\s*0[0-9]+")
 _SPREADSHEET_ERROR = re.compile(r"#(?:[A-Z/0]+[!?]|N/A|NV|##+)")
 _MISSING = re.compile(
-    r"|[-–—?.]+|<?na>?|n[./]\s?[ad]\.?|nd|nan|nat|null|none|missing|bdl|<\s?(?:lod|loq|dl)|[-+]?inf(?:inity)?",
+    r"|[-–—?.]+|<?na>?|n[./]\s?[ad]\.?|nd|nan|nat|null|none|missing|err(?:or)?|failed|bdl"
+    r"|<\s?(?:lod|loq|dl)|[-+]?inf(?:inity)?",
     re.IGNORECASE,
 )
 TRUTH_VALUES = {"true": fmpq(1), "false": fmpq(0)}

@@ -10,6 +10,7 @@ from symkernel.files.cells import TRUTH_VALUES, begins_like_number, is_missing, 
 from symkernel.files.headers import folded
 from symkernel.files.layout import Layout
 
+_REMARKS = re.compile(r"(?:remark|note|comment)s?", re.IGNORECASE)
 _INDEX_NAMES = ("", "unnamed: 0")
 
 
@@ -38,6 +39,7 @@ def choose_columns(
         last = _default_outcome(layout) if outcome is None else _place(outcome, layout)
     if chosen is None:
         others = [place for place in range(len(layout.names)) if place != last and any(cells_of(place, layout))]
+        others = [place for place in others if not _is_remarks(place, layout)]
         chosen = [place for place in others if not _is_words(place, layout) and not _is_index(place, layout)]
     if not chosen:
         found = ", ".join(label(place, layout) for place in occupied(layout))
@@ -53,11 +55,14 @@ def choose_columns(
 
 
 def _default_outcome(layout: Layout) -> int:
+    """The place of the last column, unless that may not be what is meant. Remarks that are so named never are."""
     *others, last = occupied(layout)
+    while others and _is_remarks(last, layout):
+        last = others.pop()
     if not any(cells_of(last, layout)):
         doubt = "is empty"
     elif all(cell.lower() in TRUTH_VALUES for cell in cells_of(last, layout)):
-        doubt = "holds truth values, which would be read as 1 and 0"
+        doubt = "holds truth values, which are read as 1 and 0 only if you choose it"
     elif _is_words(last, layout):
         doubt = "holds words"
     elif layout.header is not None and not layout.names[last]:
@@ -70,6 +75,11 @@ def _default_outcome(layout: Layout) -> int:
     raise InputError(
         f"the outcome is in doubt: the last column ({label(last, layout)}) {doubt}. Name it, as in outcome = {key}."
     )
+
+
+def _is_remarks(place: int, layout: Layout) -> bool:
+    """Whether the header calls the column remarks, and it holds no number that could be data."""
+    return bool(_REMARKS.fullmatch(layout.names[place])) and not any(map(looks_numeric, cells_of(place, layout)))
 
 
 def _is_words(place: int, layout: Layout) -> bool:

@@ -12,8 +12,8 @@ from symkernel.files.lines import Line
 from symkernel.files.separators import SPACES
 from symkernel.files.shape import Shape, is_marked, uncommented
 
-# This list only tells a header from the units under it. No number depends on it.
-_UNIT = re.compile(
+# Common units, which help to tell a row of units from the header above it and from a row of words below it.
+UNIT = re.compile(
     r"[(\[].*[)\]]|.*[/%°²³µμ€$£].*|-|[kcmn]?(g|m|s|l|mol|pa|hz|v|w|j)|h|hrs?|min|sec|pp[mb]|usd|eur|units?"
     r"|(second|minute|hour|day|year|gram|metre|meter|degree|percent)s?",
     re.IGNORECASE,
@@ -113,7 +113,7 @@ def _upper_or_lower(candidates: list[Line], shape: Shape) -> Line:
     if not others or others[-1].number != lower.number - 1:
         return lower
     upper, cells = others[-1], [cell for cell in shape.values(lower) if cell]
-    units = sum(bool(_UNIT.fullmatch(cell)) for cell in cells)
+    units = sum(bool(UNIT.fullmatch(cell)) for cell in cells)
     is_repetitive = len(set(cells)) < len(cells) or any(map(is_missing, cells))
     if is_repetitive or 2 * units >= len(cells) + shape.is_prose(upper):
         return upper
@@ -129,7 +129,7 @@ def _is_numbering(rows: Sequence[Line], shape: Shape) -> bool:
         return False
     numbers = list(map(int, cells))
     steps = {after - before for before, after in pairwise(numbers)}
-    if numbers == list(range(len(rows[0].cells))):
+    if numbers == list(range(len(numbers))):
         return True
     if min(steps) <= 0:
         return False

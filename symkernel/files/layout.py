@@ -13,7 +13,7 @@ from typing import NamedTuple
 from symkernel import limits
 from symkernel.errors import InputError
 from symkernel.files.cells import is_missing
-from symkernel.files.headers import as_header, column_names, find_header
+from symkernel.files.headers import UNIT, as_header, column_names, find_header
 from symkernel.files.lines import Line, split_lines
 from symkernel.files.record import Reason, Skipped
 from symkernel.files.separators import DECLARATION, find_separator
@@ -86,7 +86,7 @@ def _rows(lines: list[Line], header: Line | None, shape: Shape) -> tuple[list[Li
             skipped.append(Skipped(line.number, "comment" if is_marked(line) else "title"))
         elif line.number == header_number:
             continue
-        elif shape.is_comment(line):
+        elif is_marked(line) and shape.is_comment(line):
             skipped.append(Skipped(line.number, "comment"))
         else:
             body.append(line)
@@ -104,6 +104,9 @@ def _rows(lines: list[Line], header: Line | None, shape: Shape) -> tuple[list[Li
 def _is_units(line: Line, header: Line, shape: Shape) -> bool:
     """Whether a line without numbers, just under the header, has words over the numbers. A dash is no unit."""
     words = [cell for cell in shape.values(line) if cell.strip("-–—")]
+    has_label = 0 not in shape.numeric and bool(line.cells[0]) and not shape.is_prose(line)
+    if has_label and not any(map(UNIT.fullmatch, line.cells)):
+        return False
     return line.number <= header.number + 2 and bool(words) and not any(map(is_missing, words))
 
 

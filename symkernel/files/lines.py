@@ -64,7 +64,8 @@ def _quoted_split(number: int, text: str, later: Iterator[tuple[int, str]], sepa
             return plain_split(text, separator)
         raise InputError(
             f"line {number} has a quote that does not close at the end of a cell. "
-            'Close it or remove it; a quote inside a quoted cell is written "".'
+            'Close it or remove it; a quote inside a quoted cell is written "". '
+            "If the line is a title, set header to the number of the header's line."
         ) from None
     for cell in cells:
         if "\n" in cell:

@@ -30,7 +30,7 @@ def plain_split(line: str, separator: str) -> list[str]:
     """The cells of a line whose quotes, if it has any, mean nothing. A run of spaces and tabs is one separator."""
     if separator == SPACES:
         return [cell for cell in line.replace("\t", " ").split(" ") if cell]
-    return [cell.strip() for cell in line.split(separator)]
+    return list(map(str.strip, line.split(separator)))
 
 
 def find_separator(lines: Sequence[str], decimal: str | None) -> str:

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from symkernel.errors import InputError
 from symkernel.files.cells import TRUTH_VALUES, begins_like_number, is_missing, looks_numeric
 from symkernel.files.lines import Line
-from symkernel.files.separators import SPACES, plain_split
+from symkernel.files.separators import SEPARATORS, SPACES, plain_split
 
 _SAMPLE = 200
 # The votes of a line with no number, with one, and with more.
@@ -43,7 +43,14 @@ class Shape:
         """Whether the line has a number, or says of every number that it is missing."""
         values = self.values(line)
         is_absent = any(values) and all(is_missing(cell) or cell.lower() in TRUTH_VALUES for cell in values)
-        return is_absent or has_number(line)
+        return is_absent or has_number(line) or self._has_other_separator(line)
+
+    def _has_other_separator(self, line: Line) -> bool:
+        """Whether the line is one cell that another separator would cut into a row, as it would `C;4;70`."""
+        if len(line.cells) > 1:
+            return False
+        cuts = (line._replace(cells=plain_split(line.cells[0], other)) for other in SEPARATORS.values())
+        return any(self.could_be_row(cut) and any(map(looks_numeric, self.values(cut))) for cut in cuts)
 
     def is_complete(self, line: Line) -> bool:
         """Whether the line has a number wherever the rows have one."""

@@ -9,6 +9,7 @@ from itertools import takewhile
 from symkernel.errors import InputError
 from symkernel.files.lines import Line
 from symkernel.files.shape import Shape
+from symkernel.syntax.numerals import numeral
 
 
 def _label(words: str) -> re.Pattern[str]:
@@ -40,6 +41,8 @@ def refuse_summaries(rows: Sequence[Line], shape: Shape) -> None:
     found = foot if any(map(is_summary, foot)) or (len(labels) > 1 and len(foot) < len(rows)) else []
     found += [row for row in rows[-_FOOT:] if _has(row.cells[:1], _CENTRE)]
     found += [row for row in rows if _TOTAL.fullmatch(row.cells[0])]
+    if _is_unlabelled_total(rows, shape):
+        found.append(rows[-1])
     if found:
         first, *others = (row for _, row in sorted({row.number: row for row in found}.items()))
         more = f", and so do {len(others):,} more, down to line {others[-1].number}" if others[1:] else ""
@@ -48,6 +51,14 @@ def refuse_summaries(rows: Sequence[Line], shape: Shape) -> None:
         raise InputError(
             f"{first.named} looks like a summary of the other rows{more}. Remove summaries; give data another label."
         )
+
+
+def _is_unlabelled_total(rows: Sequence[Line], shape: Shape) -> bool:
+    """Whether the last row is the only one without a label, and ends in the sum of the numbers above."""
+    if len(rows) < 3 or rows[-1].cells[0] or not all(row.cells[0] for row in rows[:-1]):
+        return False
+    *parts, total = (numeral(shape.values(row)[-1].replace(",", ".")) for row in rows)
+    return total is not None and total == sum(part for part in parts if part is not None)
 
 
 def _has(cells: Sequence[str], *labels: re.Pattern[str]) -> bool:
