@@ -11,7 +11,7 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from typing import Any
 
-from symkernel.api.incoming import Intake
+from symkernel.api.incoming import Reader
 from symkernel.claims import entries
 from symkernel.errors import InputError
 from symkernel.files.storage import PathLike
@@ -58,7 +58,7 @@ class Variant(_Pages):
     def mark(self, part: str, answer: Any, *, seconds: float | None = _sheets.MARKING_SECONDS) -> Mark:
         """The answer is text, numbers or SymPy. Anything exactly equal is right, and so is any counterexample."""
         try:
-            plain = Intake().plain(answer)
+            plain = Reader().plain(answer)
         except InputError as error:
             return Mark("unreadable", str(error))
         return self._sheets[0].mark(part, plain, seconds)

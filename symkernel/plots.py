@@ -9,8 +9,11 @@ from __future__ import annotations
 from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING, Any
 
+import sympy
+
 from symkernel.api.claim import with_example
-from symkernel.api.incoming import Intake
+from symkernel.api.incoming import Reader
+from symkernel.api.meanings import require_no_word
 from symkernel.api.problem import Problem, load
 from symkernel.claims import problem as core
 from symkernel.errors import InputError
@@ -38,11 +41,17 @@ def _fixed(problem: Problem, values: Values) -> core.Problem:
         raise InputError("values: a mapping is needed, such as {'a': 1}.")
     # Read afresh, so that a value is refused here exactly where it would be in the problem itself.
     keys = problem._problem.table()
-    return load(keys | {"values": keys.get("values", {}) | Intake().plain(values)})._problem
+    return load(keys | {"values": keys.get("values", {}) | Reader(problem._symbols).data(values)})._problem
 
 
-def _view(problem: Problem, *options: Any) -> View:
-    return View(*map(Intake().plain, options))._replace(columns=problem._job.columns)
+def _view(problem: Problem, over: Any, samples: Any, along: Any, at: Any) -> View:
+    reader = Reader()
+    view = View(reader.data(over), reader.plain(samples), reader.plain(along), reader.data(at))
+    return view._replace(columns=problem._job.columns)
+
+
+def _name(reader: Reader, symbol: Any) -> str:
+    return reader.symbols.add(symbol) if isinstance(symbol, sympy.Symbol) else str(symbol)
 
 
 def functions(
@@ -58,7 +67,10 @@ def functions(
 ) -> Figure:
     """Functions of x in the claim language, such as `["x^2", "project(x^2)"]`. By default, sections of the kernel."""
     fixed, view = _fixed(problem, values), _view(problem, over, samples, along, at)
-    return figure_of([functions_chart(fixed, Intake().plain(expressions), view)], ax)
+    reader = Reader(problem._symbols)
+    plain = reader.plain(expressions)
+    require_no_word(reader.met, fixed)
+    return figure_of([functions_chart(fixed, plain, view)], ax)
 
 
 def ensemble(
@@ -103,7 +115,8 @@ def sides(
 ) -> Figure:
     """Each side of a claim against the ridge, or `against` another symbol. A theorem alone is drawn on its example."""
     claim, problem = with_example(claim, problem)
-    symbol, interval = None if against is None else str(against), Intake().plain(over)
+    reader = Reader(problem._symbols)
+    symbol, interval = None if against is None else _name(reader, against), reader.data(over)
     chart = sides_chart(claim, _fixed(problem, values), against=symbol, over=interval, samples=samples, log=log)
     return figure_of([chart], ax)
 

@@ -4,25 +4,30 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from decimal import Decimal, localcontext
+from math import isfinite
 from statistics import median_low
 from typing import Any
 
 import numpy as np
+from flint import fmpq, fmpz
 
-from symkernel.api.incoming import Intake, binary
+from symkernel.api.binary import binary
+from symkernel.api.float_matrices import real_array
+from symkernel.api.incoming import Reader
 from symkernel.api.kernel import as_kernel
 from symkernel.api.models import Ridge
 from symkernel.api.problem import Problem
 from symkernel.api.scikit import read_model
-from symkernel.claims.entries import tree
+from symkernel.claims.entries import about, tree
 from symkernel.claims.shapes import leaves
 from symkernel.errors import InputError
+from symkernel.syntax.numerals import numeral
 from symkernel.syntax.parser import parse
 from symkernel.syntax.tree import Node, substitute
 
 ALL_DIGITS = 16
 _CERTIFIED = 24
+_BEYOND_FLOATS = 400
 
 
 @dataclass(frozen=True)
@@ -50,17 +55,19 @@ class Audit:
 
 
 def _correct_digits(computed: float, true: str) -> int:
-    with localcontext(prec=2 * _CERTIFIED, Emin=-(10**17), Emax=10**17):
-        value, exact = Decimal(computed), Decimal(true)
-        if not value.is_finite() or not exact:
-            return ALL_DIGITS if value.is_finite() and not value else 0
-        error = abs((value - exact) / exact)
-        return next((digits for digits in range(ALL_DIGITS, 0, -1) if error <= Decimal(10) ** -digits), 0)
+    # No float is near a value with such an exponent, which may be too long to write out.
+    if not isfinite(computed) or abs(fmpz(true.partition("e")[2].lstrip("+") or "0")) > _BEYOND_FLOATS:
+        return 0
+    exact = numeral(true)
+    assert exact is not None
+    error = abs(fmpq(*computed.as_integer_ratio()) - exact)
+    return next((digits for digits in range(ALL_DIGITS, 0, -1) if error * 10**digits <= abs(exact)), 0)
 
 
 def _audit(subject: str, problem: Problem, expression: Node, values: Any) -> Audit:
-    computed = np.asarray(values, dtype=np.float64).ravel().tolist()
-    shown = problem._shown(Intake(), expression, (), _CERTIFIED)
+    with about(subject):
+        computed = real_array(values).astype(np.float64).ravel().tolist()
+    shown = problem._shown(expression, _CERTIFIED)
     if shown.digits is None:
         raise InputError("the problem has symbols in it. Give each a value, the ridge too.")
     true: Sequence[str] = leaves(shown.digits)
@@ -70,7 +77,9 @@ def _audit(subject: str, problem: Problem, expression: Node, values: Any) -> Aud
 
 
 def _at_points(formula: str, points: Any, **numbers: Any) -> Node:
-    parts = {label: tree(value) for label, value in numbers.items()} | {"points": tree(Intake().plain(binary(points)))}
+    parts = {label: tree(value) for label, value in numbers.items()}
+    with about("points"):
+        parts["points"] = tree(Reader().data(binary(points)))
     return substitute(parse(f"[{formula} for u in points]"), parts)
 
 
@@ -95,7 +104,8 @@ def audit_gram(kernel: Any, points: Any, matrix: Any) -> Audit:
 def audit_model(model: Any, points: Any, *, outcomes: Any = None) -> dict[str, Audit]:
     """What a fitted scikit-learn model predicts at these points, and a Gaussian process's standard deviations.
 
-    KernelRidge does not keep its `outcomes`, so they must be given.
+    KernelRidge does not keep its `outcomes`, so they must be given. A model whose coefficients solve another system,
+    as after a fit with `sample_weight`, is refused.
     """
     found = read_model(model, outcomes)
     run, numbers = Problem(**found.keys), {"offset": found.offset, "scale": found.scale, "noise": found.noise}

@@ -2,27 +2,40 @@
 
 from __future__ import annotations
 
+import dataclasses
 from collections.abc import Mapping
 from typing import Any
 
-from symkernel.api.incoming import Intake
-from symkernel.api.problem import Problem, load
+from symkernel.api.incoming import Reader
+from symkernel.api.meanings import require_no_word, unmet_conditions
+from symkernel.api.problem import Problem, core_problem, load
+from symkernel.api.symbols import SymbolTable
 from symkernel.claims import claim as core
+from symkernel.claims import names
 from symkernel.claims.catalogue import as_claim
 from symkernel.claims.theorem import Theorem
 from symkernel.errors import InputError
+from symkernel.syntax.unparser import unparse
 
 
 class Claim(core.Claim):
     __doc__ = core.Claim.__doc__
 
+    _symbols: SymbolTable
+
     def __init__(self, statement: Any, *, assume: Any = (), let: Any = None, given: Any = None) -> None:
-        plain = Intake().plain
-        super().__init__(plain(statement), assume=plain(assume), let=plain(let), given=plain(given))
+        reader = Reader()
+        super().__init__(
+            reader.plain(statement), assume=reader.plain(assume), let=reader.plain(let), given=reader.plain(given)
+        )
+        vars(self)["_symbols"] = reader.symbols
 
 
 def claim_and_problem(claim: Any, problem: Any) -> tuple[core.Claim, Problem | None]:
-    """A witness may stand for the problem, and a problem that has one claim may stand for both."""
+    """The claim, free of SymPy's objects, and the problem.
+
+    A witness may stand for the problem, and a problem that has one claim may stand for both.
+    """
     if problem is None and isinstance(claim, Mapping | Problem):
         problem = load(claim) if isinstance(claim, Mapping) else claim
         if len(problem.claims) != 1:
@@ -30,8 +43,27 @@ def claim_and_problem(claim: Any, problem: Any) -> tuple[core.Claim, Problem | N
         return problem.claims[0], problem
     if isinstance(claim, Problem) or not (problem is None or isinstance(problem, Mapping | Problem)):
         raise InputError("give the claim first, and then a Kernel, a Ridge, an Ensemble or a Problem.")
-    claim = claim if isinstance(claim, core.Claim) else Intake().plain(claim)
-    return as_claim(claim), load(problem) if isinstance(problem, Mapping) else problem
+    problem = load(problem) if isinstance(problem, Mapping) else problem
+    claim = claim if isinstance(claim, core.Claim) else Claim(claim)
+    return as_claim(_plain_claim(claim, problem) if isinstance(claim, Claim) else claim), problem
+
+
+def _plain_claim(claim: Claim, problem: Problem | None) -> core.Claim:
+    """The same claim with the assumptions of its symbols among its hypotheses."""
+    data, own = core_problem(problem), claim._symbols.by_name.keys()
+    symbols = SymbolTable(*([] if problem is None else [problem._symbols]), claim._symbols)
+    require_no_word(own - claim.given.keys() - claim.let.keys(), data)
+    if unmet := unmet_conditions(data, symbols, own):
+        condition = " and ".join(map(unparse, unmet))
+        raise InputError(
+            f"the claim's symbols assume {condition}, and the problem's domain does not say so. "
+            f"Give the kernel domain={condition!r}, or use symbols without assumptions."
+        )
+    coordinates = {label for label in own if names.is_coordinate(label, data)}
+    signs = [sign for sign in symbols.hypotheses(own - coordinates) if sign not in data.assume]
+    fields = {field.name: getattr(claim, field.name) for field in dataclasses.fields(claim)}
+    assume = {unparse(sign): sign for sign in signs if sign not in claim.assume.values()} | dict(claim.assume)
+    return core.Claim(claim.statement).changed(**fields | {"assume": assume})
 
 
 def with_example(claim: Any, problem: Any) -> tuple[core.Claim, Problem]:

@@ -8,9 +8,11 @@ from typing import TYPE_CHECKING, Any, TypeVar
 import sympy
 
 from symkernel import limits
-from symkernel.api.incoming import Intake
-from symkernel.api.outgoing import Outlet
+from symkernel.api.incoming import Reader, require_no_family
+from symkernel.api.keys import as_vector
+from symkernel.api.outgoing import ToSympy
 from symkernel.api.problem import Problem
+from symkernel.api.symbols import SymbolTable
 from symkernel.claims import entries
 from symkernel.claims.problem import KernelSource
 from symkernel.claims.reading import as_tree, from_features
@@ -49,16 +51,19 @@ class Kernel(Problem):
         assume: Any = None,
         values: Any = None,
     ) -> None:
-        intake = Intake()
+        reader = Reader()
         if [formula is None, features is None, gram is None].count(False) != 1 or (
             weights is not None and features is None
         ):
             raise InputError("a Kernel takes one of: a formula, features= (with weights= if wanted), or gram=.")
         if features is not None:
             with entries.about("features"):
-                formula = from_features(intake.plain(features), intake.plain(weights))
-        elif isinstance(plain := intake.plain(formula), list):
+                formula = from_features(reader.function(features), as_vector(reader.data(weights)))
+                require_no_family(reader.met)
+        elif isinstance(plain := reader.kernel(formula), list):
             formula, gram = None, plain
+        else:
+            formula = plain
         self._read(
             {
                 "kernel": formula,
@@ -68,7 +73,7 @@ class Kernel(Problem):
                 "assume": assume,
                 "values": values,
             },
-            intake,
+            reader,
         )
 
     @classmethod
@@ -85,9 +90,9 @@ class Kernel(Problem):
 
     @property
     def formula(self) -> Any:
-        """As SymPy; for a kernel that was given as a Gram matrix, that matrix."""
+        """As SymPy, without the domain; for a kernel that was given as a Gram matrix, that matrix."""
         source = self._problem.with_values_applied().kernel
-        return Outlet(self._symbols).formula(source) if isinstance(source, Node) else self.value("G")
+        return ToSympy(self._symbols.for_kernel()).formula(source) if isinstance(source, Node) else self.value("G")
 
     @property
     def rkhs(self) -> RKHS:
@@ -97,7 +102,8 @@ class Kernel(Problem):
 
     def __call__(self, left: Any, right: Any, *, digits: int = 15) -> Any:
         """K(left, right)."""
-        return self._call("K", left, right, digits=digits)
+        reader = Reader(self._symbols)
+        return self._called(reader, "K", [as_vector(reader.data(point)) for point in (left, right)], digits=digits)
 
     def on(self, points: Any) -> Problem:
         """The kernel with points: a problem that has G, k(u) and project(g)."""
@@ -129,16 +135,17 @@ class Kernel(Problem):
             whole = entries.count(exponent, 0, 10**6)
         return self._combined(whole, lambda pair: Node("power", pair))
 
-    # SymPy's operators would otherwise try to take the kernel for an expression.
+    # SymPy's operators would otherwise try to take the kernel for an expression, and NumPy's for an array.
     _op_priority = 100.0
+    __array_ufunc__ = None
 
     def _combined(self, other: Any, join: Callable[[Sequence[Node]], Node]) -> Kernel:
         """Entry by entry, with another kernel or with a constant that is not negative."""
-        intake, parts = Intake(), [self, other] if isinstance(other, Kernel) else [self]
-        second = other._source if isinstance(other, Kernel) else _constant(intake.plain(other))
+        reader, parts = Reader(), [self, other] if isinstance(other, Kernel) else [self]
+        second = other._source if isinstance(other, Kernel) else _constant(reader.kernel(other))
         first = self._source
         if isinstance(first, Node) and isinstance(second, Node):
-            return assembled(Kernel, parts, None, intake, kernel=join([first, second]))
+            return assembled(Kernel, parts, None, reader, kernel=join([first, second]))
         if isinstance(other, Kernel) and (
             isinstance(first, Node) or isinstance(second, Node) or len(first) != len(second)
         ):
@@ -146,7 +153,7 @@ class Kernel(Problem):
         assert not isinstance(first, Node)
         rows = [[second] * len(first)] * len(first) if isinstance(second, Node) else second
         table = [[join([as_tree(u), as_tree(v)]) for u, v in zip(*pair)] for pair in zip(first, rows)]
-        return assembled(Kernel, parts, None, intake, gram=table)
+        return assembled(Kernel, parts, None, reader, gram=table)
 
     def __str__(self) -> str:
         return unparse(self._source) if isinstance(self._source, Node) else str(self.keys()["gram"])
@@ -161,6 +168,8 @@ def as_sympy_matrix(value: Any) -> Any:
 
 def _constant(value: Any) -> Node:
     node = entries.formula(value)
+    if node.kind == "list":
+        raise InputError("a list is not a constant. For a Gram matrix, wrap it in Kernel(gram=...) first.")
     if sides(node):
         raise InputError("a formula in x or y is not a constant. Wrap it in Kernel(...) first.")
     if (literal(node) or 0) < 0:
@@ -172,19 +181,25 @@ def _constant(value: Any) -> Node:
 
 def named(family: str, **parameters: Any) -> Kernel:
     """One of the named kernels. Parameters that are None keep their defaults."""
-    intake, keywords, keys = Intake(), [], dict[str, Any]()
+    reader, keywords, keys = Reader(), [], dict[str, Any]()
     for label, value in parameters.items():
         with entries.about(label):
+            if label == "base" and isinstance(value, sympy.Basic):
+                value = Kernel(value)
             if isinstance(value, Kernel):
-                base, intake.symbols = value._problem, intake.symbols | value._symbols
+                base = value._problem
+                # The base's x and y give way to coordinates, and its domain already has their assumptions.
+                for symbol in value._symbols.by_name.keys() - value._symbols.arguments:
+                    reader.symbols.add(value._symbols.by_name[symbol])
                 count = entries.count(parameters["input_dim"], 1, limits.INPUT_DIM)
                 keys = {"assume": base.assume, "values": base.values}
                 keys["domain"] = base.domain and [on_coordinate(base.domain, place) for place in range(1, count + 1)]
                 value = base.kernel
             if value is not None:
-                keywords.append(Node("keyword", [entries.tree(intake.plain(value))], label))
+                keywords.append(Node("keyword", [entries.tree(reader.data(value))], label))
+    require_no_family(reader.met)
     kernel = object.__new__(Kernel)
-    kernel._read(keys | {"kernel": Node("call", keywords, family)}, intake)
+    kernel._read(keys | {"kernel": Node("call", keywords, family)}, reader)
     return kernel
 
 
@@ -195,23 +210,22 @@ def as_kernel(value: Any) -> Kernel:
 
 
 def assembled(
-    kind: type[Built], kernels: Sequence[Kernel], key: str | None, intake: Intake | None = None, /, **keys: Any
+    kind: type[Built], kernels: Sequence[Kernel], key: str | None, reader: Reader | None = None, /, **keys: Any
 ) -> Built:
     """A new problem on these kernels, with all that they bring: symbols, assumptions, values and domains."""
     problem = object.__new__(kind)
-    read_on(problem, kernels, key, intake or Intake(), keys)
+    read_on(problem, kernels, key, reader or Reader(), keys)
     return problem
 
 
-def read_on(problem: Problem, kernels: Sequence[Kernel], key: str | None, intake: Intake, keys: dict[str, Any]) -> None:
+def read_on(problem: Problem, kernels: Sequence[Kernel], key: str | None, reader: Reader, keys: dict[str, Any]) -> None:
     """`key` is where the first kernel's own formula or matrix goes, if it is not among the keys already."""
     parts = [kernel._problem for kernel in kernels]
-    for kernel in kernels:
-        intake.symbols = kernel._symbols | intake.symbols
+    reader.symbols = SymbolTable(reader.symbols, *(kernel._symbols for kernel in kernels))
     with entries.about("assume"):
         assume = [
             *(node for part in parts for node in part.assume),
-            *entries.statements(intake.plain(keys.get("assume") or ())),
+            *entries.statements(() if keys.get("assume") is None else reader.plain(keys["assume"])),
         ]
     values: dict[str, Any] = {}
     for label, node in (pair for part in parts for pair in part.values.items()):
@@ -224,10 +238,15 @@ def read_on(problem: Problem, kernels: Sequence[Kernel], key: str | None, intake
         raise InputError("the kernels have different values of input_dim.")
     shared: dict[str, Any] = {
         "assume": list(dict.fromkeys(assume)),
-        "values": values | dict(intake.plain(keys.get("values") or {})),
+        "values": values | _own_values(reader, keys.get("values")),
         "domain": list(dict.fromkeys(part.domain for part in parts if part.domain)) or None,
         "input_dim": min(dimensions, default=None),  # type: ignore[type-var]
     }
     if key is not None:
         shared[key if isinstance(parts[0].kernel, Node) else "gram"] = parts[0].kernel
-    problem._read(keys | shared, intake)
+    problem._read(keys | shared, reader)
+
+
+def _own_values(reader: Reader, values: Any) -> dict[str, Node]:
+    with entries.about("values"):
+        return {} if values is None else entries.named(reader.data(values), entries.tree)

@@ -4,11 +4,14 @@ from __future__ import annotations
 
 from typing import Any
 
-from symkernel.api.incoming import Intake
+from symkernel.api.arrays import input_names
+from symkernel.api.incoming import Reader
 from symkernel.api.kernel import Kernel, as_kernel, assembled, read_on
 from symkernel.api.problem import Problem
+from symkernel.claims import entries
 from symkernel.claims.goal import require_complete
-from symkernel.errors import InputError
+from symkernel.claims.setting import input_dimension
+from symkernel.errors import InputError, abridged
 from symkernel.files.storage import PathLike
 
 
@@ -21,6 +24,7 @@ class Ridge(Problem):
     """
 
     _units: tuple[Any, Any] = 0, 1
+    _input_names: list[Any] | None = None
 
     def __init__(
         self,
@@ -35,8 +39,10 @@ class Ridge(Problem):
     ) -> None:
         self.kernel = as_kernel(kernel)
         keys = {"points": points, "outcomes": outcomes, "ridge": ridge, "assume": assume, "let": let, "values": values}
-        read_on(self, [self.kernel], "kernel", Intake(), keys)
+        read_on(self, [self.kernel], "kernel", Reader(), keys)
         require_complete(self._problem)
+        if hasattr(points, "itertuples"):
+            self._input_names = input_names(points)
 
     @classmethod
     def from_table(
@@ -103,12 +109,38 @@ class Ridge(Problem):
         return self.value("objective")
 
     def predict(self, point: Any, *, digits: int = 15) -> Any:
-        """The fit at one point, which may be symbolic."""
-        return self._call("fit", point, digits=digits, offset=self._units[0], scale=self._units[1])
+        """The fit at one point, which may be symbolic; or a list of its values at several, one to a row.
+
+        >>> run = Ridge("1 + x*y", points=[0, 1], outcomes=[1, 3], ridge=1)
+        >>> run.predict(2), run.predict([[2]]), run.predict([2, 3])
+        (3, [3], [3, 4])
+        """
+        return self._at_points("fit", point, digits, offset=self._units[0], scale=self._units[1])
 
     def variance(self, point: Any, *, digits: int = 15) -> Any:
-        """`K(u, u) - k(u).T @ inv(G + a*I) @ k(u)`, without noise."""
-        return self._call("variance", point, digits=digits, scale=self._units[1] ** 2)
+        """`K(u, u) - k(u).T @ inv(G + a*I) @ k(u)`, without noise, at one point or at several, as in `predict`."""
+        return self._at_points("variance", point, digits, offset=0, scale=self._units[1] ** 2)
+
+    def _at_points(self, label: str, points: Any, digits: int, *, offset: Any, scale: Any) -> Any:
+        own, given = self._input_names, input_names(points)
+        if own and given and given != own and set(given) == set(own):
+            raise InputError(f"the inputs are in another order than in the data. Select them as {abridged(str(own))}.")
+        reader = Reader(self._symbols)
+        with entries.about("point"):
+            plain = reader.data(points)
+
+        def at(point: Any) -> Any:
+            return self._called(reader, label, [point], digits=digits, offset=offset, scale=scale)
+
+        return list(map(at, plain)) if self._are_several(plain) else at(plain)
+
+    def _are_several(self, points: Any) -> bool:
+        """Rows are points. A flat list is one point's coordinates, unless a point has one and the list has not."""
+        if not isinstance(points, list | tuple):
+            return False
+        if all(isinstance(row, list | tuple) for row in points):
+            return True
+        return len(points) > 1 and input_dimension(self._problem) == 1
 
 
 class Ensemble(Problem):
@@ -141,7 +173,7 @@ class Ensemble(Problem):
             "metric": measure[0]._source if measure else None,
         }
         keys |= {"points": points, "target": target, "weights": weights, "assume": assume, "let": let, "values": values}
-        read_on(self, self.kernels + measure, None, Intake(), keys)
+        read_on(self, self.kernels + measure, None, Reader(), keys)
         require_complete(self._problem)
 
     @property

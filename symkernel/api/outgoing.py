@@ -11,20 +11,21 @@ from typing import Any
 import sympy
 from flint import fmpq
 
+from symkernel.api.from_sympy import CONNECTIVES, FUNCTIONS
 from symkernel.errors import InputError
+from symkernel.exact.constants import NumericCase
 from symkernel.exact.matrix import Matrix
 from symkernel.exact.printing import tidy_factors
 from symkernel.exact.quotient import Quotient, symbol
 from symkernel.exact.ring import Generator, Polynomial, Ring
+from symkernel.spaces.data import value_of
 from symkernel.syntax.tree import Node
 
-_FUNCTIONS = {name: getattr(sympy, name) for name in ("exp", "log", "sqrt", "sin", "cos", "tanh")}
-_FUNCTIONS |= {"abs": sympy.Abs, "max": sympy.Max, "min": sympy.Min}
 _BINARY = {"+": operator.add, "-": operator.sub, "*": operator.mul, "/": operator.truediv}
 _RELATIONS = {"==": sympy.Eq, "!=": sympy.Ne, "<": sympy.Lt, "<=": sympy.Le, ">": sympy.Gt, ">=": sympy.Ge}
 
 
-class Outlet:
+class ToSympy:
     """Converts results, in the caller's own symbols where there are any."""
 
     def __init__(self, symbols: Mapping[str, Any]) -> None:
@@ -51,11 +52,16 @@ class Outlet:
             minimal, index = generator.arguments
             return sympy.CRootOf(_polynomial(symbol("z").ring, minimal, [sympy.Symbol("z")]), index - 1)
         if generator.arguments:
-            return _FUNCTIONS[generator.kind](*map(self.value, generator.arguments))
+            return _applied(generator.kind, list(map(self.value, generator.arguments)))
         return sympy.pi if generator.kind == "pi" else self.symbol(generator.text)
 
     def formula(self, node: Node) -> Any:
         """A kernel's formula in the shape that it was written in. dot, dist and dist2 stay as unevaluated functions."""
+        if node.is_call("root") and node.free == {"root"}:
+            with NumericCase():
+                return self.value(value_of(node, "a root"))
+        if node.is_call("min", "max", "sum", "prod") and [child.kind for child in node.children] == ["list"]:
+            return _applied(node.label, list(map(self.formula, node.children[0].children)))
         parts = list(map(self.formula, node.children))
         match node.kind:
             case "number":
@@ -70,13 +76,25 @@ class Outlet:
                 return -parts[0]
             case "power":
                 return sympy.Pow(*parts)
-            case "call":
-                return _FUNCTIONS.get(node.label, sympy.Function(node.label))(*parts)
+            case "call" if node.label != "root":
+                return _applied(node.label, parts)
+            case "and" | "or" | "not":
+                return CONNECTIVES[node.kind](*parts)
             case "compare":
                 return sympy.And(*(_RELATIONS[sign](u, v) for sign, u, v in zip(node.label, parts, parts[1:])))
             case "if":
                 return sympy.Piecewise((parts[0], parts[1]), (parts[2], True))
         raise InputError("this formula has no counterpart in SymPy. Its text is str(kernel).")
+
+
+def _applied(label: str, arguments: list[Any]) -> Any:
+    """A function of the language, which stays unevaluated if SymPy does not have it."""
+    functions = FUNCTIONS | {"sqrt": sympy.sqrt, "sum": sympy.Add, "prod": sympy.Mul}
+    result = functions.get(label, sympy.Function(label))(*arguments)
+    # SymPy takes a plain symbol to be complex, and would write abs(exp(x)) as exp(re(x)).
+    if label == "abs" and result.has(sympy.re, sympy.im, sympy.arg):
+        return sympy.Abs(*arguments, evaluate=False)
+    return result
 
 
 def _rational(value: fmpq) -> Any:

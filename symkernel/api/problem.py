@@ -2,16 +2,18 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
-import sympy
 from flint import arb
 
 from symkernel import limits
-from symkernel.api.incoming import Intake
-from symkernel.api.outgoing import Outlet
+from symkernel.api.incoming import Reader
+from symkernel.api.keys import plain_key
+from symkernel.api.meanings import require_no_word, unmet_conditions
+from symkernel.api.multiprecision import sympy_float
+from symkernel.api.outgoing import ToSympy
 from symkernel.claims import entries, names
 from symkernel.claims import problem as core
 from symkernel.claims.claim import Claim
@@ -22,12 +24,13 @@ from symkernel.claims.showing import Shown, show
 from symkernel.errors import InputError
 from symkernel.exact.matrix import Matrix
 from symkernel.exact.threads import rare_collections
-from symkernel.files.problem_files import as_toml, normal_keys, read_job, read_keys
+from symkernel.files.problem_files import Job, as_toml, normal_keys, read_job, read_keys
 from symkernel.files.storage import PathLike, write
 from symkernel.render.display import problem_math
 from symkernel.render.text import shortened
 from symkernel.spaces.data import symbols_in
-from symkernel.syntax.tree import Node, product_of, sum_of
+from symkernel.syntax.tree import Node, plain_names, product_of, sum_of
+from symkernel.syntax.unparser import unparse
 
 
 @dataclass(frozen=True)
@@ -50,19 +53,24 @@ class Problem:
     """
 
     def __init__(self, **keys: Any) -> None:
-        self._read(keys, Intake())
+        self._read(keys, Reader())
 
     @rare_collections()
-    def _read(self, keys: Mapping[str, Any], intake: Intake) -> None:
+    def _read(self, keys: Mapping[str, Any], reader: Reader) -> None:
         plain = {}
         for key, value in normal_keys(keys).items():
             if value is not None:
                 with entries.about(key):
-                    plain[key] = value if key == "data" else intake.plain(value)
-        job = read_job(plain)
-        signs = intake.assumptions(job.problem.data_symbols | job.problem.ridge_symbols)
-        self._problem = replace(job.problem, assume=tuple(dict.fromkeys([*job.problem.assume, *signs])))
-        self._symbols, self._settings = intake.symbols, dict[int | None, Setting]()
+                    plain[key] = plain_key(key, value, reader)
+        job = _read_in_domain(plain, reader)
+        problem = job.problem
+        statements = [*problem.assume, *problem.let.values()]
+        mentioned = set(problem.given).union(*map(plain_names, statements))
+        require_no_word(reader.met & mentioned, problem)
+        mentioned = {label for label in mentioned if not names.is_coordinate(label, problem)}
+        signs = reader.symbols.hypotheses(problem.data_symbols | problem.ridge_symbols | mentioned)
+        self._problem = replace(problem, assume=tuple(dict.fromkeys([*problem.assume, *signs])))
+        self._symbols, self._settings = reader.symbols, dict[Hashable, Setting]()
         self._job, self.claims, self.size = job._replace(problem=self._problem), job.claims, job.size
 
     def __getstate__(self) -> dict[str, Any]:
@@ -79,38 +87,63 @@ class Problem:
 
         A symbolic value is that for almost all values of the symbols; `show` names the exceptions.
         """
-        return self._value(Intake(self._symbols), expression, digits=digits)
+        reader = Reader(self._symbols)
+        problem, plain = self._with_expression(reader, expression)
+        return problem._value(reader, plain, digits=digits)
 
     def show(self, expression: Any, *, digits: int = 15) -> Value:
         """The expression's exact value, its certified digits, and the conditions under which it is valid."""
-        intake = Intake(self._symbols)
-        shown = self._shown(intake, expression, (), digits)
-        return Value(
-            None if shown.exact is None else Outlet(intake.symbols).value(shown.value), shown.decimal, shown.conditions
-        )
+        reader = Reader(self._symbols)
+        problem, plain = self._with_expression(reader, expression)
+        shown = problem._shown(plain, _digit_count(digits))
+        exact = None if shown.exact is None else ToSympy(reader.symbols.by_name).value(shown.value)
+        return Value(exact, shown.decimal, shown.conditions)
 
-    def _shown(self, intake: Intake, expression: Any, symbols: Iterable[str], digits: int) -> Shown:
-        with entries.about("digits"):
-            entries.count(digits, 1, limits.SHOWN_DIGITS)
-        claim = Claim(intake.plain(expression), assume=intake.assumptions(set(symbols) - self._problem.data_symbols))
+    def _with_expression(self, reader: Reader, expression: Any) -> tuple[Problem, Any]:
+        """The problem on which a caller's expression has its value, and the expression as text or a tree."""
+        plain = reader.plain(expression)
+        require_no_word(reader.met, self._problem)
+        return self._on_domain_of(reader), plain
+
+    def _on_domain_of(self, reader: Reader) -> Problem:
+        """This problem, or a copy on a smaller domain if the reader has met a function of an x that has a sign."""
+        if not unmet_conditions(self._problem, reader.symbols, reader.met):
+            return self
+        narrower = object.__new__(Problem)
+        narrower._read(self._problem.table(), Reader(reader.symbols))
+        return narrower
+
+    def _shown(
+        self, expression: Any, digits: int, symbols: Iterable[str] = (), hypotheses: Sequence[Node] = ()
+    ) -> Shown:
+        claim = Claim(expression, assume=list(hypotheses))
         goal = prepare(claim, self._problem, symbols=symbols, others=[Claim(Node("list", self._problem.assume))])
         return show(goal, self._problem, self._setting(goal), digits)
 
-    def _value(self, intake: Intake, expression: Any, symbols: Iterable[str] = (), digits: int = 15) -> Any:
-        shown = self._shown(intake, expression, symbols, digits)
-        return Outlet(intake.symbols).value(_with_floats(shown.value, shown.digits, digits))
+    def _value(self, reader: Reader, expression: Any, symbols: Collection[str] = (), digits: int = 15) -> Any:
+        digits = _digit_count(digits)
+        hypotheses = reader.symbols.hypotheses(set(symbols) - self._problem.data_symbols)
+        shown = self._shown(expression, digits, symbols, hypotheses)
+        return ToSympy(reader.symbols.by_name).value(_with_floats(shown.value, shown.digits, digits))
 
-    def _call(self, label: str, *arguments: Any, digits: int = 15, offset: Any = 0, scale: Any = 1) -> Any:
-        """A call of the claim language on a caller's objects, any new name in which is a symbol."""
-        intake = Intake(self._symbols)
-        nodes = [entries.tree(intake.plain(argument)) for argument in arguments]
+    def _call(self, label: str, *functions: Any, then: Sequence[Any] = ()) -> Any:
+        """A word of the claim language on a caller's functions of x, and `then` on data."""
+        reader = Reader(self._symbols)
+        arguments = [*map(reader.plain, functions), *map(reader.data, then)]
+        return self._on_domain_of(reader)._called(reader, label, arguments)
+
+    def _called(
+        self, reader: Reader, label: str, arguments: list[Any], *, digits: int = 15, offset: Any = 0, scale: Any = 1
+    ) -> Any:
+        """`offset + scale * label(arguments)`, for arguments from this reader. Any new name in them is a symbol."""
+        nodes = list(map(entries.tree, arguments))
         symbols = {name for node in nodes for name in symbols_in(node) if not names.is_coordinate(name, self._problem)}
         if taken := symbols & names.plain_words(self._problem.kind) - self._problem.ridge_symbols:
             raise InputError(f"the symbol {min(taken)} has the name of something else in this problem. Rename it.")
         result = Node("call", nodes, label)
         if offset or scale != 1:
             result = sum_of([entries.tree(offset), product_of([entries.tree(scale), result])])
-        return self._value(intake, result, symbols - {*self._problem.let, *self._problem.given}, digits)
+        return self._value(reader, result, symbols - {*self._problem.let, *self._problem.given}, digits)
 
     def keys(self) -> dict[str, Any]:
         """The problem as the keys of a problem file."""
@@ -132,12 +165,27 @@ class Problem:
         return f"{type(self).__name__}({', '.join(f'{k}={shortened(repr(v))}' for k, v in self.keys().items())})"
 
 
+def _read_in_domain(keys: Mapping[str, Any], reader: Reader) -> Job:
+    """The job with these keys, on the part of its domain where the assumptions of the reader's x and y hold."""
+    job = read_job(keys)
+    if not (unmet := unmet_conditions(job.problem, reader.symbols, reader.met)):
+        return job
+    stated = () if keys.get("domain") is None else entries.statements(keys["domain"])
+    with entries.about(f"the assumptions of the SymPy symbols give the domain {' and '.join(map(unparse, unmet))}"):
+        return read_job({**keys, "domain": [*stated, *unmet]})
+
+
+def _digit_count(digits: object) -> int:
+    with entries.about("digits"):
+        return entries.count(digits, 1, limits.SHOWN_DIGITS)
+
+
 def _with_floats(value: Any, texts: Any, digits: int) -> Any:
     if isinstance(value, Matrix) and texts is not None:
         return Matrix(value.height, value.width, _with_floats(value.entries, texts.entries, digits))
     if isinstance(value, list) and texts is not None:
         return [_with_floats(item, text, digits) for item, text in zip(value, texts)]
-    return sympy.Float(texts, digits) if type(value) is arb else value
+    return sympy_float(texts, digits) if type(value) is arb else value
 
 
 def load(source: PathLike | Mapping[str, Any]) -> Problem:

@@ -1,8 +1,8 @@
 """What `symkernel` exports."""
 
+from symkernel.api.binary import binary
 from symkernel.api.claim import Claim
 from symkernel.api.derivation import Derivation
-from symkernel.api.incoming import binary
 from symkernel.api.kernel import Kernel
 from symkernel.api.models import Ensemble, Ridge
 from symkernel.api.problem import Problem, load

@@ -7,7 +7,7 @@ from typing import Any
 
 import sympy
 
-from symkernel.api.incoming import Intake
+from symkernel.api.incoming import Reader
 from symkernel.api.kernel import Kernel, as_kernel, as_sympy_matrix, assembled
 from symkernel.api.problem import Problem
 from symkernel.claims import entries
@@ -52,7 +52,7 @@ class RKHS:
 
     def expand(self, function: Any, points: Iterable[Any]) -> list[Any]:
         """The c with `function == sum(c[j] * K(x, points[j]))`. Points that are not needed get 0."""
-        return list(self.kernel._call("expansion", function, points))
+        return list(self.kernel._call("expansion", function, then=[points]))
 
     def __add__(self, other: RKHS) -> RKHS:
         return RKHS(self.kernel + other.kernel)
@@ -66,7 +66,7 @@ class RKHS:
     def split(self, function: Any, other: RKHS) -> tuple[Any, Any]:
         """The f1 in this space and f2 in the other that add up to the function with the least sum of squared norms."""
         pair = self._beside(other)
-        return pair._call("share", function, 1), pair._call("share", function, 2)
+        return pair._call("share", function, then=[1]), pair._call("share", function, then=[2])
 
     def intersection(self, other: RKHS) -> RKHS:
         """The functions in both spaces, with the sum of the two squared norms as their squared norm."""
@@ -79,9 +79,9 @@ class RKHS:
         if not isinstance(self.kernel._source, Node):
             values = sympy.Matrix.hstack(*basis)
             return RKHS(assembled(Kernel, kernels, None, gram=(values * inverse * values.T).tolist()))
-        intake = Intake()
-        functions = [entries.tree(intake.plain(function)) for function in basis]
-        weights = [[entries.tree(intake.plain(weight)) for weight in row] for row in inverse.tolist()]
+        reader = Reader()
+        functions = [entries.tree(reader.plain(function)) for function in basis]
+        weights = [[entries.tree(reader.plain(weight)) for weight in row] for row in inverse.tolist()]
         terms = [
             product_of([w, g, swapped(h)])
             for g, row in zip(functions, weights)
@@ -89,7 +89,7 @@ class RKHS:
             if w != number(0)
         ]
         return RKHS(
-            assembled(Kernel, kernels, None, intake, kernel=sum_of(terms), input_dim=int(pair.value("input_dim")))
+            assembled(Kernel, kernels, None, reader, kernel=sum_of(terms), input_dim=int(pair.value("input_dim")))
         )
 
     __and__ = intersection

@@ -5,17 +5,24 @@ Objects are recognised by the names of their classes, so scikit-learn is never i
 
 from __future__ import annotations
 
+from fractions import Fraction
 from math import inf
 from typing import Any, NamedTuple
 
 import numpy as np
 
-from symkernel.api.incoming import binary
-from symkernel.claims.entries import tree
+from symkernel.api.arrays import as_ndarray
+from symkernel.api.binary import binary
+from symkernel.api.float_matrices import mirrored
+from symkernel.api.incoming import Reader
+from symkernel.api.keys import as_vector
+from symkernel.api.refitting import require_process_solution, require_ridge_solution
+from symkernel.claims.entries import about, listed, rational, tree
 from symkernel.errors import InputError
 from symkernel.syntax.parser import parse
-from symkernel.syntax.tree import Node, substitute
+from symkernel.syntax.tree import Node, number, product_of, substitute, sum_of
 
+_HIGHEST_POWER = 100
 _FORMULAS = {
     "ConstantKernel": "constant_value",
     "DotProduct": "linear(sigma_0=sigma_0)",
@@ -59,43 +66,90 @@ def _filled(text: str, values: dict[str, Any]) -> Node:
 
 
 def _formula(kernel: Any) -> Node:
-    kind = _kind(kernel)
-    if kind in ("Sum", "Product"):
-        return Node(
-            kind.lower(), [_formula(kernel.k1), _formula(kernel.k2)], ("+", "+") if kind == "Sum" else ("*", "*")
-        )
-    if kind == "Exponentiation":
-        return Node("power", [_formula(kernel.kernel), tree(binary(kernel.exponent))])
-    if kind == "WhiteKernel":
+    """That of a kernel which must have no white noise in it."""
+    parts = _parts(kernel)
+    if parts.signal is None or parts.noise:
         raise InputError(
             "WhiteKernel is noise, not a function of two points. Only a fitted process can add it to its ridge."
         )
+    return parts.signal
+
+
+class _Parts(NamedTuple):
+    """A kernel as a formula, plus `noise` on the diagonal of its Gram matrix.
+
+    `signal` is None if there is only noise. `diagonal` is the formula's value at x = y, or None if that depends on x.
+    """
+
+    signal: Node | None
+    diagonal: Fraction | None
+    noise: Fraction
+
+
+def _parts(kernel: Any) -> _Parts:
+    kind = _kind(kernel)
+    if kind == "Sum":
+        return _sum(_parts(kernel.k1), _parts(kernel.k2))
+    if kind == "Product":
+        return _product(_parts(kernel.k1), _parts(kernel.k2))
+    if kind == "Exponentiation":
+        return _power(_parts(kernel.kernel), _single(kernel.exponent, "exponent"))
+    if kind == "WhiteKernel":
+        return _Parts(None, Fraction(0), _single(kernel.noise_level, "noise_level"))
     if kind not in _FORMULAS:
         raise InputError(
             f"{type(kernel).__name__} is not among the readable kernels: {', '.join(_FORMULAS)}. Write its formula."
         )
-    return _filled(_FORMULAS["RBF" if kind == "Matern" and kernel.nu == inf else kind], vars(kernel))
+    formula = _filled(_FORMULAS["RBF" if kind == "Matern" and kernel.nu == inf else kind], vars(kernel))
+    if kind == "ConstantKernel":
+        return _Parts(formula, _single(kernel.constant_value, "constant_value"), Fraction(0))
+    return _Parts(formula, None if kind == "DotProduct" else Fraction(1), Fraction(0))
 
 
-def _without_noise(kernel: Any) -> tuple[list[Any], Any]:
-    """The terms of a sum that are not white noise, and the total level of those that are."""
-    if _kind(kernel) == "Sum":
-        (first, one), (second, other) = _without_noise(kernel.k1), _without_noise(kernel.k2)
-        return first + second, one + other
-    if _kind(kernel) == "Product" and {_kind(kernel.k1), _kind(kernel.k2)} == {"ConstantKernel", "WhiteKernel"}:
-        both = vars(kernel.k1) | vars(kernel.k2)
-        return [], binary(float(both["constant_value"])) * binary(float(both["noise_level"]))
-    return ([], binary(float(kernel.noise_level))) if _kind(kernel) == "WhiteKernel" else ([kernel], 0)
+def _sum(left: _Parts, right: _Parts) -> _Parts:
+    terms = [signal for signal in (left.signal, right.signal) if signal is not None]
+    diagonal = None if left.diagonal is None or right.diagonal is None else left.diagonal + right.diagonal
+    return _Parts(sum_of(terms) if terms else None, diagonal, left.noise + right.noise)
 
 
-def _process_kernel(model: Any) -> tuple[Node, Any]:
+def _product(left: _Parts, right: _Parts) -> _Parts:
+    """On the diagonal, (d + n)(e + m) is d*e and the noise n*e + m*d + n*m."""
+    signal = None if left.signal is None or right.signal is None else product_of([left.signal, right.signal])
+    diagonal = None if left.diagonal is None or right.diagonal is None else left.diagonal * right.diagonal
+    noise = left.noise * right.noise
+    for noisy, other in ((left, right), (right, left)):
+        if noisy.noise:
+            noise += noisy.noise * _constant_diagonal(other)
+    return _Parts(signal, diagonal, noise)
+
+
+def _power(base: _Parts, exponent: Fraction) -> _Parts:
+    signal = None if base.signal is None else Node("power", [base.signal, tree(exponent)])
+    is_whole = exponent.denominator == 1 and 1 <= exponent <= _HIGHEST_POWER
+    if base.signal is not None and not base.noise and (base.diagonal is None or not is_whole):
+        return _Parts(signal, base.diagonal if base.diagonal == 1 else None, base.noise)
+    if not is_whole:
+        raise InputError(f"a power of a kernel with white noise must be a whole number from 1 to {_HIGHEST_POWER}.")
+    diagonal, times = _constant_diagonal(base), exponent.numerator
+    return _Parts(signal, diagonal**times, (diagonal + base.noise) ** times - diagonal**times)
+
+
+def _constant_diagonal(parts: _Parts) -> Fraction:
+    if parts.diagonal is None:
+        raise InputError(
+            "WhiteKernel is multiplied by a kernel such as DotProduct, so the noise is not one rational ridge for all "
+            "points. Add the noise as a term of its own."
+        )
+    return parts.diagonal
+
+
+def _process_kernel(model: Any) -> tuple[Node, Fraction]:
+    """The formula and the level of the white noise."""
     kernel = getattr(model, "kernel_", model.kernel)
     if kernel is None:
-        return parse("rbf"), 0
-    terms, noise = _without_noise(kernel)
-    return Node("sum", [*map(_formula, terms)], ("+",) * len(terms)) if len(terms) > 1 else _formula(
-        terms[0]
-    ) if terms else parse("0"), noise
+        return parse("rbf"), Fraction(0)
+    parts = _parts(kernel)
+    return number(0) if parts.signal is None else parts.signal, parts.noise
 
 
 def kernel_formula(source: Any) -> Node:
@@ -118,20 +172,21 @@ def kernel_formula(source: Any) -> Node:
     return _filled(_METRICS[source.kernel], {"gamma": gamma, "degree": source.degree, "coef0": source.coef0})
 
 
-def _single(values: Any, what: str) -> Any:
-    distinct = set(np.ravel(values).tolist())
+def _single(values: Any, what: str) -> Fraction:
+    distinct = set(binary(np.ravel(values)))
     if len(distinct) != 1:
         raise InputError(
             f"the model has several values of {what}. Only one {what} for all points and one target can be read."
         )
-    return binary(distinct.pop())
+    return Fraction(distinct.pop())
 
 
-def _column(outcomes: Any) -> Any:
-    values = np.asarray(outcomes)
-    if values.size != len(values):
-        raise InputError("the model has several targets. Fit one at a time.")
-    return binary(values.ravel())
+def _column(outcomes: Any, count: int) -> list[Any]:
+    with about("outcomes"):
+        column = listed(as_vector(Reader().data(binary(outcomes))), rational)
+        if len(column) != count or any(value is None for value in column):
+            raise InputError(f"one number is needed for each of the model's {count} points.")
+    return list(column)
 
 
 def read_model(model: Any, outcomes: Any = None) -> Model:
@@ -139,17 +194,34 @@ def read_model(model: Any, outcomes: Any = None) -> Model:
     kind = _kind(model)
     if kind not in ("KernelRidge", "GaussianProcessRegressor"):
         raise InputError(f"a KernelRidge or a GaussianProcessRegressor is needed, not {type(model).__name__}.")
-    points = getattr(model, "X_fit_" if kind == "KernelRidge" else "X_train_", None)
-    if points is None:
+    if not hasattr(model, "X_fit_" if kind == "KernelRidge" else "X_train_"):
         raise InputError("the model is not fitted. Call its fit(X, y) first.")
-    points, ridge = binary(points.toarray() if hasattr(points, "toarray") else points), _single(model.alpha, "alpha")
-    if kind == "GaussianProcessRegressor":
-        if outcomes is not None:
-            raise InputError("a GaussianProcessRegressor keeps its own outcomes. Leave them out.")
-        formula, noise = _process_kernel(model)
-        keys = {"kernel": formula, "points": points, "outcomes": _column(model.y_train_), "ridge": ridge + noise}
-        return Model(keys, _single(model._y_train_mean, "mean"), _single(model._y_train_std, "scale"), noise)
+    coefficients = model.dual_coef_ if kind == "KernelRidge" else model.alpha_
+    if coefficients.size != len(coefficients):
+        raise InputError("the model has several targets. Fit one at a time.")
+    return _read_kernel_ridge(model, outcomes) if kind == "KernelRidge" else _read_process(model, outcomes)
+
+
+def _read_process(model: Any, outcomes: Any) -> Model:
+    if outcomes is not None:
+        raise InputError("a GaussianProcessRegressor keeps its own outcomes. Leave them out.")
+    formula, noise = _process_kernel(model)
+    points, ridge = binary(model.X_train_), _single(model.alpha, "alpha") + noise
+    keys = {"kernel": formula, "points": points, "outcomes": _column(model.y_train_, len(points)), "ridge": ridge}
+    require_process_solution(model)
+    return Model(keys, _single(model._y_train_mean, "mean"), _single(model._y_train_std, "scale"), noise)
+
+
+def _read_kernel_ridge(model: Any, outcomes: Any) -> Model:
     if outcomes is None:
         raise InputError("KernelRidge does not keep its outcomes. Pass the y that it was fitted to.")
-    data = {"gram": points} if model.kernel == "precomputed" else {"kernel": kernel_formula(model), "points": points}
-    return Model(data | {"outcomes": _column(outcomes), "ridge": ridge})
+    inputs = model.X_fit_
+    if model.kernel == "precomputed":
+        # The fit reads the upper triangle, and rounding often leaves the lower one a little different.
+        inputs = mirrored(as_ndarray(inputs), "upper")
+        keys = {"gram": binary(inputs)}
+    else:
+        keys = {"kernel": kernel_formula(model), "points": binary(inputs)}
+    column, ridge = _column(outcomes, inputs.shape[0]), _single(model.alpha, "alpha")
+    require_ridge_solution(model, inputs, np.array(list(map(float, column))))
+    return Model(keys | {"outcomes": column, "ridge": ridge})

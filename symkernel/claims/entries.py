@@ -5,10 +5,11 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from decimal import Decimal
+from fractions import Fraction
 from itertools import chain
-from math import inf, isfinite
-from numbers import Rational
-from typing import Any, TypeVar
+from math import inf, nan
+from numbers import Rational, Real
+from typing import Any, NoReturn, TypeVar
 
 from flint import fmpq, fmpz
 
@@ -20,7 +21,7 @@ from symkernel.spaces.builtins import CALLS, CONSTANTS
 from symkernel.spaces.data import Datum, Table
 from symkernel.spaces.families import FAMILIES, with_families
 from symkernel.spaces.unrolling import unrolled
-from symkernel.syntax.numerals import numeral
+from symkernel.syntax.numerals import float_value, looks_like_date, numeral
 from symkernel.syntax.parser import is_name, parse
 from symkernel.syntax.tree import Node, free_uses, number
 
@@ -41,31 +42,55 @@ def about(key: str) -> Iterator[None]:
 
 
 def rational(value: object) -> fmpq | None:
-    """The value of a number of any Python type, or None for anything else."""
+    """The value of a number of any Python or NumPy type, or None for anything else."""
     if type(value) is int:
         return fmpq(value)
-    if isinstance(value, bool):
-        return None
+    if type(value) is Fraction:
+        return fmpq(*value.as_integer_ratio())
     if isinstance(value, fmpq | fmpz):
         return fmpq(value)
+    if isinstance(value, str):
+        if looks_like_date(value):
+            raise InputError(
+                f"{str(value)!r} looks like a date. Give a number, such as the days since the start. "
+                "If it is arithmetic, put spaces around its signs."
+            )
+        return numeral(value)
+    if not _is_real_number(value):
+        return None
     if isinstance(value, Rational):
         return fmpq(int(value.numerator), int(value.denominator))
-    if isinstance(value, float | Decimal):
-        return _decimal(value)
-    return numeral(value) if isinstance(value, str) else None
+    if isinstance(value, Decimal):
+        return numeral(str(value)) if value.is_finite() else _refuse_nonfinite(value)
+    return _float(value) if isinstance(value, float) or _numpy_kind(value) == "f" else None
 
 
-def _decimal(value: float | Decimal) -> fmpq:
-    if not (value.is_finite() if isinstance(value, Decimal) else isfinite(value)):
-        raise InputError(f"{value} is not a number that can be used. Remove it, or give its value.")
-    text = str(value) if isinstance(value, Decimal) else repr(float(value))
-    if isinstance(value, float) and len(Decimal(text).normalize().as_tuple().digits) > _FLOAT_DIGITS:
+def _numpy_kind(value: object) -> str | None:
+    """NumPy's letter for the kind of one of its scalars."""
+    return getattr(getattr(value, "dtype", None), "kind", None)
+
+
+def _is_real_number(value: object) -> bool:
+    """Python counts a truth value among the integers, and NumPy a length of time, whatever its unit."""
+    return isinstance(value, Real | Decimal) and not isinstance(value, bool) and _numpy_kind(value) != "m"
+
+
+def _refuse_nonfinite(value: object) -> NoReturn:
+    raise InputError(f"{value} is not a number that can be used. Remove it, or give its value.")
+
+
+def _float(value: Any) -> fmpq:
+    """NumPy's floats are data, however long. A long one of Python's is more likely a rounded 1/3."""
+    if not -inf < value < inf:
+        _refuse_nonfinite(value)
+    found = float_value(value)
+    is_exact_integer = found.q == 1 and abs(found) < 2**53
+    if _numpy_kind(value) is None and not is_exact_integer and float(f"{value:.{_FLOAT_DIGITS}g}") != value:
         raise InputError(
-            f"the float {text} has more than {_FLOAT_DIGITS} digits, so it is not clear what was meant. Write a "
-            f"fraction as text ('1/3'), '{text}' for that decimal, or symkernel.binary(v) for the exact binary value."
+            f"the float {value!r} has more than {_FLOAT_DIGITS} digits, so it is not clear what was meant. Write a "
+            f"fraction as text ('1/3'), '{value!r}' for that decimal, or symkernel.binary(v) for the exact binary "
+            "value. Data in a NumPy array are read as they print."
         )
-    found = numeral(text)
-    assert found is not None
     return found
 
 
@@ -193,10 +218,25 @@ def count(value: object, lowest: int, highest: int) -> int:
     return int(found.p)
 
 
-def duration(seconds: object) -> float | None:
+def duration(seconds: Any) -> float | None:
     """A time limit, or None for no limit."""
-    if seconds is None or seconds == inf:
+    if seconds is None:
         return None
-    if isinstance(seconds, bool) or not isinstance(seconds, int | float) or not 0 < seconds < 1e6:
+    try:
+        limit = float(seconds) if _is_real_number(seconds) else nan
+    except (OverflowError, ValueError):
+        limit = nan
+    if limit == inf:
+        return None
+    if not 0 < limit < 1e6:
         raise InputError(f"seconds: a positive number below a million is needed, not {abridged(repr(seconds))}.")
-    return float(seconds)
+    return limit
+
+
+def seed(value: object) -> int:
+    """A seed as Python's own integer, which is the only kind that `random` takes."""
+    with about("seed"):
+        found = rational(value)
+        if found is None or found.q != 1:
+            raise InputError(f"a whole number is needed, not {abridged(repr(value))}.")
+    return int(found.p)

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import re
+
 from flint import arb, fmpq
 
 from symkernel.exact.case import RELATIONS, Constraint
@@ -9,6 +11,12 @@ from symkernel.exact.quotient import Quotient, Scalar, lowest_terms
 from symkernel.exact.ring import Polynomial, Ring
 
 _FACTORED_TERMS = 60
+_SYMBOL = re.compile(r"\b[^\W\d]\w*\b(?!\()")
+# SymPy has some 900 names of its own. These are known not to be among them, and any other may be.
+_FREE_IN_SYMPY = re.compile(
+    r"(?!(?:[EINOQS]|E1)$)[^\W\d](?:[0-9]*|_\w*)"
+    r"|(?:alpha|delta|epsilon|eta|theta|kappa|lam|lamda|mu|nu|xi|rho|sigma|tau|phi|psi|omega|ell)(?:[0-9]*|_\w*)"
+)
 
 
 def scalar_text(value: Scalar) -> str:
@@ -27,6 +35,16 @@ def scalar_text(value: Scalar) -> str:
         below.insert(0, str(constant.q))
     text = ("-" if constant < 0 else "") + "*".join(above)
     return text if not below else f"{text}/{below[0]}" if len(below) == 1 else f"{text}/({'*'.join(below)})"
+
+
+def sympy_text(value: Scalar) -> str:
+    """Text that SymPy's `sympify` reads as this value: a symbol such as E or lambda is written `Symbol('E')`."""
+
+    def spelled(match: re.Match[str]) -> str:
+        return match[0] if match[0] == "pi" or _FREE_IN_SYMPY.fullmatch(match[0]) else f"Symbol('{match[0]}')"
+
+    text = scalar_text(value)
+    return _SYMBOL.sub(spelled, text) if type(value) is Quotient and value.ring.symbols else text
 
 
 def tidy_factors(value: Quotient, *, always: bool = False) -> tuple[fmpq, list[tuple[Polynomial, int]]]:

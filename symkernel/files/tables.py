@@ -9,7 +9,7 @@ from typing import NamedTuple
 from flint import fmpq
 
 from symkernel.errors import InputError
-from symkernel.exact.budget import rare_collections
+from symkernel.exact.threads import rare_collections
 from symkernel.files.cells import TRUTH_VALUES, NotANumberError, cell_value, decimal_mark, is_missing
 from symkernel.files.columns import cells_of, choose_columns, label, occupied
 from symkernel.files.layout import Layout, find_layout

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from typing import Any
 
 from flint import fmpq, fmpz
 
@@ -10,6 +11,9 @@ from symkernel import limits
 
 DECIMAL = r"(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE][-+]?[0-9]+)?"
 _NUMERAL = re.compile(rf"\s*([-+]?)\s*({DECIMAL})(?:\s*/\s*({DECIMAL}))?\s*")
+# A year between hyphens, or a part with a leading zero beside a slash.
+_DATE = re.compile(r"[0-9]{4}-[0-9]{2}(-[0-9]{2})?|([0-9]{1,2}-){2}[0-9]{4}|(?=.*/)(?=(.*/)?0[0-9])[0-9/]{3,10}")
+_EXACT_INTEGERS = 2**53
 TYPOGRAPHY = str.maketrans(
     {"−": "-", "–": "-", "×": "*", "·": "*", "⋅": "*", "÷": "/", "⁄": "/", "≤": "<=", "≥": ">=", "≠": "!="}
 )
@@ -37,3 +41,31 @@ def numeral(text: str) -> fmpq | None:
             return None
         value /= divisor
     return -value if match[1] == "-" else value
+
+
+def looks_like_date(text: str) -> bool:
+    """Whether the text is like 2024-01-15 or 01/02, which arithmetic would turn into a number that nobody meant."""
+    text = text.strip()
+    return len(text) <= len("2024-01-15") and bool(_DATE.fullmatch(text))
+
+
+def float_value(value: Any) -> fmpq:
+    """The shortest decimal that gives back this finite float, of Python or NumPy, in the float's own width.
+
+    A whole float below 2^53 is that integer, though a float32 prints only its first digits.
+    """
+    if isinstance(value, float):
+        if value.is_integer() and abs(value) < _EXACT_INTEGERS:
+            return fmpq(int(value))
+        text = float.__repr__(value)
+    else:
+        import numpy as np  # The command line has no such floats, and does not wait for NumPy.
+
+        if value.is_integer() and abs(int(value)) < _EXACT_INTEGERS:
+            return fmpq(int(value))
+        # Unlike str, this does not depend on the caller's print options.
+        text = np.format_float_scientific(value, unique=True)
+    mantissa, _, exponent = text.partition("e")
+    whole, _, fraction = mantissa.partition(".")
+    digits, shift = int(whole + fraction), int(exponent or 0) - len(fraction)
+    return fmpq(digits, 10**-shift) if shift < 0 else fmpq(digits * 10**shift)

@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 import re
+import unicodedata
 from collections.abc import Callable
 from functools import lru_cache
 from typing import NoReturn
 
 from symkernel import limits
-from symkernel.errors import InputError
+from symkernel.errors import InputError, abridged
 from symkernel.syntax.numerals import DECIMAL, TYPOGRAPHY, decimal
 from symkernel.syntax.tree import BLANK, Node
 
@@ -17,6 +18,10 @@ _NAME = r"[^\W\d_]\w*"
 _TOKEN = re.compile(rf"\s*(?:(?P<number>{DECIMAL})|(?P<name>\w+)|(?P<sign>\*\*|[<>=!]=|\S))")
 _SUPERSCRIPTS = re.compile("[⁰¹²³⁴-⁹⁻]+")
 _LOWERED = str.maketrans("⁰¹²³⁴⁵⁶⁷⁸⁹⁻₀₁₂₃₄₅₆₇₈₉", "0123456789-0123456789")
+# Written on the line, these would run into their neighbours: x²3 would be x^23, and 10₂ would be 102.
+_MISPLACED_SCRIPT = re.compile(r"[⁰¹²³⁴-⁹](?![⁰¹²³⁴-⁹])[\w.⁻⁄]|⁻(?![⁰¹²³⁴-⁹])|(?<![\w.])[0-9.]*[₀-₉]")
+# Cyrillic and Greek letters, and the Latin ones that they cannot be told from.
+_AS_LATIN = str.maketrans("аеорсухіјѕАВЕКМНОРСТХУΑΒΕΖΗΙΚΜΝΟΡΤΥΧο", "aeopcyxijsABEKMHOPCTXYABEZHIKMNOPTYXo")
 
 # How tightly each kind of node binds.
 CONDITIONAL, OR, AND, NOT, COMPARE, SUM, PRODUCT, NEGATIVE, POWER, ATOM = range(10)
@@ -35,17 +40,52 @@ _ADVICE = {
     "{": "Write round brackets.",
     "\\": "Write the formula in plain text, not LaTeX.",
     ",": "Write decimals with a point, and lists in square brackets.",
+    "√": "Write sqrt(v).",
 }
 
 
 def is_name(text: str) -> bool:
-    return bool(re.fullmatch(_NAME, text)) and text not in KEYWORDS and text == text.translate(_LOWERED)
+    return bool(re.fullmatch(_NAME, text)) and text not in KEYWORDS and _disguise(text) is None
+
+
+def _disguise(word: str) -> str | None:
+    """Advice on a word that a reader would take for something other than a new name, or None if it is harmless."""
+    if word.isascii():
+        return None
+    if re.fullmatch(r"π(?![0-9_]).*|.*[^_]π.*", word):
+        return "π is the number pi. Write * for a product, as in π*x."
+    if (latin := word.translate(_AS_LATIN)).isascii():
+        letter = next(character for character in word if not character.isascii())
+        return f"It has the {unicodedata.name(letter).lower()}. Write {latin} in Latin letters."
+    return next(filter(None, map(_character_advice, word)), None)
+
+
+def _character_advice(character: str) -> str | None:
+    """What to write for a numeral or a styled letter, both of which a regular expression takes for part of a word."""
+    # Papers call a length scale ℓ, and mean a symbol other than l.
+    if character.isascii() or character == "ℓ":
+        return None
+    plain, style = unicodedata.normalize("NFKC", character), unicodedata.decomposition(character).partition(" ")[0]
+    if style == "<fraction>":
+        return f"Write ({plain.translate(TYPOGRAPHY)}) for {character}."
+    if unicodedata.category(character).startswith("N"):
+        return f"{character} is a numeral. Write numbers with the digits 0 to 9."
+    if style == "<super>":
+        return f"For {character}, write ^{plain} if it is a power, or .T if it is a transpose."
+    if style == "<font>" or (plain.isascii() and style != "<sub>"):
+        return f"Write a plain {plain} for {character}."
+    return None
 
 
 @lru_cache(maxsize=1024)
 def parse(text: str) -> Node:
     """The tree of a formula or claim."""
     limits.require(len(text), limits.FORMULA_LENGTH, "the length of the formula")
+    if not text.isascii() and (misplaced := _MISPLACED_SCRIPT.search(text)):
+        raise InputError(
+            f"cannot read {misplaced[0][-40:]!r} in {abridged(text)!r}: a superscript is a whole power, as in x²*y, "
+            "and a subscript ends a name, as in x₁. Write anything else on the line."
+        )
     parser = _Parser(_SUPERSCRIPTS.sub(lambda match: f"^{match[0]}", text.translate(TYPOGRAPHY)).translate(_LOWERED))
     tree = parser.expression()
     parser.expect("")
@@ -73,7 +113,8 @@ class _Parser:
         if self.take(text) is None:
             kind = self.tokens[self.place][0]
             if kind in ("number", "name") and self.next not in KEYWORDS:
-                self.fail("an operator", "Write * for a product, as in 2*x.")
+                advice = None if self.next == "π" else _disguise(self.next)
+                self.fail("an operator", advice or "Write * for a product, as in 2*x.")
             self.fail(repr(text) if text else "the end")
 
     def fail(self, wanted: str, advice: str = "") -> NoReturn:
@@ -155,8 +196,9 @@ class _Parser:
         return Node("list", first + self.separated("]", self.expression))
 
     def name(self) -> str:
-        if not is_name(token := self.next):
-            self.fail("a name", "A name starts with a letter.")
+        token = "pi" if self.next == "π" else self.next
+        if not is_name(token):
+            self.fail("a name", _disguise(token) or "A name starts with a letter.")
         self.place += 1
         return token
 

@@ -54,7 +54,12 @@ def test_an_audit_needs_numbers_and_the_right_count():
         ([[1, 1], [1, 1]], "singular", "singular"),
         ([[1, 1], [1, 1 - 2**-53]], "indefinite", "stored"),
         ([[0, 1e-300], [1e-300, 1]], "indefinite", "stored"),
-        ([[2, 99], [1, 2]], "definite", "factorisation"),
+        ([[2, 99], [1, 2]], "definite", "asymmetric"),
+        ([[2, np.nan], [1, 2]], "definite", "asymmetric"),
+        ([[1, 1 + 2**-52], [1 - 2**-52, 1]], "indefinite", "asymmetric"),
+        ([[1e20, 0, 0], [0, 2, 0], [0, 1, 2]], "definite", "asymmetric"),
+        ([[2, 1 + 2**-52], [1, 2]], "definite", "factorisation"),
+        (np.array([[2**60, 2**60], [2**60, 2**60 + 1]]), "definite", "factorisation"),
         ([[9, 3, 3], [3, 1, 1], [3, 1, 2]], "singular", "singular"),
     ],
 )
@@ -88,6 +93,11 @@ def test_another_matrix_altogether_is_not_called_rounding():
 
 BAD = {
     "shape": (np.ones((2, 3)), {}),
+    "complex": (np.array([[1, 2j], [-2j, 1]]), {}),
+    "masked": (np.ma.array(np.eye(2), mask=np.eye(2)), {}),
+    "text": ([["1"]], {}),
+    "ragged": ([[1, 2], [3]], {}),
+    "triangle": (np.eye(2), {"triangle": "L"}),
     "nan": ([[np.nan]], {}),
     "no-points": (np.eye(2), {"kernel": "rbf"}),
     "count": (np.eye(2), {"kernel": "rbf", "points": [0]}),
@@ -102,3 +112,32 @@ def test_a_question_without_an_answer_is_refused(label):
     matrix, options = BAD[label]
     with pytest.raises(SymkernelError):
         diagnose_cholesky(matrix, **options)
+
+
+def test_a_named_triangle_is_the_only_one_read():
+    matrix = [[2, 99], [1, 2]]
+    assert diagnose_cholesky(matrix, triangle="lower").cause == "factorisation"
+    assert diagnose_cholesky(matrix, triangle="upper").cause == "stored"
+    assert not diagnose_cholesky(matrix, kernel="1 + x*y", points=[0, 1]).is_rounding
+
+
+def test_triangles_that_differ_by_rounding_are_both_examined():
+    matrix = [[1, 1 + 2**-52], [1 - 2**-52, 1]]
+    diagnosis = diagnose_cholesky(matrix, kernel="rbf", points=[0, 1e-9])
+    assert (diagnosis.stored, diagnosis.triangles, diagnosis.cause) == ("indefinite", "close", "entries")
+    assert "triangles" in repr(diagnosis)
+
+
+@pytest.mark.parametrize("distance", [40.0, 1e5, 1e12, 1e100])
+def test_a_true_value_far_below_every_float(distance):
+    points = np.array([0, distance])
+    audit = audit_gram("rbf", points, np.eye(2))
+    assert audit.digits == (16, 0, 0, 16)
+    assert "e-" in repr(audit)
+    assert diagnose_cholesky(np.eye(2), kernel="rbf", points=points).cause == "factorisation"
+
+
+@pytest.mark.parametrize("values", [[1 + 1j], np.ma.array([1.0], mask=True), ["1"], [None]], ids=repr)
+def test_only_real_results_are_audited(values):
+    with pytest.raises(InputError):
+        audit_gram("x*y", [1.0], values)

@@ -1,7 +1,9 @@
 """scikit-learn's conventions, on data where its floats can be believed."""
 
 import numpy as np
+import pandas as pd
 import pytest
+from scipy import sparse
 from sklearn.gaussian_process import GaussianProcessRegressor
 from sklearn.gaussian_process import kernels as gp
 from sklearn.kernel_ridge import KernelRidge
@@ -34,6 +36,10 @@ PROCESSES = {
     "matern": gp.Matern(0.7, nu=2.5),
     "matern-limit": gp.Matern(0.7, nu=np.inf),
     "noise": 2.3 * gp.RBF() + gp.WhiteKernel(0.1) + gp.WhiteKernel(0.2),
+    "scaled-noise": 2.3 * (gp.RBF() + gp.WhiteKernel(0.1)),
+    "noise-twice": (gp.RBF() + gp.WhiteKernel(0.1)) * (1.5 + gp.Matern() ** 2 + gp.WhiteKernel(0.2)) + gp.DotProduct(),
+    "noise-times-rbf": gp.DotProduct() + gp.WhiteKernel(0.4) * (3.0 * gp.RBF() ** 0.5),
+    "noise-cubed": (0.7 * gp.RBF() + gp.WhiteKernel(0.1)) ** 3,
     "only-noise": gp.WhiteKernel(0.3),
     "product": gp.RationalQuadratic(0.7, 0.3) * gp.DotProduct(0.4) ** 2,
     "periodic": gp.ExpSineSquared(0.9, 17.0),
@@ -110,6 +116,10 @@ UNREADABLE = {
     "unfitted": lambda: Ridge.from_sklearn(GaussianProcessRegressor()),
     "no-outcomes": lambda: Ridge.from_sklearn(KernelRidge().fit(X, Y)),
     "targets": lambda: Ridge.from_sklearn(KernelRidge().fit(X, X), X),
+    "uneven-noise": lambda: Ridge.from_sklearn(process(gp.DotProduct() * gp.WhiteKernel())),
+    "root-of-noise": lambda: Ridge.from_sklearn(process((gp.RBF() + gp.WhiteKernel()) ** 0.5)),
+    "too-few-outcomes": lambda: Ridge.from_sklearn(KernelRidge().fit(X, Y), Y[1:]),
+    "masked-outcomes": lambda: Ridge.from_sklearn(KernelRidge().fit(X, Y), np.ma.masked_less(Y, 4)),
     "ridges": lambda: Ridge.from_sklearn(process(None, alpha=Y)),
 }
 
@@ -118,3 +128,57 @@ UNREADABLE = {
 def test_what_cannot_be_read_is_refused(label):
     with pytest.raises(InputError):
         UNREADABLE[label]()
+
+
+@pytest.mark.parametrize("alpha", [1.0, 1e-6])
+@pytest.mark.parametrize("weights", [2.0, [1, 1, 1, 1, 0], [1, 1, 1, 1, 1.001]], ids=str)
+def test_a_weighted_fit_is_refused_and_not_audited(alpha, weights):
+    model = KernelRidge(kernel="rbf", alpha=alpha).fit(X, Y, sample_weight=weights)
+    with pytest.raises(InputError, match="sample_weight"):
+        oracle.audit_model(model, NEW, outcomes=Y)
+    with pytest.raises(InputError, match="sample_weight"):
+        Ridge.from_sklearn(model, Y)
+
+
+def test_other_outcomes_and_later_changes_are_noticed():
+    for model, outcomes in [
+        (KernelRidge().fit(X, Y), Y[::-1]),
+        (KernelRidge(kernel="rbf").fit(X, Y).set_params(gamma=2), Y),
+        (process(gp.RBF()).set_params(alpha=0.2), None),
+    ]:
+        with pytest.raises(InputError, match="another system"):
+            oracle.audit_model(model, NEW, outcomes=outcomes)
+
+
+@pytest.mark.filterwarnings("ignore")
+@pytest.mark.parametrize(("alpha", "shift", "kind"), [(1e-14, 0, "f8"), (1e-17, 0, "f8"), (1, 1e7, "f8"), (1, 0, "f4")])
+def test_lost_digits_are_not_taken_for_another_system(alpha, shift, kind):
+    points, outcomes = (shift + np.linspace(0, 1, 20)[:, None]).astype(kind), (np.arange(20) % 3).astype(kind)
+    model = KernelRidge(kernel="rbf", alpha=alpha).fit(points, outcomes, sample_weight=np.ones(20))
+    assert oracle.audit_model(model, points[:3], outcomes=outcomes)["predictions"].worst <= 8
+
+
+def test_a_precomputed_matrix_is_read_by_its_upper_triangle():
+    matrix, sections = pairwise.rbf_kernel(X), pairwise.rbf_kernel(NEW, X)
+    for stored in (matrix + 2.0**-52 * np.tri(5, k=-1), np.triu(matrix)):
+        model = KernelRidge(kernel="precomputed").fit(stored, Y)
+        assert oracle.audit_model(model, sections, outcomes=Y)["predictions"].worst >= 11
+        assert check("ridge_identity", Ridge.from_sklearn(model, Y))
+
+
+@pytest.mark.parametrize("container", [pd.DataFrame, sparse.csr_array])
+def test_a_model_of_data_frames_or_sparse_points(container):
+    model = KernelRidge().fit(container(X), pd.DataFrame(Y))
+    assert oracle.audit_model(model, container(NEW), outcomes=pd.DataFrame(Y))["predictions"].worst >= 11
+
+
+@pytest.mark.filterwarnings("ignore")
+def test_a_process_whose_length_scale_has_collapsed_on_noisy_data():
+    draw = np.random.default_rng(0)
+    points = draw.uniform(0, 5, (20, 1))
+    model = GaussianProcessRegressor(1.0 * gp.RBF()).fit(points, draw.normal(size=20))
+    audits = oracle.audit_model(model, [points[0], [50.0]])
+    assert audits["predictions"].digits[0] >= 12
+    assert (audits["predictions"].computed[1], audits["predictions"].digits[1]) == (0, 0)
+    assert audits["deviations"].digits[1] >= 12
+    assert 0 < abs(Ridge.from_sklearn(model).predict(50)) < 1e-300

@@ -2,6 +2,7 @@
 
 import ast
 import pickle
+import sys
 from fractions import Fraction
 
 import pytest
@@ -11,7 +12,7 @@ from hypothesis import strategies as st
 
 from symkernel.errors import InputError, LimitError
 from symkernel.syntax.numerals import numeral
-from symkernel.syntax.parser import parse
+from symkernel.syntax.parser import is_name, parse
 from symkernel.syntax.tree import plain_names, substitute
 from symkernel.syntax.unparser import unparse
 from tests.reference import fraction
@@ -77,6 +78,8 @@ def test_precedence_is_pythons_and_unparsing_keeps_it(text):
         ("M.T^2", "(M.T)^2"),
         ("a if b else c if d else e", "a if b else (c if d else e)"),
         ("x² − 2·x₁ ≤ y⁻¹", "x^2 - 2*x1 <= y^-1"),
+        ("cos(2·π·x)", "cos(2*pi*x)"),
+        ("x₁₂¹⁰", "x12^10"),
         ("a +\n  b", "a + b"),
         ("1e2 + .5 + 2.", "100 + 0.50 + 2"),
     ],
@@ -110,6 +113,15 @@ def test_fractions_and_signs_get_their_brackets(text, written):
         ("_a", "starts with a letter"),
         ("x.real", r"\.T"),
         ("a if b", "else"),
+        ("½*x", r"\(1/2\)"),
+        ("1½", r"\(1/2\)"),
+        ("x¾", r"\(3/4\)"),
+        *[(text, "digits 0 to 9") for text in ("Ⅷ", "①", "٣", "x３")],
+        *[(text, r"Write \*") for text in ("2π", "πx", "aπ")],
+        *[(text, "plain") for text in ("𝑥*𝑦", "ｘ", "ℯ^x", "𝜋", "ﬁt")],
+        *[(text, "Latin") for text in ("х*у", "Κ(0, 1)", "lоss")],
+        *[(text, "power") for text in ("2ⁿ", "eˣ", "Aᵀ", "x²3", "x²₁", "x¹⁻²", "3¹⁄₂", "x².5", "10₂", "x⁻")],
+        ("√2", "sqrt"),
     ],
 )
 def test_a_mistake_is_named_with_its_fix(text, advice):
@@ -161,3 +173,15 @@ def test_loops_and_roots_bind_their_own_names():
 def test_trees_pickle():
     tree = parse("sum(0.5*gamma[t] for t in steps) > 0")
     assert pickle.loads(pickle.dumps(tree)) == tree
+
+
+@pytest.mark.parametrize("text", ["λ", "σ_1", "ℓ", "µ", "ϕ", "π_1", "π2", "xᵢ", "größe", "шум", "三"])
+def test_other_letters_are_names(text):
+    assert is_name(text)
+    assert plain_names(parse(text)) == {text}
+
+
+def test_no_numeral_of_any_script_is_part_of_a_name():
+    numerals = [c for c in map(chr, range(128, sys.maxunicode)) if c.isnumeric() and not c.isalpha()]
+    assert "½" in numerals
+    assert [c for c in numerals if is_name(c) or is_name("x" + c)] == []
