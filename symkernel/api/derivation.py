@@ -28,10 +28,8 @@ class Derivation:
         """Write .tex, .md or .pdf. An existing file is replaced only by a complete new one."""
         return save(self.document, path, fragment=fragment)
 
+    # There is no _repr_latex_: VS Code would prefer it, and its KaTeX takes no prose.
     _repr_markdown_ = __str__ = markdown
-
-    def _repr_latex_(self) -> str:
-        return self.latex(fragment=True)
 
     def __repr__(self) -> str:
         return f"<Derivation of {self.verdict.claim}: {self.verdict.status}>"

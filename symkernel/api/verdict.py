@@ -10,7 +10,7 @@ from symkernel.files.problem_files import as_toml
 from symkernel.files.storage import PathLike, write
 from symkernel.render.display import verdict_document
 from symkernel.render.text import verdict_text
-from symkernel.render.writers import as_markdown, as_tex
+from symkernel.render.writers import as_markdown
 
 
 class Verdict(core.Verdict):
@@ -23,11 +23,9 @@ class Verdict(core.Verdict):
         vars(own)["_subject"] = goal, problem
         return own
 
+    # There is no _repr_latex_: VS Code would prefer it, and its KaTeX takes no prose.
     def _repr_markdown_(self) -> str:
         return as_markdown(verdict_document(self, *vars(self)["_subject"]))
-
-    def _repr_latex_(self) -> str:
-        return as_tex(verdict_document(self, *vars(self)["_subject"]), fragment=True)
 
     def smtlib(self) -> list[str]:
         """The proof's arithmetic goals as SMT-LIB scripts. Any solver should answer unsat to each."""

@@ -7,6 +7,8 @@ from typing import TYPE_CHECKING
 
 from symkernel.claims.vocabulary import BY_FORM
 from symkernel.render.boxes import SCRIPT, Piece, Pieces, glued, piece, separated
+from symkernel.render.notation import EULER, SPACE, Thing
+from symkernel.render.scopes import local
 from symkernel.render.typesetting import ATOM, LOGIC, OPEN_RIGHT, PRODUCT, RELATION, SCRIPTED, SUM, Math
 from symkernel.spaces.builtins import CALLS, FOLDS
 from symkernel.syntax.tree import Node, literal, name, number
@@ -21,7 +23,7 @@ _AS_FUNCTIONS = ("k", "phi", "variance", "project")
 
 
 def space(printer: Printer, kernel: Node | None) -> str:
-    return rf"\mathcal{{H}}_{{{printer.tex(kernel or name('K'), flat=True)}}}"
+    return f"{printer.word(SPACE.label).tex}_{{{printer.tex(kernel or name('K'), flat=True)}}}"
 
 
 def printed(printer: Printer, node: Node, flat: bool) -> Math | None:
@@ -37,7 +39,7 @@ def printed(printer: Printer, node: Node, flat: bool) -> Math | None:
     if label == "det" and len(arguments) == 1 and arguments[0].kind == "matrix":
         return Math(printer.led(r"\det", printer.at(arguments[0], flat=flat)), OPEN_RIGHT)
     if label == "log" or label in _NAMED:
-        head = [piece(printer.notation("log") if label == "log" else f"\\{label}")]
+        head = [printer.word("log") if label == "log" else piece(f"\\{label}")]
         return Math(printer.applied(head, arguments, flat).pieces, SCRIPTED)
     is_word = label in CALLS or (label in BY_FORM["call"] and label not in _AS_FUNCTIONS)
     return printer.operator("tr" if label == "trace" else label, arguments, flat) if is_word else None
@@ -71,13 +73,13 @@ def _scripted(printer: Printer, node: Node, flat: bool) -> Math | None:
     label, argument = node.label, node.children[0]
     if label in ("inv", "pinv"):
         return printer.raised(argument, Piece("^{-1}", 11) if label == "inv" else Piece("^{+}", 7), flat)
-    if label == "reversed" and argument.is_name("steps"):
+    if label == "reversed" and printer.is_word(argument, "steps"):
         return printer.run(name("T"), number(1))
     if label == "dense":
         return printer.math(argument, flat)
     if label == "gram":
         script = printer.script("_", printer.at(argument, flat=True))
-        return Math(printer.scripted(printer.symbol("G"), script), ATOM) if script else None
+        return printer.subscripted(Thing("word", "G"), script) if script else None
     if label == "psd":
         is_kernel = argument.is_name("K") or (argument.kind == "item" and argument.label == "kernel")
         words = piece(r"\text{ is a kernel}" if is_kernel else r"\succeq 0")
@@ -89,9 +91,10 @@ def _scripted(printer: Printer, node: Node, flat: bool) -> Math | None:
         if inner.width + 12 > printer.room:
             return printer.raised(argument, Piece("^{1/2}", 14), flat)
         return Math([Piece(rf"\sqrt{{{inner.tex}}}", inner.width + 12, inner.tall)], SCRIPTED)
-    if label == "exp" and argument.size < 12 and (literal(argument) is not None or not flat):
+    is_short = argument.size < 12 and (literal(argument) is not None or not flat)
+    if label == "exp" and is_short and EULER not in printer.notation.moved:
         script = printer.script("^", printer.at(argument, flat=True))
-        return Math(printer.scripted([piece(r"\mathrm{e}")], script), SCRIPTED) if script else None
+        return Math(printer.scripted(printer.symbol(EULER).pieces, script), SCRIPTED) if script else None
     return None
 
 
@@ -102,12 +105,12 @@ def clauses(printer: Printer, nodes: Sequence[Node]) -> Pieces:
         source = clause.children[0]
         if clause.kind == "when":
             parts.append(printer.at(source, RELATION, flat=True))
-        elif source.kind == "name" and source.label in _COUNTS:
-            parts.append(
-                [piece(rf"1 \le {printer.notation(clause.label)} \le {printer.notation(_COUNTS[source.label])}")]
-            )
+            continue
+        variable = printer.tex(local(clause.label))
+        if printer.is_word(source, *_COUNTS):
+            parts.append([piece(rf"1 \le {variable} \le {printer.word(_COUNTS[source.label]).tex}")])
         else:
-            parts.append(printer.led(rf"{printer.notation(clause.label)} \in", printer.at(source, SUM, flat=True)))
+            parts.append(printer.led(rf"{variable} \in", printer.at(source, SUM, flat=True)))
     return separated(parts, r",\ ")
 
 
@@ -115,9 +118,9 @@ def _limits(printer: Printer, nodes: Sequence[Node]) -> tuple[Piece, Piece] | No
     """What stands under and over a big operator."""
     source = nodes[0].children[0]
     is_shared = all(clause.kind == "for" and clause.children[0] == source for clause in nodes)
-    if is_shared and source.kind == "name" and source.label in _COUNTS:
-        variables = ", ".join(printer.notation(clause.label) for clause in nodes)
-        under, over = piece(f"{variables} = 1"), piece(printer.notation(_COUNTS[source.label]))
+    if is_shared and printer.is_word(source, *_COUNTS):
+        variables = ", ".join(printer.tex(local(clause.label)) for clause in nodes)
+        under, over = piece(f"{variables} = 1"), printer.word(_COUNTS[source.label])
     else:
         under, over = glued(clauses(printer, nodes)), piece("")
     return (under, over) if under.width < printer.room / 2 else None
@@ -148,10 +151,6 @@ def _where(printer: Printer, node: Node, flat: bool) -> Math:
     changes = []
     for change in node.children[1:]:
         old = {"ridge": "a", "outcomes": "Y", "target": "f", "weights": "w"}.get(change.label)
-        before = printer.notation(old) + r" \to" if old else r"\text{steps }"
+        before = printer.word(old).tex + r" \to" if old else r"\text{steps }"
         changes.append(printer.led(before, printer.at(change.children[0], SUM, flat=True)))
-    inner, listed = printer.at(node.children[0], flat=flat), separated(changes, r",\ ")
-    script = printer.script("_", listed)
-    if script is None:
-        return Math(printer.fenced([*inner, piece(r"\text{ with }"), *listed], "[", "]"), ATOM)
-    return Math(printer.fenced(inner, "[", "]", script), ATOM)
+    return printer.qualified(node.children[0], separated(changes, r",\ "), flat)

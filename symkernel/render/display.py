@@ -11,9 +11,9 @@ from symkernel.claims.verdict import Verdict
 from symkernel.claims.witnesses import read_witness
 from symkernel.errors import InputError
 from symkernel.render.document import Document, in_words, is_rounded
-from symkernel.render.statements import data_chains, notation_for
+from symkernel.render.statements import data_chains, notation_for, printed_names, with_names, written_hypotheses
 from symkernel.render.workings import conjuncts
-from symkernel.render.writers import as_markdown
+from symkernel.render.writers import as_display
 from symkernel.syntax.parser import parse
 from symkernel.syntax.tree import Node
 
@@ -21,17 +21,18 @@ _LONGEST_VALUE = 2_000
 
 
 def problem_math(problem: Problem) -> str:
+    """One `$$` display, which KaTeX and MathJax both take."""
     document = Document("", notation=notation_for(None, problem))
     document.show(*data_chains(problem), *problem.assume)
-    return as_markdown(document).strip()
+    return as_display(document)
 
 
 def verdict_document(verdict: Verdict, goal: Goal, problem: Problem) -> Document:
     document = Document("", notation=notation_for(goal, problem))
     document.say(f"{verdict.reason}.", lead=f"holds (scope: {verdict.scope}):" if verdict else f"{verdict.status}:")
-    document.show(*conjuncts(goal.claim.statement))
-    if goal.hypotheses:
-        document.say("Hypotheses: ", *in_words([[parse(hypothesis.text)] for hypothesis in goal.hypotheses]), ".")
+    document.show(*conjuncts(with_names(goal.claim.statement, printed_names(goal, problem))))
+    if hypotheses := written_hypotheses(verdict.hypotheses, goal, problem):
+        document.say("Hypotheses: ", *in_words([[hypothesis] for hypothesis in hypotheses]), ".")
     if verdict.witness:
         document.say("Counterexample:")
         document.show(*data_chains(read_witness(verdict.witness)[1]))

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
+from functools import reduce
 from typing import NamedTuple
 
 from symkernel.render.notation import Notation
@@ -73,6 +74,22 @@ class Document:
 
     def chains(self) -> Iterator[Chain]:
         return (chain for block in self.blocks if isinstance(block, Display) for chain in block.chains)
+
+    def formulas(self) -> Iterator[Node]:
+        """Every tree that is printed."""
+        for block in self.blocks:
+            if isinstance(block, Paragraph):
+                yield from (part for part in block.parts if isinstance(part, Node))
+            elif isinstance(block, Table):
+                yield from (cell for row in (block.header, *block.rows) for cell in row)
+        for chain in self.chains():
+            yield from (chain.start, *(step.node for step in chain.steps))
+
+
+def combined(documents: Sequence[Document]) -> Document:
+    """One document with each of these under its title, and a notation that knows the names of them all."""
+    blocks = [block for part in documents for block in (Heading(part.title, is_title=True), *part.blocks)]
+    return Document("", blocks, reduce(Notation.joined, (part.notation for part in documents)))
 
 
 def equation(left: Node, *rights: Node) -> Chain:

@@ -62,4 +62,6 @@ def tex_text(text: str) -> str:
 def markdown_text(text: str) -> str:
     """Renderers take a backslash before $ or a bracket for mathematics, so those become entities."""
     entities = re.sub(r"[&<>$\\\[\]]", lambda match: f"&#{ord(match[0])};", re.sub(r"\s+", " ", text))
-    return re.sub(r"[`*_|~]|^#", lambda match: "\\" + match[0], entities)
+    escaped = re.sub(r"[`*_|~]|^#", lambda match: "\\" + match[0], entities)
+    # GitHub looks for dollar signs after it has read the entities, but not across an element.
+    return escaped.replace("&#36;", "<span>&#36;</span>")

@@ -13,9 +13,10 @@ from symkernel.render.glossary import DEFINITIONS
 from symkernel.render.norms import write_inner_product
 from symkernel.render.notepad import Notepad, some_steps
 from symkernel.render.quantities import explain
+from symkernel.render.scopes import local, localised
 from symkernel.render.substitution import MOST_TERMS, Substitution, instances, is_fold
 from symkernel.syntax.parser import parse
-from symkernel.syntax.tree import Node, call, name, number, substitute
+from symkernel.syntax.tree import Node, call, number, substitute
 
 _MOST_NORMS, _MOST_CHANGED_PROBLEMS = 8, 2
 _LONGEST_STEP, _LONGEST_TERM = 200, 100
@@ -145,4 +146,4 @@ class Expressions(Notepad):
         if max(map(length, terms)) <= _LONGEST_TERM:
             self.document.say("The terms are:")
             rows = [[number(t), term] for t, term in zip(steps, terms)]
-            self.document.blocks.append(Table([name(label), body], rows, left_out))
+            self.document.blocks.append(Table([local(label), localised(body, [label])], rows, left_out))

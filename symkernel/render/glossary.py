@@ -6,7 +6,7 @@ from collections.abc import Container, Iterable
 
 from symkernel.claims.problem import Kind
 from symkernel.claims.vocabulary import word_for
-from symkernel.syntax.parser import parse
+from symkernel.render.scopes import schema
 from symkernel.syntax.tree import Node, free_uses
 
 DEFINITIONS = {
@@ -57,9 +57,9 @@ def meanings(nodes: Iterable[Node], kind: Kind, symbols: Container[str]) -> list
             used.add(word.label)
     found = [entry for label, entry in _MEANINGS.items() if label in used]
     return [
-        [parse(shown), *_parts(f" {words}" if place else f" is {words}")] for place, (shown, words) in enumerate(found)
+        [schema(shown), *_parts(f" {words}" if place else f" is {words}")] for place, (shown, words) in enumerate(found)
     ]
 
 
 def _parts(words: str) -> list[str | Node]:
-    return [parse(part) if place % 2 else part for place, part in enumerate(words.split("$"))]
+    return [schema(part) if place % 2 else part for place, part in enumerate(words.split("$"))]

@@ -2,17 +2,22 @@
 
 Beside the kinds that the parser makes, a tree may hold `matrix` (children: lists, its rows; label: its size, if
 those are only its corner), `decimal` (label: its digits) and `dots` (label: how many
-terms are left out).
+terms are left out). A `local` is a bound variable, and an `argument` is a kernel's x, y, x1, …, whatever else has
+that name.
 """
 
 from __future__ import annotations
 
+import re
+from collections import defaultdict
 from collections.abc import Sequence
 
-from symkernel.render import calls
+from symkernel.render import calls, symbols
 from symkernel.render.arithmetic import length
 from symkernel.render.boxes import Piece, Pieces, glued, piece, separated
-from symkernel.render.notation import Notation
+from symkernel.render.notation import Notation, Thing
+from symkernel.render.scopes import localised
+from symkernel.render.spelling import spelt_out
 from symkernel.render.typesetting import (
     ATOM,
     FRACTION,
@@ -26,11 +31,15 @@ from symkernel.render.typesetting import (
     Math,
     Typesetter,
 )
-from symkernel.syntax.tree import BLANK, Node, call, literal, name, number, product_of
+from symkernel.spaces.arguments import argument_names
+from symkernel.syntax.tree import BLANK, Node, call, literal, name, number, plain_names, product_of
 
 RELATIONS = {"==": "=", "!=": r"\ne", "<": "<", "<=": r"\le", ">": ">", ">=": r"\ge", "~": r"\approx"}
 _MATRIX_NAMES = frozenset(["G", "I", "Y", "Phi", "Sigma"])
-_NUMBER_NAMES = frozenset(["a", "T", "n", "x", "pi", "loss", "objective", "Je", "Jm", "input_dim"])
+_NUMBER_NAMES = frozenset(["a", "T", "n", "x", "pi", "loss", "objective", "Je", "Jm", "input_dim", "dim"])
+_LEAVES = ("name", "local", "argument")
+# The free coefficients of a given g are symbols with the names g[1], g[2], …
+_COEFFICIENT = re.compile(r"(.+)\[([0-9]+)\]")
 _COUNTED_BY = {"kernel": "n", "fhat": "n", "w": "n", "x": "T", "y": "T", "gamma": "T", "d": "T"}
 _ALL_KERNELS = Node("item", [Node("slice", [BLANK, BLANK])], "kernel")
 _MOST_TERMS = 18
@@ -38,11 +47,15 @@ _FEW_TERMS, _MOST_LENGTH = 5, 240
 
 
 class Printer(Typesetter):
-    """With `flat`, a formula is inside a fraction or a script, where a further fraction is written with a slash."""
+    """With `flat`, a formula is inside a fraction or a script, where a further fraction is written with a slash.
+
+    `used` collects each thing that is printed, with the indices that it is given.
+    """
 
     def __init__(self, notation: Notation | None = None, room: float = 10_000) -> None:
         super().__init__(room)
         self.notation = notation or Notation()
+        self.used: dict[Thing, set[symbols.Factor]] = defaultdict(set)
 
     def tex(self, node: Node, *, flat: bool = False) -> str:
         return glued(self.at(node, flat=flat)).tex
@@ -53,11 +66,38 @@ class Printer(Typesetter):
         return self.fenced(found.pieces) if found.level < level else found.pieces
 
     def math(self, node: Node, flat: bool) -> Math:
+        if node.kind == "each" or node.is_call("root") or (node.kind == "call" and _has_loop(node)):
+            node = localised(node)
         found: Math = getattr(self, f"_{node.kind}")(node, flat)
         return Math(self.whole(found.pieces) if found.level >= OPEN_RIGHT else found.pieces, found.level)
 
-    def symbol(self, label: str) -> Pieces:
-        return [piece(self.notation(label))]
+    def symbol(self, thing: Thing) -> Math:
+        """A user's symbol may be a power or a product, and then it binds as one."""
+        self.used.setdefault(thing, set())
+        tex = self.notation.symbol(thing)
+        return Math([piece(tex)], symbols.level(tex))
+
+    def word(self, label: str) -> Piece:
+        """The symbol of one of our words, for a place where it needs no brackets."""
+        return glued(self.symbol(Thing("word", label)).pieces)
+
+    def thing(self, node: Node) -> Thing | None:
+        """What a name stands for, or the name at the head of an item or a call."""
+        if node.kind in ("local", "argument"):
+            return Thing("local" if node.kind == "local" else "word", node.label)
+        return self.notation.thing(node.label, node.kind) if node.kind in ("name", "item", "call") else None
+
+    def is_word(self, node: Node, *labels: str) -> bool:
+        """Whether it is one of these names, in our sense and not in one of the user's."""
+        return node.kind == "name" and node.label in labels and self.thing(node) == Thing("word", node.label)
+
+    def subscripted(self, thing: Thing, script: Piece) -> Math:
+        """An entry of a sequence or a matrix."""
+        found, parts = self.symbol(thing), symbols.factors(self.notation.symbol(thing))
+        self.used[thing].add(symbols.Factor("", symbols.spelling(symbols.factors(script.tex.removeprefix("_")))))
+        if found.level < SCRIPTED or parts[-1].subscript:
+            return Math(self.fenced(found.pieces, script=script), ATOM)
+        return Math(self.scripted(found.pieces, script), found.level)
 
     def listed(self, nodes: Sequence[Node], flat: bool) -> Pieces:
         return separated([self.whole(self.at(node, flat=flat)) for node in self._some(nodes)], ",")
@@ -82,11 +122,28 @@ class Printer(Typesetter):
         return self._quotient([number(node.label.p)], [number(node.label.q)], flat)
 
     def _name(self, node: Node, flat: bool) -> Math:
-        if node.label in ("steps", "members") and node.label not in self.notation.symbols:
+        if self.is_word(node, "steps", "members"):
             return self.run(number(1), name("T" if node.label == "steps" else "n"))
-        if node.label == "dim" and node.label not in self.notation.symbols:
+        if self.is_word(node, "dim"):
             return Math([piece(rf"\dim {calls.space(self, None)}")], OPEN_RIGHT)
-        return Math(self.symbol(node.label), ATOM)
+        if coefficient := _COEFFICIENT.fullmatch(node.label):
+            return self._index(Node("index", [name(coefficient[1]), number(int(coefficient[2]))]), flat)
+        thing = self.notation.thing(node.label)
+        return (
+            self._argument(node, flat) if thing.role == "word" and argument_names([node.label]) else self.symbol(thing)
+        )
+
+    def _local(self, node: Node, flat: bool) -> Math:
+        return self.symbol(Thing("local", node.label))
+
+    def _argument(self, node: Node, flat: bool) -> Math:
+        """A whole point, or a coordinate as a superscript in brackets."""
+        thing, point, place = Thing("word", node.label), Thing("word", node.label[0]), node.label[1:]
+        if not place or self.notation.is_chosen(thing):
+            return self.symbol(thing)
+        found = self.raised(Node("argument", (), point.label), Piece(f"^{{({place})}}", 9 + 5 * len(place)), flat)
+        self.used[point].add(symbols.Factor("", "", symbols.spelling(symbols.factors(f"({place})"))))
+        return found
 
     def _sum(self, node: Node, flat: bool) -> Math:
         # Nobody reads the middle of a polynomial whose coefficients fill several lines.
@@ -146,15 +203,32 @@ class Printer(Typesetter):
             return r"\cdot"
         if start.startswith(("(", r"\left(", r"\bigl(")) and (literal(after) is not None or self._may_apply(before)):
             return r"\cdot"
-        is_letters = all(_is_letter(factor) or literal(factor) is not None for factor in (before, after))
+        is_letters = all(self._is_letter(factor) or literal(factor) is not None for factor in (before, after))
         return "" if is_letters or literal(before) is not None else r"\,"
 
+    def _is_letter(self, node: Node) -> bool:
+        """One letter, or a power of one."""
+        base = node.children[0] if node.kind == "power" else node
+        thing = self.thing(base) if base.kind in _LEAVES and len(base.label) == 1 else None
+        return thing is not None and bool(re.fullmatch(r"[A-Za-z]|\\[A-Za-z]+", self.notation.symbol(thing)))
+
     def _may_apply(self, node: Node) -> bool:
-        """Whether a bracket after it could be read as its argument."""
+        """Whether it may be a function, so that a bracket after it could be read as its argument."""
         if node.kind == "item":
             return node.label in ("fhat", "kernel")
-        is_number = node.label in _NUMBER_NAMES or node.label in self.notation.symbols
-        return node.kind == "name" and not is_number and node.label not in _MATRIX_NAMES
+        if node.kind == "call":
+            return node.label in ("project", "share", "added")
+        if node.kind in ("sum", "negative", "product", "power", "index"):
+            return any(self._may_apply(part) for part in node.children if not self._is_variable(part))
+        if node.kind == "name" and node.label in self.notation.symbols:
+            return False
+        return node.kind in ("name", "local") and not self.is_word(node, *_NUMBER_NAMES, *_MATRIX_NAMES)
+
+    def _is_variable(self, node: Node) -> bool:
+        """Whether it is a kernel's argument, or a free coefficient. Both are numbers."""
+        if node.kind != "name":
+            return False
+        return bool(_COEFFICIENT.fullmatch(node.label)) or self.is_word(node, *argument_names([node.label]))
 
     def raised(self, base: Node, script: Piece, flat: bool) -> Math:
         found = self.math(base, flat)
@@ -211,18 +285,21 @@ class Printer(Typesetter):
         return Math([*start, piece("{:}"), *end], RELATION)
 
     def _keyword(self, node: Node, flat: bool) -> Math:
-        return Math(self.led(rf"\mathrm{{{node.label}}} =", self.at(node.children[0], flat=flat)), RELATION)
+        return Math(self.led(spelt_out(node.label, r"\mathrm") + " =", self.at(node.children[0], flat=flat)), RELATION)
 
     def _item(self, node: Node, flat: bool) -> Math:
         ends = node.children[0].children if [child.kind for child in node.children] == ["slice"] else ()
+        thing = self.notation.thing(node.label, "item")
+        if thing.role != "word" or node.label in ("steps", "members"):
+            is_start = thing == Thing("word", "steps") and ends and ends[0] == BLANK and ends[1] != BLANK
+            indexed = Node("index", [name(node.label), *node.children])
+            return self._first_steps(ends[1]) if is_start else self._index(indexed, flat)
         if ends == (BLANK, BLANK) and node.label == "alpha":
-            return Math(self.symbol("alpha"), ATOM)
+            return self.symbol(thing)
         if ends == (BLANK, BLANK) and node.label in _COUNTED_BY:
             first, last = (Node("item", [index], node.label) for index in (number(1), name(_COUNTED_BY[node.label])))
             return self.run(first, last)
-        if ends and ends[0] == BLANK and ends[1] != BLANK and node.label == "steps":
-            return self._first_steps(ends[1])
-        return self._index(Node("index", [name(node.label), *node.children]), flat)
+        return self._entry(thing, node.children, flat)
 
     def run(self, first: Node, last: Node) -> Math:
         """(first, …, last)"""
@@ -238,20 +315,46 @@ class Printer(Typesetter):
 
     def _index(self, node: Node, flat: bool) -> Math:
         head, *indices = node.children
+        thing = self.thing(head) if head.kind in _LEAVES else None
+        is_coordinate = self._is_variable(head) and len(head.label) > 1
+        if thing and not is_coordinate and not self.is_word(head, "steps", "members", "dim"):
+            return self._entry(thing, indices, flat)
         script = self.script("_", self.listed(indices, True)) if indices else None
         if script is None:
             return Math([*self.at(head, ATOM, flat=flat), *self._list(Node("list", indices), flat).pieces], ATOM)
-        found = self.math(head, flat)
-        if head.kind == "name":
-            return Math(self.scripted(found.pieces, script), ATOM)
-        return Math(self.fenced(found.pieces, script=script), ATOM)
+        return Math(self.fenced(self.at(head, flat=flat), script=script), ATOM)
+
+    def _entry(self, thing: Thing, indices: Sequence[Node], flat: bool) -> Math:
+        """With a subscript, or with square brackets if the indices are too long for one."""
+        if indices and (script := self.script("_", self.listed(indices, True))):
+            return self.subscripted(thing, script)
+        return Math([*self._head(thing), *self._list(Node("list", indices), flat).pieces], ATOM)
+
+    def _head(self, thing: Thing) -> Pieces:
+        """Its symbol, for the place before a bracket."""
+        found = self.symbol(thing)
+        return self.fenced(found.pieces) if found.level < SCRIPTED else found.pieces
 
     def _apply(self, node: Node, flat: bool) -> Math:
-        return self.applied(self.at(node.children[0], ATOM, flat=flat), node.children[1:], flat)
+        head, *arguments = node.children
+        if any(self.is_word(name(label), label) for label in argument_names(plain_names(head), "x")):
+            # (1 + x)(2) would read as a product.
+            point = self.led(f"{self.word('x').tex} =", self.listed(arguments, True) or [piece("")])
+            return self.qualified(head, point, flat)
+        is_named = head.kind in (*_LEAVES, "item")
+        return self.applied(self.at(head, SCRIPTED if is_named else ATOM, flat=flat), arguments, flat)
+
+    def qualified(self, node: Node, conditions: Pieces, flat: bool) -> Math:
+        """The formula in square brackets, with the conditions as a subscript."""
+        inner, script = self.at(node, flat=flat), self.script("_", conditions)
+        if script is None:
+            return Math(self.fenced([*inner, piece(r"\text{ with }"), *conditions], "[", "]"), ATOM)
+        return Math(self.fenced(inner, "[", "]", script), ATOM)
 
     def _call(self, node: Node, flat: bool) -> Math:
-        found = calls.printed(self, node, flat)
-        return found or self.applied(self.symbol(node.label), node.children, flat)
+        thing = self.notation.thing(node.label, "call")
+        found = calls.printed(self, node, flat) if thing.role == "word" or node.label == "where" else None
+        return found or self.applied(self._head(thing), node.children, flat)
 
     def applied(self, head: Pieces, arguments: Sequence[Node], flat: bool) -> Math:
         if len(arguments) == 1 and arguments[0] == _ALL_KERNELS:  # which is printed in brackets already
@@ -262,10 +365,8 @@ class Printer(Typesetter):
         return self.applied([piece(rf"\operatorname{{{label.replace('_', r'-')}}}")], arguments, flat)
 
 
-def _is_letter(node: Node) -> bool:
-    """One letter, or a power of one."""
-    base = node.children[0] if node.kind == "power" else node
-    return base.kind == "name" and len(base.label) == 1
+def _has_loop(node: Node) -> bool:
+    return any(child.kind == "each" for child in node.children)
 
 
 def _is_plain_product(node: Node) -> bool:

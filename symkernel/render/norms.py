@@ -14,6 +14,7 @@ from symkernel.render.arithmetic import applied, length, pulled_out, tidy
 from symkernel.render.document import equation
 from symkernel.render.notepad import Notepad
 from symkernel.render.quantities import MOST_SECTIONS, sections
+from symkernel.render.scopes import schema
 from symkernel.spaces.function import Function, Monomials
 from symkernel.spaces.kernel import Kernel, Sections
 from symkernel.spaces.trees import point_tree, raised
@@ -62,7 +63,7 @@ def write_inner_product(pad: Notepad, node: Node) -> None:
         return
     ledger.require_equal(first, expansion)
     if pad.is_new("norms"):
-        rule = parse("inner(g, K(x, u)) == g(u)")
+        rule = schema("inner(g, K(x, u)) == g(u)")
         words = "A function is expanded in sections of the kernel, and the reproducing property "
         pad.document.say(words, rule, " does the rest.", lead="Norms.")
     forms = [formula] if formula == expansion else [formula, expansion]

@@ -1,100 +1,223 @@
-"""The symbols that stand for names: the papers' by default, or the user's own."""
+"""Which thing each name stands for, and the symbol of each thing: the papers' by default, or the user's own."""
 
 from __future__ import annotations
 
-import re
-import unicodedata
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
+from copy import copy
+from itertools import combinations, count
+from typing import Literal, NamedTuple
 
-from symkernel.errors import InputError, abridged, suggestion
-from symkernel.render.boxes import STYLES, piece
-from symkernel.render.escaping import GREEK, GREEK_LETTERS
+from symkernel.claims.problem import Kind
+from symkernel.claims.vocabulary import BY_FORM, word_for
+from symkernel.errors import InputError, suggestion
+from symkernel.render.spelling import spelt_out, usual_symbol
+from symkernel.render.symbols import checked, letters
+from symkernel.spaces.arguments import argument_names
+from symkernel.spaces.builtins import CALLS
 
-_DEFAULTS = {
-    "fhat": r"\hat{f}",
-    "fe": r"\hat{f}_e",
-    "Je": "J_e",
-    "Jm": "J_m",
-    "fit": r"f_{\mathrm{RR}}",
-    "loss": "L_T",
-    "objective": "J_T",
-    "kernel": "K",
-    "variance": "d",
-    "project": r"\Pi",
-    "input_dim": "N",
-    "log": r"\ln",
+Role = Literal["user", "word", "local"]
+
+
+class Thing(NamedTuple):
+    """One label can name three things: the user's own `d`, the word in `d[t]`, and a loop's variable `d`.
+
+    The names that a theorem or a proof makes up are local, as a loop's variable is.
+    """
+
+    role: Role
+    label: str
+
+
+class Default(NamedTuple):
+    """A word's symbol, the symbol that it takes if that one is taken, and what to tell the reader then."""
+
+    symbol: str
+    spare: str
+    meaning: str
+
+
+DEFAULTS = {
+    "x": Default("x", r"\xi", "the inputs"),
+    "y": Default("y", "z", "the outcomes, and the kernel's second argument"),
+    "pi": Default(r"\pi", r"\varpi", "the number pi"),
+    "log": Default(r"\ln", r"\log", "the natural logarithm"),
+    "I": Default("I", r"\mathrm{Id}", "the identity matrix"),
+    "K": Default("K", r"\kappa", "the kernel"),
+    "input_dim": Default("N", "D", "the number of inputs"),
+    "T": Default("T", "m", "the number of points"),
+    "G": Default("G", r"\Gamma", "the Gram matrix"),
+    "k": Default("k", r"\mathbf{k}", "the column of the kernel's values at the points"),
+    "phi": Default(r"\phi", r"\psi", "the column of features"),
+    "Phi": Default(r"\Phi", r"\Psi", "the matrix of features"),
+    "Sigma": Default(r"\Sigma", r"\Lambda", "the matrix of the kernel in its features"),
+    "project": Default(r"\Pi", "P", "the projection"),
+    "a": Default("a", r"\rho", "the ridge"),
+    "Y": Default("Y", "Z", "the column of outcomes"),
+    "gamma": Default(r"\gamma", r"\hat{y}", "the on-line predictions"),
+    "d": Default("d", "v", "the predictive variances"),
+    "variance": Default("d", "V", "the variance after all the steps"),
+    "alpha": Default(r"\alpha", "c", "the coefficients of the fit"),
+    "fit": Default(r"f_{\mathrm{RR}}", r"h_{\mathrm{RR}}", "the ridge regression fit"),
+    "loss": Default("L_T", r"\mathcal{L}_T", "the on-line loss"),
+    "objective": Default("J_T", r"\mathcal{J}_T", "the least regularised loss"),
+    "n": Default("n", "m", "the number of members"),
+    "kernel": Default("K", r"\kappa", "the members' kernels"),
+    "w": Default("w", r"\omega", "the weights"),
+    "f": Default("f", "h", "the target"),
+    "fhat": Default(r"\hat{f}", r"\hat{h}", "the members"),
+    "fe": Default(r"\hat{f}_e", r"\bar{f}", "the ensemble"),
+    "Je": Default("J_e", r"\mathcal{J}_e", "the squared error of the ensemble"),
+    "Jm": Default("J_m", r"\mathcal{J}_m", "the mean squared error of the members"),
 }
-_ACCENTS = {"\u0300": "grave", "\u0301": "acute", "\u0302": "hat", "\u0303": "tilde", "\u0308": "ddot"}
-_SPELLINGS = {"…": r"\ldots ", "ß": "ss"}
-_SIGNS = "varepsilon vartheta varphi varrho varsigma ell star ast prime circ dagger top infty"
-_COMMANDS = STYLES | {f"\\{name}" for name in (*GREEK, *_SIGNS.split())}
-_GROUP = r"(?:[A-Za-z0-9*]|\\[a-zA-Z]+|@)"
-# After each braced group has been replaced by @: symbols, each with its styles and at most one script of each kind.
-_SYMBOLS = re.compile(rf"(?:!*{_GROUP}(?:_{_GROUP}(?:\^{_GROUP})?|\^{_GROUP}(?:_{_GROUP})?|')?(?![_^'])|[(),+-])+")
-_LONGEST, _WIDEST = 60, 70.0  # in characters, and in points
-_LONGEST_NAME, _LONGEST_SPELLING = 18, 40
+# These letters are on the page though no name in a claim stands for them. With e taken, powers of it are exp(…).
+EULER, SPACE = Thing("word", "#e"), Thing("word", "#space")
+_UNNAMED = {
+    EULER.label: Default(r"\mathrm{e}", r"\exp", "the exponential function"),
+    SPACE.label: Default(r"\mathcal{H}", r"\mathcal{F}", "the space of a kernel"),
+}
+# K and its members K_1, K_2, … share a letter by custom.
+_KERNELS = frozenset([Thing("word", "K"), Thing("word", "kernel")])
+_SPARE_INDICES = "sijlrq"
+_USUAL_INDICES = ("t", "s", "p", "q", "T", "n")
+_KEYS = {"ridge": "a", "outcomes": "y", "points": "x", "target": "f", "weights": "w", "kernels": "kernel", "gram": "G"}
+
+
+def default_of(thing: Thing) -> Default | None:
+    return DEFAULTS.get(thing.label) or _UNNAMED.get(thing.label) if thing.role == "word" else None
 
 
 class Notation:
-    """`symbols` are the names that are real symbols. Any other x1, x2, … are coordinates."""
+    """`own` is the user's LaTeX for names. `symbols` are the real symbols: any other x1, x2, … are coordinates.
+
+    `names` are the user's macros and givens, and `local_names` a theorem's. Each pair in `equals` has one value, as
+    the symbol y1 and the first outcome may, and so it can share a symbol. `moved` holds the things that have stepped
+    aside on one page, with their new symbols.
+    """
 
     def __init__(
-        self, own: Mapping[str, str] | None = None, *, symbols: Iterable[str] = (), is_ensemble: bool = False
+        self,
+        own: Mapping[str, str] | None = None,
+        *,
+        symbols: Iterable[str] = (),
+        names: Iterable[str] = (),
+        local_names: Iterable[str] = (),
+        kind: Kind | None = None,
     ) -> None:
         self.symbols = frozenset(symbols)
-        self.own = {label: _checked(label, tex) for label, tex in (own or {}).items()}
-        self._defaults = _DEFAULTS | ({"K": "K_e"} if is_ensemble else {})
+        self.names = self.symbols.union(names)
+        self.local_names = frozenset(local_names)
+        self.kind = kind
+        self.own = {label: checked(label, tex) for label, tex in (own or {}).items()}
+        self.equals: frozenset[frozenset[Thing]] = frozenset()
+        self.moved: Mapping[Thing, str] = {}
+        self._require_own_apart()
 
-    def __call__(self, label: str) -> str:
-        if label in self.own:
-            return self.own[label]
-        if label not in self.symbols and label in self._defaults:
-            return self._defaults[label]
-        if label not in self.symbols and re.fullmatch(r"[xy][0-9]+", label):
-            return f"{self(label[0])}^{{({label[1:]})}}"
-        indexed = re.fullmatch(r"([^\W\d_]+)_?\[?([0-9]+|(?<=_)[A-Za-z])\]?", label)
-        if indexed and (len(indexed[1]) == 1 or indexed[1] in GREEK or "_" in label) and len(label) < 12:
-            return f"{_word(indexed[1])}_{{{indexed[2]}}}"
-        return _word(label)
+    def thing(self, label: str, form: str = "name") -> Thing:
+        """What a free name stands for, as a name, or at the head of an item or a call."""
+        word = word_for(form, label)
+        is_built_in = (form == "call" and label in CALLS) or (word and (not self.kind or word.is_in(self.kind)))
+        if form == "name" or not is_built_in:
+            if label in self.names:
+                return Thing("user", label)
+            if label in self.local_names:
+                return Thing("local", label)
+        return Thing("word" if is_built_in or label in DEFAULTS or argument_names([label]) else "local", label)
 
+    def is_chosen(self, thing: Thing) -> bool:
+        """Whether the user gave its symbol. A name in `own` means the user's thing if there is one, else the word."""
+        return thing.label in self.own and thing == self.thing(thing.label)
 
-def _word(label: str) -> str:
-    if label in GREEK or label in GREEK_LETTERS:
-        return "\\" + GREEK_LETTERS.get(label, label)
-    if len(label) == 1 and label.isascii():
-        return label
-    shown = label if len(label) <= _LONGEST_NAME else f"{label[:10]}…{label[-6:]}"
-    letters = [_letter(character) for character in shown]
-    if sum(map(len, letters)) >= _LONGEST_SPELLING:
-        letters = [*letters[:2], _letter("…"), letters[-1]]
-    return rf"\mathit{{{''.join(letters)}}}"
+    def symbol(self, thing: Thing) -> str:
+        return self.moved.get(thing) or self.first_choice(thing)
 
+    def first_choice(self, thing: Thing) -> str:
+        if self.is_chosen(thing):
+            return self.own[thing.label]
+        if thing == Thing("word", "K") and self.kind == "ensemble":
+            return "K_e"
+        default = default_of(thing)
+        return self._with_count(default.symbol) if default else usual_symbol(thing.label)
 
-def _letter(character: str) -> str:
-    if character in GREEK_LETTERS:
-        return f"\\{GREEK_LETTERS[character]} "
-    if character.isascii():
-        return character if character.isalnum() or character in "[]" else r"\_"
-    base, *marks = list(unicodedata.normalize("NFD", character))
-    if base.isascii() and len(marks) == 1 and marks[0] in _ACCENTS:
-        return rf"\{_ACCENTS[marks[0]]}{{{base}}}"
-    return _SPELLINGS.get(character, f"(U{ord(character):X})")  # pdflatex has no glyph for it
+    def _with_count(self, tex: str) -> str:
+        """The T in L_T is the number of points, however that is written."""
+        if not tex.endswith("_T") or (points := self.symbol(Thing("word", "T"))) == "T":
+            return tex
+        return f"{tex.removesuffix('T')}{{{points}}}"
 
+    def spares(self, thing: Thing) -> Iterator[str]:
+        """Other symbols for a thing, without end, and the best first."""
+        if thing.role == "user":
+            yield spelt_out(thing.label)
+            if spelt_out(thing.label) == rf"\mathit{{{thing.label}}}":
+                yield spelt_out(thing.label, r"\mathrm")
+            stem = spelt_out(thing.label)
+        elif default := default_of(thing):
+            yield (stem := self._with_count(default.spare))
+        else:
+            yield from _SPARE_INDICES if len(thing.label) == 1 else ()
+            stem = usual_symbol(thing.label)
+        if thing.role != "user":
+            yield f"{stem}'"
+        for number in count(2):
+            yield f"{stem}^{{({number})}}"
 
-def _checked(label: str, tex: object) -> str:
-    """Notation is the one place where users write LaTeX, so it is held to letters, accents and scripts."""
-    if not isinstance(tex, str) or not 0 < len(tex) <= _LONGEST or piece(tex).width > _WIDEST:
-        raise InputError(f"notation: {label} needs a short piece of LaTeX, such as \\lambda or \\hat{{y}}.")
-    for command in re.findall(r"\\[a-zA-Z]*", tex):
-        if command not in _COMMANDS:
-            advice = suggestion(command, _COMMANDS) or " Greek letters, accents and fonts are allowed."
-            raise InputError(f"notation: {label}: {command} is not allowed.{advice}")
-    shape = re.sub(r"\\[a-zA-Z]+", lambda match: "!" if match[0] in STYLES else "x", tex).replace(" ", "")
-    while (inner := re.search(r"\{([^{}]*)\}", shape)) and _SYMBOLS.fullmatch(inner[1]):
-        shape = f"{shape[: inner.start()]}@{shape[inner.end() :]}"
-    # A sign or a comma outside the scripts would change the meaning of the formulas around it.
-    if "@" in tex or "!" in tex or not _SYMBOLS.fullmatch(shape) or re.search("[,+-]", shape):
-        raise InputError(
-            f"notation: {label}: {abridged(tex)} is not a symbol with balanced braces, such as \\hat{{y}}_0."
+    def may_share(self, first: Thing, second: Thing) -> bool:
+        pair = frozenset([first, second])
+        return len(pair) == 1 or pair == _KERNELS or pair in self.equals
+
+    def joined(self, other: Notation) -> Notation:
+        """The notation of a page that holds two claims about one problem."""
+        both = copy(self)
+        both.symbols, both.names = self.symbols | other.symbols, self.names | other.names
+        both.local_names, both.equals = self.local_names | other.local_names, self.equals & other.equals
+        both.kind = self.kind if self.kind == other.kind else None
+        return both
+
+    def _require_own_apart(self) -> None:
+        for first, second in combinations(self.own, 2):
+            is_clash = letters(self.own[first]) & letters(self.own[second])
+            is_entry = self._is_entry_of(first, second) or self._is_entry_of(second, first)
+            if (is_clash or is_entry) and {first, second} != {"K", "kernel"}:
+                raise InputError(
+                    f"notation: {first} = {self.own[first]} and {second} = {self.own[second]} would be read as the "
+                    "same thing. Give one of them another letter."
+                )
+
+    def _is_entry_of(self, label: str, sequence: str) -> bool:
+        """Whether the one's symbol is the other's with an index, as c_1 is of c."""
+        return sequence in BY_FORM["item"] and any(
+            letter._replace(subscript="") in letters(self.own[sequence])
+            for letter in letters(self.own[label])
+            if letter.subscript.replace(" ", "").isdigit() or letter.subscript in _USUAL_INDICES
         )
-    return tex.strip()
+
+    def require_names_apart(self) -> None:
+        """Refuse a symbol in `own` that is also one of the user's names."""
+        for label, tex in self.own.items():
+            for other in sorted(self.names - self.own.keys()):
+                is_clash = letters(tex) & letters(usual_symbol(other))
+                if is_clash and not self.may_share(self.thing(label), Thing("user", other)):
+                    raise InputError(
+                        f"notation: {label} = {tex} would be read as your own {other}. "
+                        f"Give {label} another letter, or give {other} a notation too."
+                    )
+
+    def require_known(self, others: Iterable[str]) -> None:
+        """Refuse a name in `own` that is plainly a slip. `others` are further names that it may have.
+
+        A name that is like no known one passes, because another claim of the same file may have it.
+        """
+        known = {*DEFAULTS, *self.names, *self.local_names, *others}
+        for label in self.own:
+            if label in known or argument_names([label]):
+                continue
+            if label in _KEYS:
+                advice = f" Did you mean {_KEYS[label]!r}?"
+            elif label in CALLS or any(label in words for words in BY_FORM.values()):
+                raise InputError(f"notation: {label} is not printed as a symbol, so it cannot be given one.")
+            elif not label.isidentifier():
+                advice = " Write the bare name, as in gamma for gamma[t]."
+            else:
+                advice = suggestion(label, known)
+            if advice:
+                raise InputError(f"notation: nothing is called {label}.{advice}")

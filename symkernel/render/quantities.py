@@ -9,6 +9,7 @@ from symkernel.exact.scalars import is_zero
 from symkernel.render.arithmetic import applied, filled_in, item, length, matrix_tree, pulled_out
 from symkernel.render.document import Chain, Step, Table, equation
 from symkernel.render.notepad import Notepad, some_steps
+from symkernel.render.scopes import localised
 from symkernel.spaces.operators import as_vector
 from symkernel.spaces.trees import point_tree
 from symkernel.syntax.parser import parse
@@ -65,12 +66,13 @@ def _steps(pad: Notepad) -> None:
     if max(length(cell) for row in rows for cell in row) <= _LONGEST_CELL:
         header[1:1] = [point, outcome] if pad.setting.dimension == 1 else [outcome]
         rows = _rows(pad, header, steps)
+    t, point, prediction, variance = (localised(node, ["t"]) for node in (t, point, prediction, variance))
     pad.document.say(
         *("At step ", t, ", ridge regression on the earlier points predicts ", prediction, " at ", point),
         *(", with the variance ", variance, ":"),
         lead="The on-line steps.",
     )
-    pad.document.blocks.append(Table(header, rows, left_out))
+    pad.document.blocks.append(Table([localised(title, ["t"]) for title in header], rows, left_out))
 
 
 def _rows(pad: Notepad, header: list[Node], steps: list[int]) -> list[list[Node]]:

@@ -2,11 +2,10 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from symkernel.render.boxes import SCRIPT, STYLES, Piece, Pieces, glued, piece
+from symkernel.render.boxes import SCRIPT, Piece, Pieces, glued, piece
 
 # How tightly printed mathematics binds. A leading minus counts as a sum, and a big operator reaches to the right.
 LOGIC, RELATION, SUM, OPEN_RIGHT, PRODUCT, FRACTION, SCRIPTED, ATOM = range(8)
@@ -15,17 +14,11 @@ _FIRST_ROWS = 5
 _OVERHANG = 14
 _MOST_DIGITS, _END_DIGITS = 40, 6
 _BARS = {"|": (r"\lvert", r"\rvert"), r"\|": (r"\lVert", r"\rVert")}
-_SCRIPT_BODY = r"(\{.*\}|\\?\w+)"
 
 
 class Math(NamedTuple):
     pieces: Pieces
     level: int
-
-
-def _ends_in_script(tex: str, mark: str) -> bool:
-    """TeX refuses a second script of the same kind. A prime is a superscript."""
-    return bool(re.search(rf"(\{mark}{_SCRIPT_BODY}|')(\s*[_^]{_SCRIPT_BODY})?$", tex))
 
 
 class Typesetter:
@@ -75,14 +68,11 @@ class Typesetter:
         return Piece(f"{mark}{{{inner.tex}}}", inner.width * SCRIPT + 1) if inner.width < self.room / 2 else None
 
     def scripted(self, base: Pieces, script: Piece) -> Pieces:
+        """The base must have no script of this kind yet."""
         last = base[-1]
         if last.width + script.width > self.room:
             return self.fenced(base, script=script)
-        tex = last.tex
-        if _ends_in_script(tex, script.tex[0]):
-            # TeX drops the braces round a lone accented symbol, unless something else is inside them.
-            tex = "{" + tex + ("{}}" if tex.startswith(tuple(STYLES)) else "}")
-        return [*base[:-1], Piece(tex + script.tex, last.width + script.width, last.tall)]
+        return [*base[:-1], Piece(last.tex + script.tex, last.width + script.width, last.tall)]
 
     def matrix(self, rows: Sequence[Sequence[Pieces]], height: int, width: int) -> Piece:
         """Whole if it fits. Otherwise its first rows and columns, or only its size. `rows` may be just its corner."""

@@ -6,6 +6,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Iterator
 
 from symkernel.render.boxes import Piece, filled, glued, piece
+from symkernel.render.clashes import settled
 from symkernel.render.document import (
     Block,
     Chain,
@@ -21,7 +22,9 @@ from symkernel.render.document import (
 from symkernel.render.escaping import markdown_text, tex_text
 from symkernel.render.latex import Printer
 from symkernel.render.lines import INDENT, Line, broken
-from symkernel.syntax.tree import Node, substitute
+from symkernel.render.notation import EULER, default_of
+from symkernel.render.portable import portable
+from symkernel.syntax.tree import Node, name, rewrite, substitute
 
 # In points: our own page, and the narrowest that a fragment is likely to meet (the article class at 10 pt).
 PAGE_WIDTH, FRAGMENT_WIDTH = 480.0, 340.0
@@ -48,7 +51,7 @@ _NOTES = {
 class Writer(ABC):
     def __init__(self, document: Document, width: float) -> None:
         self.document, self.width = document, width
-        self.printer = Printer(document.notation, room=width * 0.72 - 2 * INDENT)
+        self.printer = Printer(settled(document), room=width * 0.72 - 2 * INDENT)
 
     @abstractmethod
     def escaped(self, text: str) -> str: ...
@@ -65,15 +68,38 @@ class Writer(ABC):
     @abstractmethod
     def grid(self, header: list[Piece], rows: list[list[Piece]]) -> str: ...
 
+    @abstractmethod
+    def formula(self, tex: str) -> str:
+        """Mathematics within a line of text."""
+
     page_break = ""
 
     def body(self, *, with_title: bool) -> str:
         parts = [self.heading(self.document.title, is_title=True)] if with_title and self.document.title else []
-        parts += [text for block in self.document.blocks for text in self._block(block)]
+        blocks = self.document.blocks
+        # The statement ends at the first heading, and any unusual symbols are explained there.
+        end = next(
+            (k for k, block in enumerate(blocks) if isinstance(block, Heading) and not block.is_title), len(blocks)
+        )
+        parts += [text for block in blocks[:end] for text in self._block(block)]
+        if changes := self.changed_symbols():
+            clauses = [f"{self.formula(tex)} stands for {self.escaped(meaning)}" for tex, meaning in changes]
+            parts.append(f"{self.bold('Symbols.')} To keep different things apart, {'; '.join(clauses)}.")
+        parts += [text for block in blocks[end:] for text in self._block(block)]
         if self.printer.abridged:
             notes = " ".join(note for kind, note in _NOTES.items() if kind in self.printer.abridged)
             parts += self._block(Paragraph([notes, " The values were computed and checked in full."], "Abridged."))
         return self.joined(parts)
+
+    def changed_symbols(self, *, with_names: bool = True) -> list[tuple[str, str]]:
+        """The new symbol and the meaning of each word that stepped aside, and of each of the user's names."""
+        found = []
+        for thing, tex in sorted(self.printer.notation.moved.items()):
+            if (default := default_of(thing)) and thing != EULER:
+                found.append((tex, default.meaning))
+            elif thing.role == "user" and with_names:
+                found.append((tex, thing.label))
+        return found
 
     def joined(self, parts: list[str]) -> str:
         return "\n\n".join(parts) + "\n"
@@ -92,7 +118,9 @@ class Writer(ABC):
             yield self.page_break
 
     def _inline(self, node: Node) -> str:
-        return " ".join(f"${line.tex}$" for line in filled(self.printer.at(node, flat=True), self.printer.room / 2))
+        return " ".join(
+            self.formula(line.tex) for line in filled(self.printer.at(node, flat=True), self.printer.room / 2)
+        )
 
     def _table(self, table: Table) -> str:
         """A grid, or a list of equations if that is too wide."""
@@ -102,17 +130,25 @@ class Writer(ABC):
         if sum(max(cell.width for cell in column) + _CELL_GAP for column in zip(header, *rows)) <= self.width:
             gap = [[piece(r"\vdots")] * len(header)] if table.left_out else []
             return self.grid(header, [*rows[:-1], *gap, *rows[-1:]])
-        index = table.header[0].label
         chains = [
-            Chain(substitute(title, {index: row[0]}), [Step("~" if is_rounded(cell) else "==", cell)])
+            Chain(_with_index(title, table.header[0], row[0]), [Step("~" if is_rounded(cell) else "==", cell)])
             for row in table.rows
             for title, cell in zip(table.header[1:], row[1:])
         ]
         return self.display(broken(self.printer, chains, self.width))
 
 
+def _with_index(title: Node, index: Node, value: Node) -> Node:
+    """The title of a column, for one row. A loop inside it that binds the same name keeps its variable."""
+    named = rewrite(title, lambda part: name(index.label) if part == index else part)
+    return substitute(named, {index.label: value})
+
+
 class TexWriter(Writer):
     page_break = r"\clearpage"
+
+    def formula(self, tex: str) -> str:
+        return f"${tex}$"
 
     def escaped(self, text: str) -> str:
         return tex_text(text)
@@ -147,6 +183,9 @@ class TexWriter(Writer):
 class MarkdownWriter(Writer):
     page_break = "---"
 
+    def formula(self, tex: str) -> str:
+        return f"${portable(tex)}$"
+
     def escaped(self, text: str) -> str:
         return markdown_text(text)
 
@@ -162,13 +201,12 @@ class MarkdownWriter(Writer):
             for left, right, why in lines
         ]
         if len(lines) == 1 and not lines[0].left and not lines[0].reason:
-            return f"$$\n{lines[0].right}\n$$"
-        return "$$\n\\begin{aligned}\n" + " \\\\\n".join(rows) + "\n\\end{aligned}\n$$"
+            return f"$$\n{portable(lines[0].right)}\n$$"
+        return "$$\n\\begin{aligned}\n" + " \\cr\n".join(map(portable, rows)) + "\n\\end{aligned}\n$$"
 
     def grid(self, header: list[Piece], rows: list[list[Piece]]) -> str:
         def line(cells: list[Piece]) -> str:
-            texts = (cell.tex.replace(r"\|", r"\Vert ").replace("|", r"\vert ").strip() for cell in cells)
-            return "| " + " | ".join(f"${text}$" for text in texts) + " |"
+            return "| " + " | ".join(self.formula(cell.tex) for cell in cells) + " |"
 
         return "\n".join([line(header), "|" + ":-:|" * len(header), *map(line, rows)])
 
@@ -185,3 +223,12 @@ def as_tex(document: Document, *, fragment: bool = False) -> str:
 
 def as_markdown(document: Document) -> str:
     return MarkdownWriter(document, PAGE_WIDTH).body(with_title=True)
+
+
+def as_display(document: Document) -> str:
+    """The document's chains as one `$$` display with nothing around it. Any notes are lines of the display."""
+    writer, chains = MarkdownWriter(document, PAGE_WIDTH), list(document.chains())
+    lines = broken(writer.printer, chains, PAGE_WIDTH) if chains else [Line("", r"\text{Nothing is fixed.}")]
+    notes = [rf"{tex} \text{{ stands for {meaning}.}}" for tex, meaning in writer.changed_symbols(with_names=False)]
+    notes += [rf"\text{{{note}}}" for kind, note in _NOTES.items() if kind in writer.printer.abridged]
+    return writer.display([*lines, *(Line("", note) for note in notes)])
