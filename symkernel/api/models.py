@@ -9,8 +9,8 @@ from symkernel.api.incoming import Reader
 from symkernel.api.kernel import Kernel, as_kernel, assembled, read_on
 from symkernel.api.problem import Problem
 from symkernel.claims import entries
+from symkernel.claims.dimension import input_dimension
 from symkernel.claims.goal import require_complete
-from symkernel.claims.setting import input_dimension
 from symkernel.errors import InputError, abridged
 from symkernel.files.storage import PathLike
 
@@ -52,14 +52,15 @@ class Ridge(Problem):
         *,
         inputs: Any = None,
         outcome: Any = None,
+        header: bool | int | None = None,
+        separator: str | None = None,
         decimal: str | None = None,
         ridge: Any = "a",
     ) -> Ridge:
-        """With the data of a CSV file, whose decimals are read exactly."""
+        """With the data of a CSV file, whose decimals are read exactly. `table` then says what was read."""
         kernel = as_kernel(kernel)
-        run: Ridge = assembled(
-            cls, [kernel], "kernel", data=path, inputs=inputs, outcome=outcome, decimal=decimal, ridge=ridge
-        )
+        keys = {"inputs": inputs, "outcome": outcome, "header": header, "separator": separator, "decimal": decimal}
+        run: Ridge = assembled(cls, [kernel], "kernel", data=path, ridge=ridge, **keys)
         run.kernel = kernel
         return run
 
@@ -140,7 +141,7 @@ class Ridge(Problem):
             return False
         if all(isinstance(row, list | tuple) for row in points):
             return True
-        return len(points) > 1 and input_dimension(self._problem) == 1
+        return len(points) > 1 and input_dimension(self._problem).fixed == 1
 
 
 class Ensemble(Problem):

@@ -15,6 +15,7 @@ from symkernel.api.from_sympy import CONNECTIVES, FUNCTIONS
 from symkernel.errors import InputError
 from symkernel.exact.constants import NumericCase
 from symkernel.exact.matrix import Matrix
+from symkernel.exact.piecewise import Piece, Piecewise
 from symkernel.exact.printing import tidy_factors
 from symkernel.exact.quotient import Quotient, symbol
 from symkernel.exact.ring import Generator, Polynomial, Ring
@@ -39,6 +40,8 @@ class ToSympy:
             return sympy.ImmutableMatrix(value.height, value.width, list(map(self.value, value.entries)))
         if isinstance(value, list):
             return list(map(self.value, value))
+        if isinstance(value, Piecewise):
+            return sympy.Piecewise(*map(self._piece, value.pieces))
         if type(value) is not Quotient:
             return _rational(value) if type(value) is fmpq else value
         constant, factors = tidy_factors(value)
@@ -46,6 +49,10 @@ class ToSympy:
         if len(factors) == 1 and factors[0][1] == 1:
             return _polynomial(value.ring, factors[0][0] * constant, generators)
         return sympy.Mul(_rational(constant), *(_polynomial(value.ring, f, generators) ** e for f, e in factors))
+
+    def _piece(self, piece: Piece) -> tuple[Any, Any]:
+        conditions = [_RELATIONS[each.relation](self.value(each.value), 0) for each in piece.conditions]
+        return sympy.nan if piece.value is None else self.value(piece.value), sympy.And(*conditions)
 
     def _generator(self, generator: Generator) -> Any:
         if generator.kind == "root":

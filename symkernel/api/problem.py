@@ -20,11 +20,12 @@ from symkernel.claims.claim import Claim
 from symkernel.claims.evaluation import setting_of
 from symkernel.claims.goal import Goal, prepare
 from symkernel.claims.setting import Setting
-from symkernel.claims.showing import Shown, show
+from symkernel.claims.showing import Shown, show, whole_value
 from symkernel.errors import InputError
 from symkernel.exact.matrix import Matrix
 from symkernel.exact.threads import rare_collections
 from symkernel.files.problem_files import Job, as_toml, normal_keys, read_job, read_keys
+from symkernel.files.record import Table
 from symkernel.files.storage import PathLike, write
 from symkernel.render.display import problem_math
 from symkernel.render.text import shortened
@@ -77,6 +78,11 @@ class Problem:
         """FLINT's objects do not pickle, and what they hold can be computed again."""
         return vars(self) | {"_settings": {}}
 
+    @property
+    def table(self) -> Table | None:
+        """Which lines and columns of a file the data came from, if they came from one."""
+        return self._job.table
+
     def _setting(self, goal: Goal) -> Setting:
         if goal.dimension not in self._settings:
             self._settings[goal.dimension] = setting_of(self._problem, goal.dimension)
@@ -85,7 +91,7 @@ class Problem:
     def value(self, expression: Any, *, digits: int = 15) -> Any:
         """The expression as SymPy: exact, or else a Float whose `digits` are all certified.
 
-        A symbolic value is that for almost all values of the symbols; `show` names the exceptions.
+        Where some values of the symbols are exceptions to its formula, it is a `Piecewise`.
         """
         reader = Reader(self._symbols)
         problem, plain = self._with_expression(reader, expression)
@@ -95,7 +101,8 @@ class Problem:
         """The expression's exact value, its certified digits, and the conditions under which it is valid."""
         reader = Reader(self._symbols)
         problem, plain = self._with_expression(reader, expression)
-        shown = problem._shown(plain, _digit_count(digits))
+        goal = problem._goal(plain)
+        shown = show(goal, problem._problem, problem._setting(goal), _digit_count(digits))
         exact = None if shown.exact is None else ToSympy(reader.symbols.by_name).value(shown.value)
         return Value(exact, shown.decimal, shown.conditions)
 
@@ -113,12 +120,15 @@ class Problem:
         narrower._read(self._problem.table(), Reader(reader.symbols))
         return narrower
 
+    def _goal(self, expression: Any, symbols: Iterable[str] = (), hypotheses: Sequence[Node] = ()) -> Goal:
+        claim = Claim(expression, assume=list(hypotheses))
+        return prepare(claim, self._problem, symbols=symbols, others=[Claim(Node("list", self._problem.assume))])
+
     def _shown(
         self, expression: Any, digits: int, symbols: Iterable[str] = (), hypotheses: Sequence[Node] = ()
     ) -> Shown:
-        claim = Claim(expression, assume=list(hypotheses))
-        goal = prepare(claim, self._problem, symbols=symbols, others=[Claim(Node("list", self._problem.assume))])
-        return show(goal, self._problem, self._setting(goal), digits)
+        goal = self._goal(expression, symbols, hypotheses)
+        return whole_value(goal, self._problem, self._setting(goal), digits)
 
     def _value(self, reader: Reader, expression: Any, symbols: Collection[str] = (), digits: int = 15) -> Any:
         digits = _digit_count(digits)

@@ -64,7 +64,7 @@ def find_header(lines: Sequence[Line], shape: Shape, wanted: Sequence[str], *, i
 
 
 def _first_row(lines: Sequence[Line], shape: Shape) -> int:
-    """The place of the first line that cannot be a title: a complete row, or a faulty one that is as wide as the rest."""
+    """The place of the first line that cannot be a title: a complete row, or a faulty one as wide as the rest."""
     has_header = False
     for place, line in enumerate(lines):
         if is_marked(line) and (shape.is_comment(line) or 0 in shape.numeric):
