@@ -47,7 +47,7 @@ def _fixed(problem: Problem, values: Values) -> core.Problem:
 def _view(problem: Problem, over: Any, samples: Any, along: Any, at: Any) -> View:
     reader = Reader()
     view = View(reader.data(over), reader.plain(samples), reader.plain(along), reader.data(at))
-    return view._replace(columns=problem._job.columns)
+    return view._replace(table=problem.table)
 
 
 def _name(reader: Reader, symbol: Any) -> str:

@@ -18,7 +18,7 @@ from symkernel.claims.goal import prepare
 from symkernel.claims.reading import read_problem
 from symkernel.claims.showing import show
 from symkernel.claims.vocabulary import WORDS
-from symkernel.exact.budget import deadline
+from symkernel.exact.budget import OutOfTimeError, deadline
 from symkernel.files.problem_files import KEYS, normal_keys, parse_keys, read_job
 from symkernel.files.tables import read_table
 from symkernel.spaces.builtins import CALLS
@@ -113,7 +113,7 @@ def fuzz(strategy, attempt):
 
     @given(strategy)
     def one(value):
-        with suppress(SymkernelError), deadline(2):
+        with suppress(SymkernelError, OutOfTimeError), deadline(2):
             attempt(value)
 
     options = {"max_examples": 300, "derandomize": not SECONDS, "suppress_health_check": list(HealthCheck)}

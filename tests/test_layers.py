@@ -54,7 +54,8 @@ def test_a_folder_imports_only_from_those_before_it(nodes):
         for layer, file, node in nodes
         if layer in ORDER
         for module in imported(node)
-        if module.startswith((".", "symkernel.")) and module.split(".")[1] not in ORDER[: ORDER.index(layer) + 1]
+        if module.startswith((".", "symkernel."))
+        and module.split(".")[1] not in ["__version__", *ORDER[: ORDER.index(layer) + 1]]
     ]
     assert upward == []
 

@@ -11,6 +11,7 @@ from symkernel.api.incoming import Reader
 from symkernel.api.kernel import Kernel, as_kernel, as_sympy_matrix, assembled
 from symkernel.api.problem import Problem
 from symkernel.claims import entries
+from symkernel.errors import UndecidedError
 from symkernel.spaces.arguments import swapped
 from symkernel.syntax.tree import Node, number, product_of, sum_of
 
@@ -28,7 +29,10 @@ class RKHS:
 
     @property
     def dim(self) -> int:
-        return int(self.kernel.value("dim"))
+        found = self.kernel.value("dim")
+        if not found.is_Integer:
+            raise UndecidedError(f"the dimension depends on the symbols: {found}. Say which with assume or values")
+        return int(found)
 
     @property
     def basis(self) -> list[Any]:

@@ -23,7 +23,8 @@ from symkernel.spaces.families import FAMILIES, with_families
 from symkernel.spaces.unrolling import unrolled
 from symkernel.syntax.numerals import float_value, looks_like_date, numeral
 from symkernel.syntax.parser import is_name, parse
-from symkernel.syntax.tree import Node, free_uses, number
+from symkernel.syntax.tree import Node, free_uses, literal, number
+from symkernel.syntax.unparser import unparse
 
 Item = TypeVar("Item")
 _FLOAT_DIGITS = 15
@@ -212,9 +213,10 @@ def named(value: object, read: Callable[[Any], Item]) -> dict[str, Item]:
 
 
 def count(value: object, lowest: int, highest: int) -> int:
-    found = rational(value)
+    found = literal(value) if isinstance(value, Node) else rational(value)
     if found is None or found.q != 1 or not lowest <= found <= highest:
-        raise InputError(f"a whole number from {lowest} to {highest:,} is needed, not {abridged(str(value))}.")
+        shown = unparse(value) if isinstance(value, Node) else str(value)
+        raise InputError(f"a whole number from {lowest} to {highest:,} is needed, not {abridged(shown)}.")
     return int(found.p)
 
 

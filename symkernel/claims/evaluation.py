@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 
 from flint import fmpq
 
+from symkernel.claims.conditionals import asks_at_each_point, in_pieces
 from symkernel.claims.dimension import OpenDimensionError
 from symkernel.claims.problem import Problem
 from symkernel.claims.setting import KernelCache, Setting
@@ -115,6 +116,9 @@ class ClaimEvaluator(Evaluator):
                 self._names[key] = self._called(word, node)
             return self._names[key]
         return self._called(word, node)
+
+    def _if(self, node: Node) -> Value:
+        return in_pieces(self, node) if asks_at_each_point(self, node.children[1]) else super()._if(node)
 
     def _called(self, word: Word, node: Node) -> Value:
         arguments = [self.value(child) for child in node.children]

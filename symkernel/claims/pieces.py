@@ -9,7 +9,10 @@ from __future__ import annotations
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
+from functools import partial
 from typing import Any, NamedTuple
+
+from flint import fmpq
 
 from symkernel.claims.shapes import leaves, mapped, outline
 from symkernel.errors import UndecidedError, UndefinedError
@@ -19,11 +22,13 @@ from symkernel.exact.elementary import renamed, substitute
 from symkernel.exact.exploration import DependsError, GenericCase
 from symkernel.exact.piecewise import Condition, Piece, Piecewise
 from symkernel.exact.printing import scalar_text
-from symkernel.exact.quotient import Quotient, Scalar
+from symkernel.exact.quotient import ZERO, Quotient, Scalar, coefficients_in, generator_value, lowest_terms
 from symkernel.exact.relations import tidied
 from symkernel.exact.scalars import is_zero
 
 _MOST_BRANCHES = 5_000
+# It is told what some of the symbols equal, which keeps its formulas short.
+Compute = Callable[[Mapping[str, Scalar]], Any]
 
 
 class OutsideDomainError(Exception):
@@ -61,7 +66,7 @@ class Splitter:
         self._undefined: UndefinedError | None = None
         self.conditions: list[Constraint] = []
 
-    def value(self, compute: Callable[[], Any]) -> Any:
+    def value(self, compute: Compute) -> Any:
         """Raises UndefinedError if the value is nowhere defined."""
         for _ in range(_MOST_BRANCHES):
             require_time()
@@ -75,13 +80,13 @@ class Splitter:
     def _has_variable(self, constraint: Constraint) -> bool:
         return not constraint.ring.symbols.isdisjoint(self._variables)
 
-    def _visit(self, region: _Region, compute: Callable[[], Any], case: GenericCase) -> None:
+    def _visit(self, region: _Region, compute: Compute, case: GenericCase) -> None:
         constraints, general = region
         is_on_symbols = bool(constraints) and not self._has_variable(constraints[-1])
-        if is_on_symbols and not all(map(_is_defined, leaves(general))):
+        if is_on_symbols and not all(_is_defined(leaf, constraints) for leaf in leaves(general)):
             return  # the general formula has a pole here, which nobody can take for a value
         try:
-            value = compute()
+            value = compute(_solutions([c for c in constraints if not self._has_variable(c)]))
         except DependsError as error:
             if not self._has_variable(error.constraint):
                 raise
@@ -97,6 +102,7 @@ class Splitter:
         exceptions = case.conditions()
         if value is not None:
             self._branches.append(self._branch(region, value))
+            value = self._branches[-1].value
         for condition in exceptions:
             if self._has_variable(condition) or (self._on_symbols and value is not None):
                 self._pending.append(_Region((*constraints, condition.negated()), general if value is None else value))
@@ -109,9 +115,9 @@ class Splitter:
             return _Branch(constraints, value, [True] * len(leaves(value)))
         if outline(value) != outline(general):
             raise DependsError(constraints[-1])
-        differs = [not _is_same(own, other) for own, other in zip(leaves(value), leaves(general))]
-        fixed = _fixed_by(constraints)
-        return _Branch(constraints, mapped(lambda leaf: substitute(leaf, fixed), value) if fixed else value, differs)
+        value = _reduced(mapped(lowest_terms, value), constraints)
+        differs = [not _is_same(own, other, constraints) for own, other in zip(leaves(value), leaves(general))]
+        return _Branch(constraints, value, differs)
 
     def _assembled(self) -> Any:
         # A region was visited before its exceptions, and the first piece that applies must be the most special.
@@ -159,23 +165,45 @@ def _text(piece: Piece) -> str | None:
     return None if piece.value is None else scalar_text(piece.value)
 
 
-def _is_defined(leaf: Any) -> bool:
-    """Whether a formula has a value in the current case. Computing it afresh asks about each of its divisors."""
+def _is_defined(leaf: Any, constraints: Sequence[Constraint]) -> bool:
+    """Whether a formula has a value in the current case: no divisor vanishes, and each atom is defined."""
+    if type(leaf := lowest_terms(leaf)) is not Quotient:
+        return True
     try:
-        substitute(leaf, {})
+        for generator in leaf.ring.generators:
+            substitute(generator_value(generator), {})
     except UndefinedError:
         return False
-    return True
+    divisors = [Quotient(leaf.ring, factor) for factor, exponent in leaf.factors if exponent < 0]
+    return not any(map(is_zero, _reduced(divisors, constraints)))
 
 
-def _is_same(own: Any, general: Any) -> bool:
-    return isinstance(own, bool) or (_is_defined(general) and is_zero(own - general))
+def _is_same(own: Any, general: Any, constraints: Sequence[Constraint]) -> bool:
+    """Whether the general formula gives the region's own value, which is already reduced."""
+    if isinstance(own, bool):
+        return True
+    return _is_defined(general, constraints) and is_zero(own - _reduced(lowest_terms(general), constraints))
 
 
-def _fixed_by(constraints: Sequence[Constraint]) -> dict[str, Scalar]:
-    """The symbols that an equation such as `x - 1 == 0` gives a value."""
-    return {
-        ring.generators[0].text: -polynomial[0] / polynomial[1]
-        for ring, polynomial, signs, _ in constraints
-        if signs == NULL and ring.is_line and not ring.has_atoms and polynomial.degree() == 1
-    }
+def _reduced(value: Any, constraints: Sequence[Constraint]) -> Any:
+    solutions = _solutions(constraints)
+    return mapped(partial(substitute, symbols=solutions), value) if solutions else value
+
+
+def _solutions(constraints: Sequence[Constraint]) -> dict[str, Scalar]:
+    """The symbols that equations such as `x - 1 == 0` and `u - v == 0` can be solved for, in terms of the others."""
+    found: dict[str, Scalar] = {}
+    for ring, polynomial, signs, _ in constraints:
+        if signs == NULL and (solution := _solution(renamed(Quotient(ring, polynomial), found))):
+            found = {label: renamed(value, solution) for label, value in found.items()} | solution
+    return found
+
+
+def _solution(polynomial: Scalar) -> dict[str, Scalar]:
+    """A symbol and the value at which it makes the polynomial vanish, if one needs no division by another symbol."""
+    if type(polynomial) is Quotient and not polynomial.ring.has_atoms:
+        for label in sorted(polynomial.ring.symbols, reverse=True):
+            terms = coefficients_in(polynomial, [label])
+            if max(terms) == (1,) and type(slope := terms[(1,)]) is fmpq:
+                return {label: terms.get((0,), ZERO) * (-1 / slope)}
+    return {}

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable, Mapping
 from contextlib import suppress
 from dataclasses import replace
 from typing import Any, NamedTuple
@@ -9,6 +10,7 @@ from typing import Any, NamedTuple
 from flint import arb, fmpq
 
 from symkernel.claims.deciding import closed_outcome, evaluator_for, outcomes
+from symkernel.claims.evaluation import setting_of
 from symkernel.claims.goal import Goal
 from symkernel.claims.pieces import OutsideDomainError, Splitter
 from symkernel.claims.problem import Problem
@@ -21,10 +23,11 @@ from symkernel.exact.constants import at_rising_precision, certified_digits
 from symkernel.exact.lazy import LazyMatrix
 from symkernel.exact.matrix import Matrix, RationalMatrix, from_rows
 from symkernel.exact.piecewise import Piecewise
-from symkernel.exact.printing import constraint_text, scalar_text
+from symkernel.exact.printing import constraint_text, scalar_text, sympy_text
 from symkernel.exact.quotient import Quotient, Scalar, symbol
 from symkernel.exact.relations import tidied
 from symkernel.exact.threads import rare_collections
+from symkernel.spaces.arguments import argument_names
 from symkernel.spaces.domain import Domain
 from symkernel.spaces.function import Function
 from symkernel.spaces.kernel import Kernel
@@ -52,7 +55,18 @@ class Shown(NamedTuple):
 
     @property
     def exact(self) -> str | None:
-        return None if arb in map(type, leaves(self.value)) else _text(mapped(_scalar_text, self.value))
+        return self._written(scalar_text)
+
+    @property
+    def for_sympy(self) -> str | None:
+        """`exact`, with any symbol spelled out whose name SymPy would take for one of its own."""
+        return self._written(sympy_text)
+
+    def _written(self, text_of: Callable[[Scalar], str]) -> str | None:
+        def written(leaf: Scalar | Piecewise) -> str:
+            return leaf.written(text_of) if isinstance(leaf, Piecewise) else text_of(leaf)
+
+        return None if arb in map(type, leaves(self.value)) else _text(mapped(written, self.value))
 
     @property
     def decimal(self) -> str | None:
@@ -61,10 +75,6 @@ class Shown(NamedTuple):
 
 class _NeedsSymbolsError(Exception):
     """A function is shown as a formula, which only a symbolic case can give."""
-
-
-def _scalar_text(value: Scalar | Piecewise) -> str:
-    return value.written(scalar_text) if isinstance(value, Piecewise) else scalar_text(value)
 
 
 def _text(value: Any) -> str:
@@ -144,8 +154,9 @@ def _doubts_about_the_gram_matrix(goal: Goal, problem: Problem, setting: Setting
 def _evaluated(goal: Goal, problem: Problem, setting: Setting, digits: int, *, on_symbols: bool) -> Shown:
     goal = _without_semidefiniteness(goal)
 
-    def compute() -> Any:
-        return _concrete(evaluator_for(goal.conclusion, goal, setting).value(goal.conclusion), setting)
+    def compute(solutions: Mapping[str, Scalar]) -> Any:
+        own = _with_solutions(goal, setting, solutions) if solutions else setting
+        return _concrete(evaluator_for(goal.conclusion, goal, own).value(goal.conclusion), own)
 
     def exactly(pieces: list[list[Constraint]], conditions: list[str]) -> Shown:
         names = zip(Domain(None, setting.dimension).symbol_names(), coordinate_names(setting.dimension))
@@ -159,13 +170,23 @@ def _evaluated(goal: Goal, problem: Problem, setting: Setting, digits: int, *, o
     if outcome.result != "true":
         raise _failure(outcome.result, outcome.detail)
     try:
-        enclosed = at_rising_precision(lambda: _with_digits(mapped(tidied, compute()), digits), start=4 * digits)
+        enclosed = at_rising_precision(lambda: _with_digits(mapped(tidied, compute({})), digits), start=4 * digits)
     except _NeedsSymbolsError:
         return exactly([[]], [])
     if enclosed.exact is None and is_small(setting):
         with suppress(UndecidedError):
             return enclosed._replace(value=exactly([[]], []).value)
     return enclosed
+
+
+def _with_solutions(goal: Goal, setting: Setting, solutions: Mapping[str, Scalar]) -> Setting:
+    """The setting with some symbols written in terms of the others."""
+    trees = {label: parse(scalar_text(value)) for label, value in solutions.items() if label in setting.symbols}
+    # Inside a kernel, a symbol called y1 would be taken for a coordinate. Its equation holds without our help.
+    values = {label: tree for label, tree in trees.items() if not argument_names([label, *tree.free])}
+    solved = setting_of(replace(setting.problem, values=values), goal.dimension)
+    solved.unknown = lambda label: solutions.get(label, symbol(label))
+    return solved
 
 
 def is_small(setting: Setting, most_rational: int = _EXACT_IF_RATIONAL_UP_TO) -> bool:

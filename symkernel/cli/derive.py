@@ -11,7 +11,7 @@ from symkernel.cli.progress import progress
 from symkernel.cli.verdicts import exit_status
 from symkernel.errors import InputError
 from symkernel.render.derivation import derive
-from symkernel.render.document import Document, Heading
+from symkernel.render.document import combined
 from symkernel.render.saving import require_format, save
 from symkernel.render.writers import as_tex
 
@@ -26,10 +26,7 @@ def run(options: Namespace) -> int:
     for claim in job.claims:
         with progress(claim.text):
             results.append(derive(claim, job, notation=pairs("notation", options.notation or []), seconds=seconds))
-    document = results[0][1]
-    if len(results) > 1:
-        blocks = [block for _, part in results for block in (Heading(part.title, is_title=True), *part.blocks)]
-        document = Document("", blocks, document.notation)
+    document = combined([part for _, part in results]) if len(results) > 1 else results[0][1]
     if options.output:
         path = save(document, options.output, fragment=options.fragment)
         for verdict, _ in results:

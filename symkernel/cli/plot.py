@@ -61,7 +61,7 @@ def _default_kind(job: Job, options: Namespace) -> str:
 
 def _charts(kind: str, job: Job, options: Namespace) -> list[Chart]:
     problem, log = job.problem, None if options.scale is None else options.scale == "log"
-    view = View(options.over, options.samples, options.along, options.at, job.columns)
+    view = View(options.over, options.samples, options.along, options.at, job.table)
     if kind == "fit":
         return [fit_chart(problem, view, noise=bool(options.noise))]
     if kind == "ensemble":

@@ -115,17 +115,17 @@ def _value(
     goal: Goal, problem: Problem, setting: Setting | None, digits: int, shorten: Shorten, seconds: float | None
 ) -> tuple[dict[str, Any], str]:
     try:
-        exact, decimal, conditions = bounded(partial(_texts, goal, problem, setting, digits), seconds)
+        exact, for_sympy, decimal, conditions = bounded(partial(_texts, goal, problem, setting, digits), seconds)
     except (UndecidedError, OutOfTimeError) as error:
         reason = "time ran out" if isinstance(error, OutOfTimeError) else str(error)
         unknown: dict[str, Any] = {"exact": None, "decimal": None, "conditions": [], "reason": reason}
         return unknown, f"{goal.claim.text} is undecided: {reason}."
     text = value_text(goal.claim.text, exact, decimal, conditions, shorten)
-    return {"exact": exact, "decimal": decimal, "conditions": conditions}, text
+    return {"exact": for_sympy, "decimal": decimal, "conditions": conditions}, text
 
 
 def _texts(
     goal: Goal, problem: Problem, setting: Setting | None, digits: int
-) -> tuple[str | None, str | None, Sequence[str]]:
+) -> tuple[str | None, str | None, str | None, Sequence[str]]:
     shown = show(goal, problem, setting or setting_of(problem, goal.dimension), digits)
-    return shown.exact, shown.decimal, shown.conditions
+    return shown.exact, shown.for_sympy, shown.decimal, shown.conditions

@@ -14,8 +14,8 @@ _FACTORED_TERMS = 60
 _SYMBOL = re.compile(r"\b[^\W\d]\w*\b(?!\()")
 # SymPy has some 900 names of its own. These are known not to be among them, and any other may be.
 _FREE_IN_SYMPY = re.compile(
-    r"(?!(?:[EINOQS]|E1)$)[^\W\d](?:[0-9]*|_\w*)"
-    r"|(?:alpha|delta|epsilon|eta|theta|kappa|lam|lamda|mu|nu|xi|rho|sigma|tau|phi|psi|omega|ell)(?:[0-9]*|_\w*)"
+    r"(?!(?:[EINOQS]|E1)$)[^\W\d](?:_?[0-9]*|_\w)"
+    r"|(?:alpha|delta|epsilon|eta|theta|kappa|lam|lamda|mu|nu|xi|rho|sigma|tau|phi|psi|omega|ell)(?:_?[0-9]*|_\w)"
 )
 
 

@@ -21,7 +21,7 @@ from symkernel.errors import InputError, LimitError, abridged, suggestion
 from symkernel.files.record import Table
 from symkernel.files.separators import read_separator
 from symkernel.files.storage import PathLike, read_text
-from symkernel.files.tables import Columns, Data, read_table
+from symkernel.files.tables import Data, read_table
 
 TABLE_KEYS = ("inputs", "outcome", "header", "separator", "decimal")
 KEYS = (*READERS, "data", *TABLE_KEYS, "claims", "show", "drop", "size", "notation")
@@ -38,11 +38,6 @@ class Job(NamedTuple):
     data: str | None
     notation: Mapping[str, str]
     table: Table | None
-
-    @property
-    def columns(self) -> Columns | None:
-        """The names of the table's inputs and outcome, if a table was read."""
-        return None if self.table is None else Columns(self.table.inputs, self.table.outcome)
 
 
 def read_keys(path: PathLike) -> dict[str, Any]:
@@ -165,19 +160,11 @@ def _header(value: object) -> bool | int | None:
     return int(word)
 
 
-def as_toml(keys: Mapping[str, Any], *, ascii: bool = False) -> str:
-    """The problem file for keys whose values are text, and lists and tables of text.
-
-    With `ascii`, other characters are written as TOML's escapes, so that the file survives a stream of any encoding.
-    """
+def as_toml(keys: Mapping[str, Any]) -> str:
+    """The problem file for keys whose values are text, and lists and tables of text."""
     text = "".join(f"{_toml_key(key)} = {_toml(value)}\n" for key, value in keys.items())
-    # Such characters occur only between quotes. TOML forbids a bare DEL there, which JSON leaves as it is.
-    return re.sub(r"[^\x00-\x7e]" if ascii else r"[\x7f\xa0]", _escape, text)
-
-
-def _escape(character: re.Match[str]) -> str:
-    code = ord(character[0])
-    return f"\\u{code:04X}" if code <= 0xFFFF else f"\\U{code:08X}"
+    # TOML forbids a bare DEL, which JSON leaves as it is, and our reader takes a bare no-break space for a space.
+    return text.replace("\x7f", r"\u007F").replace("\xa0", r"\u00A0")
 
 
 def _toml_key(key: str) -> str:

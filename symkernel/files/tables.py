@@ -19,13 +19,6 @@ from symkernel.files.separators import SPACES, hides_separator
 from symkernel.files.shape import has_number
 
 
-class Columns(NamedTuple):
-    """The names of the columns that were used."""
-
-    inputs: tuple[str, ...]
-    outcome: str | None
-
-
 class Data(NamedTuple):
     points: list[list[fmpq]]
     outcomes: list[fmpq] | None

@@ -23,7 +23,7 @@ def settled(document: Document) -> Notation:
     notation, formulas = copy(document.notation), list(document.formulas())
     if any("where" in formula.free for formula in formulas):
         # In a changed problem, the first outcome need no longer be y1.
-        notation.equals = frozenset()
+        notation.coinciding = frozenset()
     refused: dict[Thing, set[str]] = defaultdict(set)
     while True:
         # Only the printer knows all that it prints, such as the T over a sum. With no margin it leaves out least.

@@ -89,7 +89,7 @@ def default_of(thing: Thing) -> Default | None:
 class Notation:
     """`own` is the user's LaTeX for names. `symbols` are the real symbols: any other x1, x2, … are coordinates.
 
-    `names` are the user's macros and givens, and `local_names` a theorem's. Each pair in `equals` has one value, as
+    `names` are the user's macros and givens, and `local_names` a theorem's. Each pair in `coinciding` has one value, as
     the symbol y1 and the first outcome may, and so it can share a symbol. `moved` holds the things that have stepped
     aside on one page, with their new symbols.
     """
@@ -108,7 +108,7 @@ class Notation:
         self.local_names = frozenset(local_names)
         self.kind = kind
         self.own = {label: checked(label, tex) for label, tex in (own or {}).items()}
-        self.equals: frozenset[frozenset[Thing]] = frozenset()
+        self.coinciding: frozenset[frozenset[Thing]] = frozenset()
         self.moved: Mapping[Thing, str] = {}
         self._require_own_apart()
 
@@ -163,13 +163,13 @@ class Notation:
 
     def may_share(self, first: Thing, second: Thing) -> bool:
         pair = frozenset([first, second])
-        return len(pair) == 1 or pair == _KERNELS or pair in self.equals
+        return len(pair) == 1 or pair == _KERNELS or pair in self.coinciding
 
     def joined(self, other: Notation) -> Notation:
         """The notation of a page that holds two claims about one problem."""
         both = copy(self)
         both.symbols, both.names = self.symbols | other.symbols, self.names | other.names
-        both.local_names, both.equals = self.local_names | other.local_names, self.equals & other.equals
+        both.local_names, both.coinciding = self.local_names | other.local_names, self.coinciding & other.coinciding
         both.kind = self.kind if self.kind == other.kind else None
         return both
 

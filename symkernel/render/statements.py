@@ -41,7 +41,7 @@ def notation_for(goal: Goal | None, problem: Problem, own: Mapping[str, str] | N
     if goal and isinstance(goal.claim, Theorem):
         local_names = {*goal.claim.let, *goal.given}
     notation = Notation(own, symbols=symbols, names=names, local_names=local_names, kind=(goal or problem).kind)
-    notation.equals = frozenset(
+    notation.coinciding = frozenset(
         frozenset([Thing("word", word), Thing("user", label)]) for word, label in _equals(problem, notation)
     )
     notation.require_names_apart()

@@ -79,10 +79,9 @@ def test_a_format_is_named_whatever_the_suffix(tmp_path, kind):
 
 @settings(derandomize=True)
 @given(st.dictionaries(st.text(max_size=4), st.lists(st.text('λ𝜆é\\u"\x7f\xa0\n') | st.text(), max_size=2), max_size=3))
-def test_toml_reads_back_equal_in_ascii_too(table):
+def test_toml_reads_back_equal(table):
     keys = {"let": table}
     assert tomllib.loads(as_toml(keys)) == keys
-    assert tomllib.loads(as_toml(keys, ascii=True).encode("ascii").decode()) == keys
 
 
 @posix

@@ -212,7 +212,7 @@ def test_the_record_names_every_line_and_column(tmp_path):
     job = read_job({"kernel": "x*y", "data": tmp_path / "t.csv", "inputs": "x"})
     skipped = ((1, "title"), (2, "comment"), (4, "units"), (8, "comment"), (10, "note"))
     assert job.table == Table("t.csv", (5, 7, 9), 3, ("x",), "y", skipped, ("id", "z"))
-    assert job.columns == (("x",), "y")
+    assert (job.table.inputs, job.table.outcome) == (("x",), "y")
     assert job.data == (
         "t.csv: 3 rows; inputs: x; outcome: y; unused: id, z; read from lines 5-9, header on line 3; "
         "skipped: line 1 (title), lines 2, 8 (comment), line 4 (units), line 10 (note)"

@@ -45,7 +45,7 @@ def test_each_false_variant_is_found_no_larger_than_listed(name):
         ("all(d[t] > 0 for t in steps)", {"kernel", "points", "outcomes", "ridge"}),
         ("det(G) > 0", {"kernel", "points"}),
         ("Je < Jm", {"kernels", "points", "target"}),
-        ("dim <= 1", {"kernel"}),
+        ("dim <= 1", {"kernel", "input_dim"}),
         (Claim("regret <= 0", let={"regret": "loss - objective"}), {"kernel", "points", "outcomes", "ridge", "let"}),
         (Claim("loss <= c", assume="c > 3"), {"kernel", "points", "outcomes", "ridge", "assume", "values"}),
     ],

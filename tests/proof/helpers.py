@@ -8,7 +8,7 @@ from flint import fmpq
 from symkernel import Problem
 from symkernel.claims.catalogue import as_claim
 from symkernel.errors import UndecidedError
-from symkernel.exact.budget import deadline
+from symkernel.exact.budget import OutOfTimeError, deadline
 from symkernel.hunt.instance import Field, Instance
 from symkernel.hunt.proposals import Proposer, batch
 from symkernel.proof.general import general_proof
@@ -40,7 +40,7 @@ def proof_in(field, size=None, seconds=None):
             if size is None:
                 return general_proof(field.goal, field.problem)
             return by_unknowns(field.goal, field.problem, size)
-    except (StuckError, VacuousError, UndecidedError):
+    except (StuckError, VacuousError, UndecidedError, OutOfTimeError):
         return None
 
 

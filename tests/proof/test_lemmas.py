@@ -12,9 +12,10 @@ from sympy import QQ, Matrix, Rational
 from sympy.polys.matrices import DomainMatrix
 
 from symkernel import Claim, Ensemble, Kernel, Problem, Ridge, check
-from symkernel.proof import solver
-from symkernel.render.proofs import LEMMA_STATEMENTS
+from symkernel.proof.lemmas import DEFINITIONS, LEMMAS
 from symkernel.syntax.parser import parse
+from symkernel.syntax.unparser import unparse
+from tests.proof.helpers import proof_of
 
 SIZES = [1, 2, 3]
 each_size = pytest.mark.parametrize("size", SIZES)
@@ -104,20 +105,6 @@ def true_at(text, **values):
 NUMBERS = ["-3", "0", "1/1000", "1/2", "1", "2", "50"]
 
 
-@pytest.mark.parametrize("function", ["log", "exp", "sqrt", "pi"])
-def test_the_axioms_given_to_the_solver(function):
-    assert set(solver._AXIOMS) == {"log", "exp", "sqrt", "pi"}
-    for u in NUMBERS:
-        assert true_at(solver._AXIOMS[function], u=u, v="pi" if function == "pi" else f"{function}({u})"), u
-
-
-def test_the_relations_between_logarithms():
-    for u, r in product(NUMBERS, repeat=2):
-        values = {"u": u, "r": r, "v": f"log({u})", "s": f"log({r})"}
-        assert true_at(solver._RATIO, **values), (u, r)
-        assert true_at(solver._PRODUCT, **values, w=f"({u})*({r})", z=f"log(({u})*({r}))"), (u, r)
-
-
 def runs():
     """Gram matrices of every rank, with the ridge open."""
     draw = Random(1)
@@ -126,17 +113,33 @@ def runs():
         yield Problem(gram=(factor * factor.T).tolist(), outcomes=[draw.randint(-9, 9) for _ in range(4)])
 
 
-@pytest.mark.parametrize("lemma", sorted(LEMMA_STATEMENTS))
-def test_each_lemma_as_it_is_printed(lemma):
-    for text in LEMMA_STATEMENTS[lemma][1]:
-        free = parse(text).free
-        if "u" in free:
-            assert all(true_at(text, u=u, v=v) for u, v in product(NUMBERS[2:], repeat=2)), text
-        elif "members" in free:
-            assert check(text, Ensemble(["1 + x*y", "2 + x*y"], [1], "x", weights=["c", "1 - c"])), text
+@pytest.mark.parametrize("lemma", [*LEMMAS.values(), DEFINITIONS], ids=[*LEMMAS, "definitions"])
+def test_each_lemma_of_the_table_is_true(lemma):
+    for statement in lemma.statements:
+        text = unparse(lemma._replace(statements=(statement,)).at())
+        if statement.free & {"u", "pi"}:
+            for u, v in product(NUMBERS, repeat=2):
+                assert true_at(text, u=u, v=v, z=f"({u})*({v})"), (text, u, v)
+        elif statement.free & {"members", "Je"}:
+            assert check(text, Ensemble(["1 + x*y", "2 + x*y"], [1], "x", weights=["c", "1 - c"]), proofs=False), text
         else:
-            statement = f"all({text} for t in steps)" if "t" in free else text
-            assert all(check(statement, run) for run in runs()), text
+            assert all(check(text, run, proofs=False) for run in runs()), text
+
+
+@pytest.mark.parametrize(
+    ("label", "false", "claim"),
+    [
+        ("complement", "all(d[t] == 0 for t in steps)", "all(d[t] <= 0 for t in steps)"),
+        ("minimum", "objective <= Y.T @ Y / 2", "2*objective <= Y.T @ Y"),
+        ("logarithm", "log(u) == u - 1", "log(a) >= a - 1 + 0*loss"),
+        ("pi", "pi == 3", "pi <= 3 + 0*loss"),
+    ],
+)
+def test_the_provers_assume_what_the_table_says(label, false, claim, monkeypatch):
+    """So a false lemma cannot get into a proof without failing the test above."""
+    assert proof_of(claim) is None
+    monkeypatch.setitem(LEMMAS, label, LEMMAS[label]._replace(statements=(parse(false),)))
+    assert label in proof_of(claim).lemmas
 
 
 def test_the_first_step_on_data():
@@ -153,7 +156,7 @@ def test_inner_products_are_bilinear_symmetric_and_not_negative():
 
 def test_the_page_on_proofs_lists_every_lemma():
     page = (Path(__file__).parents[2] / "docs/proofs.md").read_text(encoding="utf-8")
-    assert [label for label in [*LEMMA_STATEMENTS, "exp", "sqrt", "pi"] if f"| `{label}` |" not in page] == []
+    assert [label for label in LEMMAS if f"| `{label}` |" not in page] == []
 
 
 @each_size

@@ -29,7 +29,7 @@ COLUMNS = ["50% & up_1 #2", "größe µ 温度", r"\input{x} $y$ ~^", "W" * 90]
 def from_table(folder):
     path = folder / "runs_1 & 2%.csv"
     path.write_text(",".join(COLUMNS) + "\n1,2,3,4\n0,1,0.5,2\n", encoding="utf-8")
-    return load({"kernel": "1 + dot(x, y)", "data": str(path), "ridge": 1})
+    return load({"kernel": "1 + dot(x, y)", "data": str(path), "header": True, "ridge": 1})
 
 
 @cache

@@ -140,7 +140,7 @@ def test_the_equations_of_a_derivation_read_back_as_true_claims(claim, problem, 
     [
         ("gamma[t]", r"\gamma_{t}"),
         ("fhat[p]", r"\hat{f}_{p}"),
-        ("x1^2", r"{x^{(1)}}^{2}"),
+        ("x1^2", r"(x^{(1)})^{2}"),
         ("1/(1 + b/c)", r"\frac{1}{1 + b / c}"),
         ("g * (1 + x)", r"g \cdot (1 + x)"),
         ("3 * (-2)", r"3 \cdot (- 2)"),

@@ -91,10 +91,11 @@ def test_a_verdict_displays_as_mathematics(label):
     claim, problem, status = OWN_CLAIMS[label]
     verdict = check(claim, problem)
     assert verdict._repr_markdown_().startswith(f"**{status}")
-    assert ("Counterexample" in verdict._repr_latex_()) == (status == "refuted")
+    assert ("Counterexample" in verdict._repr_markdown_()) == (status == "refuted")
+    assert not hasattr(verdict, "_repr_latex_")  # VS Code would prefer it, and cannot show prose in it
 
 
 def test_a_derivation_displays_as_mathematics(derivation):
     assert derivation._repr_markdown_() == derivation.markdown()
-    assert derivation._repr_latex_() == derivation.latex(fragment=True)
+    assert not hasattr(derivation, "_repr_latex_")
     assert repr(derivation) == "<Derivation of variance_range: holds>"

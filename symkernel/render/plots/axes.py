@@ -12,7 +12,7 @@ from flint import fmpq
 from symkernel.claims import entries
 from symkernel.claims.setting import Setting
 from symkernel.errors import InputError, abridged, suggestion
-from symkernel.files.tables import Columns
+from symkernel.files.record import Table
 from symkernel.render.plots import grids
 from symkernel.render.plots.chart import Curve
 from symkernel.render.plots.sampling import as_floats
@@ -28,7 +28,7 @@ class View(NamedTuple):
     samples: object = None
     along: object = None
     at: object = None
-    columns: Columns | None = None
+    table: Table | None = None
 
 
 @dataclass(frozen=True)
@@ -71,7 +71,8 @@ def line_through(setting: Setting, view: View) -> Line:
     table = list(map(fmpq, range(1, len(source) + 1))) if isinstance(source, tuple) else None
     given = setting.problem.points
     points = [[p] for p in table or ()] if given is None else [list(map(grids.place_of, point)) for point in given]
-    inputs, outcome = view.columns or (tuple(coordinate_names(dimension)), None)
+    read = view.table
+    inputs, outcome = (read.inputs, read.outcome) if read else (tuple(coordinate_names(dimension)), None)
     axis = _axis(view.along, inputs)
     if view.at is None:
         base = list(map(median_low, zip(*points))) or [fmpq(0)] * dimension

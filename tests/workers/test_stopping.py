@@ -1,10 +1,10 @@
 """Outcomes only: each limit here is far beyond what the stop takes, and far short of what the work would."""
 
-import multiprocessing
 import os
 import signal
 import subprocess
 import sys
+import time
 from concurrent.futures import ProcessPoolExecutor
 from contextlib import suppress
 from functools import partial
@@ -20,9 +20,9 @@ from symkernel.workers.pool import bounded
 
 PATIENCE = 60
 ROOT = Path(symkernel.__file__).parent.parent
-# A determinant of 300 rows whose entries have hundreds of digits.
-SLOW = "det(G + I) > 0"
-SLOW_KEYS = {"kernel": "1/(1 + dist2(x, y))", "points": [str(t**3) for t in range(300)]}
+# A determinant of 100 rows whose entries have tens of thousands of digits over their common denominator.
+SLOW = "det(G + I) > 2"
+SLOW_KEYS = {"kernel": "1/(1 + dist2(x, y))", "points": [str(t**3) for t in range(100)]}
 SLOW_OPTIONS = ["--claim", SLOW, "--kernel", SLOW_KEYS["kernel"], "--points", *SLOW_KEYS["points"]]
 
 
@@ -46,11 +46,9 @@ def start():
 
 
 def test_a_single_flint_call_is_stopped():
-    before = set(multiprocessing.active_children())
     semiprime = fmpz(2**521 - 1) * (2**607 - 1)
     with pytest.raises(OutOfTimeError):
         bounded(partial(fmpz.factor, semiprime), 0.2)
-    assert set(multiprocessing.active_children()) <= before
 
 
 @pytest.mark.parametrize("verb", [check, search])
@@ -92,3 +90,30 @@ def test_ctrl_c_ends_the_command(start, line):
     _, errors = process.communicate(timeout=PATIENCE)  # the pipes close only when the workers have gone too
     assert process.returncode in (-signal.SIGINT, 128 + signal.SIGINT)
     assert "Traceback" not in errors
+
+
+def descendants(pid):
+    children = [int(word) for path in Path(f"/proc/{pid}/task").glob("*/children") for word in path.read_text().split()]
+    return [*children, *(other for child in children for other in descendants(child))]
+
+
+def is_running(pid):
+    try:
+        return Path(f"/proc/{pid}/stat").read_text().rpartition(")")[2].split()[0] != "Z"
+    except OSError:
+        return False
+
+
+@pytest.mark.skipif(not Path("/proc/thread-self/children").exists(), reason="needs Linux's list of children")
+@pytest.mark.parametrize("how", ["SIGTERM", "SIGKILL", "SIGINT"])
+def test_no_worker_outlives_its_caller(start, how):
+    process = start("check", "--claim", "T < 0", *SLOW_OPTIONS, "--seconds", "600")
+    assert "refuted" in process.stdout.readline()
+    workers = descendants(process.pid)
+    assert workers
+    process.send_signal(getattr(signal, how))
+    process.communicate(timeout=PATIENCE)
+    end = time.monotonic() + PATIENCE
+    while any(map(is_running, workers)) and time.monotonic() < end:
+        time.sleep(0.05)
+    assert not any(map(is_running, workers))
