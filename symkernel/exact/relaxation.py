@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from flint import fmpq
 
 from symkernel.errors import UndecidedError
-from symkernel.exact.balls import ball_ends
+from symkernel.exact.balls import SHORT_REACH, ball_ends
 from symkernel.exact.case import NEGATIVE, NONNEGATIVE, NONPOSITIVE, NULL, POSITIVE, Constraint
 from symkernel.exact.constants import enclose, sign_at
 from symkernel.exact.quotient import ZERO, Quotient, Scalar, coefficients_in
@@ -46,4 +46,4 @@ def _bounds(value: Scalar) -> tuple[fmpq, fmpq]:
     ball = enclose(value, {}, _PRECISION)
     if type(ball) is not fmpq and not ball.is_finite():
         raise UndecidedError("a coefficient has no useful enclosure")
-    return (ball, ball) if type(ball) is fmpq else ball_ends(ball)
+    return (ball, ball) if type(ball) is fmpq else ball_ends(ball, reach=SHORT_REACH)

@@ -9,7 +9,7 @@ import z3
 from flint import fmpq, fmpq_poly
 
 from symkernel.errors import UndecidedError
-from symkernel.exact.balls import ball_ends
+from symkernel.exact.balls import SHORT_REACH, ball_ends
 from symkernel.exact.budget import note_solver_timeout, solver_seconds
 from symkernel.exact.case import NEGATIVE, NONNEGATIVE, NONPOSITIVE, NONZERO, NULL, POSITIVE, Constraint
 from symkernel.exact.constants import NumericCase, enclose
@@ -84,8 +84,8 @@ class Translation:
             return [v == z3.If(u <= other if kind == "min" else u >= other, u, other)]
         if not generator.symbols:
             ball = enclose(generator_value(generator), {}, 128)
-            low, high = ball_ends(ball)
-            return [v >= self.number(low), v <= self.number(high)]
+            low, high = ball_ends(ball, reach=SHORT_REACH)
+            return [v >= self.number(low), v <= self.number(high), *([v > 0] if kind == "exp" else [])]
         u = self.scalar(generator.arguments[0])
         return {
             "exp": [v > 0, z3.Or(v > 1 + u, z3.And(u == 0, v == 1)), v * (1 - u) <= 1],

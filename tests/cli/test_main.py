@@ -5,6 +5,7 @@ import sys
 from pathlib import Path
 
 import pytest
+import sympy
 
 import symkernel
 from symkernel.claims import checking
@@ -169,3 +170,14 @@ def test_the_demo_loads_neither_sympy_nor_z3():
         "import sys; from symkernel.cli.main import main; main(['demo']); print({'sympy', 'z3'} & set(sys.modules))"
     )
     assert in_a_process("-c", script).stdout.splitlines()[-1] == "set()"
+
+
+def test_json_spells_out_a_symbol_that_sympy_would_misread(command):
+    values = report(command, "check --kernel 'E + lambda*x*y + c' --points 1 --show G")["values"]
+    assert sympy.sympify(values["G"]["exact"]) == sum(sympy.symbols("E lambda c"))
+
+
+def test_no_proofs_only_computes(command):
+    line = "check --kernel 'exp(-(x - y)^2)' --ridge 1 --points " + " ".join(map(str, range(30)))
+    line += " --outcomes" + " 1" * 30
+    assert (command(line)[0], command(f"{line} --no-proofs")[0]) == (0, 3)
