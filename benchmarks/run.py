@@ -64,7 +64,7 @@ def by_command_line(workload, size, folder, limit):
         arguments = ["exercises", "ridge", "--variants", str(size), "-o", "sheet.tex", "--solutions", "answers.tex"]
     else:
         Path(folder, "problem.toml").write_text(as_toml(workload.keys(size)))
-        options = {"check": ["--digits", "30", "--json"], "prove": ["--seconds", str(limit)]}
+        options = {"check": ["--no-proofs", "--digits", "30", "--json"], "prove": ["--seconds", str(limit)]}
         arguments = [workload.verb, "problem.toml", *options.get(workload.verb, [])]
     return timed(COMMAND + arguments, folder, limit)
 

@@ -1,6 +1,7 @@
 """One timing through Python: worker.py symkernel|sympy WORKLOAD SIZE. It prints the seconds, without imports."""
 
 import sys
+from functools import partial
 from time import perf_counter
 
 import numpy  # noqa: F401
@@ -17,7 +18,7 @@ def with_symkernel(workload, keys, size):
         return sheets.latex(), sheets.latex(solutions=True)
     problem = load(keys)
     verbs = {
-        "check": check,
+        "check": partial(check, proofs=False),  # the figures are those of computing
         "search": lambda *arguments: search(*arguments, instances=size, seconds=None),
         "prove": lambda *arguments: prove(*arguments, seconds=None),
         "derive": lambda *arguments: (found := derive(*arguments)).latex() and found.verdict,
