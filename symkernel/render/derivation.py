@@ -34,7 +34,7 @@ from symkernel.render.expressions import goes_by_name
 from symkernel.render.ledger import Ledger
 from symkernel.render.notation import Notation
 from symkernel.render.proofs import write_proof
-from symkernel.render.statements import data_chains, notation_for, write_statement
+from symkernel.render.statements import data_chains, notation_for, printed_names, write_statement
 from symkernel.render.workings import Workings
 from symkernel.spaces.trees import scalar_tree
 from symkernel.syntax.tree import Node, name, number
@@ -138,6 +138,7 @@ def derivation(
     """A refuted claim is worked on its witness. `data` describes the table that the problem came from."""
     document = Document(title_of(goal), notation=notation_for(goal, problem, notation))
     write_statement(document, goal, problem)
+    printed = printed_names(goal, problem)
     if verdict.status == "refuted":
         claim, problem = read_witness(verdict.witness)
         goal = prepare(claim, problem)
@@ -149,7 +150,7 @@ def derivation(
         # Where the verdict needed a proof, the same numbers may be too slow to work out here.
         with deadline(None if verdict.proof is None else _WORKINGS_SECONDS, is_head_start=verdict.proof is not None):
             blocks = _workings(document.notation, goal, problem, verdict)
-        document.blocks += [_as_written(block, goal) for block in blocks]
+        document.blocks += [_as_written(block, goal, printed) for block in blocks]
     except (OutOfTimeError, LimitError):
         if verdict.proof is None:
             raise
@@ -211,9 +212,9 @@ def _write_failed_hypothesis(draft: Document, goal: Goal, setting: Setting) -> N
             return
 
 
-def _as_written(block: Block, goal: Goal) -> Block:
-    """With the claim's macros by their names. A chain that works one out starts from its name."""
-    names = {body: name(label) for label, body in goal.macros.items() if goes_by_name(body)}
+def _as_written(block: Block, goal: Goal, printed: Mapping[str, Node]) -> Block:
+    """With the claim's macros by the names that its statement gave them. A chain that works one out starts there."""
+    names = {body: printed.get(label) or name(label) for label, body in goal.macros.items() if goes_by_name(body)}
 
     def named(node: Node) -> Node:
         return names.get(node) or node.rebuilt(list(map(named, node.children)))

@@ -154,7 +154,7 @@ class Notation:
         elif default := default_of(thing):
             yield (stem := self._with_count(default.spare))
         else:
-            yield from _SPARE_INDICES if len(thing.label) == 1 else ()
+            yield from _SPARE_INDICES if len(thing.label) == 1 and thing.label.islower() else ()
             stem = usual_symbol(thing.label)
         if thing.role != "user":
             yield f"{stem}'"

@@ -88,3 +88,19 @@ def test_mutants_are_worked_without_a_fault(label):
         derivation = derive(mutant.claim, problem)
         assert derivation.verdict.status == status
         assert "cannot be written out" not in derivation.latex(), mutant.label
+
+
+def test_an_example_that_holds_leaves_its_theorem_undecided():
+    derivation = derive("ridge_optimality")
+    page, on_example = derivation.markdown(), derive("ridge_optimality", example_of("ridge_optimality"))
+    assert (derivation.verdict.status, on_example.verdict.status) == ("undecided", "holds")
+    assert list(derivation.document.chains()) == list(on_example.document.chains())
+    assert "the claim itself is undecided" in page
+
+
+def test_a_proof_that_needs_equal_weights_assumes_them_in_its_statement():
+    derivation = derive("Je <= Jm")
+    statement, _, proof = derivation.latex().partition("{Proof}")
+    assert derivation.verdict.status == "holds"
+    assert proof
+    assert "w_{p} = 1 / n" in statement.partition("Assume that")[2].partition("Then")[0]
