@@ -124,8 +124,11 @@ class Ridge(Problem):
 
     def _at_points(self, label: str, points: Any, digits: int, *, offset: Any, scale: Any) -> Any:
         own, given = self._input_names, input_names(points)
-        if own and given and given != own and set(given) == set(own):
-            raise InputError(f"the inputs are in another order than in the data. Select them as {abridged(str(own))}.")
+        is_named = hasattr(points, "itertuples") and any(isinstance(label, str) for label in given or ())
+        if own and given and given != own and (set(given) == set(own) or (is_named and isinstance(own[0], str))):
+            raise InputError(
+                f"the inputs have other names or another order than in the data. Select them as {abridged(str(own))}."
+            )
         reader = Reader(self._symbols)
         with entries.about("point"):
             plain = reader.data(points)

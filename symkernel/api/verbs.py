@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import operator
 from collections.abc import Mapping
 from concurrent.futures import Executor
 from functools import partial
@@ -13,10 +12,9 @@ from symkernel.api.claim import claim_and_problem, with_example
 from symkernel.api.derivation import Derivation
 from symkernel.api.problem import Problem, core_problem
 from symkernel.api.verdict import Verdict
-from symkernel.claims import checking
+from symkernel.claims import checking, entries
 from symkernel.claims.entries import about, count, duration
 from symkernel.claims.goal import prepare
-from symkernel.errors import InputError
 from symkernel.exact.budget import deadline
 from symkernel.hunt import search as hunt
 from symkernel.hunt.instance import Field
@@ -61,7 +59,7 @@ def search(
     field, limit = Field(claim, core_problem(problem), problem.claims if problem else ()), duration(seconds)
     with about("instances"):
         most = None if instances is None else count(instances, 1, 10**12)
-    work = partial(hunt.search, field, seed=_seed(seed), executor=executor, instances=most)
+    work = partial(hunt.search, field, seed=entries.seed(seed), executor=executor, instances=most)
     with deadline(limit if executor else None):
         # An executor cannot be carried into another process, and its workers do the long calls anyway.
         return Verdict.of(checking.within(field.goal, work, None if executor else limit), field.goal, field.problem)
@@ -82,7 +80,7 @@ def prove(
     with about("size"):
         size = None if size is None else count(size, 0, limits.PROOF_SIZE)
     goal = prepare(claim, core_problem(problem), others=others, is_open=True)
-    work = partial(proving.prove, claim, core_problem(problem), others=others, size=size, seed=_seed(seed))
+    work = partial(proving.prove, claim, core_problem(problem), others=others, size=size, seed=entries.seed(seed))
     return Verdict.of(checking.within(goal, work, duration(seconds)), goal, core_problem(problem))
 
 
@@ -101,10 +99,3 @@ def derive(
     verdict, document = derivation.derive(claim, job, notation=notation, seconds=duration(seconds))
     goal = prepare(claim, job.problem, others=job.claims, is_open=True)
     return Derivation(Verdict.of(verdict, goal, job.problem), document)
-
-
-def _seed(seed: Any) -> int:
-    try:
-        return operator.index(seed)
-    except TypeError:
-        raise InputError("seed: a whole number is needed.") from None

@@ -6,7 +6,7 @@ from collections.abc import Callable
 from typing import TYPE_CHECKING
 
 from symkernel.claims.vocabulary import word_for
-from symkernel.errors import UndefinedError
+from symkernel.errors import InputError, UndefinedError
 from symkernel.exact.case import RELATIONS
 from symkernel.exact.matrix import Matrix, column
 from symkernel.exact.quotient import ONE, Scalar
@@ -27,14 +27,19 @@ def asks_at_each_point(evaluator: ClaimEvaluator, condition: Node) -> bool:
         return False
     if condition.kind in _CONNECTIVES:
         return any(asks_at_each_point(evaluator, part) for part in condition.children)
-    sides = condition.children if condition.kind == "compare" else ()
-    functions = [side for side in sides if _is_function(evaluator, side)]
+    return condition.kind == "compare" and _compares_formulas(evaluator, condition)
+
+
+def _compares_formulas(evaluator: ClaimEvaluator, comparison: Node) -> bool:
+    """Whether each side that is a function, or a point of functions, is written by its value at x."""
+    functions = [side for side in comparison.children if _is_function(evaluator, side)]
     return bool(functions) and all(_is_formula(evaluator, side) for side in functions)
 
 
 def _is_function(evaluator: ClaimEvaluator, node: Node) -> bool:
     try:
-        return type(evaluator.value(node)) is Function
+        value = evaluator.value(node)
+        return Function in map(type, value if type(value) is list else [value])
     except UndefinedError:
         return False
 
@@ -43,7 +48,7 @@ def _is_formula(evaluator: ClaimEvaluator, node: Node) -> bool:
     """Whether a function is written by its value at x, as `2*fit(x)` is and `2*fit` is not."""
     if node.kind == "name":
         return bool(argument_names([node.label], "x")) and node.label not in evaluator.variables
-    if node.kind == "item" or node.is_call("where"):
+    if node.kind == "item":
         return False
     if node.kind == "call" and (word := word_for("call", node.label)) and word.label in ("project", "share"):
         return False
@@ -83,6 +88,8 @@ def _truths(evaluator: ClaimEvaluator, condition: Node) -> Callable[[Matrix], bo
         truth = _values(evaluator, Node("if", [Node("number", (), ONE), condition, Node("number", (), -ONE)]))
         return lambda point: bool(truth(point) == ONE)
     if condition.kind == "compare":
+        if any(type(evaluator.value(side)) is list for side in condition.children if _is_function(evaluator, side)):
+            raise InputError("a condition on x compares numbers. Compare coordinates, as in x1 == 1 and x2 == 2.")
         sides = [_values(evaluator, side) for side in condition.children]
         links = list(zip(sides, condition.label, sides[1:]))
         return lambda point: all(compared(u(point), v(point), RELATIONS[relation]) for u, relation, v in links)

@@ -17,6 +17,7 @@ from symkernel.syntax.parser import parse
 from symkernel.syntax.tree import Node, free_uses, number, rewrite
 
 _TAKE_POINTS = ("K", "k", "fit", "variance", "f", "fe", "phi", "in_domain")
+_OF_WHOLE_POINTS = ("dot", "dist", "dist1", "dist2")
 _INNER_PRODUCTS = (parse("dot(x, y)"), parse("dot(y, x)"))
 
 
@@ -66,7 +67,9 @@ def input_dimension(problem: Problem, claims: Sequence[Node] = (), functions: It
     if lengths := [length for use in uses for length in _written_points(use, [*_TAKE_POINTS, *functions])]:
         return Dimension(max(highest, *lengths, 1), is_fixed=True)
     if not highest:
-        return Dimension(1, is_fixed="x" in variables or problem.points is not None)
+        is_measured = any(use.is_call(*_OF_WHOLE_POINTS) and "x" in use.free for use in uses)
+        is_on_the_line = "x" in variables and not (is_measured and any(map(takes_whole_point, _formulas(problem))))
+        return Dimension(1, is_fixed=is_on_the_line or problem.points is not None)
     is_fixed = (
         not any(map(takes_whole_point, _formulas(problem)))
         or problem.points is not None

@@ -56,6 +56,7 @@ class ClaimEvaluator(Evaluator):
         self.setting = setting
         self.finding: Finding | None = None
         self._names: dict[str, Value] = {}
+        self._is_in_condition = False
 
     def name(self, label: str) -> Value:
         if label not in self._names:
@@ -119,6 +120,21 @@ class ClaimEvaluator(Evaluator):
 
     def _if(self, node: Node) -> Value:
         return in_pieces(self, node) if asks_at_each_point(self, node.children[1]) else super()._if(node)
+
+    def condition(self, node: Node) -> bool:
+        outer, self._is_in_condition = self._is_in_condition, True
+        try:
+            return self.truth(node)
+        finally:
+            self._is_in_condition = outer
+
+    def _compare(self, node: Node) -> Value:
+        if self._is_in_condition and asks_at_each_point(self, node):
+            raise InputError(
+                "a condition on x can only choose between two values, by comparisons joined with and, or and not. "
+                "Write a sum of such terms, as in sum(1 if x == x[t] else 0 for t in steps)."
+            )
+        return super()._compare(node)
 
     def _called(self, word: Word, node: Node) -> Value:
         arguments = [self.value(child) for child in node.children]
@@ -250,6 +266,7 @@ class ClaimEvaluator(Evaluator):
         changes = {change.label: self.value(change.children[0]) for change in node.children[1:]}
         inner = ClaimEvaluator(self.setting.changed(**self._changed_parts(changes)), self.constants)
         inner.variables, inner.coordinates = self.variables, self.coordinates
+        inner._is_in_condition = self._is_in_condition
         return inner
 
     def _where(self, node: Node) -> Value:

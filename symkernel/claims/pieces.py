@@ -82,9 +82,9 @@ class Splitter:
 
     def _visit(self, region: _Region, compute: Compute, case: GenericCase) -> None:
         constraints, general = region
-        is_on_symbols = bool(constraints) and not self._has_variable(constraints[-1])
-        if is_on_symbols and not all(_is_defined(leaf, constraints) for leaf in leaves(general)):
-            return  # the general formula has a pole here, which nobody can take for a value
+        is_pole = general is not None and not all(_is_defined(leaf, constraints) for leaf in leaves(general))
+        if is_pole and not self._has_variable(constraints[-1]) and not _solutions(constraints[-1:]):
+            return  # Nobody can take a pole for a value, and computing on a curve of them would be slow.
         try:
             value = compute(_solutions([c for c in constraints if not self._has_variable(c)]))
         except DependsError as error:
@@ -97,7 +97,7 @@ class Splitter:
             value = None
         except UndefinedError as error:
             value, self._undefined = None, self._undefined or error
-            if general is None:
+            if not is_pole:
                 self._branches.append(_Branch(constraints, None))
         exceptions = case.conditions()
         if value is not None:

@@ -10,6 +10,7 @@ from typing import Any, NamedTuple
 from flint import arb, fmpq
 
 from symkernel.claims.deciding import closed_outcome, evaluator_for, outcomes
+from symkernel.claims.dimension import declared_dimension
 from symkernel.claims.evaluation import setting_of
 from symkernel.claims.goal import Goal
 from symkernel.claims.pieces import OutsideDomainError, Splitter
@@ -27,7 +28,7 @@ from symkernel.exact.printing import constraint_text, scalar_text, sympy_text
 from symkernel.exact.quotient import Quotient, Scalar, symbol
 from symkernel.exact.relations import tidied
 from symkernel.exact.threads import rare_collections
-from symkernel.spaces.arguments import argument_names
+from symkernel.spaces.arguments import argument_names, takes_whole_point
 from symkernel.spaces.domain import Domain
 from symkernel.spaces.function import Function
 from symkernel.spaces.kernel import Kernel
@@ -35,6 +36,7 @@ from symkernel.spaces.operators import Value
 from symkernel.spaces.table_kernel import TableKernel
 from symkernel.spaces.trees import coordinate_names
 from symkernel.syntax.parser import parse
+from symkernel.syntax.tree import Node
 
 _SEMIDEFINITE = parse("psd(G)")
 _SECONDS_FOR_A_DOUBT = 5.0
@@ -122,7 +124,15 @@ def show(goal: Goal, problem: Problem, setting: Setting, digits: int) -> Shown:
     Raises UndefinedError if the expression has no value, and UndecidedError if it cannot be found.
     """
     shown = _evaluated(goal, problem, setting, digits, on_symbols=False)
-    return shown._replace(conditions=(*shown.conditions, *_doubts_about_the_gram_matrix(goal, problem, setting)))
+    is_inferred = goal.dimension and declared_dimension(problem) is None
+    inputs = (
+        [f"input_dim == {goal.dimension}"]
+        if is_inferred and any(isinstance(s, Node) and takes_whole_point(s) for s in problem.sources)
+        else []
+    )
+    return shown._replace(
+        conditions=(*shown.conditions, *inputs, *_doubts_about_the_gram_matrix(goal, problem, setting))
+    )
 
 
 def whole_value(goal: Goal, problem: Problem, setting: Setting, digits: int) -> Shown:

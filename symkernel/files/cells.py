@@ -17,7 +17,7 @@ _NUMERIC = re.compile(
 # Signs, bounds, currencies and "about" may come before the first digit. "(12)" is a number, but "(1/s)" is a unit.
 _NUMBER_START = re.compile(
     r"""(?:(?:about|approx|circa|ca)[.\s])?[-+−–—±<>=≤≥~≈$€£¥'"“‘*\s]*"""
-    r"(?:[.,]?\d|[¼-¾⅐-⅞]|[(\[][-+−$€£]?[\d.,]+(?:[)\]]|$))"
+    r"(?:[.,]?\d|π$|√|(?:sqrt|exp|log)\([-\d./]+\)|[¼-¾⅐-⅞]|[(\[][-+−$€£]?[\d.,]+(?:[)\]]|$))"
 )
 _PLAIN = re.compile(r"(-?[0-9]{1,30})(?:\.|$)([0-9]{0,30})")
 _GROUPED = {

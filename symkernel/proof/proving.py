@@ -16,11 +16,11 @@ from symkernel.exact.threads import rare_collections
 from symkernel.hunt.instance import Field
 from symkernel.hunt.search import search
 from symkernel.proof.fallback import check
-from symkernel.proof.formulas import filled
+from symkernel.proof.formulas import TRUE, definedness, filled
 from symkernel.proof.general import general_proof
 from symkernel.proof.record import Proof, StuckError, VacuousError
 from symkernel.proof.unknowns import by_unknowns
-from symkernel.syntax.tree import name, number
+from symkernel.syntax.tree import Node, name, number
 from symkernel.syntax.unparser import unparse
 
 _FIRST_LOOK, _LONGER_LOOK, _WITHOUT_DEADLINE = 30, 1_500, 10_000
@@ -69,15 +69,27 @@ def prove(
     is_fixed = (field.members if field.kind == "ensemble" else field.size) is not None
     extent = "choice of what is left open" if is_fixed else letter if size is None else f"{letter} up to {size}"
     kernels = "kernel and every " if field.varies_kernels else ""
+    limits = where_it_lives(field.goal, field.problem) + _where_defined(field.problem)
     return Verdict(
         claim.text,
         "holds",
         "all" if size is None else "size",
-        f"for every {kernels}{extent}{where_it_lives(field.goal, field.problem)}, {proof.summary}",
+        f"for every {kernels}{extent}{limits}, {proof.summary}",
         (*looked.hypotheses, *map(unparse, proof.extra)),
         evidence={"lemmas": list(proof.lemmas)},
         proof=proof,
     )
+
+
+def _where_defined(problem: Problem) -> str:
+    """A proof is about values. It says nothing where one of the problem's own formulas has none."""
+    formulas = [*problem.sources, problem.target, problem.ridge, *(node for _, node in problem.formulas)]
+    parts = [part for node in formulas if isinstance(node, Node) for part in node.walk()]
+    has_real_power = any(part.kind == "power" and part.children[1].kind != "number" for part in parts)
+    has_root = any(part.kind == "power" and getattr(part.children[1].label, "q", 1) != 1 for part in parts)
+    is_total = all(definedness(node) == TRUE for node in formulas if isinstance(node, Node))
+    is_total &= not any(part.is_call("inv") for part in parts)
+    return "" if is_total and not has_real_power and not has_root else ", wherever the problem's formulas are defined"
 
 
 def _last_look() -> int | None:

@@ -75,6 +75,10 @@ class Evaluator:
             )
         return value
 
+    def condition(self, node: Node) -> bool:
+        """The truth of what follows an `if`."""
+        return self.truth(node)
+
     def _sum(self, node: Node) -> Value:
         result = self.value(node.children[0])
         for sign, child in zip(node.label[1:], node.children[1:]):
@@ -102,7 +106,7 @@ class Evaluator:
         return held(self.items(node))
 
     def _if(self, node: Node) -> Value:
-        return self.value(node.children[0 if self.truth(node.children[1]) else 2])
+        return self.value(node.children[0 if self.condition(node.children[1]) else 2])
 
     def _not(self, node: Node) -> Value:
         return not self.truth(node.children[0])
@@ -238,7 +242,7 @@ class Evaluator:
         if not clauses:
             yield body()
         elif clauses[0].kind == "when":
-            if self.truth(clauses[0].children[0]):
+            if self.condition(clauses[0].children[0]):
                 yield from self._looped(clauses[1:], body)
         else:
             outer = self.variables

@@ -199,3 +199,9 @@ def test_columns_in_another_order_are_refused():
 
 def test_a_numpy_scalar_scales_a_kernel():
     assert (np.float32(0.1) * Kernel("x*y"))(1, 1) == (Kernel("x*y") * np.float32(0.1))(1, 1) == Fraction(1, 10)
+
+
+def test_a_frame_with_other_names_is_not_taken_by_position():
+    run = Ridge("dot(x, y)", pd.DataFrame({"p": [0, 1], "q": [1, 0]}), [1, 2], ridge=1)
+    with pytest.raises(InputError, match="other names"):
+        run.predict(pd.DataFrame({"Q": [1], "p": [0]}))

@@ -74,3 +74,20 @@ def test_the_variance_is_its_documented_formula(kernel):
 def test_a_shown_variance_says_if_it_is_none(kernel, conditions):
     shown = Ridge(kernel, [0, 1, 3], [1, 0, 2], ridge="1/10").show("variance(5)")
     assert tuple(text for text in shown.conditions if "psd" in text) == conditions
+
+
+def test_a_value_does_not_guess_the_number_of_inputs():
+    assert Kernel("dot(x, y)^2", input_dim=3).rkhs.norm2("dot(x, x)") == 3
+    with pytest.raises(InputError, match="input_dim"):
+        Kernel("dot(x, y)^2").rkhs.norm2("dot(x, x)")
+    assert Kernel("2*x1*y1 - dot(x, y)").show("norm2(x1)").conditions == ("input_dim == 1",)
+
+
+@pytest.mark.parametrize(
+    ("keys", "is_partial"),
+    [({"outcomes": ["1/s", 1]}, True), ({"kernel": "1/(x*y)"}, True), ({"kernel": "x*y"}, False)],
+)
+def test_a_proof_says_that_it_needs_the_data_to_be_defined(keys, is_partial):
+    verdict = prove("loss >= objective", Problem(**keys), seconds=30)
+    assert verdict.status != "holds" or ("formulas are defined" in verdict.reason) == is_partial
+    assert is_partial or verdict

@@ -6,7 +6,7 @@ import pytest
 import sympy
 from sympy import Eq, Rational
 
-from symkernel import Kernel, Ridge, UndecidedError, UndefinedError, check
+from symkernel import InputError, Kernel, Ridge, UndecidedError, UndefinedError, check
 
 PLACES = [-1, 0, Rational(1, 2), 1, 2, 3]
 x, u, v, c = sympy.symbols("x u v c")
@@ -61,6 +61,7 @@ def test_a_composed_function_has_no_value_outside_the_domain():
     [
         ("1 if x == 0 else 0", [0, 1, 0]),
         ("1 if fit(x) == 0 else 0", [1, 0, 0]),
+        ("1 if where(fit(x), ridge=1) == 0 else 0", [1, 0, 0]),
         ("1/x if x != 0 and T > 1 else 7", [-1, 7, 1]),
         ("sum(1 if not x <= t - 2 else 0 for t in steps)", [0, 1, 2]),
         ("x if fit == x + 1 else 0", [-1, 0, 1]),
@@ -71,3 +72,22 @@ def test_a_composed_function_has_no_value_outside_the_domain():
 def test_a_condition_on_x_is_asked_at_each_point_and_one_on_functions_once(function, values):
     run = Ridge("1 + x*y", [0, 1], [1, 3], ridge=1)
     assert run.value(f"[({function})(u) for u in [-1, 0, 1]]") == values
+
+
+@pytest.mark.parametrize(
+    "function",
+    [
+        "1 if any(x == x[t] for t in steps) else 0",
+        "x if all(x != t for t in [0, 1]) else 5",
+        "sum(y[t] for t in steps if x == x[t])",
+        "1 if [x, x] == [1, 1] else 0",
+    ],
+)
+def test_a_condition_on_x_is_never_taken_for_one_on_whole_functions(function):
+    with pytest.raises(InputError, match="a condition on x"):
+        check(f"({function}) == 0", Ridge("1 + x*y", [0, 1], [1, 3], ridge=1))
+
+
+@pytest.mark.parametrize(("expression", "at_zero"), [("1/u if u != 0 else 5", 5), ("pinv(G)", 0), ("u/u", sympy.nan)])
+def test_a_value_at_a_pole_is_kept_and_none_is_invented(expression, at_zero):
+    assert Kernel("x*y").on([u]).value(expression).subs(u, 0) == at_zero

@@ -238,3 +238,8 @@ def test_a_bad_key_is_named(tmp_path, key, value):
     (tmp_path / "t.csv").write_text("x,y\n" + ROWS)
     with pytest.raises(InputError, match=key):
         read_job({"kernel": "x*y", "data": tmp_path / "t.csv", key: value})
+
+
+def test_a_first_row_of_roots_is_neither_a_header_nor_units():
+    with pytest.raises(InputError, match="line 2"):
+        read_table("x,y\nsqrt(2),sqrt(3)\n1,2\n3,4\n", None, None)
