@@ -17,7 +17,7 @@ from typing import NamedTuple
 
 from workloads import CAUCHY, WORKLOADS
 
-from symkernel.files.problem_files import as_toml
+from symkernel.problems.problem_files import as_toml
 
 HERE = Path(__file__).resolve().parent
 COMMAND = [sys.executable, "-m", "symkernel"]

@@ -4,7 +4,7 @@ from fractions import Fraction
 
 from flint import fmpq
 
-from symkernel.exact.matrix import from_rows
+from symkernel.exact.matrices.matrix import from_rows
 from tests.reference import fraction
 
 

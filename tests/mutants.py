@@ -6,12 +6,12 @@ Nothing is random. A label names the change and not its place in the tree, so it
 from collections import Counter
 from typing import NamedTuple
 
-from symkernel.claims.claim import IMPLICIT, Claim
-from symkernel.claims.goal import prepare
-from symkernel.claims.problem import Problem
-from symkernel.syntax.parser import parse
-from symkernel.syntax.tree import Node, name, number
-from symkernel.syntax.unparser import unparse
+from symkernel.language.parser import parse
+from symkernel.language.tree import Node, name, number
+from symkernel.language.unparser import unparse
+from symkernel.problems.claim import IMPLICIT, Claim
+from symkernel.problems.goal import prepare
+from symkernel.problems.problem import Problem
 
 OTHER_SIGN = {"+": "-", "-": "+"}
 OTHER_RELATIONS = {"<=": ["<", ">="], "<": ["<=", ">"], ">=": [">", "<="], ">": [">=", "<"], "==": ["!="], "!=": ["=="]}

@@ -13,10 +13,10 @@ import pytest
 
 import symkernel
 from symkernel import limits
-from symkernel.claims.evaluation import CHANGES
-from symkernel.claims.vocabulary import WORDS
-from symkernel.files.problem_files import KEYS
-from symkernel.spaces.builtins import CALLS, CONSTANTS
+from symkernel.evaluation.builtins import CALLS, CONSTANTS
+from symkernel.problems.evaluation import CHANGES
+from symkernel.problems.problem_files import KEYS
+from symkernel.problems.vocabulary import WORDS
 
 ROOT = Path(__file__).parent.parent
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
@@ -98,7 +98,7 @@ def test_example_problem_files(path):
     assert (result.returncode, result.stdout[: len(word)]) == (status, word), result.stdout + result.stderr
 
 
-@for_each("path", sorted(ROOT.glob("tests/files/stored/*.toml")))
+@for_each("path", sorted(ROOT.glob("tests/problems/stored/*.toml")))
 def test_a_stored_witness_still_replays(path):
     """These files stand for those that users keep. If one fails, mend the program and leave the file as it is."""
     assert symkernel.check(symkernel.load(path)).status == "refuted"

@@ -11,20 +11,20 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 from symkernel import SymkernelError
-from symkernel.claims import checking
-from symkernel.claims.catalogue import as_claim
-from symkernel.claims.evaluation import setting_of
-from symkernel.claims.goal import prepare
-from symkernel.claims.reading import read_problem
-from symkernel.claims.showing import show
-from symkernel.claims.vocabulary import WORDS
-from symkernel.exact.budget import OutOfTimeError, deadline
-from symkernel.files.problem_files import KEYS, normal_keys, parse_keys, read_job
-from symkernel.files.tables import read_table
-from symkernel.spaces.builtins import CALLS
+from symkernel.deadline import OutOfTimeError, deadline
+from symkernel.evaluation.builtins import CALLS
+from symkernel.language.parser import parse
+from symkernel.language.unparser import unparse
+from symkernel.problems.catalogue import as_claim
+from symkernel.problems.evaluation import setting_of
+from symkernel.problems.goal import prepare
+from symkernel.problems.problem_files import KEYS, normal_keys, parse_keys, read_job
+from symkernel.problems.reading import read_problem
+from symkernel.problems.tables.reading import read_table
+from symkernel.problems.vocabulary import WORDS
 from symkernel.spaces.families import FAMILIES
-from symkernel.syntax.parser import parse
-from symkernel.syntax.unparser import unparse
+from symkernel.verbs import checking
+from symkernel.verbs.showing import show
 
 SECONDS = float(os.environ.get("SYMKERNEL_FUZZ_SECONDS", "0"))
 CALLED = sorted({*CALLS, *FAMILIES, "where", "K", "fit", "f", *(word.label for word in WORDS if word.form == "call")})

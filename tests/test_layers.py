@@ -11,19 +11,26 @@ PACKAGE = Path(symkernel.__file__).parent
 ORDER = [
     "errors",
     "limits",
-    "exact",
+    "deadline",
     "workers",
-    "syntax",
+    "exact",
+    "language",
+    "evaluation",
     "spaces",
-    "claims",
-    "files",
-    "hunt",
-    "proof",
-    "render",
+    "problems",
+    "searching",
+    "provers",
+    "verbs",
+    "typeset",
+    "derivations",
     "api",
+    "kernels",
+    "oracle",
+    "plots",
+    "exercises",
     "cli",
 ]
-ENTRY_POINTS = ["__init__", "__main__", "exercises", "kernels", "oracle", "plots"]
+ENTRY_POINTS = ["__init__", "__main__"]
 BUILTINS_THAT_EXECUTE = {"eval", "exec", "compile", "__import__"}
 UNTRUSTED_IN_SYMPY = {"sympify", "parse_expr", "simplify", "nsimplify", "equals", "lambdify"}
 
@@ -61,7 +68,7 @@ def test_a_folder_imports_only_from_those_before_it(nodes):
 
 
 def test_verdicts_do_not_rest_on_sympy_or_mpmath(nodes):
-    deciding = ORDER[: ORDER.index("proof") + 1]
+    deciding = ORDER[: ORDER.index("verbs") + 1]
     libraries = {module.split(".")[0] for layer, _, node in nodes if layer in deciding for module in imported(node)}
     assert "flint" in libraries
     assert not libraries & {"sympy", "mpmath"}

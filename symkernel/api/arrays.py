@@ -11,9 +11,9 @@ from flint import fmpq
 from numpy.typing import NDArray
 
 from symkernel import limits
-from symkernel.claims import entries
 from symkernel.errors import InputError, abridged
-from symkernel.syntax.numerals import looks_like_date, numeral
+from symkernel.language.numerals import looks_like_date, numeral
+from symkernel.problems import entries
 
 _UNREADABLE = {
     "V": "raw bytes are not numbers. Give an array of integers or floats.",

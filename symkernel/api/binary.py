@@ -13,9 +13,9 @@ from flint import fmpq
 
 from symkernel.api import arrays
 from symkernel.api.multiprecision import binary_value, is_multiprecision
-from symkernel.claims import entries
 from symkernel.errors import InputError, abridged
-from symkernel.syntax.tree import Node
+from symkernel.language.tree import Node
+from symkernel.problems import entries
 
 
 def binary(values: Any) -> Any:

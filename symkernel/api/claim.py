@@ -10,12 +10,12 @@ from symkernel.api.incoming import Reader
 from symkernel.api.meanings import require_no_word, unmet_conditions
 from symkernel.api.problem import Problem, core_problem, load
 from symkernel.api.symbols import SymbolTable
-from symkernel.claims import claim as core
-from symkernel.claims import names
-from symkernel.claims.catalogue import as_claim
-from symkernel.claims.theorem import Theorem
 from symkernel.errors import InputError
-from symkernel.syntax.unparser import unparse
+from symkernel.language.unparser import unparse
+from symkernel.problems import claim as core
+from symkernel.problems import names
+from symkernel.problems.catalogue import as_claim
+from symkernel.problems.theorem import Theorem
 
 
 class Claim(core.Claim):

@@ -5,10 +5,10 @@ from __future__ import annotations
 from pathlib import Path
 
 from symkernel.api.verdict import Verdict
-from symkernel.files.storage import PathLike
-from symkernel.render.document import Document
-from symkernel.render.saving import save
-from symkernel.render.writers import as_markdown, as_tex
+from symkernel.problems.storage import PathLike
+from symkernel.typeset.document import Document
+from symkernel.typeset.saving import save
+from symkernel.typeset.writers import as_markdown, as_tex
 
 
 class Derivation:

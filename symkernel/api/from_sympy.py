@@ -11,10 +11,10 @@ from sympy.core.function import AppliedUndef
 from symkernel.api.multiprecision import decimal_value
 from symkernel.api.symbols import SymbolTable
 from symkernel.errors import InputError, abridged
-from symkernel.spaces.builtins import CALLS
+from symkernel.evaluation.builtins import CALLS
+from symkernel.language.parser import parse
+from symkernel.language.tree import Node, call, name, number, product_of
 from symkernel.spaces.trees import signed_sum
-from symkernel.syntax.parser import parse
-from symkernel.syntax.tree import Node, call, name, number, product_of
 
 FUNCTIONS = {label: getattr(sympy, label) for label in ("exp", "log", "sin", "cos", "tanh")}
 FUNCTIONS |= {"abs": sympy.Abs, "max": sympy.Max, "min": sympy.Min}

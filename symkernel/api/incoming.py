@@ -17,10 +17,10 @@ from symkernel.api.from_sympy import FromSympy
 from symkernel.api.multiprecision import decimal_value, is_multiprecision
 from symkernel.api.symbols import SymbolTable
 from symkernel.errors import InputError, LimitError
-from symkernel.spaces.arguments import argument_names
+from symkernel.evaluation.arguments import argument_names
+from symkernel.language.numerals import float_value
+from symkernel.language.tree import Node
 from symkernel.spaces.families import FAMILIES
-from symkernel.syntax.numerals import float_value
-from symkernel.syntax.tree import Node
 
 _PLAIN = frozenset([int, str, fmpq, Fraction, Decimal, float, Node, type(None)])
 

@@ -13,14 +13,14 @@ from symkernel.api.keys import as_vector
 from symkernel.api.outgoing import ToSympy
 from symkernel.api.problem import Problem
 from symkernel.api.symbols import SymbolTable
-from symkernel.claims import entries
-from symkernel.claims.problem import KernelSource
-from symkernel.claims.reading import as_tree, from_features
 from symkernel.errors import InputError
-from symkernel.spaces.arguments import sides
+from symkernel.evaluation.arguments import sides
+from symkernel.language.tree import Node, literal, product_of, sum_of
+from symkernel.language.unparser import unparse
+from symkernel.problems import entries
+from symkernel.problems.problem import KernelSource
+from symkernel.problems.reading import as_tree, from_features
 from symkernel.spaces.families import on_coordinate
-from symkernel.syntax.tree import Node, literal, product_of, sum_of
-from symkernel.syntax.unparser import unparse
 
 if TYPE_CHECKING:
     from symkernel.api.rkhs import RKHS

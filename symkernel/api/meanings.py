@@ -5,11 +5,11 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator
 
 from symkernel.api.symbols import SymbolTable
-from symkernel.claims import names
-from symkernel.claims.problem import DEFAULT_RIDGE, Problem
 from symkernel.errors import InputError
-from symkernel.syntax.parser import parse
-from symkernel.syntax.tree import Node, name
+from symkernel.language.parser import parse
+from symkernel.language.tree import Node, name
+from symkernel.problems import names
+from symkernel.problems.problem import DEFAULT_RIDGE, Problem
 
 # The points of a Gram matrix are 1..T.
 _TRUE_OF_ROW_NUMBERS = ("x > 0", "x >= 0", "x != 0")

@@ -8,11 +8,11 @@ from symkernel.api.arrays import input_names
 from symkernel.api.incoming import Reader
 from symkernel.api.kernel import Kernel, as_kernel, assembled, read_on
 from symkernel.api.problem import Problem
-from symkernel.claims import entries
-from symkernel.claims.dimension import input_dimension
-from symkernel.claims.goal import require_complete
 from symkernel.errors import InputError, abridged
-from symkernel.files.storage import PathLike
+from symkernel.problems import entries
+from symkernel.problems.dimension import input_dimension
+from symkernel.problems.goal import require_complete
+from symkernel.problems.storage import PathLike
 
 
 class Ridge(Problem):

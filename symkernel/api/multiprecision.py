@@ -11,8 +11,8 @@ from mpmath import libmp
 
 from symkernel import limits
 from symkernel.errors import InputError, abridged
-from symkernel.exact.printing import decimal_text
-from symkernel.syntax.numerals import numeral
+from symkernel.exact.numbers.printing import decimal_text
+from symkernel.language.numerals import numeral
 
 _DOUBLE = sys.float_info.mant_dig
 _GUARD_BITS = 64

@@ -13,14 +13,14 @@ from flint import fmpq
 
 from symkernel.api.from_sympy import CONNECTIVES, FUNCTIONS
 from symkernel.errors import InputError
-from symkernel.exact.constants import NumericCase
-from symkernel.exact.matrix import Matrix
-from symkernel.exact.piecewise import Piece, Piecewise
-from symkernel.exact.printing import tidy_factors
-from symkernel.exact.quotient import Quotient, symbol
-from symkernel.exact.ring import Generator, Polynomial, Ring
-from symkernel.spaces.data import value_of
-from symkernel.syntax.tree import Node
+from symkernel.evaluation.data import value_of
+from symkernel.exact.deciding.signs import NumericCase
+from symkernel.exact.matrices.matrix import Matrix
+from symkernel.exact.numbers.piecewise import Piece, Piecewise
+from symkernel.exact.numbers.printing import tidy_factors
+from symkernel.exact.numbers.quotient import Quotient, symbol
+from symkernel.exact.numbers.ring import Generator, Polynomial, Ring
+from symkernel.language.tree import Node
 
 _BINARY = {"+": operator.add, "-": operator.sub, "*": operator.mul, "/": operator.truediv}
 _RELATIONS = {"==": sympy.Eq, "!=": sympy.Ne, "<": sympy.Lt, "<=": sympy.Le, ">": sympy.Gt, ">=": sympy.Ge}

@@ -14,24 +14,24 @@ from symkernel.api.keys import plain_key
 from symkernel.api.meanings import require_no_word, unmet_conditions
 from symkernel.api.multiprecision import sympy_float
 from symkernel.api.outgoing import ToSympy
-from symkernel.claims import entries, names
-from symkernel.claims import problem as core
-from symkernel.claims.claim import Claim
-from symkernel.claims.evaluation import setting_of
-from symkernel.claims.goal import Goal, prepare
-from symkernel.claims.setting import Setting
-from symkernel.claims.showing import Shown, show, whole_value
+from symkernel.derivations.display import problem_math
 from symkernel.errors import InputError
-from symkernel.exact.matrix import Matrix
-from symkernel.exact.threads import rare_collections
-from symkernel.files.problem_files import Job, as_toml, normal_keys, read_job, read_keys
-from symkernel.files.record import Table
-from symkernel.files.storage import PathLike, write
-from symkernel.render.display import problem_math
-from symkernel.render.text import shortened
-from symkernel.spaces.data import symbols_in
-from symkernel.syntax.tree import Node, plain_names, product_of, sum_of
-from symkernel.syntax.unparser import unparse
+from symkernel.evaluation.data import symbols_in
+from symkernel.exact.matrices.matrix import Matrix
+from symkernel.exact.numbers.threads import rare_collections
+from symkernel.language.tree import Node, plain_names, product_of, sum_of
+from symkernel.language.unparser import unparse
+from symkernel.problems import entries, names
+from symkernel.problems import problem as core
+from symkernel.problems.claim import Claim
+from symkernel.problems.evaluation import setting_of
+from symkernel.problems.goal import Goal, prepare
+from symkernel.problems.problem_files import Job, as_toml, normal_keys, read_job, read_keys
+from symkernel.problems.setting import Setting
+from symkernel.problems.storage import PathLike, write
+from symkernel.problems.tables.record import Table
+from symkernel.typeset.text import shortened
+from symkernel.verbs.showing import Shown, show, whole_value
 
 
 @dataclass(frozen=True)

@@ -9,8 +9,8 @@ from symkernel.api.problem import Problem, load
 from symkernel.api.rkhs import RKHS
 from symkernel.api.verbs import check, derive, prove, search
 from symkernel.api.verdict import Verdict
-from symkernel.claims.catalogue import theorems
-from symkernel.claims.illustrations import illustrations
+from symkernel.problems.catalogue import theorems
+from symkernel.verbs.illustrations import illustrations
 
 __all__ = [
     "RKHS",

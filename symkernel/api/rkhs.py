@@ -10,10 +10,10 @@ import sympy
 from symkernel.api.incoming import Reader
 from symkernel.api.kernel import Kernel, as_kernel, as_sympy_matrix, assembled
 from symkernel.api.problem import Problem
-from symkernel.claims import entries
 from symkernel.errors import UndecidedError
-from symkernel.spaces.arguments import swapped
-from symkernel.syntax.tree import Node, number, product_of, sum_of
+from symkernel.evaluation.arguments import swapped
+from symkernel.language.tree import Node, number, product_of, sum_of
+from symkernel.problems import entries
 
 
 class RKHS:

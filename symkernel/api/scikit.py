@@ -17,10 +17,10 @@ from symkernel.api.float_matrices import mirrored
 from symkernel.api.incoming import Reader
 from symkernel.api.keys import as_vector
 from symkernel.api.refitting import require_process_solution, require_ridge_solution
-from symkernel.claims.entries import about, listed, rational, tree
 from symkernel.errors import InputError
-from symkernel.syntax.parser import parse
-from symkernel.syntax.tree import Node, number, product_of, substitute, sum_of
+from symkernel.language.parser import parse
+from symkernel.language.tree import Node, number, product_of, substitute, sum_of
+from symkernel.problems.entries import about, listed, rational, tree
 
 _HIGHEST_POWER = 100
 _FORMULAS = {

@@ -13,10 +13,10 @@ from typing import Any
 import sympy
 
 from symkernel.errors import InputError, abridged
-from symkernel.spaces.arguments import argument_names
-from symkernel.spaces.builtins import CONSTANTS
-from symkernel.syntax.parser import is_name
-from symkernel.syntax.tree import Node, name, number
+from symkernel.evaluation.arguments import argument_names
+from symkernel.evaluation.builtins import CONSTANTS
+from symkernel.language.parser import is_name
+from symkernel.language.tree import Node, name, number
 
 # The stronger assumptions come first, since a positive symbol is also non-negative and non-zero.
 _RELATIONS = {"zero": "==", "positive": ">", "negative": "<", "nonnegative": ">=", "nonpositive": "<=", "nonzero": "!="}

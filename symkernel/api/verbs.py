@@ -12,14 +12,14 @@ from symkernel.api.claim import claim_and_problem, with_example
 from symkernel.api.derivation import Derivation
 from symkernel.api.problem import Problem, core_problem
 from symkernel.api.verdict import Verdict
-from symkernel.claims import checking, entries
-from symkernel.claims.entries import about, count, duration
-from symkernel.claims.goal import prepare
-from symkernel.exact.budget import deadline
-from symkernel.hunt import search as hunt
-from symkernel.hunt.instance import Field
-from symkernel.proof import fallback, proving
-from symkernel.render import derivation
+from symkernel.deadline import deadline
+from symkernel.derivations import derivation
+from symkernel.problems import entries
+from symkernel.problems.entries import about, count, duration
+from symkernel.problems.goal import prepare
+from symkernel.searching.instance import Field
+from symkernel.verbs import checking, fallback, proving
+from symkernel.verbs import search as hunt
 
 
 def check(claim: Any, problem: Any = None, *, seconds: float | None = None, proofs: bool = True) -> Verdict:

@@ -2,15 +2,15 @@
 
 from __future__ import annotations
 
-from symkernel.claims import verdict as core
-from symkernel.claims.goal import Goal
-from symkernel.claims.problem import Problem
+from symkernel.derivations.display import verdict_document
 from symkernel.errors import InputError
-from symkernel.files.problem_files import as_toml
-from symkernel.files.storage import PathLike, write
-from symkernel.render.display import verdict_document
-from symkernel.render.text import verdict_text
-from symkernel.render.writers import as_markdown
+from symkernel.problems.goal import Goal
+from symkernel.problems.problem import Problem
+from symkernel.problems.problem_files import as_toml
+from symkernel.problems.storage import PathLike, write
+from symkernel.typeset.text import verdict_text
+from symkernel.typeset.writers import as_markdown
+from symkernel.verbs import verdict as core
 
 
 class Verdict(core.Verdict):

@@ -4,18 +4,18 @@ from __future__ import annotations
 
 from argparse import Namespace
 
-from symkernel.claims import checking
-from symkernel.claims.catalogue import theorems
-from symkernel.claims.claim import Claim
-from symkernel.claims.evaluation import setting_of
-from symkernel.claims.goal import prepare
-from symkernel.claims.problem import Problem
-from symkernel.claims.showing import show
-from symkernel.claims.theorem import Theorem
-from symkernel.claims.verdict import Verdict
 from symkernel.cli.verdicts import exit_status
-from symkernel.render.text import verdict_text
-from symkernel.syntax.unparser import unparse
+from symkernel.language.unparser import unparse
+from symkernel.problems.catalogue import theorems
+from symkernel.problems.claim import Claim
+from symkernel.problems.evaluation import setting_of
+from symkernel.problems.goal import prepare
+from symkernel.problems.problem import Problem
+from symkernel.problems.theorem import Theorem
+from symkernel.typeset.text import verdict_text
+from symkernel.verbs import checking
+from symkernel.verbs.showing import show
+from symkernel.verbs.verdict import Verdict
 
 _PAIRWISE = "sum(norm2(fhat[p] - fhat[q]) for p in members for q in members) / (2*n^2)"
 _IN_SECTIONS = "{} on K(x, 0), …, K(x, 3)"

@@ -5,15 +5,15 @@ from __future__ import annotations
 import sys
 from argparse import Namespace
 
-from symkernel.claims import entries
 from symkernel.cli.jobs import job_from, pairs
 from symkernel.cli.progress import progress
 from symkernel.cli.verdicts import exit_status
+from symkernel.derivations.derivation import derive
 from symkernel.errors import InputError
-from symkernel.render.derivation import derive
-from symkernel.render.document import combined
-from symkernel.render.saving import require_format, save
-from symkernel.render.writers import as_tex
+from symkernel.problems import entries
+from symkernel.typeset.document import combined
+from symkernel.typeset.saving import require_format, save
+from symkernel.typeset.writers import as_tex
 
 
 def run(options: Namespace) -> int:

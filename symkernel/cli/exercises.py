@@ -4,12 +4,12 @@ from __future__ import annotations
 
 from argparse import Namespace
 
-from symkernel.claims import entries
 from symkernel.cli.progress import progress
 from symkernel.errors import InputError, abridged
-from symkernel.render.exercises.files import choose_files, save_sheets
-from symkernel.render.exercises.sheets import MARKING_SECONDS, MOST_VARIANTS, Sheet, make_sheets
-from symkernel.render.exercises.variants import require_topic
+from symkernel.exercises.files import choose_files, save_sheets
+from symkernel.exercises.sheets import MARKING_SECONDS, MOST_VARIANTS, Sheet, make_sheets
+from symkernel.exercises.variants import require_topic
+from symkernel.problems import entries
 
 _EXIT_STATUS = {"unreadable": 2, "wrong": 1, "undecided": 3, "right": 0}  # the first that occurs
 

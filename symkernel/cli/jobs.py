@@ -5,12 +5,12 @@ from __future__ import annotations
 from argparse import Namespace
 from typing import Any
 
-from symkernel.claims.catalogue import MAIN_CLAIMS, as_claim
-from symkernel.claims.names import kind_of
-from symkernel.claims.theorem import Theorem
 from symkernel.cli.options import KEY_OPTIONS, LIST, PAIRS
 from symkernel.errors import InputError
-from symkernel.files.problem_files import TABLE_KEYS, Job, read_job, read_keys
+from symkernel.problems.catalogue import MAIN_CLAIMS, as_claim
+from symkernel.problems.names import kind_of
+from symkernel.problems.problem_files import TABLE_KEYS, Job, read_job, read_keys
+from symkernel.problems.theorem import Theorem
 
 # An option from one of these groups replaces what the file has from the same group.
 _ALTERNATIVES = [("kernel", "features", "gram"), ("data", "points"), ("data", "outcomes")]

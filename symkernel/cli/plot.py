@@ -5,21 +5,21 @@ from __future__ import annotations
 from argparse import Namespace
 from itertools import chain
 
-from symkernel.claims.catalogue import MAIN_CLAIMS, as_claim
 from symkernel.cli.jobs import job_from
 from symkernel.cli.options import KEY_OPTIONS
 from symkernel.cli.plot_options import KINDS
 from symkernel.cli.progress import progress
 from symkernel.errors import InputError
-from symkernel.files.problem_files import Job
-from symkernel.render.plots.asymptotics import asymptotic_charts
-from symkernel.render.plots.axes import View
-from symkernel.render.plots.chart import Chart
-from symkernel.render.plots.functions import ensemble_chart, fit_chart, functions_chart
-from symkernel.render.plots.losses import loss_chart
-from symkernel.render.plots.output import figure_of, format_of, require_matplotlib, save
-from symkernel.render.plots.sampling import open_symbols
-from symkernel.render.plots.sides import sides_chart
+from symkernel.plots.axes import View
+from symkernel.plots.chart import Chart
+from symkernel.plots.function_charts import ensemble_chart, fit_chart, functions_chart
+from symkernel.plots.limit_charts import asymptotic_charts
+from symkernel.plots.loss_charts import loss_chart
+from symkernel.plots.output import figure_of, format_of, require_matplotlib, save
+from symkernel.plots.sampling import open_symbols
+from symkernel.plots.side_charts import sides_chart
+from symkernel.problems.catalogue import MAIN_CLAIMS, as_claim
+from symkernel.problems.problem_files import Job
 
 # An option that only one kind takes also chooses it.
 _TELLING = {"bounds": "loss", "noise": "fit", "against": "sides", "claims": "sides", "show": "functions"}

@@ -7,14 +7,14 @@ import textwrap
 from argparse import Namespace
 from typing import Any
 
-from symkernel.claims import checking
-from symkernel.claims.catalogue import theorems
-from symkernel.claims.goal import prepare
-from symkernel.claims.illustrations import illustrations
-from symkernel.claims.theorem import Theorem
 from symkernel.errors import InputError, suggestion
-from symkernel.files.problem_files import as_toml
-from symkernel.syntax.unparser import unparse
+from symkernel.language.unparser import unparse
+from symkernel.problems.catalogue import theorems
+from symkernel.problems.goal import prepare
+from symkernel.problems.problem_files import as_toml
+from symkernel.problems.theorem import Theorem
+from symkernel.verbs import checking
+from symkernel.verbs.illustrations import illustrations
 
 _ASYMPTOTICS = "asymptotics"
 _WIDTH = 110

@@ -10,22 +10,22 @@ from pathlib import Path
 from typing import Any
 
 from symkernel import limits
-from symkernel.claims import checking, entries
-from symkernel.claims.evaluation import setting_of
-from symkernel.claims.goal import Goal, prepare
-from symkernel.claims.problem import Problem
-from symkernel.claims.setting import Setting
-from symkernel.claims.showing import show
-from symkernel.claims.verdict import Verdict
 from symkernel.cli.jobs import job_from
 from symkernel.cli.progress import progress
+from symkernel.deadline import OutOfTimeError
 from symkernel.errors import InputError, UndecidedError
-from symkernel.exact.budget import OutOfTimeError
-from symkernel.files.problem_files import Job, as_toml
-from symkernel.files.storage import write
-from symkernel.proof import fallback
-from symkernel.proof.record import joined_scripts
-from symkernel.render.text import Shorten, shortened, value_text, verdict_text
+from symkernel.problems import entries
+from symkernel.problems.evaluation import setting_of
+from symkernel.problems.goal import Goal, prepare
+from symkernel.problems.problem import Problem
+from symkernel.problems.problem_files import Job, as_toml
+from symkernel.problems.setting import Setting
+from symkernel.problems.storage import write
+from symkernel.provers.record import joined_scripts
+from symkernel.typeset.text import Shorten, shortened, value_text, verdict_text
+from symkernel.verbs import checking, fallback
+from symkernel.verbs.showing import show
+from symkernel.verbs.verdict import Verdict
 from symkernel.workers.pool import bounded
 
 
@@ -102,11 +102,11 @@ def _work(options: Namespace, job: Job, goal: Goal, setting: Setting | None) -> 
     if options.command == "check":
         return partial(fallback.check, goal, job.problem, setting, proofs=options.proofs)
     if options.command == "prove":
-        from symkernel.proof.proving import prove
+        from symkernel.verbs.proving import prove
 
         return partial(prove, goal.claim, job.problem, others=job.claims + job.show, size=job.size, seed=options.seed)
-    from symkernel.hunt.instance import Field
-    from symkernel.hunt.search import search
+    from symkernel.searching.instance import Field
+    from symkernel.verbs.search import search
 
     return partial(search, Field(goal.claim, job.problem, job.claims + job.show), seed=options.seed)
 

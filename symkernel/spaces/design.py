@@ -5,12 +5,12 @@ from __future__ import annotations
 from typing import NamedTuple
 
 from symkernel.errors import UndecidedError, UndefinedError
-from symkernel.exact.case import current, tracked
-from symkernel.exact.elimination import independent_columns, solve
-from symkernel.exact.lazy import LazyMatrix
-from symkernel.exact.matrix import BallMatrix, Matrix, RationalMatrix, identity
-from symkernel.exact.scalars import is_zero
-from symkernel.spaces.function import Basis, Monomials
+from symkernel.evaluation.function import Basis, Monomials
+from symkernel.exact.matrices.elimination import independent_columns, solve
+from symkernel.exact.matrices.lazy import LazyMatrix
+from symkernel.exact.matrices.matrix import BallMatrix, Matrix, RationalMatrix, identity
+from symkernel.exact.numbers.case import current, tracked
+from symkernel.exact.numbers.scalars import is_zero
 from symkernel.spaces.kernel import FormulaKernel, Kernel, Sections
 
 _ALWAYS_DENSE = 6

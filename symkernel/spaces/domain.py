@@ -9,14 +9,14 @@ from itertools import count, islice, product
 from flint import fmpq
 
 from symkernel.errors import UndecidedError, UndefinedError
-from symkernel.exact.case import NULL, Constraint, tracked
-from symkernel.exact.constants import NumericCase, at_rising_precision
-from symkernel.exact.exploration import always, explore
-from symkernel.exact.feasible import find_point, linked
-from symkernel.exact.quotient import ONE, Scalar, symbol
-from symkernel.spaces.arguments import bound
-from symkernel.spaces.evaluator import Evaluator
-from symkernel.syntax.tree import Node
+from symkernel.evaluation.arguments import bound
+from symkernel.evaluation.evaluator import Evaluator
+from symkernel.exact.deciding.exploration import always, explore
+from symkernel.exact.deciding.feasible import find_point, linked
+from symkernel.exact.deciding.signs import NumericCase, at_rising_precision
+from symkernel.exact.numbers.case import NULL, Constraint, tracked
+from symkernel.exact.numbers.quotient import ONE, Scalar, symbol
+from symkernel.language.tree import Node
 
 _GRID = [fmpq(text) for text in ("0", "1", "-1", "2", "-2", "3", "1/2", "-1/2", "-3", "4")]
 _MISSES = 2_000

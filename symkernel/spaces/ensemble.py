@@ -5,13 +5,13 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from symkernel.errors import UndefinedError
-from symkernel.exact.case import tracked
-from symkernel.exact.matrix import Matrix
-from symkernel.exact.quotient import ONE, Scalar
-from symkernel.exact.scalars import dot
-from symkernel.spaces.batch import project
+from symkernel.evaluation.function import Function
+from symkernel.exact.matrices.matrix import Matrix
+from symkernel.exact.numbers.case import tracked
+from symkernel.exact.numbers.quotient import ONE, Scalar
+from symkernel.exact.numbers.scalars import dot
 from symkernel.spaces.design import Design
-from symkernel.spaces.function import Function
+from symkernel.spaces.fitting import project
 from symkernel.spaces.kernel import Kernel
 from symkernel.spaces.rkhs import Space
 

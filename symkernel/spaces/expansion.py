@@ -6,20 +6,20 @@ from math import comb, inf, prod
 from typing import NamedTuple
 
 from symkernel import limits
-from symkernel.exact.case import current
-from symkernel.exact.constants import exactly
-from symkernel.exact.elementary import substitute
-from symkernel.exact.matrix import DiagonalMatrix, Matrix, column, matrix, require_cells
-from symkernel.exact.quotient import ZERO, Scalar, coefficients_in
-from symkernel.exact.relations import tidied
-from symkernel.exact.ring import Exponents
-from symkernel.exact.scalars import as_integer
-from symkernel.spaces.arguments import bound, sides
+from symkernel.evaluation.arguments import bound, sides
+from symkernel.evaluation.evaluator import Evaluator
+from symkernel.evaluation.function import Basis, Monomials
+from symkernel.evaluation.operators import as_scalar
+from symkernel.exact.deciding.signs import exactly
+from symkernel.exact.matrices.matrix import DiagonalMatrix, Matrix, column, matrix, require_cells
+from symkernel.exact.numbers.case import current
+from symkernel.exact.numbers.elementary import substitute
+from symkernel.exact.numbers.quotient import ZERO, Scalar, coefficients_in
+from symkernel.exact.numbers.relations import tidied
+from symkernel.exact.numbers.ring import Exponents
+from symkernel.exact.numbers.scalars import as_integer
+from symkernel.language.tree import Node
 from symkernel.spaces.domain import Domain
-from symkernel.spaces.evaluator import Evaluator
-from symkernel.spaces.function import Basis, Monomials
-from symkernel.spaces.operators import as_scalar
-from symkernel.syntax.tree import Node
 
 
 class Expansion(NamedTuple):

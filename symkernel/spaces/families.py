@@ -11,10 +11,10 @@ from flint import fmpq
 
 from symkernel import limits
 from symkernel.errors import InputError, suggestion
-from symkernel.spaces.arguments import argument_names, highest_coordinate, takes_whole_point
-from symkernel.syntax.parser import parse
-from symkernel.syntax.tree import Node, literal, name, number, product_of, rewrite, substitute, sum_of
-from symkernel.syntax.unparser import unparse
+from symkernel.evaluation.arguments import argument_names, highest_coordinate, takes_whole_point
+from symkernel.language.parser import parse
+from symkernel.language.tree import Node, literal, name, number, product_of, rewrite, substitute, sum_of
+from symkernel.language.unparser import unparse
 
 Parameters = Mapping[str, Node]
 

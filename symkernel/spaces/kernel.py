@@ -10,21 +10,21 @@ from flint import fmpq
 
 from symkernel import limits
 from symkernel.errors import UndecidedError, UndefinedError
-from symkernel.exact.case import current, tracked
-from symkernel.exact.definiteness import is_semidefinite
-from symkernel.exact.matrix import Matrix, from_rows, identity, matrix, require_cells, zeros
-from symkernel.exact.quotient import Quotient, Scalar
-from symkernel.exact.relations import with_common_exponentials
-from symkernel.spaces.arguments import argument_names, swapped
-from symkernel.spaces.construction.rules import construction
-from symkernel.spaces.construction.shapes import Ground, Reason
-from symkernel.spaces.data import Table, symbols_in
+from symkernel.evaluation.arguments import argument_names, swapped
+from symkernel.evaluation.data import Table, symbols_in
+from symkernel.evaluation.function import Basis, Function, Monomials
+from symkernel.exact.matrices.definiteness import is_semidefinite
+from symkernel.exact.matrices.matrix import Matrix, from_rows, identity, matrix, require_cells, zeros
+from symkernel.exact.numbers.case import current, tracked
+from symkernel.exact.numbers.quotient import Quotient, Scalar
+from symkernel.exact.numbers.relations import with_common_exponentials
+from symkernel.language.canonical import canonical
+from symkernel.language.tree import Node
 from symkernel.spaces.domain import Domain
 from symkernel.spaces.expansion import Expansion, expand, extent
-from symkernel.spaces.function import Basis, Function, Monomials
 from symkernel.spaces.pairs import values_at_pairs
-from symkernel.syntax.canonical import canonical
-from symkernel.syntax.tree import Node
+from symkernel.spaces.rules.closure import construction
+from symkernel.spaces.rules.shapes import Ground, Reason
 
 _TRIED_ON_A_CORNER_FROM = 40
 _EXPONENTIAL_DEGREES = 20_000

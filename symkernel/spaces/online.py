@@ -10,13 +10,14 @@ from flint import fmpq, fmpq_poly
 
 from symkernel import limits
 from symkernel.errors import UndefinedError
-from symkernel.exact import sequential
-from symkernel.exact.case import POSITIVE
-from symkernel.exact.column import Column
-from symkernel.exact.definiteness import is_semidefinite
-from symkernel.exact.matrix import BallMatrix, DiagonalMatrix, Matrix, RationalMatrix
-from symkernel.exact.quotient import ONE, ZERO, Quotient, Scalar
-from symkernel.exact.scalars import (
+from symkernel.exact.matrices.definiteness import is_semidefinite
+from symkernel.exact.matrices.fast import sequential
+from symkernel.exact.matrices.fast.sequential import Coefficients
+from symkernel.exact.matrices.matrix import BallMatrix, DiagonalMatrix, Matrix, RationalMatrix
+from symkernel.exact.numbers.case import POSITIVE
+from symkernel.exact.numbers.column import Column
+from symkernel.exact.numbers.quotient import ONE, ZERO, Quotient, Scalar
+from symkernel.exact.numbers.scalars import (
     accept_positive,
     divide,
     is_surely,
@@ -25,7 +26,6 @@ from symkernel.exact.scalars import (
     rational_polynomial_at,
     spread,
 )
-from symkernel.exact.sequential import Coefficients
 from symkernel.spaces.design import Design
 
 _DENSE_BY_PRIMES_FROM = 24
@@ -123,7 +123,7 @@ def _polynomials(design: Design, outcomes: Matrix) -> _Polynomials:
         else:
             determinants, numerators = sequential.bordered_polynomials(design.gram, outcomes)
         return _Polynomials(_prepared(determinants), _prepared(numerators))
-    from symkernel.exact import modular
+    from symkernel.exact.matrices.fast import modular
 
     route: Any = modular.updated_polynomials if features else modular.bordered_polynomials
     scale = rational[0].denominator ** 2 * rational[1].denominator if features else rational[0].denominator

@@ -7,15 +7,15 @@ from itertools import repeat
 
 from flint import fmpq
 
-from symkernel.exact.column import Column, NeedsLoopError
-from symkernel.exact.matrix import Matrix, RationalMatrix
-from symkernel.exact.quotient import Scalar
-from symkernel.exact.scalars import spread
-from symkernel.spaces.arguments import argument_names, bound
-from symkernel.spaces.evaluator import Evaluator
-from symkernel.spaces.operators import Value, as_scalar
-from symkernel.spaces.sizes import require_room_for
-from symkernel.syntax.tree import Node
+from symkernel.evaluation.arguments import argument_names, bound
+from symkernel.evaluation.evaluator import Evaluator
+from symkernel.evaluation.memory import require_room_for
+from symkernel.evaluation.operators import Value, as_scalar
+from symkernel.exact.matrices.matrix import Matrix, RationalMatrix
+from symkernel.exact.numbers.column import Column, NeedsLoopError
+from symkernel.exact.numbers.quotient import Scalar
+from symkernel.exact.numbers.scalars import spread
+from symkernel.language.tree import Node
 
 _PAIRS_AT_ONCE = 50_000
 _ROLE = "a kernel's value"

@@ -2,14 +2,14 @@
 
 from __future__ import annotations
 
-from symkernel.exact.case import tracked
-from symkernel.exact.column import Column
-from symkernel.exact.matrix import Matrix, inner_product
-from symkernel.exact.quotient import Scalar
-from symkernel.exact.scalars import batch_total, power
+from symkernel.exact.matrices.matrix import Matrix, inner_product
+from symkernel.exact.numbers.case import tracked
+from symkernel.exact.numbers.column import Column
+from symkernel.exact.numbers.quotient import Scalar
+from symkernel.exact.numbers.scalars import batch_total, power
 from symkernel.spaces import online
-from symkernel.spaces.batch import Fit, Solver
 from symkernel.spaces.design import Design
+from symkernel.spaces.fitting import Fit, Solver
 
 
 class Run:

@@ -6,17 +6,33 @@ from collections.abc import Sequence
 from itertools import islice, product
 
 from symkernel.errors import UndecidedError, UndefinedError
-from symkernel.exact.case import ImpreciseError, current, tracked
-from symkernel.exact.elimination import echelon, independent_columns, null_space, pseudo_inverse, rank, solve_any
-from symkernel.exact.matrix import DiagonalMatrix, Matrix, beside, column, from_rows, identity, inner_product, placed
-from symkernel.exact.quotient import ONE, ZERO, Scalar
-from symkernel.exact.scalars import total
-from symkernel.spaces.construction.shapes import proportion
+from symkernel.evaluation.function import Function, Monomials
+from symkernel.exact.matrices.elimination import (
+    echelon,
+    independent_columns,
+    null_space,
+    pseudo_inverse,
+    rank,
+    solve_any,
+)
+from symkernel.exact.matrices.matrix import (
+    DiagonalMatrix,
+    Matrix,
+    beside,
+    column,
+    from_rows,
+    identity,
+    inner_product,
+    placed,
+)
+from symkernel.exact.numbers.case import ImpreciseError, current, tracked
+from symkernel.exact.numbers.quotient import ONE, ZERO, Scalar
+from symkernel.exact.numbers.scalars import total
+from symkernel.language.tree import Node
 from symkernel.spaces.expansion import Expansion
-from symkernel.spaces.function import Function, Monomials
 from symkernel.spaces.kernel import FormulaKernel, Kernel, Remainder, Sections
+from symkernel.spaces.rules.shapes import proportion
 from symkernel.spaces.table_kernel import Indicators
-from symkernel.syntax.tree import Node
 
 _OUTSIDE = "the function is not in the kernel's space"
 

@@ -9,17 +9,17 @@ from flint import fmpq
 
 from symkernel import limits
 from symkernel.errors import UndecidedError, UndefinedError
-from symkernel.exact.case import tracked
-from symkernel.exact.definiteness import is_semidefinite
-from symkernel.exact.matrix import Matrix, column, identity
-from symkernel.exact.quotient import Scalar
-from symkernel.exact.scalars import is_zero
-from symkernel.spaces.construction.shapes import Reason
-from symkernel.spaces.data import Table, matrix_of, symbols_in
+from symkernel.evaluation.data import Table, matrix_of, symbols_in
+from symkernel.evaluation.function import Basis
+from symkernel.exact.matrices.definiteness import is_semidefinite
+from symkernel.exact.matrices.matrix import Matrix, column, identity
+from symkernel.exact.numbers.case import tracked
+from symkernel.exact.numbers.quotient import Scalar
+from symkernel.exact.numbers.scalars import is_zero
+from symkernel.language.tree import Node
 from symkernel.spaces.expansion import Expansion
-from symkernel.spaces.function import Basis
 from symkernel.spaces.kernel import Kernel
-from symkernel.syntax.tree import Node
+from symkernel.spaces.rules.shapes import Reason
 
 
 @dataclass(frozen=True)

@@ -7,13 +7,13 @@ from collections.abc import Callable, Sequence
 from flint import fmpq
 
 from symkernel.errors import UndecidedError
-from symkernel.exact.printing import tidy_factors
-from symkernel.exact.quotient import Quotient, Scalar, symbol
-from symkernel.exact.relations import tidied
-from symkernel.exact.ring import Generator, Polynomial, Ring
-from symkernel.spaces.function import Function
+from symkernel.evaluation.function import Function
+from symkernel.exact.numbers.printing import tidy_factors
+from symkernel.exact.numbers.quotient import Quotient, Scalar, symbol
+from symkernel.exact.numbers.relations import tidied
+from symkernel.exact.numbers.ring import Generator, Polynomial, Ring
+from symkernel.language.tree import Node, call, name, number, product_of
 from symkernel.spaces.kernel import Sections
-from symkernel.syntax.tree import Node, call, name, number, product_of
 
 Weighted = Sequence[tuple[Scalar, Sequence[Node]]]
 

@@ -5,12 +5,12 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from symkernel import limits
-from symkernel.exact.constants import NumericCase
-from symkernel.exact.scalars import as_integer
-from symkernel.spaces.builtins import CALLS, as_list
-from symkernel.spaces.evaluator import Evaluator
-from symkernel.spaces.operators import Value
-from symkernel.syntax.tree import Node, name, number, product_of, substitute, sum_of
+from symkernel.evaluation.builtins import CALLS, as_list
+from symkernel.evaluation.evaluator import Evaluator
+from symkernel.evaluation.operators import Value
+from symkernel.exact.deciding.signs import NumericCase
+from symkernel.exact.numbers.scalars import as_integer
+from symkernel.language.tree import Node, name, number, product_of, substitute, sum_of
 
 
 class _OpenLoopError(Exception):

@@ -17,8 +17,8 @@ from pathlib import Path
 from threading import Timer
 from typing import Any, TypeVar
 
+from symkernel.deadline import OutOfTimeError, deadline
 from symkernel.errors import LimitError
-from symkernel.exact.budget import OutOfTimeError, deadline
 
 Result = TypeVar("Result")
 _GRACE_SECONDS = 0.25

@@ -10,15 +10,15 @@ from contextlib import suppress
 from importlib import import_module
 from typing import IO
 
+from symkernel.deadline import deadline
 from symkernel.errors import SymkernelError
-from symkernel.exact.budget import deadline
 
 
 def serve() -> None:
     """Answer requests until the caller hangs up."""
     replies = os.fdopen(os.dup(sys.stdout.fileno()), "wb")
     os.dup2(sys.stderr.fileno(), sys.stdout.fileno())  # FLINT prints its last words there
-    import_module("symkernel.proof.proving")  # nearly all work needs what this imports
+    import_module("symkernel.verbs.proving")  # nearly all work needs what this imports
     with suppress(EOFError):
         while True:
             _send(_outcome(pickle.load(sys.stdin.buffer), replies), replies)

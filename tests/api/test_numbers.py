@@ -12,7 +12,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from symkernel import InputError, Kernel, LimitError, Ridge, binary, check, kernels, oracle
-from symkernel.claims import entries
+from symkernel.problems import entries
 
 
 def read(value):

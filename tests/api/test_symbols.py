@@ -13,12 +13,12 @@ from sympy import Abs, And, Dummy, Eq, Min, Ne, Or, Piecewise, Rational, Symbol,
 
 from symkernel import Claim, Ensemble, InputError, Kernel, Problem, Ridge, UndefinedError, check, kernels, prove
 from symkernel.api.claim import claim_and_problem
-from symkernel.claims import claim as core
-from symkernel.exact.constants import NumericCase
-from symkernel.exact.printing import sympy_text
-from symkernel.exact.quotient import symbol
-from symkernel.spaces.data import value_of
-from symkernel.syntax.parser import is_name, parse
+from symkernel.evaluation.data import value_of
+from symkernel.exact.deciding.signs import NumericCase
+from symkernel.exact.numbers.printing import sympy_text
+from symkernel.exact.numbers.quotient import symbol
+from symkernel.language.parser import is_name, parse
+from symkernel.problems import claim as core
 
 x, y, a, c = symbols("x y a c")
 xp, yp, cp = symbols("x y c", positive=True)

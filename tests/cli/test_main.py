@@ -8,8 +8,8 @@ import pytest
 import sympy
 
 import symkernel
-from symkernel.claims import checking
 from symkernel.cli.main import main
+from symkernel.verbs import checking
 
 RUN = "check --kernel '1 + x*y' --points 0 1 --outcomes 1 3"
 

@@ -10,7 +10,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from symkernel import Kernel, Ridge, UndefinedError, check
-from symkernel.exact import sequential
+from symkernel.exact.matrices.fast import sequential
 from tests import reference
 from tests.conversions import fractions, text
 from tests.reference import fraction

@@ -16,7 +16,7 @@ from flint import ctx, fmpq
 
 import symkernel
 from symkernel import LimitError, Ridge, check, derive, prove, search
-from symkernel.exact.budget import OutOfTimeError
+from symkernel.deadline import OutOfTimeError
 from symkernel.workers.pool import bounded
 
 ROOT = Path(symkernel.__file__).parent.parent

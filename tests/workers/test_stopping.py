@@ -15,7 +15,7 @@ from flint import fmpz
 
 import symkernel
 from symkernel import Problem, check, search
-from symkernel.exact.budget import OutOfTimeError
+from symkernel.deadline import OutOfTimeError
 from symkernel.workers.pool import bounded
 
 PATIENCE = 60

@@ -1,1 +1,0 @@
-"""Problems, claims, their evaluation, verdicts and the catalogue."""

@@ -1,0 +1,1 @@
+"""A verdict with its workings or its proof. Each step is checked before it is printed."""

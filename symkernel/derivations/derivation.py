@@ -1,0 +1,250 @@
+"""`derive`: a verdict with its workings, as a document."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from functools import partial
+from math import inf
+
+from symkernel.deadline import OutOfTimeError, deadline, seconds_left
+from symkernel.derivations.expressions import goes_by_name
+from symkernel.derivations.ledger import Ledger
+from symkernel.derivations.proofs import write_proof
+from symkernel.derivations.statements import data_chains, notation_for, printed_names, write_statement
+from symkernel.derivations.workings import Workings
+from symkernel.errors import LimitError, UndecidedError, UndefinedError
+from symkernel.exact.deciding.exploration import GenericCase
+from symkernel.exact.deciding.signs import at_rising_precision
+from symkernel.exact.numbers.quotient import Quotient
+from symkernel.language.tree import Node, name, number
+from symkernel.language.unparser import unparse
+from symkernel.problems.claim import Claim
+from symkernel.problems.evaluation import setting_of
+from symkernel.problems.goal import Goal, Hypothesis, prepare
+from symkernel.problems.outcomes import evaluator_for
+from symkernel.problems.problem import Problem
+from symkernel.problems.problem_files import Job
+from symkernel.problems.setting import Setting
+from symkernel.problems.theorem import Theorem
+from symkernel.problems.witnesses import read_witness
+from symkernel.provers.general import general_proof
+from symkernel.provers.record import StuckError, VacuousError
+from symkernel.searching.instance import Field
+from symkernel.spaces.trees import scalar_tree
+from symkernel.typeset.document import Block, Chain, Display, Document, Heading, Paragraph, Step, Table, in_words
+from symkernel.typeset.notation import Notation
+from symkernel.verbs import checking, fallback
+from symkernel.verbs.proving import prove
+from symkernel.verbs.showing import admissible, is_small
+from symkernel.verbs.verdict import Verdict
+from symkernel.workers.pool import bounded
+
+_ANY_SIZE = 10**9
+_PROVING_SECONDS, _WORKINGS_SECONDS = 5, 3
+
+
+def title_of(goal: Goal) -> str:
+    if isinstance(goal.claim, Theorem):
+        return goal.claim.name.replace("_", " ").capitalize()
+    return "A claim, worked through"
+
+
+def derive(
+    claim: Claim, job: Job, *, notation: Mapping[str, str] | None, seconds: float | None
+) -> tuple[Verdict, Document]:
+    """The verdict of `check` with its workings, or of `prove` with its proof if the problem leaves something open.
+
+    Raises UndecidedError if the time runs out.
+    """
+    own = {**job.notation, **(notation or {})}
+    Notation(own)  # refuses bad notation before any long work
+    field = Field(claim, job.problem, job.claims + job.show)
+    if field.varies_data and not field.hunts_points:
+        work = partial(_in_general, field, job.size, own, job.data)
+    else:
+        work = partial(_on_data, prepare(claim, field.problem, others=field.others), field.problem, own, job.data)
+    try:
+        return bounded(work, seconds)
+    except OutOfTimeError:
+        raise UndecidedError("time ran out. Allow more with seconds") from None
+
+
+def _in_general(
+    field: Field, size: int | None, notation: Mapping[str, str], data: str | None
+) -> tuple[Verdict, Document]:
+    claim, goal, problem = field.claim, field.goal, field.problem
+    is_bare = problem == Problem(kernel=getattr(claim, "kernel", None)) and size is None and not claim.dropped
+    if isinstance(claim, Theorem) and is_bare and (obstacle := _obstacle_to_a_proof(field)):
+        return _on_its_example(claim, goal, notation, obstacle)
+    with deadline(_PROVING_SECONDS if seconds_left() == inf else seconds_left() * 0.8):
+        verdict = prove(claim, problem, others=field.others, size=size)
+    if verdict.status == "refuted":
+        return verdict, derivation(goal, problem, verdict, notation=notation)
+    if verdict.proof is not None:
+        # What the proof needs belongs in the statement of what it proves.
+        needed = [Hypothesis(unparse(node), node) for node in verdict.proof.extra]
+        goal = replace(goal, hypotheses=(*goal.hypotheses, *needed))
+    document = Document(title_of(goal), notation=notation_for(goal, problem, notation))
+    write_statement(document, goal, problem)
+    if fixed := data_chains(problem):
+        document.say(f"These are fixed, with the data from {data}:" if data else "These are fixed:")
+        document.show(*fixed)
+    if verdict.proof is not None:
+        write_proof(document, verdict.proof)
+    write_conclusion(document, verdict)
+    return verdict, document
+
+
+def _obstacle_to_a_proof(field: Field) -> str | None:
+    try:
+        general_proof(field.goal, field.problem)
+    except StuckError as stuck:
+        return stuck.reason
+    except VacuousError:
+        return "nothing meets the hypotheses"
+    return None
+
+
+def _on_its_example(
+    theorem: Theorem, goal: Goal, notation: Mapping[str, str], obstacle: str
+) -> tuple[Verdict, Document]:
+    """For a theorem that has no general proof. An example can refute it, but an example that holds proves nothing."""
+    example = theorem.example_problem
+    on_example, document = _on_data(prepare(theorem, example), example, notation, None)
+    if on_example.status == "refuted":
+        return on_example, document
+    document.say("No proof was found for all data, so the claim itself is undecided.", lead="In general.")
+    note = f"On the theorem's own example, which is worked instead, the verdict is {on_example.status}."
+    return checking.verdict_on(goal, "undecided", f"no proof was found: {obstacle}", notes=(note,)), document
+
+
+def _on_data(
+    goal: Goal, problem: Problem, notation: Mapping[str, str] | None, data: str | None
+) -> tuple[Verdict, Document]:
+    verdict = fallback.check(goal, problem)
+    return verdict, derivation(goal, problem, verdict, notation=notation, data=data)
+
+
+def derivation(
+    goal: Goal,
+    problem: Problem,
+    verdict: Verdict,
+    *,
+    notation: Mapping[str, str] | None = None,
+    data: str | None = None,
+) -> Document:
+    """A refuted claim is worked on its witness. `data` describes the table that the problem came from."""
+    document = Document(title_of(goal), notation=notation_for(goal, problem, notation))
+    write_statement(document, goal, problem)
+    printed = printed_names(goal, problem)
+    if verdict.status == "refuted":
+        claim, problem = read_witness(verdict.witness)
+        goal = prepare(claim, problem)
+        document.notation = notation_for(goal, problem, notation)
+    document.blocks.append(Heading("A counterexample" if verdict.status == "refuted" else "On this data"))
+    document.say(f"The data are from {data}." if data else "Take")
+    document.show(*data_chains(problem))
+    try:
+        # Where the verdict needed a proof, the same numbers may be too slow to work out here.
+        with deadline(None if verdict.proof is None else _WORKINGS_SECONDS, is_head_start=verdict.proof is not None):
+            blocks = _workings(document.notation, goal, problem, verdict)
+        document.blocks += [_as_written(block, goal, printed) for block in blocks]
+    except (OutOfTimeError, LimitError):
+        if verdict.proof is None:
+            raise
+        document.say("The workings on this data are too long to write out.")
+    except (UndecidedError, UndefinedError) as error:
+        if verdict.status in ("holds", "refuted"):  # any other verdict gives the cause itself
+            document.say(f"The workings cannot be written out: {error}.")
+    if verdict.proof is not None:
+        write_proof(document, verdict.proof)
+    write_conclusion(document, verdict, [*checking.open_symbols(goal, problem), *goal.given.keys() - goal.fixed.keys()])
+    return document
+
+
+def _workings(notation: Notation, goal: Goal, problem: Problem, verdict: Verdict) -> list[Block]:
+    setting = setting_of(problem, goal.dimension)
+    write = partial(_draft, notation, goal, setting, verdict)
+    is_closed, is_decided = goal.is_closed(problem), verdict.status in ("holds", "refuted")
+    if is_closed and not is_small(setting, most_rational=_ANY_SIZE):
+        draft = at_rising_precision(write)
+        draft.say("The decimals are rounded, and every digit shown is certified.")
+        return draft.blocks
+    with GenericCase(admissible(goal, setting)[0] if is_decided and not is_closed else [[]]) as case:
+        draft = write()
+        conditions = [Quotient(condition.ring, condition.polynomial) for condition in case.conditions()]
+    trees = list(map(scalar_tree, conditions))
+    if trees and draft.blocks:
+        nonzero = in_words([[Node("compare", [tree, number(0)], ("!=",))] for tree in trees])
+        draft.say("These workings assume that ", *nonzero, ". The verdict also covers the other values.")
+    return draft.blocks
+
+
+def _draft(notation: Notation, goal: Goal, setting: Setting, verdict: Verdict) -> Document:
+    draft = Document("", notation=notation)
+    if verdict.status == "inapplicable":
+        _write_failed_hypothesis(draft, goal, setting)
+        return draft
+    if verdict.status == "undecided" and not _are_met(goal, setting):
+        return draft
+    evaluator = evaluator_for(goal.conclusion, goal, setting)
+    workings = Workings(evaluator, draft, goal.macros.values())
+    functions = [label for label, kind in goal.given.items() if kind == "function" and label not in goal.fixed]
+    with workings.optional():
+        if chains := [workings.ledger.chain(name(label)) for label in functions if label in goal.conclusion.free]:
+            draft.say("With free coefficients, every function of the space is of the form")
+            workings.show(*chains)
+    workings.statement(goal.conclusion, {"holds": True, "refuted": False}.get(verdict.status))
+    return draft
+
+
+def _are_met(goal: Goal, setting: Setting) -> bool:
+    return all(Ledger(evaluator_for(h.node, goal, setting)).truth(h.node) for h in goal.hypotheses)
+
+
+def _write_failed_hypothesis(draft: Document, goal: Goal, setting: Setting) -> None:
+    for hypothesis in goal.hypotheses:
+        workings = Workings(evaluator_for(hypothesis.node, goal, setting), draft, goal.macros.values())
+        if workings.ledger.truth(hypothesis.node) is False:
+            workings.statement(hypothesis.node, False)
+            return
+
+
+def _as_written(block: Block, goal: Goal, printed: Mapping[str, Node]) -> Block:
+    """With the claim's macros by the names that its statement gave them. A chain that works one out starts there."""
+    names = {body: printed.get(label) or name(label) for label, body in goal.macros.items() if goes_by_name(body)}
+
+    def named(node: Node) -> Node:
+        return names.get(node) or node.rebuilt(list(map(named, node.children)))
+
+    def chain(start: Node, steps: Sequence[Step]) -> Chain:
+        return Chain(named(start), [step._replace(node=named(step.node)) for step in steps])
+
+    if not names:
+        return block
+    if isinstance(block, Paragraph):
+        return block._replace(parts=[part if isinstance(part, str) else named(part) for part in block.parts])
+    if isinstance(block, Table):
+        return block._replace(header=list(map(named, block.header)))
+    return Display([chain(*each) for each in block.chains]) if isinstance(block, Display) else block
+
+
+def write_conclusion(document: Document, verdict: Verdict, varied: Sequence[str] = ()) -> None:
+    """`varied` names the symbols and givens that a claim holds for every value of."""
+    parts: list[str | Node]
+    if verdict.status == "holds" and varied:
+        symbols = in_words([[name(label)] for label in sorted(varied)])
+        parts = ["The claim holds on this data, for every admissible ", *symbols, "."]
+    elif verdict.status == "holds":
+        parts = [f"The claim holds {verdict.reason}."]
+    elif verdict.status == "refuted":
+        parts = ["The hypotheses are met and the claim fails" if verdict.hypotheses else "The claim fails here"]
+        parts.append(", so it is false.")
+    elif verdict.status == "inapplicable":
+        parts = [f"The claim does not apply: {verdict.reason}."]
+    else:
+        parts = [f"The claim is undecided: {verdict.reason}."]
+    # A note that quotes a power in Python's syntax is for the screen.
+    notes = [f" {note}" for note in verdict.notes if "**" not in note]
+    document.say(*parts, *notes, lead="Verdict.")

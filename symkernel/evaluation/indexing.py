@@ -1,0 +1,66 @@
+"""Indices and slices. They start at 1, and a slice includes both of its ends."""
+
+from __future__ import annotations
+
+from flint import arb, fmpq
+
+from symkernel.errors import InputError, UndefinedError
+from symkernel.evaluation.operators import Value, as_matrix, collapsed, is_batch
+from symkernel.exact.matrices.lazy import LazyMatrix
+from symkernel.exact.matrices.matrix import column, placed
+from symkernel.exact.numbers.case import ImpreciseError
+from symkernel.exact.numbers.column import NeedsLoopError
+from symkernel.exact.numbers.quotient import ONE
+from symkernel.exact.numbers.relations import tidied
+from symkernel.exact.numbers.scalars import as_integer
+
+_WHOLE_UP_TO = 40_000
+
+
+def whole_number(value: Value, role: str) -> int:
+    if is_batch(value):
+        raise NeedsLoopError
+    if type(value) is arb and value.contains_integer():
+        raise ImpreciseError("a ball may or may not be a whole number")
+    number = as_integer(tidied(value))
+    if number is None:
+        raise InputError(f"{role} must be a whole number.")
+    return number
+
+
+def position(index: Value, length: int) -> int:
+    """The place, counted from 0, that an index names."""
+    number = int(index.p) if type(index) is fmpq and index.q == 1 else whole_number(index, "an index")
+    if not 1 <= number <= length:
+        shown = number if abs(number) < 10**20 else "given"
+        raise UndefinedError(f"the index {shown} is outside 1..{length}")
+    return number - 1
+
+
+def positions(index: Value | slice, length: int) -> range:
+    if not isinstance(index, slice):
+        return range(place := position(index, length), place + 1)
+    first = 1 if index.start is None else whole_number(index.start, "the start of a slice")
+    last = length if index.stop is None else whole_number(index.stop, "the end of a slice")
+    if not (1 <= first <= length + 1 and 0 <= last <= length):
+        raise UndefinedError(f"a slice reaches outside 1..{length}")
+    return range(first - 1, last)
+
+
+def indexed(value: Value, indices: list[Value | slice]) -> Value:
+    if type(value) is list and len(indices) == 1:
+        chosen = [value[place] for place in positions(indices[0], len(value))]
+        return chosen if isinstance(indices[0], slice) else chosen[0]
+    matrix = as_matrix(value)
+    height, width = matrix.size
+    if len(indices) == 1 and 1 in matrix.size:
+        indices = [indices[0], ONE] if width == 1 else [ONE, indices[0]]
+    if len(indices) != 2:
+        raise InputError(f"a {height}×{width} matrix takes two indices, as in M[1, 2] or M[1, :].")
+    rows, columns = positions(indices[0], height), positions(indices[1], width)
+    if len(rows) == len(columns) == 1:
+        if height * width > _WHOLE_UP_TO and min(height, width) > 1:
+            left, right = placed(column([ONE]), rows, height), placed(column([ONE]), columns, width)
+            return collapsed(LazyMatrix.of(left.transposed()) @ matrix @ LazyMatrix.of(right))
+        return matrix.dense.at(rows[0], columns[0])
+    return collapsed(matrix.dense.select(rows, columns))

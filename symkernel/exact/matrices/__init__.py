@@ -1,0 +1,1 @@
+"""Matrices of exact scalars: products, elimination, definiteness, and matrices that remember their factors."""

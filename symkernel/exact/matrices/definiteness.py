@@ -1,0 +1,101 @@
+"""Whether a matrix is positive semidefinite, with a vector that shows it when it is not."""
+
+from __future__ import annotations
+
+from contextlib import suppress
+
+from flint import ctx, fmpq
+
+from symkernel.deadline import require_time
+from symkernel.exact.matrices.elimination import independent_columns
+from symkernel.exact.matrices.fast.sequential import eliminate
+from symkernel.exact.matrices.matrix import BallMatrix, DiagonalMatrix, Matrix, RationalMatrix, from_rows, zeros
+from symkernel.exact.numbers.case import NONNEGATIVE, POSITIVE, ImpreciseError
+from symkernel.exact.numbers.quotient import ONE, ZERO, Scalar
+from symkernel.exact.numbers.scalars import divide, dot, holds, is_zero
+
+_SMALL = 12
+_BASE_BITS, _BITS_FOR_EACH_ROW = 128, 2
+
+
+def is_semidefinite(source: Matrix) -> bool:
+    """Symmetric, with `v.T @ source @ v >= 0` for every v."""
+    if type(source) is DiagonalMatrix:
+        return all(holds(value, NONNEGATIVE) for value in source.values.entries)
+    try:
+        if not source.is_symmetric():
+            return False
+    except ImpreciseError:
+        if is_semidefinite(symmetric_part(source)):
+            raise
+        return False  # symmetric or not, the form takes a negative value
+    if source.height > _SMALL and type(source) is RationalMatrix:
+        # Balls show most definite matrices to be so, far sooner than their long minors would.
+        with suppress(ImpreciseError), ctx.workprec(_BASE_BITS + _BITS_FOR_EACH_ROW * source.height):
+            if _has_positive_pivots(BallMatrix(source.as_balls())):
+                return True
+        # A symmetric matrix is congruent to its block on independent columns, padded with zeros.
+        kept = independent_columns(source)
+        return _has_positive_pivots(source.select(kept, kept))
+    if source.height > _SMALL and type(source) is BallMatrix and _has_positive_pivots(source):
+        return True
+    return negative_direction(source) is None
+
+
+def symmetric_part(source: Matrix) -> Matrix:
+    """The symmetric matrix with the same quadratic form. Its mirrored entries are one object, even as balls."""
+    rows = source.rows()
+    for i, row in enumerate(rows):
+        for j in range(i):
+            row[j] = rows[j][i] = (row[j] + rows[j][i]) * fmpq(1, 2)
+    return from_rows(rows, source.width)
+
+
+def _has_positive_pivots(source: Matrix) -> bool:
+    found = eliminate(source, zeros(source.height, 1))
+    return found is not None and all(holds(pivot, POSITIVE) for pivot in found[0])
+
+
+def negative_direction(source: Matrix) -> list[Scalar] | None:
+    """A v with `v.T @ source @ v < 0`, or None if the symmetric matrix is semidefinite."""
+    if type(source) is DiagonalMatrix:
+        bad = next((i for i, value in enumerate(source.values.entries) if not holds(value, NONNEGATIVE)), None)
+        return None if bad is None else [fmpq(int(i == bad)) for i in range(source.height)]
+    rows, left = source.rows(), list(range(source.height))
+    eliminated: list[tuple[int, dict[int, Scalar]]] = []
+    while left:
+        require_time()
+        pivot, negative = _next_pivot(rows, left)
+        if negative:
+            return _lifted({pivot: ONE}, eliminated, source.height)
+        left.remove(pivot)
+        if is_zero(rows[pivot][pivot]):
+            for other in left:
+                if not is_zero(cross := rows[pivot][other]):
+                    # On (s, 1) the form is 2*s*cross + corner, and this s makes it -1.
+                    along = -divide(rows[other][other] + 1, 2 * cross)
+                    return _lifted({pivot: along, other: ONE}, eliminated, source.height)
+            continue
+        ratios = {i: divide(rows[pivot][i], rows[pivot][pivot]) for i in left}
+        for place, i in enumerate(left):
+            for j in left[place:]:
+                rows[i][j] = rows[j][i] = rows[i][j] - ratios[i] * rows[pivot][j]
+        eliminated.append((pivot, ratios))
+    return None
+
+
+def _next_pivot(rows: list[list[Scalar]], left: list[int]) -> tuple[int, bool]:
+    """The first diagonal entry whose sign is known, and whether it is negative."""
+    for index in left[:-1]:
+        try:
+            return index, not holds(rows[index][index], NONNEGATIVE)
+        except ImpreciseError:
+            continue
+    return left[-1], not holds(rows[left[-1]][left[-1]], NONNEGATIVE)
+
+
+def _lifted(known: dict[int, Scalar], eliminated: list[tuple[int, dict[int, Scalar]]], size: int) -> list[Scalar]:
+    """Extend a vector so that the whole form takes the value that the Schur complement takes on it."""
+    for pivot, ratios in reversed(eliminated):
+        known[pivot] = -dot([known.get(i, ZERO) for i in ratios], ratios.values())
+    return [known.get(i, ZERO) for i in range(size)]

@@ -1,0 +1,1 @@
+"""Faster routes to the same results, by recurrences, modular images and resolvents."""

@@ -1,0 +1,1 @@
+"""Rationals, rational functions, balls and the elementary functions, each computed within a case."""

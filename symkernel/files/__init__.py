@@ -1,1 +1,0 @@
-"""Problem files and tables of data: reading them, and writing files safely."""

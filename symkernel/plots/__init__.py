@@ -1,0 +1,139 @@
+"""Plots of problems, with matplotlib. Each returns its Figure, and draws on `ax` if one is given.
+
+Every symbol needs a value, which `values` can give for this plot alone. `over` is the horizontal range, and `samples`
+the least number of places in it. With several inputs, functions are drawn `along` one, through the point `at`.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from typing import TYPE_CHECKING, Any
+
+import sympy
+
+from symkernel.api.claim import with_example
+from symkernel.api.incoming import Reader
+from symkernel.api.meanings import require_no_word
+from symkernel.api.problem import Problem, load
+from symkernel.errors import InputError
+from symkernel.plots.axes import View
+from symkernel.plots.function_charts import ensemble_chart, fit_chart, functions_chart
+from symkernel.plots.limit_charts import asymptotic_charts
+from symkernel.plots.loss_charts import loss_chart
+from symkernel.plots.output import figure_of, save
+from symkernel.plots.side_charts import sides_chart
+from symkernel.problems import problem as core
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+    from matplotlib.figure import Figure
+
+__all__ = ["asymptotics", "ensemble", "fit", "functions", "loss", "save", "sides"]
+Values = Mapping[Any, Any] | None
+
+
+def _fixed(problem: Problem, values: Values) -> core.Problem:
+    if not isinstance(problem, Problem):
+        raise InputError("a problem is needed first: a Kernel, a Ridge, an Ensemble or a Problem.")
+    if values is None:
+        return problem._problem
+    if not isinstance(values, Mapping):
+        raise InputError("values: a mapping is needed, such as {'a': 1}.")
+    # Read afresh, so that a value is refused here exactly where it would be in the problem itself.
+    keys = problem._problem.table()
+    return load(keys | {"values": keys.get("values", {}) | Reader(problem._symbols).data(values)})._problem
+
+
+def _view(problem: Problem, over: Any, samples: Any, along: Any, at: Any) -> View:
+    reader = Reader()
+    view = View(reader.data(over), reader.plain(samples), reader.plain(along), reader.data(at))
+    return view._replace(table=problem.table)
+
+
+def _name(reader: Reader, symbol: Any) -> str:
+    return reader.symbols.add(symbol) if isinstance(symbol, sympy.Symbol) else str(symbol)
+
+
+def functions(
+    problem: Problem,
+    expressions: Any = None,
+    *,
+    values: Values = None,
+    over: Any = None,
+    samples: int | None = None,
+    along: int | str | None = None,
+    at: Any = None,
+    ax: Axes | None = None,
+) -> Figure:
+    """Functions of x in the claim language, such as `["x^2", "project(x^2)"]`. By default, sections of the kernel."""
+    fixed, view = _fixed(problem, values), _view(problem, over, samples, along, at)
+    reader = Reader(problem._symbols)
+    plain = reader.plain(expressions)
+    require_no_word(reader.met, fixed)
+    return figure_of([functions_chart(fixed, plain, view)], ax)
+
+
+def ensemble(
+    problem: Problem,
+    *,
+    values: Values = None,
+    over: Any = None,
+    samples: int | None = None,
+    along: int | str | None = None,
+    at: Any = None,
+    ax: Axes | None = None,
+) -> Figure:
+    """The target, each member and their weighted mean."""
+    return figure_of([ensemble_chart(_fixed(problem, values), _view(problem, over, samples, along, at))], ax)
+
+
+def fit(
+    problem: Problem,
+    *,
+    noise: bool = False,
+    values: Values = None,
+    over: Any = None,
+    samples: int | None = None,
+    along: int | str | None = None,
+    at: Any = None,
+    ax: Axes | None = None,
+) -> Figure:
+    """The data, the fit, and two standard deviations around it. With `noise`, also the band for a new outcome."""
+    return figure_of([fit_chart(_fixed(problem, values), _view(problem, over, samples, along, at), noise=noise)], ax)
+
+
+def sides(
+    claim: Any,
+    problem: Any = None,
+    *,
+    against: Any = None,
+    values: Values = None,
+    over: Any = None,
+    samples: int | None = None,
+    log: bool | None = None,
+    ax: Axes | None = None,
+) -> Figure:
+    """Each side of a claim against the ridge, or `against` another symbol. A theorem alone is drawn on its example."""
+    claim, problem = with_example(claim, problem)
+    reader = Reader(problem._symbols)
+    symbol, interval = None if against is None else _name(reader, against), reader.data(over)
+    chart = sides_chart(claim, _fixed(problem, values), against=symbol, over=interval, samples=samples, log=log)
+    return figure_of([chart], ax)
+
+
+def loss(
+    problem: Problem,
+    *,
+    bounds: str | Sequence[str] | None = None,
+    values: Values = None,
+    log: bool | None = None,
+    ax: Axes | None = None,
+) -> Figure:
+    """The cumulative on-line loss, the objective, and `bounds` from among "multiplicative", "clipped" and "kaar"."""
+    chosen = [bounds] if isinstance(bounds, str) else bounds
+    return figure_of([loss_chart(_fixed(problem, values), bounds=chosen, log=log)], ax)
+
+
+def asymptotics(name: str | None = None, *, ax: Axes | None = None) -> Figure:
+    """One of `symkernel.illustrations`, or a panel for each."""
+    return figure_of(asymptotic_charts(name), ax)

@@ -1,0 +1,105 @@
+"""The line through the input space along which functions are drawn, and the names of its axes."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from statistics import median_low
+from typing import NamedTuple
+
+from flint import fmpq
+
+from symkernel.errors import InputError, abridged, suggestion
+from symkernel.plots import grids
+from symkernel.plots.chart import Curve
+from symkernel.plots.sampling import as_floats
+from symkernel.problems import entries
+from symkernel.problems.setting import Setting
+from symkernel.problems.tables.record import Table
+from symkernel.spaces.trees import coordinate_names
+
+SAMPLES = 150
+
+
+class View(NamedTuple):
+    """The options of a plot of functions, as the caller gave them. `columns` are the table's, if one was read."""
+
+    over: object = None
+    samples: object = None
+    along: object = None
+    at: object = None
+    table: Table | None = None
+
+
+@dataclass(frozen=True)
+class Line:
+    """The points that equal `base` but for the coordinate `axis`, which takes each of the `places`."""
+
+    axis: int
+    base: Sequence[fmpq]
+    places: Sequence[fmpq]
+    points: Sequence[Sequence[fmpq]]
+    inputs: Sequence[str]
+    outcome: str | None
+    is_discrete: bool
+
+    def point(self, place: fmpq) -> list[fmpq]:
+        return [place if axis == self.axis else entry for axis, entry in enumerate(self.base)]
+
+    @property
+    def label(self) -> str:
+        values = zip(self.inputs, as_floats(self.base))
+        held = ", ".join(f"{label} = {value:g}" for axis, (label, value) in enumerate(values) if axis != self.axis)
+        return self.inputs[self.axis] + (f"  (at {abridged(held)})" if held else "")
+
+    def marks(self, label: str, heights: Sequence[float]) -> list[Curve]:
+        """The data within the range. Those off the line are hollow, since no curve need pass near them."""
+        on, off = list[tuple[float, float]](), list[tuple[float, float]]()
+        for point, height in zip(self.points, heights):
+            if self.places[0] <= (place := point[self.axis]) <= self.places[-1]:
+                (on if list(point) == self.point(place) else off).append((as_floats([place])[0], height))
+        curves = [
+            Curve(label, [x for x, _ in on], [y for _, y in on], "dots"),
+            Curve(f"{label} off this line", [x for x, _ in off], [y for _, y in off], "rings"),
+        ]
+        return [curve for curve in curves if curve.xs]
+
+
+def line_through(setting: Setting, view: View) -> Line:
+    """By default it runs along the first input, with each other input at its median."""
+    dimension, source = setting.dimension, setting.problem.sources[0]
+    table = list(map(fmpq, range(1, len(source) + 1))) if isinstance(source, tuple) else None
+    given = setting.problem.points
+    points = [[p] for p in table or ()] if given is None else [list(map(grids.place_of, point)) for point in given]
+    read = view.table
+    inputs, outcome = (read.inputs, read.outcome) if read else (tuple(coordinate_names(dimension)), None)
+    axis = _axis(view.along, inputs)
+    if view.at is None:
+        base = list(map(median_low, zip(*points))) or [fmpq(0)] * dimension
+    else:
+        base = _base(view.at, dimension)
+    own = [point[axis] for point in points]
+    low, high = grids.around(table or own) if view.over is None else grids.read_interval(view.over)
+    samples = SAMPLES if view.samples is None else view.samples
+    # With the data's own places among them, a curve passes through its points, and shows even a narrow kernel.
+    places = {*grids.linear((low, high), samples), *own[: 4 * SAMPLES]} if table is None else table
+    inside = sorted(place for place in places if low <= place <= high)
+    return Line(axis, base, inside, points, inputs, outcome, table is not None)
+
+
+def _axis(along: object, inputs: Sequence[str]) -> int:
+    if along is None:
+        return 0
+    for labels in (inputs, coordinate_names(len(inputs)), [str(k + 1) for k in range(len(inputs))]):
+        if str(along) in labels:
+            return labels.index(str(along))
+    advice = suggestion(str(along), inputs) or f" The inputs are: {abridged(', '.join(inputs))}."
+    raise InputError(f"along: there is no input {abridged(str(along))!r}.{advice}")
+
+
+def _base(at: object, dimension: int) -> list[fmpq]:
+    with entries.about("at"):
+        base = list(map(grids.place_of, entries.listed(at, entries.datum)))
+        if len(base) != dimension:
+            raise InputError(f"a point has {dimension} coordinates here, not {len(base)}. Give one for each input.")
+    return base

@@ -1,0 +1,51 @@
+"""The illustrations of the asymptotic results. A curve suggests a limit, and proves nothing about it."""
+
+from __future__ import annotations
+
+from symkernel.errors import InputError, abridged, suggestion
+from symkernel.language.parser import parse
+from symkernel.plots.chart import Chart, Curve
+from symkernel.plots.sampling import prepared, sample
+from symkernel.verbs.illustrations import Illustration, illustrations
+
+_LOGARITHMIC_FROM = 100
+
+
+def asymptotic_charts(label: str | None) -> list[Chart]:
+    """The illustration of this name, or all of them."""
+    if label is not None and label not in illustrations:
+        advice = suggestion(str(label), illustrations) or f" They are: {', '.join(illustrations)}."
+        raise InputError(f"there is no illustration {abridged(str(label))!r}.{advice}")
+    return [_chart(illustration) for key, illustration in illustrations.items() if label in (None, key)]
+
+
+def _value(illustration: Illustration, expression: str, size: int) -> float:
+    goal, setting = prepared(expression, illustration.problem(size))
+    return sample(goal, setting, lambda evaluator: [[evaluator.value(goal.conclusion)]])[0][0]
+
+
+def _chart(illustration: Illustration) -> Chart:
+    sizes, limit = illustration.sizes, illustration.limit
+    values = [_value(illustration, illustration.expression, size) for size in sizes]
+    curves = [Curve(f"K = {illustration.kernel}; {illustration.data}", sizes, values, "main", 0)]
+    if _is_formula(limit):
+        curves.append(
+            Curve(f"limit: {limit}", [sizes[0], sizes[-1]], [_value(illustration, limit, 1)] * 2, "reference")
+        )
+    return Chart(
+        f"Illustration. {illustration.meaning}",
+        "number of steps T",
+        illustration.expression,
+        curves,
+        log_x=sizes[-1] >= _LOGARITHMIC_FROM,
+        whole_x=True,
+    )
+
+
+def _is_formula(limit: str) -> bool:
+    """A limit that has no closed form is described in words."""
+    try:
+        parse(limit)
+    except InputError:
+        return False
+    return True

@@ -1,0 +1,97 @@
+"""The cumulative on-line loss against its bounds, for every prefix of the data."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from itertools import accumulate
+from typing import NamedTuple
+
+from symkernel.errors import InputError, abridged, suggestion
+from symkernel.exact.numbers.quotient import Scalar
+from symkernel.exact.numbers.scalars import is_zero
+from symkernel.language.parser import parse
+from symkernel.plots import wording
+from symkernel.plots.chart import Chart, Curve, spans_magnitudes
+from symkernel.plots.sampling import Values, enclosed, prepared, sample
+from symkernel.problems.catalogue import theorems
+from symkernel.problems.evaluation import ClaimEvaluator
+from symkernel.problems.problem import Problem
+
+
+class Bound(NamedTuple):
+    """What one step adds to the bound, and to the loss that it bounds."""
+
+    theorem: str
+    label: str
+    term: str
+    loss_label: str
+    loss_term: str
+
+
+# By ridge_identity and determinant_identity, these add up to the objective and to log(det(I + G/a)) of each prefix.
+# So one pass gives every prefix, where a batch solve would be needed for each.
+_OBJECTIVE, _LOG_DET = "(gamma[t] - y[t])^2 / (1 + d[t]/a)", "log(1 + d[t]/a)"
+_LOSS = "(gamma[t] - y[t])^2"
+BOUNDS = {
+    "multiplicative": Bound("multiplicative_bound", "multiplicative bound", f"(1 + c^2/a) * {_OBJECTIVE}", "", _LOSS),
+    "clipped": Bound(
+        "clipped_bound",
+        "clipped bound",
+        f"{_OBJECTIVE} + 4 * B^2 * {_LOG_DET}",
+        "clipped loss",
+        "(clip(gamma[t], -B, B) - y[t])^2",
+    ),
+    "kaar": Bound(
+        "kaar_bound", "KAAR bound", f"{_OBJECTIVE} + B^2 * {_LOG_DET}", "KAAR loss", "(a*gamma[t]/(a + d[t]) - y[t])^2"
+    ),
+}
+DEFAULT_BOUNDS = ("multiplicative", "clipped")
+_DEPTH = 1000  # one lucky first step must not stretch a logarithmic axis
+
+
+def loss_chart(problem: Problem, *, bounds: Sequence[str] | None = None, log: bool | None = None) -> Chart:
+    """A bound has the colour of the loss that it bounds. Its constant is the least that all the data allow."""
+    wording.require_ridge(problem)
+    chosen = list(map(_bound, dict.fromkeys(DEFAULT_BOUNDS if bounds is None else bounds)))
+    goal, setting = prepared("loss", problem)
+    if not problem.outcomes:
+        raise InputError("there are no steps to draw. Give at least one point and its outcome.")
+    planned = [(Curve("on-line loss", [], [], "main", 0), _LOSS, "")]
+    for place, bound in enumerate(chosen, start=1):
+        if bound.loss_label:
+            planned.append((Curve(bound.loss_label, [], [], "thin", place), bound.loss_term, bound.theorem))
+        planned.append(
+            (Curve(bound.label, [], [], "bound", place if bound.loss_label else 0), bound.term, bound.theorem)
+        )
+    planned.append((Curve("objective", [], [], "reference"), _OBJECTIVE, ""))
+
+    def compute(evaluator: ClaimEvaluator) -> list[Values]:
+        if is_zero(evaluator.setting.ridge):
+            raise InputError("the bounds divide by the ridge, which is 0 here. Give a positive ridge.")
+        return [_running_total(evaluator, term, theorem) for _, term, theorem in planned]
+
+    rows = sample(goal, setting, compute)
+    steps = range(1, len(problem.outcomes) + 1)
+    return Chart(
+        wording.titled("On-line loss", problem, ridge=True),
+        "step t",
+        "total up to step t",
+        [curve._replace(xs=steps, ys=row) for (curve, _, _), row in zip(planned, rows)],
+        log_y=spans_magnitudes(row[-1] for row in rows) if log is None else log,
+        floor=rows[-1][-1] / _DEPTH,
+        whole_x=True,
+    )
+
+
+def _bound(label: str) -> Bound:
+    if (short := str(label).removesuffix("_bound")) not in BOUNDS:
+        advice = suggestion(short, BOUNDS) or f" The bounds are: {', '.join(BOUNDS)}."
+        raise InputError(f"bounds: there is none called {abridged(short)!r}.{advice}")
+    return BOUNDS[short]
+
+
+def _running_total(evaluator: ClaimEvaluator, term: str, theorem: str) -> list[Scalar]:
+    definitions = theorems[theorem].let if theorem else {}
+    constants = {label: evaluator.value(node) for label, node in definitions.items()}
+    terms = ClaimEvaluator(evaluator.setting, constants).value(parse(f"[{term} for t in steps]"))
+    return list(accumulate(map(enclosed, terms)))

@@ -1,0 +1,114 @@
+"""Values for drawing. They are exact or enclosed until the last moment, and the enclosures are finer than any pixel."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from math import isfinite, nan
+
+from flint import arb, fmpq
+
+from symkernel.errors import InputError, UndecidedError, UndefinedError
+from symkernel.exact.deciding.signs import at_rising_precision, certified_digits
+from symkernel.exact.numbers.case import ImpreciseError, current
+from symkernel.exact.numbers.quotient import Quotient, Scalar
+from symkernel.exact.numbers.threads import rare_collections
+from symkernel.problems.claim import Claim
+from symkernel.problems.evaluation import ClaimEvaluator, setting_of
+from symkernel.problems.goal import Goal, prepare
+from symkernel.problems.outcomes import closed_outcome, evaluator_for
+from symkernel.problems.problem import Problem
+from symkernel.problems.setting import Setting
+
+Values = Sequence[Scalar | None]  # None where a term is undefined
+_EXACT_UP_TO = 12
+_RESOLUTION = 1e-12
+_SMALLEST, _LARGEST = 1e-300, 1e300  # past these, the arithmetic of an axis overflows
+
+
+def open_symbols(problem: Problem) -> set[str]:
+    return set(problem.data_symbols | problem.ridge_symbols).difference(problem.values)
+
+
+def closed_goal(claim: Claim, problem: Problem) -> Goal:
+    """The claim made ready, if every symbol in it and in the problem has a value."""
+    goal = prepare(claim, problem)
+    if givens := sorted(goal.given.keys() - goal.fixed.keys()):
+        raise _needs_values(givens, "x" if goal.given[givens[0]] == "function" else "1")
+    if not goal.is_closed(problem):
+        raise _needs_values(sorted(open_symbols(problem) | goal.symbols), "1")
+    return goal
+
+
+def _needs_values(labels: Sequence[str], example: str) -> InputError:
+    first = labels[0]
+    return InputError(
+        f"a plot needs a value for {', '.join(labels)}. "
+        f"Give values={{{first!r}: {example!r}}}, or on the command line --values {first}={example}."
+    )
+
+
+def require_hypotheses(goal: Goal, setting: Setting) -> None:
+    outcome = closed_outcome(goal, setting, hypotheses_only=True)
+    if outcome.result == "unknown":
+        raise UndecidedError(outcome.detail)
+    if outcome.result == "excluded":
+        raise UndefinedError(f"the plot needs {outcome.detail}, which is false here")
+    if outcome.result != "true":
+        raise UndefinedError(outcome.detail)
+
+
+def prepared(expression: object, problem: Problem) -> tuple[Goal, Setting]:
+    """For an expression that has no symbol left open, and whose hypotheses are met."""
+    goal = closed_goal(Claim(expression), problem)
+    setting = setting_of(problem, goal.dimension)
+    require_hypotheses(goal, setting)
+    return goal, setting
+
+
+def defined(compute: Callable[..., Scalar], *arguments: object) -> Scalar | None:
+    try:
+        return compute(*arguments)
+    except UndefinedError:
+        return None
+
+
+def enclosed(value: Scalar) -> Scalar:
+    """A rational as a ball, where balls are in use: what is computed from it then stays short."""
+    return arb(value) if type(value) is fmpq and current().precision is not None else value
+
+
+def is_large_and_dense(setting: Setting) -> bool:
+    return setting.points.height > _EXACT_UP_TO and setting.design.low_rank is None
+
+
+@rare_collections()
+def sample(goal: Goal, setting: Setting, compute: Callable[[ClaimEvaluator], Sequence[Values]]) -> list[list[float]]:
+    """The rows that `compute` gives, as floats, at whatever precision each row needs."""
+
+    def attempt() -> list[list[float]]:
+        own = setting
+        if setting.kind == "ridge" and type(setting.ridge) is fmpq and setting.ridge and is_large_and_dense(setting):
+            # An exact solve would give thousands of digits. A ridge that is a ball makes it a solve in balls.
+            own = setting.changed(ridge=enclosed(setting.ridge))
+        return list(map(_floats, compute(evaluator_for(goal.conclusion, goal, own))))
+
+    return at_rising_precision(attempt)
+
+
+def _floats(values: Values) -> list[float]:
+    balls = [arb(certified_digits(v, 17)) if type(v) is Quotient else None if v is None else arb(v) for v in values]
+    known = [ball for ball in balls if ball is not None]
+    height = max((ball.abs_lower() for ball in known if ball.is_finite()), default=arb(0))
+    if not all(ball.is_finite() and ball.rad() < height * _RESOLUTION + _SMALLEST for ball in known):
+        raise ImpreciseError("the enclosure is too wide to draw")
+    floats = [nan if ball is None else 0.0 if ball.contains(0) else float(ball) for ball in balls]
+    return [value if isfinite(value) and abs(value) < _LARGEST else nan for value in floats]
+
+
+def as_floats(places: Sequence[fmpq]) -> list[float]:
+    return [float(arb(place)) for place in places]
+
+
+def require_something(rows: Sequence[Sequence[float]], cause: str = "every value is undefined or too large") -> None:
+    if not any(isfinite(value) for row in rows for value in row):
+        raise UndefinedError(f"there is nothing to draw in this range: {cause}. Choose another with over")

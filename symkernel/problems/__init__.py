@@ -1,0 +1,1 @@
+"""What a user states: problems, claims and their files, the catalogue, and witnesses."""

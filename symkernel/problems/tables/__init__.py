@@ -1,0 +1,1 @@
+"""Points and outcomes from a table as people save it."""

@@ -1,0 +1,68 @@
+"""A claim of the catalogue, with what a reader needs to know about it."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from functools import cached_property
+from typing import Any
+
+from symkernel.errors import InputError, suggestion
+from symkernel.language.tree import Node
+from symkernel.language.unparser import unparse
+from symkernel.problems.claim import Claim
+from symkernel.problems.entries import tree
+from symkernel.problems.problem import Problem
+from symkernel.problems.reading import read_problem
+
+
+class Theorem(Claim):
+    """It is checked exactly as a user's claim is, except that the problem's macros do not reach into it.
+
+    `constants` are the macros that a user may set. `remarks` are statements or values that a verdict reports on.
+    """
+
+    name: str
+    meaning: str
+    source: str
+    is_true: bool
+    example: Mapping[str, Any]
+    constants: tuple[str, ...]
+    settings: Mapping[str, Node]
+    kernel: Node | None  # the one kernel that it is about, which a search does not vary
+    remarks: tuple[tuple[str, ...], ...]
+
+    def __init__(self, name: str, entry: Mapping[str, Any]) -> None:
+        let = {**entry.get("constants", {}), **entry.get("let", {})}
+        super().__init__(entry["statement"], assume=entry.get("assume", ()), let=let, given=entry.get("given"))
+        vars(self).update(
+            name=name,
+            meaning=entry["meaning"],
+            source=entry["source"],
+            is_true=entry.get("true", True),
+            example=entry["example"],
+            constants=tuple(entry.get("constants", ())),
+            settings={},
+            kernel=tree(entry["kernel"]) if "kernel" in entry else None,
+            remarks=tuple(map(tuple, entry.get("remarks", ()))),
+        )
+
+    @property
+    def text(self) -> str:
+        settings = ", ".join(f"{label}={unparse(node)}" for label, node in self.settings.items())
+        dropped = f" without {', '.join(sorted(self.dropped))}" if self.dropped else ""
+        return self.name + (f"({settings})" if settings else "") + dropped
+
+    @cached_property
+    def example_problem(self) -> Problem:
+        return read_problem(self.example)
+
+    def __call__(self, **constants: Any) -> Theorem:
+        """The theorem with these constants set, where by default each is the least that the data allow."""
+        for label in constants:
+            if label not in self.constants:
+                raise InputError(f"{self.name} has no constant {label}.{suggestion(label, self.constants)}")
+        changed: Theorem = self.changed(settings={**self.settings, **{k: tree(v) for k, v in constants.items()}})
+        return changed
+
+    def __repr__(self) -> str:
+        return f"theorems.{self.text}"

@@ -1,0 +1,1 @@
+"""Proofs for every kernel, and for every size or up to one."""

@@ -1,1 +1,0 @@
-"""Exercise sheets: seeded variants with small numbers, checked solutions, and marking."""

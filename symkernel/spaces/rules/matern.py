@@ -1,0 +1,75 @@
+"""The Matérn kernels of smoothness 1/2, 3/2 and 5/2, and their mixtures, however they are written."""
+
+from __future__ import annotations
+
+from symkernel.evaluation.arguments import sides
+from symkernel.exact.numbers.case import NONNEGATIVE, POSITIVE
+from symkernel.exact.numbers.quotient import ZERO, Quotient, coefficients_in, generator_value, lowest_terms
+from symkernel.exact.numbers.ring import Generator
+from symkernel.exact.numbers.scalars import divide, is_surely
+from symkernel.language.canonical import canonical
+from symkernel.language.tree import Node, literal, name, number
+from symkernel.spaces.rules.distances import is_distance
+from symkernel.spaces.rules.shapes import Ground, Reason, constant
+
+_RADIUS = "#r"
+
+
+def matern(node: Node, ground: Ground) -> Reason | None:
+    """With s = c*r for a Euclidean distance r: a sum of 1, 1 + s and 1 + s + s^2/3 with weights >= 0, times exp(-s)."""
+    exponents = [part.children[0] for part in node.walk() if part.is_call("exp") and part.children]
+    distance = next((part for exponent in exponents for part in exponent.walk() if is_distance(part, ground)), None)
+    profile = distance and _in_radius(node, distance)
+    if profile is None or sides(profile) or not _is_entire(profile):
+        return None
+    value = constant(profile)
+    decays = (
+        [g for g in value.ring.generators if g.kind == "exp" and _RADIUS in g.symbols]
+        if type(value) is Quotient
+        else []
+    )
+    if len(decays) != 1 or any(_RADIUS in g.symbols for g in _atoms(decays[0].arguments[0])):
+        return None
+    polynomial = lowest_terms(value.over(generator_value(decays[0])))
+    rate = coefficients_in(-decays[0].arguments[0], [_RADIUS])
+    if decays[0] in _atoms(polynomial) or list(rate) != [(1,)] or not is_surely(rate[(1,)], POSITIVE):
+        return None
+    terms, c = coefficients_in(polynomial, [_RADIUS]), rate[(1,)]
+    q0, q1, q2 = (divide(terms.pop((k,), ZERO), c**k) for k in range(3))
+    if terms or not all(is_surely(weight, NONNEGATIVE) for weight in (q0 - q1, q1 - 3 * q2, q2)):
+        return None
+    return Reason("a Matérn kernel of a Euclidean distance", node)
+
+
+def _atoms(value: object) -> list[Generator]:
+    return [g for g in value.ring.generators if g.kind != "symbol"] if type(value) is Quotient else []
+
+
+def _in_radius(node: Node, distance: Node) -> Node:
+    """The formula with a symbol for the distance, and its square for the squared distance."""
+    if distance.label == "abs":
+        squared = Node("power", [distance.children[0], number(2)])
+    else:
+        squared = distance.children[0] if distance.label == "sqrt" else Node("call", distance.children, "dist2")
+    replacements = {canonical(distance): name(_RADIUS), canonical(squared): Node("power", [name(_RADIUS), number(2)])}
+
+    def replaced(part: Node) -> Node:
+        return replacements.get(canonical(part)) or (
+            part.rebuilt(list(map(replaced, part.children))) if sides(part) else part
+        )
+
+    return replaced(node)
+
+
+def _is_entire(node: Node) -> bool:
+    """Whether evaluating it asks nothing about the radius, so that the result is valid for all of them."""
+    if _RADIUS not in node.free or node.kind == "name":
+        return True
+    if node.kind == "power":
+        exponent = literal(node.children[1])
+        return exponent is not None and exponent.q == 1 and exponent >= 0 and _is_entire(node.children[0])
+    if node.kind == "product" and any(
+        sign != "*" and _RADIUS in part.free for sign, part in zip(node.label, node.children)
+    ):
+        return False
+    return (node.kind in ("sum", "product", "negative") or node.is_call("exp")) and all(map(_is_entire, node.children))

@@ -1,1 +1,0 @@
-"""Text to an immutable tree and back. Nothing here evaluates, and no text is ever executed."""

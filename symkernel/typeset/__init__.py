@@ -1,0 +1,1 @@
+"""Terms and documents as LaTeX, Markdown and plain text. It decides nothing."""

@@ -1,0 +1,110 @@
+"""A document as plain data, which can be written as LaTeX or as Markdown. Its mathematics is held as trees."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from functools import reduce
+from typing import NamedTuple
+
+from symkernel.language.tree import Node
+from symkernel.typeset.notation import Notation
+
+
+class Step(NamedTuple):
+    """The relation is one of the claim language's, or "~" before certified digits."""
+
+    relation: str
+    node: Node
+    reason: str = ""
+
+
+class Chain(NamedTuple):
+    """A formula, and then steps that each relate a new formula to the one before."""
+
+    start: Node
+    steps: Sequence[Step] = ()
+
+
+class Heading(NamedTuple):
+    text: str
+    is_title: bool = False
+
+
+class Paragraph(NamedTuple):
+    """Text, which is always escaped, and short formulas. `lead` is set in bold."""
+
+    parts: Sequence[str | Node]
+    lead: str = ""
+
+
+class Display(NamedTuple):
+    """Short chains share a line."""
+
+    chains: Sequence[Chain]
+
+
+class Table(NamedTuple):
+    """The first column numbers the rows. A table that is too wide is written as a list of equations."""
+
+    header: Sequence[Node]
+    rows: Sequence[Sequence[Node]]
+    left_out: int = 0  # rows missing before the last
+
+
+class PageBreak(NamedTuple):
+    pass
+
+
+Block = Heading | Paragraph | Display | Table | PageBreak
+
+
+@dataclass
+class Document:
+    title: str
+    blocks: list[Block] = field(default_factory=list)
+    notation: Notation = field(default_factory=Notation)
+
+    def say(self, *parts: str | Node, lead: str = "") -> None:
+        self.blocks.append(Paragraph(parts, lead))
+
+    def show(self, *chains: Chain | Node) -> None:
+        if chains:
+            self.blocks.append(Display([Chain(chain) if isinstance(chain, Node) else chain for chain in chains]))
+
+    def chains(self) -> Iterator[Chain]:
+        return (chain for block in self.blocks if isinstance(block, Display) for chain in block.chains)
+
+    def formulas(self) -> Iterator[Node]:
+        """Every tree that is printed."""
+        for block in self.blocks:
+            if isinstance(block, Paragraph):
+                yield from (part for part in block.parts if isinstance(part, Node))
+            elif isinstance(block, Table):
+                yield from (cell for row in (block.header, *block.rows) for cell in row)
+        for chain in self.chains():
+            yield from (chain.start, *(step.node for step in chain.steps))
+
+
+def combined(documents: Sequence[Document]) -> Document:
+    """One document with each of these under its title, and a notation that knows the names of them all."""
+    blocks = [block for part in documents for block in (Heading(part.title, is_title=True), *part.blocks)]
+    return Document("", blocks, reduce(Notation.joined, (part.notation for part in documents)))
+
+
+def equation(left: Node, *rights: Node) -> Chain:
+    return Chain(left, [Step("==", right) for right in rights])
+
+
+def is_rounded(node: Node) -> bool:
+    return any(part.kind == "decimal" for part in node.walk())
+
+
+def in_words(items: Sequence[Sequence[str | Node]]) -> list[str | Node]:
+    """The parts of "A, B and C"."""
+    parts: list[str | Node] = []
+    for place, own in enumerate(items):
+        if place:
+            parts.append(" and " if place + 1 == len(items) else ", ")
+        parts += own
+    return parts

@@ -1,0 +1,1 @@
+"""Check, search and prove, and the verdicts that they give."""
