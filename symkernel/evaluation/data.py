@@ -1,32 +1,40 @@
-"""The entries of a problem: numbers, or formulas that a case evaluates."""
+"""The entries of a problem. A plain number is held as a rational, since a table may have millions of them."""
 
 from __future__ import annotations
 
+from collections.abc import Iterable
+
 from flint import fmpq
 
-from symkernel.evaluation.builtins import CONSTANTS
 from symkernel.evaluation.evaluator import Evaluator
 from symkernel.evaluation.operators import as_scalar
 from symkernel.exact.matrices.matrix import Matrix, matrix
 from symkernel.exact.numbers.quotient import Scalar
-from symkernel.language.tree import Node, plain_names
+from symkernel.language.building import literal, number
+from symkernel.language.terms import Term
 
-Datum = fmpq | Node
-
-
+Datum = fmpq | Term
 Table = tuple[tuple[Datum, ...], ...]
 
 
-def symbols_in(node: Node) -> set[str]:
-    return plain_names(node) - CONSTANTS
+def as_term(datum: Datum) -> Term:
+    return datum if isinstance(datum, Term) else number(datum)
 
 
-def value_of(datum: Datum, role: str) -> Scalar:
-    return datum if type(datum) is fmpq else as_scalar(Evaluator().value(datum), role)  # type: ignore[arg-type]
+def as_datum(term: Term) -> Datum:
+    value = literal(term)
+    return term if value is None else value
 
 
-def matrix_of(rows: Table, width: int, role: str) -> Matrix:
+def are_rational(data: Iterable[Datum]) -> bool:
+    return set(map(type, data)) <= {fmpq}
+
+
+def value_of(datum: Datum) -> Scalar:
+    """Its value in the current case."""
+    return as_scalar(Evaluator().value(datum), "an entry") if isinstance(datum, Term) else datum
+
+
+def matrix_of(rows: Table, width: int) -> Matrix:
     entries = [datum for row in rows for datum in row]
-    return matrix(
-        len(rows), width, [value_of(datum, role) for datum in entries] if Node in map(type, entries) else entries
-    )
+    return matrix(len(rows), width, entries if are_rational(entries) else map(value_of, entries))

@@ -2,6 +2,9 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
+from typing import NamedTuple
+
 from flint import arb, fmpq
 
 from symkernel.errors import InputError, UndefinedError
@@ -15,6 +18,7 @@ from symkernel.exact.numbers.relations import tidied
 from symkernel.exact.numbers.scalars import as_integer
 
 _WHOLE_UP_TO = 40_000
+EVERY_PLACE = object()  # As an index, it asks for all the entries as one batch.
 
 
 def whole_number(value: Value, role: str) -> int:
@@ -48,9 +52,8 @@ def positions(index: Value | slice, length: int) -> range:
 
 
 def indexed(value: Value, indices: list[Value | slice]) -> Value:
-    if type(value) is list and len(indices) == 1:
-        chosen = [value[place] for place in positions(indices[0], len(value))]
-        return chosen if isinstance(indices[0], slice) else chosen[0]
+    if isinstance(value, list) and len(indices) == 1:
+        return Entries.of(value).selected(indices[0])
     matrix = as_matrix(value)
     height, width = matrix.size
     if len(indices) == 1 and 1 in matrix.size:
@@ -64,3 +67,25 @@ def indexed(value: Value, indices: list[Value | slice]) -> Value:
             return collapsed(LazyMatrix.of(left.transposed()) @ matrix @ LazyMatrix.of(right))
         return matrix.dense.at(rows[0], columns[0])
     return collapsed(matrix.dense.select(rows, columns))
+
+
+class Entries(NamedTuple):
+    """The value of a sequence such as `x[t]`. `at` counts from 0, and `batch` gives all the entries at once."""
+
+    length: int
+    at: Callable[[int], Value]
+    batch: Callable[[], Value] | None = None
+
+    @classmethod
+    def of(cls, values: list[Value]) -> Entries:
+        return cls(len(values), values.__getitem__)
+
+    def selected(self, index: Value | slice) -> Value:
+        """An entry, or the list of those in a slice. No other entry is computed."""
+        if index is EVERY_PLACE:
+            if self.batch is None:
+                raise NeedsLoopError
+            return self.batch()
+        if isinstance(index, slice):
+            return list(map(self.at, positions(index, self.length)))
+        return self.at(position(index, self.length))

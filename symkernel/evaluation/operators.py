@@ -25,8 +25,24 @@ _LAZY_POWERS = 5  # a higher power has too many factors to be kept apart
 _NOUNS = {bool: "a truth value", LazyMatrix: "a matrix", Function: "a function", list: "a list"}
 
 
+class NoRows(list[Value]):
+    """An empty list that remembers how long its items would be, so that it is a matrix of the right width."""
+
+    def __init__(self, width: int) -> None:
+        super().__init__()
+        self.width = width
+
+
 def noun(value: Value) -> str:
-    return "a number" if type(value) in SCALARS else _NOUNS.get(type(value), "a kernel")
+    """What a message calls the value. Sorts rule out most misfits; the rest depend on sizes that are computed."""
+    nouns = (text for kind, text in _NOUNS.items() if isinstance(value, kind))
+    return "a number" if type(value) in SCALARS else next(nouns, "a kernel")
+
+
+def as_list(value: Value) -> list[Value]:
+    if not isinstance(value, list):
+        raise InputError(f"a sequence is needed, such as steps or [1, 2, 3], not {noun(value)}.")
+    return value
 
 
 def is_batch(value: Value) -> bool:
@@ -46,13 +62,13 @@ def as_matrix(value: Value) -> LazyMatrix:
         return value
     if type(value) in SCALARS:
         return LazyMatrix.of(column([value]))
-    if type(value) is not list:
+    if not isinstance(value, list):
         raise InputError(f"a matrix is needed, not {noun(value)}.")
-    rows = [row if type(row) is list else as_matrix(row).dense.entries for row in value]
+    rows = [row if isinstance(row, list) else as_matrix(row).dense.entries for row in value]
     if len(set(map(len, rows))) > 1:
         raise InputError("the rows of a matrix differ in length.")
     entries = [[as_scalar(entry, "an entry of a matrix") for entry in row] for row in rows]
-    return LazyMatrix.of(from_rows(entries, len(rows[0]) if rows else 1))
+    return LazyMatrix.of(from_rows(entries, len(rows[0]) if rows else getattr(value, "width", 1)))
 
 
 def collapsed(matrix: LazyMatrix | Matrix) -> Value:
@@ -65,14 +81,14 @@ def as_function(value: Value, dimension: int) -> Function:
     if type(value) is Function:
         return value
     if type(value) not in SCALARS:
-        hint = " With several inputs, write x1, x2, …" if type(value) is list else ""
+        hint = " With several inputs, write x1, x2, …" if isinstance(value, list) else ""
         raise InputError(f"a function is needed, not {noun(value)}.{hint}")
     return Function.constant(dimension, value)
 
 
 def as_vector(value: Value) -> list[Value]:
     """The coordinates of a point."""
-    if type(value) is list:
+    if isinstance(value, list):
         return value
     if type(value) is Function or type(value) in SCALARS:
         return [value]
@@ -107,7 +123,7 @@ def multiply(left: Value, right: Value) -> Value:
     if type(left) is type(right) is Function:
         return left * right
     factor, other = (left, right) if type(left) in SCALARS else (right, left)
-    if type(factor) not in SCALARS or type(other) not in (Function, LazyMatrix, list):
+    if type(factor) not in SCALARS or not isinstance(other, Function | LazyMatrix | list):
         hint = " Write @ for a product of matrices, and dot(x, y) for two points." if type(factor) is not bool else ""
         raise InputError(f"* cannot multiply {noun(left)} by {noun(right)}.{hint}")
     return other.scaled(factor) if type(other) is Function else collapsed(as_matrix(other).scaled(factor))
@@ -133,7 +149,7 @@ def power(base: Value, exponent: Value) -> Value:
         return scalars.power(base, whole)
     if whole is not None and whole >= 0 and type(base) is Function:
         return base**whole
-    if type(base) in (LazyMatrix, list):
+    if isinstance(base, LazyMatrix | list):
         return _matrix_power(as_matrix(base), whole)
     return elementwise(real_power, "a power", base, exponent)
 

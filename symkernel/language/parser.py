@@ -4,14 +4,14 @@ from __future__ import annotations
 
 import re
 import unicodedata
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import lru_cache
 from typing import NoReturn
 
 from symkernel import limits
 from symkernel.errors import InputError, abridged
 from symkernel.language.numerals import DECIMAL, TYPOGRAPHY, decimal
-from symkernel.language.tree import BLANK, Node
+from symkernel.language.surface import BLANK, Node
 
 KEYWORDS = frozenset(["and", "or", "not", "if", "else", "for", "in"])
 _NAME = r"[^\W\d_]\w*"
@@ -125,75 +125,80 @@ class _Parser:
             f"cannot read {near!r}: {found}, where {wanted} should be. {advice or _ADVICE.get(token, '')}".strip()
         )
 
+    def node(self, first: int, kind: str, children: Sequence[Node] = (), label: object = None) -> Node:
+        """A node for the text from the token in the place `first` to the last one taken."""
+        _, token, start = self.tokens[self.place - 1]
+        return Node(kind, tuple(children), label, (self.text, self.tokens[first][2], start + len(token)))
+
     def expression(self, level: int = CONDITIONAL) -> Node:
         self.depth += 1
         limits.require(self.depth, limits.FORMULA_DEPTH, "the depth of the formula")
-        node = self.prefix(level)
+        first, node = self.place, self.prefix(level)
         while self.next in _INFIX and _INFIX[self.next][1] >= level:
-            node = self.chain(node, *_INFIX[self.next])
+            node = self.chain(first, node, *_INFIX[self.next])
         if level == CONDITIONAL and self.take("if"):
             condition = self.expression(OR)
             self.expect("else")
-            node = Node("if", [node, condition, self.expression()])
+            node = self.node(first, "if", [node, condition, self.expression()])
         self.depth -= 1
         return node
 
-    def chain(self, first: Node, kind: str, level: int) -> Node:
-        operands, operators = [first], {"sum": ["+"], "product": ["*"]}.get(kind, [])
+    def chain(self, first: int, left: Node, kind: str, level: int) -> Node:
+        """All the operators of one kind in a row, with their operands."""
+        operands, operators = [left], {"sum": ["+"], "product": ["*"]}.get(kind, [])
         while _INFIX.get(self.next) == (kind, level):
             operators.append(self.next)
             self.place += 1
             operands.append(self.expression(level + 1))
-        return Node(kind, operands, None if kind in ("and", "or") else tuple(operators))
+        return self.node(first, kind, operands, None if kind in ("and", "or") else tuple(operators))
 
     def prefix(self, level: int) -> Node:
+        first = self.place
         if level <= NOT and self.take("not"):
-            return Node("not", [self.expression(NOT)])
+            return self.node(first, "not", [self.expression(NOT)])
         if sign := self.take("-", "+"):
             operand = self.expression(NEGATIVE)
-            return Node("negative", [operand]) if sign == "-" else operand
+            return self.node(first, "negative", [operand]) if sign == "-" else operand
         base = self.postfix()
-        return Node("power", [base, self.expression(NEGATIVE)]) if self.take("^", "**") else base
+        return self.node(first, "power", [base, self.expression(NEGATIVE)]) if self.take("^", "**") else base
 
     def postfix(self) -> Node:
-        is_bare = self.tokens[self.place][0] == "name"
-        node = self.atom()
+        first, node = self.place, self.atom()
         while bracket := self.take("(", "[", "."):
             if bracket == ".":
                 if not self.take("T"):
                     self.fail("'T'", "Only .T may follow a dot; write exp(v), not np.exp(v).")
-                node = Node("transpose", [node])
+                node = self.node(first, "transpose", [node])
             elif node.kind == "number":
                 self.place -= 1
                 self.fail("an operator", "Write * for a product, as in 2*(x + 1).")
+            elif bracket == "(":
+                node = self.node(first, "apply", [node, *self.separated(")", self.argument)])
             else:
-                inner = self.separated(")", self.argument) if bracket == "(" else self.separated("]", self.subscript)
-                named, other = ("call", "apply") if bracket == "(" else ("item", "index")
-                node = Node(named, inner, node.label) if is_bare else Node(other, [node, *inner])
-            is_bare = False
+                node = self.node(first, "index", [node, *self.separated("]", self.subscript)])
         return node
 
     def atom(self) -> Node:
-        kind, token, _ = self.tokens[self.place]
+        first, (kind, token, _) = self.place, self.tokens[self.place]
         if kind == "number":
             self.place += 1
-            return Node("number", (), decimal(token))
+            return self.node(first, "number", (), decimal(token))
         if kind == "name" and token not in KEYWORDS:
-            return Node("name", (), self.name())
+            return self.node(first, "name", (), self.name())
         if self.take("("):
-            inner = self.comprehension()
+            inner = self.comprehension(self.place, self.expression())
             self.expect(")")
             return inner
         if not self.take("["):
             self.fail("a number, a name or a bracket")
-        first = [] if self.next == "]" else [self.expression()]
+        items = [] if self.next == "]" else [self.expression()]
         if self.next == "for":
-            whole = self.comprehension(*first)
+            whole = self.comprehension(first + 1, items[0])
             self.expect("]")
             return whole
         if self.next != "]":
             self.expect(",")
-        return Node("list", first + self.separated("]", self.expression))
+        return self.node(first, "list", items + self.separated("]", self.expression))
 
     def name(self) -> str:
         token = "pi" if self.next == "π" else self.next
@@ -203,6 +208,7 @@ class _Parser:
         return token
 
     def separated(self, closing: str, item: Callable[[], Node]) -> list[Node]:
+        """The items up to the closing bracket, with commas between them."""
         items = []
         while self.next != closing:
             items.append(item())
@@ -212,24 +218,26 @@ class _Parser:
         return items
 
     def argument(self) -> Node:
-        if self.tokens[self.place][0] == "name" and self.tokens[self.place + 1][1] == "=":
+        first = self.place
+        if self.tokens[first][0] == "name" and self.tokens[first + 1][1] == "=":
             label = self.name()
             self.place += 1
-            return Node("keyword", [self.expression()], label)
-        return self.comprehension()
+            return self.node(first, "keyword", [self.expression()], label)
+        return self.comprehension(first, self.expression())
 
     def subscript(self) -> Node:
-        start = BLANK if self.next == ":" else self.expression()
+        first, start = self.place, BLANK if self.next == ":" else self.expression()
         if not self.take(":"):
             return start
-        return Node("slice", [start, BLANK if self.next in (",", "]") else self.expression()])
+        return self.node(first, "slice", [start, BLANK if self.next in (",", "]") else self.expression()])
 
-    def comprehension(self, body: Node | None = None) -> Node:
-        parts = [body or self.expression()]
+    def comprehension(self, first: int, body: Node) -> Node:
+        """The body with the clauses that follow it, if any do."""
+        parts = [body]
         while word := self.take("for", *(["if"] if len(parts) > 1 else [])):
-            label = self.name() if word == "for" else None
+            start, label = self.place - 1, self.name() if word == "for" else None
             if word == "for":
                 self.expect("in")
-            parts.append(Node("for" if word == "for" else "when", [self.expression(OR)], label))
+            parts.append(self.node(start, "for" if word == "for" else "when", [self.expression(OR)], label))
             limits.require(len(parts), limits.FORMULA_DEPTH, "the number of clauses of a comprehension")
-        return Node("each", parts) if len(parts) > 1 else parts[0]
+        return self.node(first, "each", parts) if len(parts) > 1 else body

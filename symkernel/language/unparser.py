@@ -1,11 +1,11 @@
-"""A tree as text that parses back to the same value."""
+"""A surface tree as text that parses back to the same value."""
 
 from __future__ import annotations
 
 from collections.abc import Sequence
 
 from symkernel.language import parser
-from symkernel.language.tree import Node
+from symkernel.language.surface import Node
 
 LEVELS = {
     "if": parser.CONDITIONAL,
@@ -45,6 +45,8 @@ def _bare(node: Node) -> str:
     match node.kind:
         case "number" | "name":
             return str(node.label)
+        case "word":
+            return str(node.label.name)
         case "and" | "or" if not parts:
             return "0 == 0" if node.kind == "and" else "0 == 1"
         case "blank":
@@ -60,10 +62,6 @@ def _bare(node: Node) -> str:
             return f"{unparse(parts[0], parser.ATOM)}^{unparse(parts[1], parser.NEGATIVE)}"
         case "transpose":
             return f"{_head(parts[0])}.T"
-        case "call":
-            return f"{node.label}({_arguments(parts)})"
-        case "item":
-            return f"{node.label}[{_listed(parts)}]"
         case "apply":
             return f"{_head(parts[0])}({_arguments(parts[1:])})"
         case "index":

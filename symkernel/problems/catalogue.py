@@ -10,15 +10,9 @@ from typing import Any
 
 from symkernel.errors import InputError, suggestion
 from symkernel.problems.claim import Claim
-from symkernel.problems.problem import Kind
+from symkernel.problems.consistency import ENSEMBLE_PARTS, RIDGE_PARTS
+from symkernel.problems.problem import Problem
 from symkernel.problems.theorem import Theorem
-
-MAIN_CLAIMS: dict[Kind, str] = {
-    "kernel": "psd(K)",
-    "points": "psd(K)",
-    "ridge": "ridge_identity",
-    "ensemble": "ensemble_identity",
-}
 
 
 class Catalogue(Mapping[str, Theorem]):
@@ -60,11 +54,18 @@ theorems = Catalogue()
 def as_claim(value: Any) -> Claim:
     """A Claim, the name of a theorem (with constants, as in `clipped_bound(B=2)`), or a statement."""
     claim = value if isinstance(value, Claim) else Claim(value)
-    node = claim.statement
-    if node.kind not in ("name", "call") or isinstance(claim, Theorem) or (name := node.label.lower()) not in theorems:
+    name, constants = claim.statement.as_call or ("", None)
+    if isinstance(claim, Theorem) or (name := name.lower()) not in theorems:
         return claim
-    if any(child.kind != "keyword" for child in node.children):
+    if constants is None:
         raise InputError(f"a theorem's constants are set by name, as in clipped_bound(B=2), not as in {claim.text}.")
     if claim.assume or claim.let or claim.given:
         raise InputError(f"{name} has its own hypotheses. Put further ones in the problem's assume.")
-    return theorems[name](**{child.label: child.children[0] for child in node.children})
+    return theorems[name](**constants)
+
+
+def main_claim(problem: Problem) -> Claim:
+    """What is claimed of a problem that comes with no claim."""
+    if any(part in problem for part in ENSEMBLE_PARTS):
+        return theorems.ensemble_identity
+    return theorems.ridge_identity if any(part in problem for part in RIDGE_PARTS) else Claim("psd(K)")

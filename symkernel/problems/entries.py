@@ -14,21 +14,19 @@ from typing import Any, NoReturn, TypeVar
 from flint import fmpq, fmpz
 
 from symkernel import limits
-from symkernel.errors import InputError, UndefinedError, abridged, suggestion
-from symkernel.evaluation.arguments import argument_names
-from symkernel.evaluation.builtins import CALLS, CONSTANTS
-from symkernel.evaluation.data import Datum, Table
+from symkernel.errors import InputError, UndefinedError, abridged
+from symkernel.evaluation.data import Datum, Table, as_datum
+from symkernel.language.elaboration import Elaborator
+from symkernel.language.formulas import Formula
 from symkernel.language.numerals import float_value, looks_like_date, numeral
-from symkernel.language.parser import is_name, parse
-from symkernel.language.tree import Node, free_uses, literal, number
-from symkernel.language.unparser import unparse
-from symkernel.problems.problem import as_datum
-from symkernel.spaces.families import FAMILIES, with_families
-from symkernel.spaces.unrolling import unrolled
+from symkernel.language.parser import is_name
+from symkernel.language.scope import Scope
+from symkernel.language.sizes import Sizes
+from symkernel.language.terms import Term
+from symkernel.language.text import text_of
 
 Item = TypeVar("Item")
 _FLOAT_DIGITS = 15
-_SYNONYMS = {"ln": "log", "Abs": "abs", "norm": "dist", "pow": "^"}
 
 
 @contextmanager
@@ -95,60 +93,39 @@ def _float(value: Any) -> fmpq:
     return found
 
 
-def tree(value: object) -> Node:
-    """A formula or a claim."""
-    if isinstance(value, Node):
-        return value
-    if isinstance(value, str):
-        return parse(value)
+def formula(value: object) -> Formula:
+    """A formula or a claim, from text, a number, a term or a list of these."""
+    if isinstance(value, Formula | Term | str):
+        return Formula.of(value)
     if isinstance(value, list | tuple):
-        return Node("list", [tree(item) for item in value])
+        return Formula.of(list(map(formula, value)))
     if (found := rational(value)) is None:
         raise InputError(f"{abridged(repr(value))} is neither a number nor a formula. Write it as text, such as '1/2'.")
-    return number(found)
-
-
-def formula(value: object, *, arguments: str = "") -> Node:
-    """A tree that calls only the functions open to every formula, and indexes only these arguments."""
-    node = with_families(tree(value)) if arguments == "xy" else tree(value)
-    for use in free_uses(node):
-        if use.kind == "call" and use.label not in CALLS:
-            raise InputError(
-                f"{use.label} is not a known function.{unknown_call_advice(use.label, {*CALLS, *FAMILIES})}"
-            )
-        if use.kind == "item" and use.label not in tuple(arguments):
-            raise InputError(f"{use.label}[…] has no meaning here. A symbol is a plain name, such as {use.label}1.")
-    for part in node.walk():
-        if part.kind == "for" and (argument_names([part.label]) or part.label in CALLS | CONSTANTS):
-            raise InputError(f"{part.label} already has a meaning in a formula. Call the loop's variable i or j.")
-        if part.kind == "power" and part.children[0].label in ("e", "E") and argument_names(part.children[1].free):
-            raise InputError("e would be an ordinary symbol here. Write exp(…) for the exponential.")
-    return unrolled(node) if arguments else node
-
-
-def unknown_call_advice(label: str, known: Any) -> str:
-    if label in _SYNONYMS:
-        return f" Write {_SYNONYMS[label]}."
-    return suggestion(label, known) or " For a product, write * before the bracket."
+    return Formula.of(found)
 
 
 def datum(value: object) -> Datum:
-    found = rational(value)
-    if found is not None:
+    """A number, or a formula for one. Any name in it is a symbol."""
+    if (found := rational(value)) is not None:
         return found
-    node = formula(value)
-    if node.kind in ("list", "compare", "each"):
-        raise InputError(f"{abridged(repr(value))} is not a single number.")
-    return as_datum(node)
+    term = Elaborator(Scope(genre="datum", any_symbol=True)).term(formula(value))
+    if not Sizes().may_be_number(term.sort):
+        raise InputError(f"{abridged(repr(text_of(term)))} is not a single number.")
+    return as_datum(term)
+
+
+def _items(value: object) -> list[Formula] | None:
+    """The items of a formula that is written as a list."""
+    return Formula.of(value).items if isinstance(value, Formula | Term | str) else None
 
 
 def listed(value: object, read: Callable[[Any], Item], noun: str = "entry") -> tuple[Item, ...]:
     """A list, which may also come as text: '[0, 1/2]' or '0, 1/2'."""
     if isinstance(value, str):
-        value = parse(f"[{value}]")
-        value = value.children[0] if len(value.children) == 1 and value.children[0].kind == "list" else value
-    if isinstance(value, Node) and value.kind == "list":
-        value = value.children
+        outer = _items(f"[{value}]") or []
+        value = inner if len(outer) == 1 and (inner := outer[0].items) is not None else outer
+    elif (written := _items(value)) is not None:
+        value = written
     if not isinstance(value, list | tuple | range):
         raise InputError(f"a list is needed, such as [1, 2], not {abridged(str(value))}.")
     limits.require(len(value), limits.TABLE_ROWS, "the length of the list")
@@ -166,9 +143,7 @@ def listed(value: object, read: Callable[[Any], Item], noun: str = "entry") -> t
 def _row(value: object) -> tuple[Datum, ...]:
     if isinstance(value, list | tuple):
         return listed(value, datum)
-    is_list = (isinstance(value, Node) and value.kind == "list") or (
-        isinstance(value, str) and value.lstrip()[:1] == "["
-    )
+    is_list = value.lstrip()[:1] == "[" if isinstance(value, str) else _items(value) is not None
     return listed(value, datum) if is_list else (datum(value),)
 
 
@@ -193,9 +168,9 @@ def rows(value: object, noun: str) -> Table:
     return table
 
 
-def statements(value: object) -> tuple[Node, ...]:
+def statements(value: object) -> tuple[Formula, ...]:
     """One statement, or a list of them."""
-    return (tree(value),) if isinstance(value, str | Node) else listed(value, tree)
+    return (formula(value),) if isinstance(value, Formula | Term | str) else listed(value, formula)
 
 
 def named(value: object, read: Callable[[Any], Item]) -> dict[str, Item]:
@@ -213,9 +188,9 @@ def named(value: object, read: Callable[[Any], Item]) -> dict[str, Item]:
 
 
 def count(value: object, lowest: int, highest: int) -> int:
-    found = literal(value) if isinstance(value, Node) else rational(value)
+    shown = str(Formula.of(value) if isinstance(value, Term) else value)
+    found = rational(shown if isinstance(value, Formula | Term) else value)
     if found is None or found.q != 1 or not lowest <= found <= highest:
-        shown = unparse(value) if isinstance(value, Node) else str(value)
         raise InputError(f"a whole number from {lowest} to {highest:,} is needed, not {abridged(shown)}.")
     return int(found.p)
 

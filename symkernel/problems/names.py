@@ -1,148 +1,88 @@
-"""Which names a problem's claims may use, and what is wrong with one that they may not."""
+"""The names that a problem and a claim declare: the parts that the claim needs, the symbols, and the givens."""
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping
-from graphlib import CycleError, TopologicalSorter
-from itertools import product
+from collections.abc import Iterable, Mapping, Sequence
 
-from symkernel.errors import InputError, suggestion
-from symkernel.evaluation.arguments import argument_names
-from symkernel.evaluation.builtins import CALLS, CONSTANTS
-from symkernel.language.tree import Node, free_uses, plain_names, substitute
-from symkernel.problems.catalogue import theorems
-from symkernel.problems.entries import unknown_call_advice
-from symkernel.problems.evaluation import CHANGES
-from symkernel.problems.problem import DEFAULT_RIDGE, Kind, Problem
-from symkernel.problems.vocabulary import BY_FORM, WORDS, word_for
+from symkernel.errors import InputError
+from symkernel.language.arguments import is_argument_name
+from symkernel.language.context import KERNEL, KERNELS, OUTCOMES, POINTS, RIDGE, TARGET, Context
+from symkernel.language.formulas import Use
+from symkernel.language.operators import CHANGES
+from symkernel.language.words import VOCABULARY
+from symkernel.problems.claim import Claim
+from symkernel.problems.consistency import ENSEMBLE_PARTS, RIDGE_PARTS
+from symkernel.problems.problem import DEFAULT_RIDGE, Problem
 
-_MISSING = {
-    "points": "points",
-    "ridge": "one kernel, points and outcomes",
-    "ensemble": "an ensemble: kernels, points and a target",
-}
+_NEVER_HIDDEN = ("T", "I")
 
 
-def expanded_macros(macros: Mapping[str, Node]) -> dict[str, Node]:
-    """Each macro with the others that it uses written out."""
-    try:
-        order = list(
-            TopologicalSorter({label: node.free & macros.keys() for label, node in macros.items()}).static_order()
-        )
-    except CycleError as error:
-        raise InputError(f"let: {' uses '.join(reversed(error.args[1]))}, which never ends. Use a new name.") from None
-    found: dict[str, Node] = {}
-    for label in order:
-        found[label] = substitute(macros[label], found, heads=True)
-    return found
+def with_needed_parts(problem: Problem, uses: Iterable[Use], own_names: Iterable[str]) -> Context:
+    """The problem's context, with each part that it or the claim's words imply declared as an open one.
+
+    A word of one letter, such as n or a, gives way to longer words of the other model. It is then a symbol.
+    """
+    hidden = {*own_names, *problem.data_symbols, *problem.values} - {DEFAULT_RIDGE.name}
+    uses = [use for use in uses if use.form == "word" or use.name not in (hidden if use.form == "name" else own_names)]
+    words = [word for use in uses if (word := use.word)]
+    needs = {word.needs for word in words} | {CHANGES.get(use.name) for use in uses if use.form == "keyword"}
+    is_ensemble = any(word.needs == KERNELS.name and len(word.name) > 1 for word in words)
+    if any(part in problem for part in (*RIDGE_PARTS, *ENSEMBLE_PARTS)):
+        is_ensemble = any(part in problem for part in ENSEMBLE_PARTS)
+    elif OUTCOMES.name not in needs:
+        is_ensemble = KERNELS.name in needs
+    context = problem.context
+    if is_ensemble:
+        return context.with_open([KERNELS, POINTS, TARGET])
+    if OUTCOMES.name in needs or any(part in problem for part in RIDGE_PARTS):
+        defaults = {} if RIDGE in context else {RIDGE: DEFAULT_RIDGE, DEFAULT_RIDGE: problem.value_of("a")}
+        return context.with_open([KERNEL, POINTS, OUTCOMES]).with_values(defaults)
+    return context.with_open([KERNEL, POINTS] if POINTS.name in needs else [KERNEL])
 
 
-def require_no_capture(node: Node, macros: Mapping[str, Node], meant: set[str]) -> None:
-    """A macro may use a loop's variable, as in `r = y[t] - gamma[t]`, unless that name also has a meaning outside."""
-    for loop in (part for part in node.walk() if part.kind == "each"):
-        inside = set[str]().union(*(child.free for child in loop.children)) & macros.keys()
-        for clause, label in product(loop.children[1:], sorted(inside)):
-            if clause.label in meant and clause.label in plain_names(macros[label]):
-                raise InputError(
-                    f"{label} uses {clause.label}, which is both a name of the problem and the variable of a loop "
-                    f"around {label}. Give the loop's variable another name."
-                )
+def is_plain_word(name: str, context: Context) -> bool:
+    """Whether the name means something by itself in the problem's claims, as T and x do."""
+    word = VOCABULARY.get(name)
+    return name == "x" or (word is not None and word.form == "name" and context.knows(word))
 
 
-def plain_words(kind: Kind) -> set[str]:
-    return {"x", *CONSTANTS, *(label for label, word in BY_FORM["name"].items() if word.is_in(kind))}
+def is_coordinate(name: str, problem: Problem) -> bool:
+    """Whether a claim takes the name for a function's variable."""
+    return is_argument_name(name, "x") and name not in problem.data_symbols
 
 
-def is_coordinate(label: str, problem: Problem) -> bool:
-    return bool(argument_names([label], "x")) and label not in problem.data_symbols
+def claim_symbols(claims: Sequence[Claim], problem: Problem, context: Context) -> set[str]:
+    """The symbols of the first claim: those with a value, and the names that are both assumed and claimed about."""
+    own = claims[0]
+    claimed = set(problem.ridge_symbols).union(*(claim.names(problem.let)[0] for claim in claims))
+    assumed = own.names(problem.let)[1].union(*(text.names({**problem.let, **own.macros}) for text in problem.assume))
+    names = {name for name in claimed & assumed if not is_coordinate(name, problem)} | problem.values.keys()
+    calls = {name for name, word in VOCABULARY.items() if word.form == "call" and word.needs is None}
+    return {name for name in names - calls - {*problem.given, *own.given} if not is_plain_word(name, context)}
 
 
-def kind_of(nodes: Iterable[Node], problem: Problem) -> Kind:
-    """The least kind of problem that has the parts given, and all the names that the claims use."""
-    taken = problem.data_symbols | problem.given.keys() | problem.values.keys() - {"a"}
-    uses = [use for node in nodes for use in free_uses(node) if use.kind != "name" or use.label not in taken]
-    needs = {word.needs for use in uses if (word := word_for(use.kind, use.label))}
-    needs |= {CHANGES.get(change.label) for use in uses if use.is_call("where") for change in use.children[1:]}  # type: ignore[misc]
-    if any(part is not None for part in (problem.kernels, problem.target, problem.weights, problem.metric)):
-        return "ensemble"
-    if problem.outcomes is not None or problem.ridge is not None:
-        return "ridge"
-    # A lone n or f beside the names of ridge regression is a symbol.
-    order: list[Kind] = ["ridge", "ensemble", "points"]
-    if any(use.label in ("Je", "Jm", "fe", "fhat", "members") for use in uses):
-        order.remove("ridge")
-    return next((kind for kind in order if kind in needs), problem.kind)
-
-
-def require_fresh_names(problem: Problem, kind: Kind, dimension: int, declared: Mapping[str, str]) -> None:
-    """No symbol, macro or given may hide a name of the problem. `declared` says where each of the last two is from."""
-    reserved = plain_words(kind)
-    if dimension > 1:
-        reserved |= {f"x{place}" for place in range(1, dimension + 1)}
-    symbols = problem.data_symbols | (set() if problem.ridge_or_default == DEFAULT_RIDGE else problem.ridge_symbols)
-    for label in sorted(symbols & reserved):
-        raise InputError(
-            f"the symbol {label} has the name of something else in this problem. Call it {_fresh(label, symbols)}."
-        )
-    reserved |= {label for label, word in BY_FORM["item"].items() if word.is_in(kind)} | symbols | {"where", "x1"}
-    for label in sorted(declared):
-        # A macro named like a function changes only the text that uses it. A given would reach into theorems too.
-        if label in reserved or (declared[label] == "given" and label in CALLS | BY_FORM["call"].keys()):
+def require_fresh_names(problem: Problem, context: Context, inputs: int, declared: Mapping[str, str]) -> None:
+    """`declared` has each macro and given, with the key that it is from. They may hide most words, but no symbol."""
+    coordinates = {f"x{place}" for place in range(1, inputs + 1)}
+    symbols = problem.data_symbols | (set() if problem.ridge == DEFAULT_RIDGE else problem.ridge_symbols)
+    for name in sorted(symbols):
+        if is_plain_word(name, context) or (inputs > 1 and name in coordinates):
             raise InputError(
-                f"{declared[label]}: {label} already has a meaning in this problem. Call it {_fresh(label, symbols)}."
+                f"the symbol {name} has the name of something else in this problem. Call it {_spare(name, symbols)}."
             )
-
-
-def _fresh(label: str, taken: Iterable[str]) -> str:
-    stem = "u" + label[1:] if label[0] == "x" else label + "0"
-    return next(candidate for candidate in (stem + "_" * k for k in range(99)) if candidate not in taken)
-
-
-def require_known(node: Node, problem: Problem, kind: Kind, symbols: Iterable[str], givens: Iterable[str]) -> None:
-    """Every free name of a tree, with its macros expanded, must mean something."""
-    for part in node.walk():
-        if part.kind == "for" and part.label in CALLS | CONSTANTS:
-            raise InputError(f"{part.label} already has a meaning. Give the loop's variable another name.")
-    givens = set(givens)
-    plain = plain_words(kind) | set(symbols) | givens
-    for use in free_uses(node):
-        label, word = use.label, word_for(use.kind, use.label)
-        if label in givens or (word is not None and word.is_in(kind)):
-            continue
-        if use.is_call("where"):
-            _require_changes(use, kind)
-        elif not (
-            label in CALLS
-            if use.kind == "call"
-            else use.kind == "name" and (label in plain or is_coordinate(label, problem))
-        ):
-            raise InputError(_complaint(use, kind, plain | problem.let.keys()))
-
-
-def _require_changes(node: Node, kind: Kind) -> None:
-    allowed = [label for label, needs in CHANGES.items() if needs == kind or (needs == "points" and kind != "kernel")]
-    labels = [child.label if child.kind == "keyword" else None for child in node.children[1:]]
-    if not labels or not set(labels) <= set(allowed) or len(set(labels)) < len(labels):
-        options = (
-            f"This problem can change {', '.join(allowed)}." if allowed else "A lone kernel has nothing to change."
+    fixed = {"x", *coordinates, *symbols, *(name for name in _NEVER_HIDDEN if is_plain_word(name, context))}
+    fixed |= {DEFAULT_RIDGE.name} if context[RIDGE] == DEFAULT_RIDGE else set()
+    for name in sorted(declared.keys() & fixed):
+        raise InputError(
+            f"{declared[name]}: {name} already has a meaning in this problem. Call it {_spare(name, symbols)}."
         )
-        raise InputError(f"where takes an expression and changes, each once, as in where(loss, ridge=2*a). {options}")
 
 
-def _complaint(use: Node, kind: Kind, plain: set[str]) -> str:
-    label = use.label
-    if word := word_for(use.kind, label):
-        return f"{word.usage} needs {_MISSING[word.needs]}."
-    if label in theorems:
-        return f"{label} is a theorem, and stands alone as a claim of its own."
-    words = [word for word in WORDS if word.is_in(kind)]
-    if forms := [word.usage for word in words if word.label == label]:
-        return f"{label} is written {forms[0]}." + (" For a product, write *." if use.kind == "call" else "")
-    known = {*plain, *(word.label for word in words)}
-    if use.kind == "call":
-        calls = (known | CALLS | {"where", *theorems}) - {label}
-        return f"{label} is not a known function.{unknown_call_advice(label, calls)}"
-    advice = suggestion(label, (known | set(theorems)) - {label})
-    if use.kind == "item":
-        return f"{label}[…] is not a sequence of this problem.{advice}"
-    return f"{label} is not a known name.{advice or ' A new symbol must appear both in assume and in a claim.'}"
+def _spare(name: str, taken: Iterable[str]) -> str:
+    return unused_name("u" + name[1:] if name[0] == "x" else name + "0", taken)
+
+
+def unused_name(stem: str, taken: Iterable[str]) -> str:
+    """The stem, with as many underscores after it as make it new."""
+    names = set(taken)
+    return next(name for count in range(len(names) + 1) if (name := stem + "_" * count) not in names)

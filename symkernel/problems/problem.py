@@ -1,4 +1,4 @@
-"""A problem as plain data: what a problem file says, with every formula parsed and nothing computed."""
+"""A problem: the parts that it declares, and what its claims may use and assume."""
 
 from __future__ import annotations
 
@@ -6,134 +6,141 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import chain
-from typing import Any, Literal
+from typing import Any
 
 from flint import fmpq
 
-from symkernel.evaluation.arguments import argument_names
-from symkernel.evaluation.data import Datum, Table, symbols_in
-from symkernel.language.tree import Node, literal, name, substitute
-from symkernel.language.unparser import unparse
+from symkernel.evaluation.data import Datum, Table, as_term
+from symkernel.language.arguments import symbols_in
+from symkernel.language.context import (
+    DOMAIN,
+    INPUT_DIM,
+    KERNEL,
+    KERNELS,
+    OUTCOMES,
+    PARTS,
+    POINTS,
+    RIDGE,
+    TARGET,
+    WEIGHTS,
+    Context,
+)
+from symkernel.language.formulas import Formula
+from symkernel.language.terms import Term, Variable
+from symkernel.language.text import text_of
+from symkernel.problems import entries
+from symkernel.problems.dimension import inputs_needed
+from symkernel.spaces.setting import KernelSource, formulas_in
 
-KernelSource = Node | Table
-Kind = Literal["kernel", "points", "ridge", "ensemble"]
-DEFAULT_RIDGE = name("a")
+DEFAULT_RIDGE = Variable("a")
 
 
 @dataclass(frozen=True)
 class Problem:
-    """A field that is None is left open: `check` needs it, and `search` and `prove` vary it."""
+    """`parts` has the value of each part that the problem names. Weights that it leaves open have the value None.
 
-    kernel: KernelSource | None = None
-    kernels: tuple[KernelSource, ...] | None = None
-    metric: KernelSource | None = None
-    domain: Node | None = None
-    input_dim: int | None = None
-    points: Table | None = None
-    outcomes: tuple[Datum, ...] | None = None
-    ridge: Datum | None = None
-    target: Node | None = None
-    weights: tuple[Datum, ...] | Literal["any"] | None = None
-    assume: tuple[Node, ...] = ()
-    let: Mapping[str, Node] = field(default_factory=dict)
+    A part that it does not name is open for `search` and `prove`, if a claim needs it. The other fields stay text
+    until there is a claim, since a claim's own macros and symbols can reach into them.
+    """
+
+    parts: Mapping[Variable, Any] = field(default_factory=dict)
+    assume: tuple[Formula, ...] = ()
+    let: Mapping[str, Formula] = field(default_factory=dict)
     given: Mapping[str, str] = field(default_factory=dict)
-    values: Mapping[str, Node] = field(default_factory=dict)
+    values: Mapping[str, Formula] = field(default_factory=dict)
 
-    @property
-    def kind(self) -> Kind:
-        if self.kernels is not None:
-            return "ensemble"
-        if self.outcomes is not None:
-            return "ridge"
-        return "points" if self.points is not None or isinstance(self.kernel, tuple) else "kernel"
+    def __contains__(self, part: Variable) -> bool:
+        return part in self.parts
 
-    @property
-    def sources(self) -> list[KernelSource]:
-        return [source for source in (self.kernel, *(self.kernels or ()), self.metric) if source is not None]
+    def __getitem__(self, part: Variable) -> Any:
+        """The value of a part, or None."""
+        return self.parts.get(part)
 
-    @property
-    def ridge_or_default(self) -> Datum:
-        return DEFAULT_RIDGE if self.ridge is None else self.ridge
+    def with_parts(self, parts: Mapping[Variable, Any]) -> Problem:
+        return replace(self, parts={**self.parts, **parts})
+
+    def with_values(self, values: Mapping[str, Term]) -> Problem:
+        """The problem with these symbols or givens fixed."""
+        return replace(self, values={**self.values, **{name: Formula.of(term) for name, term in values.items()}})
 
     @cached_property
-    def formulas(self) -> list[tuple[str, Node]]:
-        """The entries of Gram matrices, points, outcomes and weights that are not plain numbers, with their keys."""
-        cells = [("gram", chain(*source)) for source in self.sources if isinstance(source, tuple)]
-        cells += [("points", chain.from_iterable(self.points or ())), ("outcomes", chain(self.outcomes or ()))]
-        cells += [("weights", chain(self.weights))] if isinstance(self.weights, tuple) else []
-        return [(key, datum) for key, data in cells for datum in data if type(datum) is Node]
+    def sources(self) -> list[KernelSource]:
+        return Context(self.parts).sources
+
+    @property
+    def is_table(self) -> bool:
+        """Whether its kernels are Gram matrices."""
+        return any(isinstance(source, tuple) for source in self.sources)
+
+    @cached_property
+    def formulas(self) -> list[tuple[Variable, Term]]:
+        """The entries of Gram matrices, points, outcomes and weights that are not plain numbers, with their parts."""
+        cells = [(KERNEL, chain(*source)) for source in self.sources if isinstance(source, tuple)]
+        cells += [(POINTS, chain.from_iterable(self[POINTS] or ()))]
+        cells += [(part, chain(self[part] or ())) for part in (OUTCOMES, WEIGHTS)]
+        return [(part, datum) for part, data in cells for datum in data if isinstance(datum, Term)]
 
     @cached_property
     def data_symbols(self) -> frozenset[str]:
         """The symbols of the kernels, the data and the target, whether or not `values` fixes them."""
-        found = set[str]().union(*(symbols_in(node) for _, node in self.formulas))
-        for source in self.sources:
-            if isinstance(source, Node):
-                found |= symbols_in(source) - argument_names(source.free)
-        if self.target is not None:
-            found |= symbols_in(self.target) - argument_names(self.target.free, "x")
-        return frozenset(found)
+        terms = [*(term for _, term in self.formulas), *self.sources, self[TARGET]]
+        return frozenset(name for term in terms if isinstance(term, Term) for name in symbols_in(term))
+
+    @property
+    def ridge(self) -> Datum | None:
+        """The ridge, which for a problem with outcomes is by default the symbol a."""
+        ridge: Datum | None = self.parts.get(RIDGE, DEFAULT_RIDGE if OUTCOMES in self else None)
+        return ridge
 
     @cached_property
     def ridge_symbols(self) -> frozenset[str]:
-        ridge = self.ridge_or_default
-        return frozenset(
-            symbols_in(ridge)
-            if isinstance(ridge, Node) and (self.outcomes is not None or ridge != DEFAULT_RIDGE)
-            else ()
-        )
+        return frozenset(symbols_in(self.ridge) if isinstance(self.ridge, Term) else ())
 
-    def with_values_applied(self) -> Problem:
-        """The same problem with each fixed symbol replaced in the kernels and the data."""
-        values = {label: node for label, node in self.values.items() if label not in self.given}
-        if not values:
-            return self
+    @cached_property
+    def sizes(self) -> dict[str, int]:
+        """Those of T, n and input_dim that the parts fix."""
+        counted = {"T": (POINTS, OUTCOMES), "n": (KERNELS, WEIGHTS)}
+        sizes = {name: len(self[part]) for name, parts in counted.items() for part in parts if self[part] is not None}
+        inputs = len(self[POINTS][0]) if self[POINTS] else 1 if self.is_table else self[INPUT_DIM]
+        inputs = inputs or inputs_needed(formulas_in(Context(self.parts)))
+        return sizes | ({INPUT_DIM.name: inputs} if inputs else {})
 
-        def datum(value: Any) -> Any:
-            if isinstance(value, tuple):
-                return tuple(map(datum, value))
-            return as_datum(substitute(value, values)) if isinstance(value, Node) else value
+    @cached_property
+    def context(self) -> Context:
+        """The declarations that the problem's keys are shorthand for: its parts, and then the symbols in them."""
+        parts = {**self.parts, **({} if self.ridge is None else {RIDGE: self.ridge})}
+        in_domain = symbols_in(self[DOMAIN]) if DOMAIN in self else set()
+        names = sorted(self.data_symbols | self.ridge_symbols | in_domain)
+        symbols = {Variable(name): self.value_of(name) for name in names}
+        return Context({part: parts[part] for part in PARTS.values() if part in parts} | symbols, self.sizes)
 
-        def formula(value: Any) -> Any:
-            outside = {label: node for label, node in values.items() if not argument_names([label])}
-            return substitute(value, outside) if isinstance(value, Node) else datum(value)
+    def value_of(self, symbol: str) -> Term | None:
+        """The number that `values` gives a symbol."""
+        return as_term(entries.datum(self.values[symbol])) if symbol in self.values else None
 
-        return replace(
-            self,
-            kernel=formula(self.kernel),
-            kernels=self.kernels and tuple(map(formula, self.kernels)),
-            metric=formula(self.metric),
-            domain=formula(self.domain),
-            target=self.target and substitute(self.target, values),
-            points=datum(self.points),
-            outcomes=datum(self.outcomes),
-            ridge=datum(self.ridge_or_default) if self.outcomes is not None else datum(self.ridge),
-            weights=datum(self.weights),
-        )
-
-    def table(self) -> dict[str, Any]:
+    def keys(self) -> dict[str, Any]:
         """The problem as the keys of a problem file, with every number as text."""
-        points: Any = self.points and [row[0] if len(row) == 1 else row for row in self.points]
-        keys = vars(self) | {"points": points, "gram": None}
-        if isinstance(self.kernel, tuple):
-            keys |= {"kernel": None, "gram": self.kernel}
-        order = (
-            "kernel gram kernels metric domain input_dim points outcomes ridge target weights assume let given values"
-        )
-        optional = ("assume", "let", "given", "values")
-        return {
-            key: _text(keys[key]) for key in order.split() if (keys[key] if key in optional else keys[key] is not None)
-        }
+        keys = {part.name: self[part] for part in PARTS.values() if part in self}
+        if self[POINTS]:
+            keys["points"] = [row[0] if len(row) == 1 else row for row in self[POINTS]]
+        if self.is_table and self[POINTS] == row_numbers(len(self.sources[0])):  # type: ignore[arg-type]
+            del keys["points"]
+        if isinstance(self[KERNEL], tuple):
+            keys = {"gram": keys.pop("kernel"), **keys}
+        if WEIGHTS in self and self[WEIGHTS] is None:
+            keys["weights"] = "any"
+        others = {"assume": self.assume, "let": self.let, "given": self.given, "values": self.values}
+        return {key: _text(value) for key, value in (keys | {k: v for k, v in others.items() if v}).items()}
 
 
-def as_datum(node: Node) -> Datum:
-    value = literal(node)
-    return node if value is None else value
+def row_numbers(count: int) -> Table:
+    """The points of a Gram matrix."""
+    return tuple((fmpq(place),) for place in range(1, count + 1))
 
 
 def _text(value: Any) -> Any:
     if isinstance(value, tuple | list):
-        return [_text(item) for item in value]
+        return list(map(_text, value))
     if isinstance(value, Mapping):
         return {key: _text(item) for key, item in value.items()}
-    return unparse(value) if isinstance(value, Node) else str(value) if isinstance(value, fmpq | int) else value
+    return text_of(value) if isinstance(value, Term) else str(value)

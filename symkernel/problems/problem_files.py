@@ -102,7 +102,7 @@ def read_job(keys: Mapping[str, Any]) -> Job:
 def _statements(keys: Mapping[str, Any], key: str) -> list[str]:
     with about(key):
         texts = _texts(keys.get(key, ()))
-        entries.listed(texts, entries.tree)
+        entries.listed(texts, entries.formula)
     return texts
 
 

@@ -7,12 +7,12 @@ from functools import cached_property
 from typing import Any
 
 from symkernel.errors import InputError, suggestion
-from symkernel.language.tree import Node
-from symkernel.language.unparser import unparse
+from symkernel.language.formulas import Formula, Use
+from symkernel.language.terms import Term
 from symkernel.problems.claim import Claim
-from symkernel.problems.entries import tree
+from symkernel.problems.entries import formula
 from symkernel.problems.problem import Problem
-from symkernel.problems.reading import read_problem
+from symkernel.problems.reading import kernel_formula, read_problem
 
 
 class Theorem(Claim):
@@ -27,8 +27,8 @@ class Theorem(Claim):
     is_true: bool
     example: Mapping[str, Any]
     constants: tuple[str, ...]
-    settings: Mapping[str, Node]
-    kernel: Node | None  # the one kernel that it is about, which a search does not vary
+    settings: Mapping[str, Formula]
+    kernel: Term | None  # the one kernel that it is about, which a search does not vary
     remarks: tuple[tuple[str, ...], ...]
 
     def __init__(self, name: str, entry: Mapping[str, Any]) -> None:
@@ -42,15 +42,30 @@ class Theorem(Claim):
             example=entry["example"],
             constants=tuple(entry.get("constants", ())),
             settings={},
-            kernel=tree(entry["kernel"]) if "kernel" in entry else None,
+            kernel=kernel_formula(entry["kernel"]) if "kernel" in entry else None,
             remarks=tuple(map(tuple, entry.get("remarks", ()))),
         )
 
     @property
     def text(self) -> str:
-        settings = ", ".join(f"{label}={unparse(node)}" for label, node in self.settings.items())
+        settings = ", ".join(f"{label}={text}" for label, text in self.settings.items())
         dropped = f" without {', '.join(sorted(self.dropped))}" if self.dropped else ""
         return self.name + (f"({settings})" if settings else "") + dropped
+
+    @property
+    def macros(self) -> Mapping[str, Formula]:
+        """None: a theorem's names are its own."""
+        return {}
+
+    def uses(self, macros: Mapping[str, Formula]) -> set[Use]:
+        """Its own words, which nothing can hide, and the user's names in what its constants are set to."""
+        own = {Use("word", use.word.key) if use.word else use for use in super().uses({}) if use.name not in self.given}
+        return own.union(*(text.uses(macros) for text in self.settings.values()))
+
+    def names(self, macros: Mapping[str, Formula]) -> tuple[set[str], set[str]]:
+        """A theorem both claims and assumes something of each constant."""
+        names = {name for text in self.settings.values() for name in text.names(macros)}
+        return names, set(names)
 
     @cached_property
     def example_problem(self) -> Problem:
@@ -61,7 +76,7 @@ class Theorem(Claim):
         for label in constants:
             if label not in self.constants:
                 raise InputError(f"{self.name} has no constant {label}.{suggestion(label, self.constants)}")
-        changed: Theorem = self.changed(settings={**self.settings, **{k: tree(v) for k, v in constants.items()}})
+        changed: Theorem = self.changed(settings={**self.settings, **{k: formula(v) for k, v in constants.items()}})
         return changed
 
     def __repr__(self) -> str:

@@ -6,15 +6,15 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
-from symkernel.language.tree import Node
+from symkernel.language.terms import Term
 
 
 class Obligation(NamedTuple):
     """The solver has shown that the assumptions and lemmas imply the claim. `script` is just what it was given."""
 
     title: str
-    assumptions: tuple[Node, ...]
-    claim: Node
+    assumptions: tuple[Term, ...]
+    claim: Term
     script: str
     lemmas: frozenset[str]
 
@@ -22,10 +22,10 @@ class Obligation(NamedTuple):
 class Definition(NamedTuple):
     """A name that the proof gives to a sum or a product, and what that is at T = 0 and after one more step."""
 
-    name: Node
-    meaning: Node
-    start: Node | None = None
-    following: Node | None = None
+    name: Term
+    meaning: Term
+    start: Term | None = None
+    following: Term | None = None
 
 
 @dataclass(frozen=True)
@@ -35,12 +35,12 @@ class Proof:
     method: Literal["induction", "bilinearity", "unknowns"]
     summary: str
     lemmas: tuple[str, ...]
-    extra: tuple[Node, ...] = ()
+    extra: tuple[Term, ...] = ()
     definitions: tuple[Definition, ...] = ()
-    restated: tuple[Node, ...] = ()
-    invariants: tuple[Node, ...] = ()
+    restated: tuple[Term, ...] = ()
+    invariants: tuple[Term, ...] = ()
     obligations: tuple[Obligation, ...] = ()
-    squares: tuple[tuple[Node, Node], ...] = ()  # what is plainly not negative, and its expansion
+    squares: tuple[tuple[Term, Term], ...] = ()  # what is plainly not negative, and its expansion
     preliminaries: int = 0  # how many of the obligations come before the induction
 
 
@@ -50,7 +50,7 @@ class StuckError(Exception):
     With `may_be_undefined`, what stayed open is whether the claim has a meaning on all data.
     """
 
-    def __init__(self, reason: str, goal: Node | None = None, *, may_be_undefined: bool = False) -> None:
+    def __init__(self, reason: str, goal: Term | None = None, *, may_be_undefined: bool = False) -> None:
         super().__init__(reason)
         self.reason, self.goal, self.may_be_undefined = reason, goal, may_be_undefined
 

@@ -1,1 +1,4 @@
-"""Kernels, their spaces, ridge regression and ensembles: the mathematics, and nothing about claims."""
+"""Kernels, their spaces, ridge regression and ensembles, and the words that each supplies."""
+
+from symkernel.spaces import families  # noqa: F401 (importing these enters their words)
+from symkernel.spaces.words import ensembles, kernels, points, ridge  # noqa: F401

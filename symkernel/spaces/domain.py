@@ -9,14 +9,15 @@ from itertools import count, islice, product
 from flint import fmpq
 
 from symkernel.errors import UndecidedError, UndefinedError
-from symkernel.evaluation.arguments import bound
+from symkernel.evaluation.data import Datum, value_of
 from symkernel.evaluation.evaluator import Evaluator
+from symkernel.evaluation.points import at_point
 from symkernel.exact.deciding.exploration import always, explore
 from symkernel.exact.deciding.feasible import find_point, linked
 from symkernel.exact.deciding.signs import NumericCase, at_rising_precision
 from symkernel.exact.numbers.case import NULL, Constraint, tracked
 from symkernel.exact.numbers.quotient import ONE, Scalar, symbol
-from symkernel.language.tree import Node
+from symkernel.language.terms import Term
 
 _GRID = [fmpq(text) for text in ("0", "1", "-1", "2", "-2", "3", "1/2", "-1/2", "-3", "4")]
 _MISSES = 2_000
@@ -25,12 +26,12 @@ _MISSES = 2_000
 class Domain:
     """The points of this dimension that meet a condition on x, or all of them if there is none."""
 
-    def __init__(self, condition: Node | None, dimension: int) -> None:
+    def __init__(self, condition: Term | None, dimension: int) -> None:
         self.condition, self.dimension = condition, dimension
 
     def contains(self, point: Sequence[Scalar]) -> bool:
         try:
-            return self.condition is None or Evaluator(bound("x", point)).truth(self.condition)
+            return self.condition is None or Evaluator(at_point("x", point)).truth(self.condition)
         except UndefinedError:
             return False
 
@@ -78,11 +79,11 @@ class Domain:
             elif (misses := misses + 1) > _MISSES:
                 return
 
-    def has(self, point: Sequence[fmpq | Node]) -> bool:
+    def has(self, point: Sequence[Datum]) -> bool:
         """`contains` for a point without symbols, outside any case. A point that cannot be placed is left out."""
 
         def is_inside() -> bool:
-            return self.contains([Evaluator().value(entry) if isinstance(entry, Node) else entry for entry in point])
+            return self.contains(list(map(value_of, point)))
 
         try:
             return self.condition is None or at_rising_precision(is_inside)

@@ -6,10 +6,10 @@ from math import comb, inf, prod
 from typing import NamedTuple
 
 from symkernel import limits
-from symkernel.evaluation.arguments import bound, sides
 from symkernel.evaluation.evaluator import Evaluator
 from symkernel.evaluation.function import Basis, Monomials
 from symkernel.evaluation.operators import as_scalar
+from symkernel.evaluation.points import at_point
 from symkernel.exact.deciding.signs import exactly
 from symkernel.exact.matrices.matrix import DiagonalMatrix, Matrix, column, matrix, require_cells
 from symkernel.exact.numbers.case import current
@@ -18,7 +18,9 @@ from symkernel.exact.numbers.quotient import ZERO, Scalar, coefficients_in
 from symkernel.exact.numbers.relations import tidied
 from symkernel.exact.numbers.ring import Exponents
 from symkernel.exact.numbers.scalars import as_integer
-from symkernel.language.tree import Node
+from symkernel.language.arguments import sides
+from symkernel.language.operators import INDEX, LIST, NEGATIVE, POWER, PRODUCT, SUM, TRANSPOSE
+from symkernel.language.terms import Binder, Term, Variable
 from symkernel.spaces.domain import Domain
 
 
@@ -34,28 +36,32 @@ class Extent(NamedTuple):
     degree: int
 
 
-def extent(node: Node, dimension: int) -> Extent | None:
+def extent(term: Term, dimension: int) -> Extent | None:
     """How large the expansion can be, or None if the formula is not written as a polynomial in its arguments."""
-    if not sides(node):
+    if not sides(term):
         return Extent(1, 0)
-    if node.kind in ("name", "item"):
-        return None if any(map(sides, node.children)) else Extent(1, 1)
-    parts = [found for child in node.children if (found := extent(child, dimension))]
-    if len(parts) < len(node.children):
+    if isinstance(term, Variable):
+        return Extent(1, 1)
+    if term.word is INDEX and isinstance(term.parts[0], Variable):
+        return None if any(map(sides, term.parts[1:])) else Extent(1, 1)
+    if isinstance(term, Binder):
         return None
-    if node.kind in ("sum", "negative", "transpose", "list"):
+    parts = [found for part in term.parts if (found := extent(part, dimension))]
+    if len(parts) < len(term.parts):
+        return None
+    if term.word in (SUM, NEGATIVE, TRANSPOSE, LIST):
         return Extent(sum(part.terms for part in parts), max(part.degree for part in parts))
-    if node.kind == "product" or node.is_call("dot"):
-        signs = node.label if node.kind == "product" else ("*", "@")
+    if term.word is PRODUCT or term.is_word("dot"):
+        signs = term.marks if term.word is PRODUCT else ("*", "@")
         if any(sign == "/" and part.degree for sign, part in zip(signs, parts)):
             return None
         return _capped(
             prod(p.terms for p in parts) * dimension ** signs.count("@"), sum(p.degree for p in parts), dimension
         )
-    if node.is_call("dist2"):
+    if term.is_word("dist2"):
         return _capped(dimension * sum(p.terms for p in parts) ** 2, 2 * max(p.degree for p in parts), dimension)
-    if node.kind == "power" and not parts[1].degree:
-        exponent = as_integer(Evaluator().value(node.children[1]))
+    if term.word is POWER and not parts[1].degree:
+        exponent = as_integer(Evaluator().value(term.parts[1]))
         if exponent is not None and exponent >= 0:
             limits.require(exponent, limits.EXPONENT, "the exponent")
             return _capped(_choose(parts[0].terms - 1, exponent), parts[0].degree * exponent, dimension)
@@ -74,7 +80,7 @@ def _capped(terms: float, degree: int, dimension: int) -> Extent:
     return Extent(min(terms, _choose(2 * dimension, degree)), degree)
 
 
-def expand(formula: Node, domain: Domain) -> Expansion:
+def expand(formula: Term, domain: Domain) -> Expansion:
     """For a formula that has an extent."""
     terms = exactly(lambda: _coefficients(formula, domain))
     if current().precision is not None:
@@ -91,8 +97,8 @@ def expand(formula: Node, domain: Domain) -> Expansion:
     )
 
 
-def _coefficients(formula: Node, domain: Domain) -> dict[Exponents, Scalar]:
-    arguments = bound("x", domain.symbolic_point("x")) | bound("y", domain.symbolic_point("y"))
+def _coefficients(formula: Term, domain: Domain) -> dict[Exponents, Scalar]:
+    arguments = at_point("x", domain.symbolic_point("x")) | at_point("y", domain.symbolic_point("y"))
     value = as_scalar(Evaluator(arguments).value(formula), "a kernel's value")
     terms = coefficients_in(value, domain.symbol_names("x") + domain.symbol_names("y"))
     if any(getattr(term, "ring", None) and term.ring.has_atoms for term in terms.values()):

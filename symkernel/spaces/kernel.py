@@ -10,21 +10,21 @@ from flint import fmpq
 
 from symkernel import limits
 from symkernel.errors import UndecidedError, UndefinedError
-from symkernel.evaluation.arguments import argument_names, swapped
-from symkernel.evaluation.data import Table, symbols_in
+from symkernel.evaluation.data import Table
 from symkernel.evaluation.function import Basis, Function, Monomials
 from symkernel.exact.matrices.definiteness import is_semidefinite
 from symkernel.exact.matrices.matrix import Matrix, from_rows, identity, matrix, require_cells, zeros
 from symkernel.exact.numbers.case import current, tracked
 from symkernel.exact.numbers.quotient import Quotient, Scalar
 from symkernel.exact.numbers.relations import with_common_exponentials
+from symkernel.language.arguments import swapped, symbols_in
 from symkernel.language.canonical import canonical
-from symkernel.language.tree import Node
+from symkernel.language.terms import Term
 from symkernel.spaces.domain import Domain
 from symkernel.spaces.expansion import Expansion, expand, extent
 from symkernel.spaces.pairs import values_at_pairs
 from symkernel.spaces.rules.closure import construction
-from symkernel.spaces.rules.shapes import Ground, Reason
+from symkernel.spaces.rules.shapes import KernelDomain, Reason
 
 _TRIED_ON_A_CORNER_FROM = 40
 _EXPONENTIAL_DEGREES = 20_000
@@ -45,7 +45,7 @@ def _related(entries: list[Scalar], size: int) -> list[Scalar]:
 class Kernel(ABC):
     """Points are the rows of a matrix."""
 
-    source: Node | Table
+    source: Term | Table
     dimension: int
     has_symbols: bool
     any_dimension = False
@@ -144,10 +144,10 @@ def _differs(left: Scalar, right: Scalar) -> bool:
 class FormulaKernel(Kernel):
     """With `any_dimension`, the formula must be a kernel in the domain's dimension and in every higher one."""
 
-    def __init__(self, formula: Node, domain: Domain, *, any_dimension: bool = False) -> None:
+    def __init__(self, formula: Term, domain: Domain, *, any_dimension: bool = False) -> None:
         self.formula, self.domain, self.dimension, self.any_dimension = formula, domain, domain.dimension, any_dimension
         self.source = formula
-        self.has_symbols = bool(symbols_in(formula) - argument_names(formula.free))
+        self.has_symbols = bool(symbols_in(formula))
 
     def contains(self, point: list[Scalar]) -> bool:
         return self.domain.contains(point)
@@ -196,7 +196,7 @@ class FormulaKernel(Kernel):
 
     @tracked
     def reason(self) -> Reason | None:
-        return construction(self.formula, Ground(self.domain, self.any_dimension))
+        return construction(self.formula, KernelDomain(self.domain, self.any_dimension))
 
     def by_coefficients(self) -> bool | None:
         """Monomials are independent on any open set, so there the coefficients decide."""

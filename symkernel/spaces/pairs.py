@@ -7,21 +7,22 @@ from itertools import repeat
 
 from flint import fmpq
 
-from symkernel.evaluation.arguments import argument_names, bound
 from symkernel.evaluation.evaluator import Evaluator
 from symkernel.evaluation.memory import require_room_for
 from symkernel.evaluation.operators import Value, as_scalar
+from symkernel.evaluation.points import at_point, whole_point
 from symkernel.exact.matrices.matrix import Matrix, RationalMatrix
 from symkernel.exact.numbers.column import Column, NeedsLoopError
 from symkernel.exact.numbers.quotient import Scalar
 from symkernel.exact.numbers.scalars import spread
-from symkernel.language.tree import Node
+from symkernel.language.arguments import X, Y, argument, place_of
+from symkernel.language.terms import Term, Variable
 
 _PAIRS_AT_ONCE = 50_000
 _ROLE = "a kernel's value"
 
 
-def values_at_pairs(formula: Node, left: Matrix, right: Matrix, *, lower_half: bool = False) -> list[Scalar]:
+def values_at_pairs(formula: Term, left: Matrix, right: Matrix, *, lower_half: bool = False) -> list[Scalar]:
     """The value at (left[i], right[j]), row after row; only for j <= i if `lower_half`."""
     lengths = list(range(1, left.height + 1)) if lower_half else [right.height] * left.height
     if sum(lengths) <= _PAIRS_AT_ONCE:
@@ -36,7 +37,7 @@ def values_at_pairs(formula: Node, left: Matrix, right: Matrix, *, lower_half: b
     return values
 
 
-def _values(formula: Node, left: Matrix, right: Matrix, lengths: list[int]) -> list[Scalar]:
+def _values(formula: Term, left: Matrix, right: Matrix, lengths: list[int]) -> list[Scalar]:
     """Row i has the values at the first `lengths[i]` points on the right."""
     count = sum(lengths)
     if count > 2:
@@ -44,44 +45,44 @@ def _values(formula: Node, left: Matrix, right: Matrix, lengths: list[int]) -> l
             return spread(as_scalar(_PairEvaluator(_Pairs(left, right, lengths)).value(formula), _ROLE), count)
         except NeedsLoopError:
             pass
-    seconds = [bound("y", point) for point in right.rows()]
+    seconds = [at_point("y", point) for point in right.rows()]
     return [
         as_scalar(Evaluator(first | second).value(formula), _ROLE)
-        for first, length in zip((bound("x", point) for point in left.rows()), lengths)
+        for first, length in zip((at_point("x", point) for point in left.rows()), lengths)
         for second in seconds[:length]
     ]
 
 
-class _Pairs(Mapping[str, Value]):
+class _Pairs(Mapping[Variable, Value]):
     """The arguments as columns over the pairs, each built only if the formula names it."""
 
     def __init__(self, left: Matrix, right: Matrix, lengths: list[int]) -> None:
         self.left, self.right, self.lengths = left, right, lengths
-        self._built: dict[str, Value] = {}
+        self._built: dict[Variable, Value] = {}
 
-    def __iter__(self) -> Iterator[str]:
+    def __iter__(self) -> Iterator[Variable]:
         return iter(self._built)
 
     def __len__(self) -> int:
         return 2 + 2 * self.left.width
 
-    def __contains__(self, label: object) -> bool:
-        return isinstance(label, str) and bool(argument_names([label]))
+    def __contains__(self, variable: object) -> bool:
+        return isinstance(variable, Variable) and variable.role == "argument"
 
-    def __getitem__(self, label: str) -> Value:
-        if label not in self._built:
-            side, width = label[0], self.left.width
-            if label == side:
-                self._built[label] = bound(side, [self[f"{side}{place + 1}"] for place in range(width)])[side]
+    def __getitem__(self, variable: Variable) -> Value:
+        if variable not in self._built:
+            side, width = variable.name[0], self.left.width
+            if not place_of(variable):
+                self._built[variable] = whole_point([self[argument(f"{side}{place + 1}")] for place in range(width)])
             else:
-                values = (self.left if side == "x" else self.right).entries[int(label[1:]) - 1 :: width]
+                values = (self.left if side == "x" else self.right).entries[place_of(variable) - 1 :: width]
                 rows = (
                     ([v] * n for v, n in zip(values, self.lengths))
                     if side == "x"
                     else (values[:n] for n in self.lengths)
                 )
-                self._built[label] = Column([entry for row in rows for entry in row])
-        return self._built[label]
+                self._built[variable] = Column([entry for row in rows for entry in row])
+        return self._built[variable]
 
     def products(self) -> Column:
         # The members of an ensemble all ask for the products of the same points.
@@ -111,10 +112,7 @@ class _PairEvaluator(Evaluator):
         self._pairs = pairs
         self._is_rational = type(pairs.left) is type(pairs.right) is RationalMatrix and pairs.left.width > 1
 
-    def call(self, node: Node) -> Value:
-        is_plain = len(node.children) == 2 and {c.label for c in node.children if c.kind == "name"} == {"x", "y"}
-        if not (
-            self._is_rational and is_plain and node.is_call("dot", "dist2") and node.free.isdisjoint(self.variables)
-        ):
-            return super().call(node)
-        return self._pairs.products() if node.label == "dot" else self._pairs.squared_distances()
+    def computed(self, term: Term) -> Value:
+        if not (self._is_rational and term.is_word("dot", "dist2") and set(term.parts) == {X, Y}):
+            return super().computed(term)
+        return self._pairs.products() if term.is_word("dot") else self._pairs.squared_distances()

@@ -28,7 +28,7 @@ from symkernel.exact.matrices.matrix import (
 from symkernel.exact.numbers.case import ImpreciseError, current, tracked
 from symkernel.exact.numbers.quotient import ONE, ZERO, Scalar
 from symkernel.exact.numbers.scalars import total
-from symkernel.language.tree import Node
+from symkernel.language.terms import Term
 from symkernel.spaces.expansion import Expansion
 from symkernel.spaces.kernel import FormulaKernel, Kernel, Remainder, Sections
 from symkernel.spaces.rules.shapes import proportion
@@ -142,7 +142,7 @@ class Space:
 
     def _ratio(self, other: Kernel) -> Scalar | None:
         """The factor by which another kernel is a multiple of this one."""
-        if not (isinstance(other.source, Node) and isinstance(self.kernel.source, Node)):
+        if not (isinstance(other.source, Term) and isinstance(self.kernel.source, Term)):
             return None
         return proportion(other.source, self.kernel.source)
 

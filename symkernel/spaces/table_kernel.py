@@ -9,14 +9,15 @@ from flint import fmpq
 
 from symkernel import limits
 from symkernel.errors import UndecidedError, UndefinedError
-from symkernel.evaluation.data import Table, matrix_of, symbols_in
+from symkernel.evaluation.data import Table, matrix_of
 from symkernel.evaluation.function import Basis
 from symkernel.exact.matrices.definiteness import is_semidefinite
 from symkernel.exact.matrices.matrix import Matrix, column, identity
 from symkernel.exact.numbers.case import tracked
 from symkernel.exact.numbers.quotient import Scalar
 from symkernel.exact.numbers.scalars import is_zero
-from symkernel.language.tree import Node
+from symkernel.language.arguments import symbols_in
+from symkernel.language.terms import Term
 from symkernel.spaces.expansion import Expansion
 from symkernel.spaces.kernel import Kernel
 from symkernel.spaces.rules.shapes import Reason
@@ -54,11 +55,11 @@ class TableKernel(Kernel):
     def __init__(self, table: Table) -> None:
         self.table, self.basis = table, Indicators(len(table))
         self.source = table
-        self.has_symbols = any(symbols_in(datum) for row in table for datum in row if isinstance(datum, Node))
+        self.has_symbols = any(symbols_in(datum) for row in table for datum in row if isinstance(datum, Term))
 
     @tracked
     def _matrix(self) -> Matrix:
-        return matrix_of(self.table, len(self.table), "an entry of gram")
+        return matrix_of(self.table, len(self.table))
 
     def contains(self, point: list[Scalar]) -> bool:
         return bool(self.basis.number(point[0]))

@@ -1,4 +1,4 @@
-"""`check`: the verdict on one problem, for every admissible value of its symbols."""
+"""`check` by computing: the verdict on one problem, for every admissible value of its symbols."""
 
 from __future__ import annotations
 
@@ -6,33 +6,32 @@ from contextlib import suppress
 from copy import copy
 from dataclasses import replace
 from functools import partial
-from typing import Any
 
 from symkernel.deadline import OutOfTimeError
 from symkernel.errors import InputError, UndecidedError, UndefinedError, abridged
 from symkernel.exact.deciding.feasible import Point
-from symkernel.exact.numbers.printing import scalar_text
 from symkernel.exact.numbers.threads import rare_collections
-from symkernel.language.unparser import unparse
-from symkernel.problems import witnesses
-from symkernel.problems.dimension import OpenDimensionError, declared_dimension, highest_named
-from symkernel.problems.evaluation import setting_of
-from symkernel.problems.givens import is_model_exact
-from symkernel.problems.goal import Goal, prepare
+from symkernel.language.arguments import highest_coordinate
+from symkernel.language.context import DOMAIN, INPUT_DIM, POINTS
+from symkernel.language.sorts import FUNCTION
+from symkernel.language.text import text_of
+from symkernel.problems.goal import Goal
 from symkernel.problems.outcomes import Outcome, closed_outcome, outcomes
-from symkernel.problems.problem import Problem
-from symkernel.problems.setting import Setting
+from symkernel.problems.preparation import prepare
 from symkernel.problems.theorem import Theorem
+from symkernel.problems.witnesses import with_symbols_fixed
+from symkernel.spaces.evaluator import setting_of
+from symkernel.spaces.givens import is_model_exact
+from symkernel.spaces.setting import OpenDimensionError, Setting, formulas_in
+from symkernel.verbs.evidence import difference_text, evidence_of, reasons_of
+from symkernel.verbs.refuting import place_text, refutation_at, refuted
 from symkernel.verbs.showing import show
-from symkernel.verbs.verdict import Status, Verdict
+from symkernel.verbs.verdict import Verdict, verdict_on
 from symkernel.workers.pool import bounded
 
 _PIECES_TRIED = 3
 _NO_WITNESS = "it may take a function that cannot be written in sections"
-
-
-def verdict_on(goal: Goal, status: Status, reason: str, **details: Any) -> Verdict:
-    return Verdict(goal.claim.text, status, reason=reason, hypotheses=tuple(h.text for h in goal.hypotheses), **details)
+_Pieces = list[tuple[Point, Outcome]]
 
 
 def within(goal: Goal, work: partial[Verdict], seconds: float | None) -> Verdict:
@@ -44,159 +43,114 @@ def within(goal: Goal, work: partial[Verdict], seconds: float | None) -> Verdict
 
 
 @rare_collections()
-def check(goal: Goal, problem: Problem, setting: Setting | None = None) -> Verdict:
+def check(goal: Goal, setting: Setting | None = None) -> Verdict:
     """A setting may be passed so that several claims share its work."""
-    setting = setting or setting_of(problem, goal.dimension)
+    setting = setting or setting_of(goal.context)
     try:
-        verdict = (_check_closed if goal.is_closed(problem) else _check_symbolic)(goal, problem, setting)
+        verdict = (_check_closed if goal.is_closed else _check_symbolic)(goal, setting)
     except OpenDimensionError:
         # The formulas name a number of inputs. What fails with that many is false, whatever more might do.
-        if max(goal.least_dimension - 1, highest_named(problem)) > 0:
-            least = replace(problem, input_dim=goal.least_dimension)
-            if (verdict := check(replace(goal, dimension=goal.least_dimension), least)).status == "refuted":
-                return replace(verdict, reason=f"{verdict.reason}, with input_dim = {goal.least_dimension}")
+        least = goal.least_dimension
+        if least > 1 or highest_coordinate(formulas_in(goal.context)):
+            problem, context = goal.problem.with_parts({INPUT_DIM: least}), goal.context.with_sizes(input_dim=least)
+            if (verdict := check(replace(goal, problem=problem, context=context))).status == "refuted":
+                return replace(verdict, reason=f"{verdict.reason}, with input_dim = {least}")
         raise
     if isinstance(goal.claim, Theorem) and verdict.status in ("holds", "refuted"):
-        notes = [_remark(goal, problem, setting, *remark) for remark in goal.claim.remarks]
+        notes = [_remark(goal, setting, *remark) for remark in goal.claim.remarks]
         return replace(verdict, notes=(*verdict.notes, *filter(None, notes)))
     return verdict
 
 
-def _remark(goal: Goal, problem: Problem, setting: Setting, text: str, *wordings: str) -> str | None:
+def _remark(goal: Goal, setting: Setting, text: str, *wordings: str) -> str | None:
     """A statement with the words for true and for false, or an expression with the words that introduce its value."""
     remark = Theorem("remark", {"statement": text, "meaning": "", "source": "", "example": {}})
     try:
-        own = prepare(remark, problem, symbols=goal.symbols | problem.values.keys())
+        own = prepare(
+            remark, goal.problem, others=[goal.claim], is_statement=len(wordings) > 1, symbols=goal.open_symbols
+        )
         if len(wordings) == 1:
-            return (
-                f"{wordings[0]} {abridged(show(own, problem, setting, 15).exact or 'known only by enclosures', 400)}."
-            )
+            return f"{wordings[0]} {abridged(show(own, setting, 15).exact or 'known only by enclosures', 400)}."
     except (InputError, UndefinedError, UndecidedError):
         return None
-    return dict(zip(("holds", "refuted"), wordings)).get(check(own, problem, setting).status)
+    return dict(zip(("holds", "refuted"), wordings)).get(check(own, setting).status)
 
 
-def where_it_lives(goal: Goal, problem: Problem) -> str:
+def where_it_lives(goal: Goal) -> str:
     """A clause on the domain and the number of inputs, where the verdict is about more than the problem's points."""
-    if problem.points and not goal.given:
+    problem = goal.problem
+    if problem[POINTS] and not goal.context.givens:
         return ""
-    domain = "" if problem.domain is None else f" on the domain {unparse(problem.domain)}"
-    is_inferred = problem.sources and goal.dimension is not None and declared_dimension(problem) is None
+    domain = f" on the domain {text_of(problem[DOMAIN])}" if DOMAIN in problem else ""
+    is_inferred = problem.sources and goal.dimension is not None and INPUT_DIM.name not in problem.sizes
     return domain + (f" with input_dim = {goal.dimension}, as the formulas suggest" if is_inferred else "")
 
 
-def _extent(goal: Goal, problem: Problem) -> str:
-    return ("for this kernel" if problem.kind == "kernel" else "on this data") + where_it_lives(goal, problem)
+def _extent(goal: Goal) -> str:
+    return ("on this data" if POINTS in goal.context else "for this kernel") + where_it_lives(goal)
 
 
-def _check_closed(goal: Goal, problem: Problem, setting: Setting) -> Verdict:
+def _check_closed(goal: Goal, setting: Setting) -> Verdict:
     outcome = closed_outcome(goal, setting)
     if outcome.result == "true":
-        return verdict_on(goal, "holds", _extent(goal, problem), evidence=witnesses.reasons_of(outcome.finding))
+        return verdict_on(goal, "holds", _extent(goal), evidence=reasons_of(outcome.finding))
     if outcome.result == "false":
-        return _refuted(goal, problem, outcome)
+        return refuted(goal, outcome, _extent(goal))
     if outcome.result == "excluded":
         reason = f"the hypothesis {outcome.detail} is false here"
-        return verdict_on(goal, "inapplicable", reason, evidence=witnesses.evidence_of(goal, outcome.finding))
+        return verdict_on(goal, "inapplicable", reason, evidence=evidence_of(goal, outcome.finding))
     return verdict_on(goal, "inapplicable" if outcome.result == "undefined" else "undecided", outcome.detail)
 
 
-def _refuted(goal: Goal, problem: Problem, outcome: Outcome) -> Verdict:
-    evidence = witnesses.evidence_of(goal, outcome.finding)
-    keys = witnesses.witness_keys(goal, witnesses.closed_problem(goal, problem, {}))
-    if "points" in evidence and problem.kind == "kernel":
-        with_points = {key: value for key, value in keys.items() if key != "input_dim"} | {"points": evidence["points"]}
-        keys = with_points if _replay(with_points)[2].result == "false" else keys
-    return verdict_on(goal, "refuted", _extent(goal, problem), witness=keys, evidence=evidence)
-
-
-def _replay(keys: dict[str, Any]) -> tuple[Goal, Problem, Outcome]:
-    """Read a witness as a user's file would be read, and evaluate it from nothing."""
-    try:
-        claim, problem = witnesses.read_witness(keys)
-        goal = prepare(claim, problem)
-    except ValueError as error:
-        return None, None, Outcome("unknown", str(error))  # type: ignore[return-value]
-    assert goal.is_closed(problem)
-    return goal, problem, closed_outcome(goal, setting_of(problem, goal.dimension))
-
-
-def refutation_at(goal: Goal, problem: Problem, point: Point) -> Verdict | Outcome:
-    """The verdict `refuted`, if the witness at this point is false when checked on its own; else what it came to."""
-    try:
-        keys = witnesses.witness_keys(goal, witnesses.closed_problem(goal, problem, point))
-    except (ValueError, ArithmeticError, UndecidedError) as error:
-        return Outcome("unknown", str(error))
-    closed_goal, closed, outcome = _replay(keys)
-    if outcome.result != "false":
-        return outcome
-    found = _refuted(closed_goal, closed, outcome)
-    reason = f"at {place}" if (place := _place(goal, problem, point)) else "on this data"
-    return verdict_on(goal, "refuted", reason, witness=found.witness, evidence=found.evidence)
-
-
-def open_symbols(goal: Goal, problem: Problem) -> list[str]:
-    return sorted((problem.data_symbols | problem.ridge_symbols | goal.symbols).difference(problem.values))
-
-
-def _place(goal: Goal, problem: Problem, point: Point) -> str:
-    return ", ".join(f"{label} = {scalar_text(point.get(label, 1))}" for label in open_symbols(goal, problem))
-
-
-def _check_symbolic(goal: Goal, problem: Problem, setting: Setting) -> Verdict:
-    """A counterexample anywhere outweighs an undefined term, which outweighs a doubt."""
-    seen: dict[str, list[tuple[Point, Outcome]]] = {}
+def _check_symbolic(goal: Goal, setting: Setting) -> Verdict:
+    """The verdict of the first confirmed counterexample, or else that of all the pieces together."""
+    seen: dict[str, _Pieces] = {}
     try:
         for point, _, outcome in outcomes(goal, setting):
             if outcome.result in ("false", "unknown"):
-                confirmed = refutation_at(goal, problem, point)
+                confirmed = refutation_at(goal, point)
                 if isinstance(confirmed, Verdict):
-                    difference = witnesses.difference_text(outcome.finding)
-                    return replace(
-                        confirmed, evidence={**confirmed.evidence, **({"difference": difference} if difference else {})}
-                    )
+                    gap = difference_text(outcome.finding)
+                    return replace(confirmed, evidence={**confirmed.evidence, **({"difference": gap} if gap else {})})
                 if outcome.result == "false":
-                    outcome = Outcome(
-                        "unknown",
-                        f"it seems to fail, but no witness could be confirmed: {confirmed.detail or _NO_WITNESS}",
-                    )
+                    cause = confirmed.detail or _NO_WITNESS
+                    outcome = Outcome("unknown", f"it seems to fail, but no witness could be confirmed: {cause}")
             seen.setdefault(outcome.result, []).append((point, outcome))
     except UndecidedError as error:
         seen.setdefault("unknown", []).append(({}, Outcome("unknown", str(error))))
+    return _of_all_pieces(goal, setting, seen)
+
+
+def _of_all_pieces(goal: Goal, setting: Setting, seen: dict[str, _Pieces]) -> Verdict:
+    """An undefined term anywhere outweighs a doubt, which outweighs the pieces where the claim is true."""
     decisive = next(filter(seen.__contains__, ("undefined", "unknown", "true")), None)
-    if decisive in ("undefined", "true") and not _is_attained(goal, problem, setting, seen[decisive]):
+    if decisive in ("undefined", "true") and not _is_attained(goal, setting, seen[decisive]):
         return verdict_on(goal, "undecided", "it may rest on a function that so small a space does not have")
-    if "undefined" in seen:
+    if decisive == "undefined":
         point, outcome = seen["undefined"][0]
-        is_somewhere = "true" in seen and (place := _place(goal, problem, point))
+        is_somewhere = "true" in seen and (place := place_text(goal, point))
         return verdict_on(goal, "inapplicable", f"at {place}, {outcome.detail}" if is_somewhere else outcome.detail)
-    if "unknown" in seen:
+    if decisive == "unknown":
         return verdict_on(goal, "undecided", seen["unknown"][0][1].detail)
-    if "true" not in seen:
+    if decisive is None:
         failed = [outcome for _, outcome in seen["excluded"]]
         last = max(failed, key=lambda outcome: goal.hypotheses.index(outcome.unmet)).detail
         is_alone = len({outcome.unmet for outcome in failed}) == 1
         others = " for every value of the symbols" if is_alone else " wherever those before it are true"
         return verdict_on(goal, "inapplicable", f"nothing meets the hypotheses: {last} is false{others}")
-    varied = ", ".join([*open_symbols(goal, problem), *sorted(goal.given.keys() - goal.fixed.keys())])
-    return verdict_on(
-        goal,
-        "holds",
-        f"{_extent(goal, problem)}, for every admissible {varied}",
-        evidence=witnesses.reasons_of(seen["true"][0][1].finding),
-    )
+    varied = ", ".join([*goal.open_symbols, *sorted(given.name for given in goal.open_givens)])
+    reason = f"{_extent(goal)}, for every admissible {varied}"
+    return verdict_on(goal, "holds", reason, evidence=reasons_of(seen["true"][0][1].finding))
 
 
-def _is_attained(goal: Goal, problem: Problem, setting: Setting, found: list[tuple[Point, Outcome]]) -> bool:
+def _is_attained(goal: Goal, setting: Setting, found: _Pieces) -> bool:
     """Whether real functions give this outcome. The model of a given function may have more than its space does."""
-    functions = {label for label, sort in goal.given.items() if sort == "function"} - goal.fixed.keys()
-    result = found[0][1].result
-    if not functions or (result == "true" and all(h.node.free.isdisjoint(functions) for h in goal.hypotheses)):
+    functions, result = [given for given in goal.open_givens if given.sort == FUNCTION], found[0][1].result
+    if not functions or (result == "true" and all(h.term.free.isdisjoint(functions) for h in goal.hypotheses)):
         return True
-    without_givens = replace(goal, given={})
     for point, _ in found[:_PIECES_TRIED]:
-        closed = setting_of(witnesses.closed_problem(without_givens, problem, point), goal.dimension)
-        if is_model_exact(goal, closed):
+        context = replace(with_symbols_fixed(goal, point).context, sizes=goal.context.sizes)
+        if is_model_exact(goal.context, setting_of(context)):
             return True
     in_sections = copy(setting)
     in_sections.has_remainders = False

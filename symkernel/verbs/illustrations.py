@@ -7,10 +7,10 @@ from dataclasses import dataclass
 from fractions import Fraction
 
 from symkernel.problems.claim import Claim
-from symkernel.problems.evaluation import setting_of
-from symkernel.problems.goal import prepare
+from symkernel.problems.preparation import prepare
 from symkernel.problems.problem import Problem
 from symkernel.problems.reading import read_problem
+from symkernel.spaces.evaluator import setting_of
 from symkernel.verbs.showing import Shown, show
 
 SIZES = (1, 2, 5, 10, 20, 50, 100, 200, 500)
@@ -35,8 +35,8 @@ class Illustration:
         return read_problem({"kernel": self.kernel, "points": points, "outcomes": outcomes, "ridge": 1})
 
     def table(self, digits: int = 6) -> list[tuple[int, Shown]]:
-        problems = [(size, self.problem(size)) for size in self.sizes]
-        return [(size, show(prepare(Claim(self.expression), p), p, setting_of(p, 1), digits)) for size, p in problems]
+        goals = [prepare(Claim(self.expression), self.problem(size), is_statement=False) for size in self.sizes]
+        return [(size, show(goal, setting_of(goal.context), digits)) for size, goal in zip(self.sizes, goals)]
 
 
 def _cycle(t: int) -> Fraction:

@@ -11,7 +11,6 @@ from flint import arb, fmpq
 
 from symkernel.deadline import OutOfTimeError, deadline, seconds_left
 from symkernel.errors import InputError, LimitError, UndecidedError, UndefinedError
-from symkernel.evaluation.arguments import argument_names, takes_whole_point
 from symkernel.evaluation.function import Function
 from symkernel.evaluation.operators import Value
 from symkernel.exact.deciding.signs import at_rising_precision, certified_digits
@@ -23,22 +22,22 @@ from symkernel.exact.numbers.printing import constraint_text, scalar_text, sympy
 from symkernel.exact.numbers.quotient import Quotient, Scalar, symbol
 from symkernel.exact.numbers.relations import tidied
 from symkernel.exact.numbers.threads import rare_collections
-from symkernel.language.parser import parse
-from symkernel.language.tree import Node
-from symkernel.problems.dimension import declared_dimension
-from symkernel.problems.evaluation import setting_of
+from symkernel.language.arguments import coordinates, takes_whole_point
+from symkernel.language.context import INPUT_DIM, POINTS
+from symkernel.language.definitions import filled
+from symkernel.language.terms import Variable
 from symkernel.problems.goal import Goal
 from symkernel.problems.outcomes import closed_outcome, evaluator_for, outcomes
-from symkernel.problems.problem import Problem
-from symkernel.problems.setting import Setting
 from symkernel.spaces.domain import Domain
+from symkernel.spaces.evaluator import setting_of
+from symkernel.spaces.formulas import scalar_term
 from symkernel.spaces.kernel import Kernel
+from symkernel.spaces.setting import Setting, formulas_in
 from symkernel.spaces.table_kernel import TableKernel
-from symkernel.spaces.trees import coordinate_names
 from symkernel.verbs.pieces import OutsideDomainError, Splitter
 from symkernel.verbs.shapes import leaves, mapped
 
-_SEMIDEFINITE = parse("psd(G)")
+_SEMIDEFINITE = filled("psd(G)")
 _SECONDS_FOR_A_DOUBT = 5.0
 _EXACT_IF_IRRATIONAL_UP_TO = 3
 _EXACT_IF_RATIONAL_UP_TO = 30
@@ -118,41 +117,39 @@ def _with_digits(value: Any, digits: int) -> Shown:
     return Shown(value, decimals)
 
 
-def show(goal: Goal, problem: Problem, setting: Setting, digits: int) -> Shown:
+def show(goal: Goal, setting: Setting, digits: int) -> Shown:
     """The value for almost all values of the symbols, with the conditions that it needs.
 
     Raises UndefinedError if the expression has no value, and UndecidedError if it cannot be found.
     """
-    shown = _evaluated(goal, problem, setting, digits, on_symbols=False)
-    is_inferred = goal.dimension and declared_dimension(problem) is None
+    shown = _evaluated(goal, setting, digits, on_symbols=False)
+    is_inferred = goal.dimension and INPUT_DIM.name not in goal.problem.sizes
     inputs = (
         [f"input_dim == {goal.dimension}"]
-        if is_inferred and any(isinstance(s, Node) and takes_whole_point(s) for s in problem.sources)
+        if is_inferred and any(map(takes_whole_point, formulas_in(goal.context)))
         else []
     )
-    return shown._replace(
-        conditions=(*shown.conditions, *inputs, *_doubts_about_the_gram_matrix(goal, problem, setting))
-    )
+    return shown._replace(conditions=(*shown.conditions, *inputs, *_doubts_about_the_gram_matrix(goal, setting)))
 
 
-def whole_value(goal: Goal, problem: Problem, setting: Setting, digits: int) -> Shown:
+def whole_value(goal: Goal, setting: Setting, digits: int) -> Shown:
     """The value for a reader who gets no conditions: in pieces, if some values of the symbols are exceptions."""
-    return _evaluated(goal, problem, setting, digits, on_symbols=True)
+    return _evaluated(goal, setting, digits, on_symbols=True)
 
 
 def _without_semidefiniteness(goal: Goal) -> Goal:
     """A formula such as inv(G + a*I) @ Y has a value whether or not G is semidefinite. A norm does not."""
-    return replace(goal, hypotheses=tuple(h for h in goal.hypotheses if h.node != _SEMIDEFINITE or h.stated))
+    return goal.assuming([h for h in goal.hypotheses if h.term != _SEMIDEFINITE or h.stated])
 
 
-def _doubts_about_the_gram_matrix(goal: Goal, problem: Problem, setting: Setting) -> list[str]:
+def _doubts_about_the_gram_matrix(goal: Goal, setting: Setting) -> list[str]:
     """Without psd(G), such a value is no variance and no fit, and its reader must be told."""
     question = replace(_without_semidefiniteness(goal), conclusion=_SEMIDEFINITE)
     if question.hypotheses == goal.hypotheses:
         return []
     try:
         with deadline(min(_SECONDS_FOR_A_DOUBT, seconds_left() / 2)):
-            pieces = [(closed_outcome(question, setting),)] if goal.is_closed(problem) else outcomes(question, setting)
+            pieces = [(closed_outcome(question, setting),)] if goal.is_closed else outcomes(question, setting)
             results = {piece[-1].result for piece in pieces} - {"excluded"}
     except (UndecidedError, LimitError, OutOfTimeError):
         results = {"unknown"}
@@ -161,20 +158,20 @@ def _doubts_about_the_gram_matrix(goal: Goal, problem: Problem, setting: Setting
 
 @rare_collections()
 @deadline(None)
-def _evaluated(goal: Goal, problem: Problem, setting: Setting, digits: int, *, on_symbols: bool) -> Shown:
+def _evaluated(goal: Goal, setting: Setting, digits: int, *, on_symbols: bool) -> Shown:
     goal = _without_semidefiniteness(goal)
 
     def compute(solutions: Mapping[str, Scalar]) -> Any:
-        own = _with_solutions(goal, setting, solutions) if solutions else setting
+        own = _with_solutions(setting, solutions) if solutions else setting
         return _concrete(evaluator_for(goal.conclusion, goal, own).value(goal.conclusion), own)
 
     def exactly(pieces: list[list[Constraint]], conditions: list[str]) -> Shown:
-        names = zip(Domain(None, setting.dimension).symbol_names(), coordinate_names(setting.dimension))
-        splitter = Splitter(pieces, {own: symbol(written) for own, written in names}, on_symbols=on_symbols)
+        names = zip(Domain(None, setting.dimension).symbol_names(), coordinates(setting.dimension))
+        splitter = Splitter(pieces, {own: symbol(written.name) for own, written in names}, on_symbols=on_symbols)
         shown = _with_digits(splitter.value(compute), digits)
         return shown._replace(conditions=(*conditions, *map(constraint_text, splitter.conditions)))
 
-    if not goal.is_closed(problem):
+    if not goal.is_closed:
         return exactly(*admissible(goal, setting))
     outcome = closed_outcome(goal, setting, hypotheses_only=True)
     if outcome.result != "true":
@@ -189,19 +186,16 @@ def _evaluated(goal: Goal, problem: Problem, setting: Setting, digits: int, *, o
     return enclosed
 
 
-def _with_solutions(goal: Goal, setting: Setting, solutions: Mapping[str, Scalar]) -> Setting:
+def _with_solutions(setting: Setting, solutions: Mapping[str, Scalar]) -> Setting:
     """The setting with some symbols written in terms of the others."""
-    trees = {label: parse(scalar_text(value)) for label, value in solutions.items() if label in setting.symbols}
-    # Inside a kernel, a symbol called y1 would be taken for a coordinate. Its equation holds without our help.
-    values = {label: tree for label, tree in trees.items() if not argument_names([label, *tree.free])}
-    solved = setting_of(replace(setting.problem, values=values), goal.dimension)
+    solved = setting_of(setting.context.with_values({Variable(k): scalar_term(v) for k, v in solutions.items()}))
     solved.unknown = lambda label: solutions.get(label, symbol(label))
     return solved
 
 
 def is_small(setting: Setting, most_rational: int = _EXACT_IF_RATIONAL_UP_TO) -> bool:
     """Whether an exact form is worth looking for when the digits are already known."""
-    if setting.kind == "kernel":
+    if POINTS not in setting.context:
         return True
     size = at_rising_precision(lambda: setting.points.height)
     if size <= _EXACT_IF_IRRATIONAL_UP_TO or size > most_rational:

@@ -9,16 +9,28 @@ from typing import Any
 
 from flint import fmpq
 
-from symkernel.evaluation.arguments import require_dimension, sides
-from symkernel.evaluation.data import matrix_of, value_of
+from symkernel.errors import InputError
+from symkernel.evaluation.data import Table, are_rational, as_term, matrix_of, value_of
 from symkernel.evaluation.function import Function
+from symkernel.evaluation.unrolling import unrolled
 from symkernel.exact.matrices.matrix import Matrix, column
 from symkernel.exact.numbers.case import tracked
 from symkernel.exact.numbers.quotient import Scalar, symbol
-from symkernel.language.tree import Node, sum_of
-from symkernel.problems.dimension import OpenDimensionError, highest_named
-from symkernel.problems.problem import KernelSource, Problem
-from symkernel.problems.reading import as_tree
+from symkernel.language.arguments import highest_coordinate, sides
+from symkernel.language.building import sum_of
+from symkernel.language.context import (
+    DOMAIN,
+    KERNEL,
+    KERNELS,
+    METRIC,
+    OUTCOMES,
+    POINTS,
+    RIDGE,
+    TARGET,
+    WEIGHTS,
+    Context,
+)
+from symkernel.language.terms import Term
 from symkernel.spaces.design import Design
 from symkernel.spaces.domain import Domain
 from symkernel.spaces.ensemble import Ensemble
@@ -26,57 +38,69 @@ from symkernel.spaces.kernel import FormulaKernel, Kernel
 from symkernel.spaces.ridge import Run
 from symkernel.spaces.rkhs import Space
 from symkernel.spaces.table_kernel import TableKernel
-from symkernel.spaces.unrolling import unrolled
 
+KernelSource = Term | Table
 KernelCache = dict[Any, Kernel]
+
+
+class OpenDimensionError(InputError):
+    """What is asked for differs with the number of inputs, and nothing fixes that."""
+
+    def __init__(self, message: str = "the kernel's space depends on the number of inputs. Give input_dim, or points."):
+        super().__init__(message)
+
+
+def formulas_in(context: Context) -> list[Term]:
+    """The formulas in x and y: the kernels that are not tables, and the domain."""
+    return [source for source in (*context.sources, context[DOMAIN]) if isinstance(source, Term)]
 
 
 def summed_sources(sources: Iterable[Any]) -> KernelSource:
     sources = list(sources)
-    if isinstance(sources[0], Node):
+    if isinstance(sources[0], Term):
         return sum_of(sources)
-    return tuple(tuple(sum_of(list(map(as_tree, cell))) for cell in zip(*rows)) for rows in zip(*sources))
+    return tuple(tuple(sum_of(list(map(as_term, cell))) for cell in zip(*rows)) for rows in zip(*sources))
 
 
 class Setting:
-    """For a problem with nothing left open. `evaluate_target` reads the target, which may use K(x, u)."""
+    """For a context whose parts all have values. `evaluate_target` reads the target, which may use K(x, u).
+
+    Where the context leaves the number of inputs open, `dimension` is the least, and `any_dimension` is true.
+    """
 
     def __init__(
-        self,
-        problem: Problem,
-        dimension: int | None,
-        evaluate_target: Callable[[Setting, Node], Function],
-        kernels: KernelCache | None = None,
+        self, context: Context, evaluate_target: Callable[[Setting, Term], Function], kernels: KernelCache | None = None
     ) -> None:
-        self.problem, self.kind = problem.with_values_applied(), problem.kind
-        self.dimension = dimension or max(1, highest_named(problem))
-        self.any_dimension = dimension is None and any(sides(s) for s in problem.sources if isinstance(s, Node))
-        self.symbols = problem.data_symbols | problem.ridge_symbols
-        self.unknown: Callable[[str], Scalar] = symbol  # a search puts numbers for the symbols of claims and givens
-        self.has_remainders = True  # whether a given function may have a part that is no combination of sections
+        self.context, fixed = context.with_values_applied(), context.sizes.get("input_dim")
+        self.dimension = fixed or max(1, highest_coordinate(formulas_in(context)))
+        self.any_dimension = fixed is None and any(isinstance(s, Term) and sides(s) for s in context.sources)
+        self.unknown: Callable[[str], Scalar] = symbol  # A search puts numbers for the symbols of claims and givens.
+        self.has_remainders = True  # A given function may have a part that is no combination of sections.
         self._evaluate_target, self._kernels = evaluate_target, {} if kernels is None else kernels
+        self._has_values = self.context is not context
 
     def _kernel(self, source: KernelSource) -> Kernel:
         """Equal formulas give one object, so that their sections are known to share a space."""
-        if not isinstance(source, Node):
+        if not isinstance(source, Term):
             return TableKernel(source)
-        key = source, self.problem.domain, self.dimension, self.any_dimension
+        key = source, self.context[DOMAIN], self.dimension, self.any_dimension
         if key not in self._kernels:
-            source = unrolled(source) if self.problem.values else source
-            require_dimension(source, self.dimension, "the kernel")
-            domain = Domain(self.problem.domain, self.dimension)
+            source = unrolled(source) if self._has_values else source  # A value may have fixed the end of a loop.
+            if (highest := highest_coordinate([source])) > self.dimension:
+                raise InputError(f"the kernel uses coordinate {highest}, but the points have {self.dimension}.")
+            domain = Domain(self.context[DOMAIN], self.dimension)
             self._kernels[key] = FormulaKernel(source, domain, any_dimension=self.any_dimension)
         return self._kernels[key]
 
     @cached_property
     def kernels(self) -> list[Kernel]:
         """The members of an ensemble."""
-        return list(map(self._kernel, self.problem.kernels or ()))
+        return list(map(self._kernel, self.context[KERNELS] or ()))
 
     @cached_property
     def kernel(self) -> Kernel:
         """For an ensemble, its metric."""
-        source = self.problem.metric if self.problem.kernels else self.problem.kernel
+        source = self.context[METRIC if KERNELS in self.context else KERNEL]
         return self.sum_of(self.kernels) if source is None else self._kernel(source)
 
     def sum_of(self, kernels: Iterable[Kernel]) -> Kernel:
@@ -91,9 +115,7 @@ class Setting:
 
     @tracked
     def points(self) -> Matrix:
-        if self.problem.points is None and isinstance(self.kernel, TableKernel):
-            return self.kernel.basis.points
-        return matrix_of(self.problem.points or (), self.dimension, "a coordinate of a point")
+        return matrix_of(self.context[POINTS] or (), self.dimension)
 
     @tracked
     def design(self) -> Design:
@@ -101,14 +123,12 @@ class Setting:
 
     @tracked
     def outcomes(self) -> Matrix:
-        outcomes = self.problem.outcomes or ()
-        return column(
-            [value_of(datum, "an outcome") for datum in outcomes] if Node in map(type, outcomes) else outcomes
-        )
+        outcomes = self.context[OUTCOMES] or ()
+        return column(outcomes if are_rational(outcomes) else list(map(value_of, outcomes)))
 
     @tracked
     def ridge(self) -> Scalar:
-        return value_of(self.problem.ridge_or_default, "the ridge")
+        return value_of(self.context[RIDGE])
 
     @tracked
     def run(self) -> Run:
@@ -116,13 +136,12 @@ class Setting:
 
     @tracked
     def target(self) -> Function:
-        assert self.problem.target is not None
-        return self._evaluate_target(self, self.problem.target)
+        return self._evaluate_target(self, self.context[TARGET])
 
     @tracked
     def weights(self) -> list[Scalar]:
-        if isinstance(self.problem.weights, tuple):
-            return [value_of(weight, "a weight") for weight in self.problem.weights]
+        if self.context[WEIGHTS] is not None:
+            return list(map(value_of, self.context[WEIGHTS]))
         return [fmpq(1, len(self.kernels))] * len(self.kernels)
 
     @tracked

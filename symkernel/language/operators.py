@@ -1,0 +1,307 @@
+"""The words of the syntax itself, such as + and if, each with the rule that gives its sort."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import partial, reduce
+from typing import Any
+
+from symkernel.errors import InputError
+from symkernel.language import sorts
+from symkernel.language.sizes import Sizes, narrower
+from symkernel.language.sorts import (
+    CONDITION,
+    EVERY_SIZE,
+    MIXED,
+    NUMBER,
+    TRUTH,
+    Size,
+    Sort,
+    common_sort,
+    list_sort,
+    matrix_sort,
+    scalar_sort,
+)
+from symkernel.language.terms import Number, Term
+from symkernel.language.words import SortRule, Word, entered
+
+Parts = Sequence[Term]
+Marks = Sequence[Any]
+_TRUTHS = ("truth", "condition")
+_CONDITION_ON_X = (
+    "a condition on x can only choose between two values, by comparing numbers, with and, or and not. "
+    "Write a sum of such terms, as in sum(1 if x == x[t] else 0 for t in steps)."
+)
+
+
+def added(sizes: Sizes, left: Sort, right: Sort) -> Sort:
+    """The sort of a sum or a difference."""
+    kinds = left.kind, right.kind
+    if left.is_scalar and right.is_scalar:
+        return scalar_sort(left, right)
+    if left.kind in _TRUTHS or right.kind in _TRUTHS:
+        raise InputError("a truth value is not a number. Write '1 if condition else 0'.")
+    if "mixed" in kinds:
+        return MIXED
+    if "function" in kinds:
+        return scalar_sort(*(sizes.scalar(side, "a function is needed, not {}.") for side in (left, right)))
+    first, second = sizes.shape(left), sizes.shape(right)
+    if "point" in kinds and "number" in kinds:
+        return scalar_sort(sizes.scalar(left), sizes.scalar(right))
+    if not all(map(sizes.fit, first, second)):
+        shapes = f"{sizes.text(first)} and {sizes.text(second)}"
+        hint = " To add c to the diagonal, write c*I." * ("number" in kinds)
+        raise InputError(f"matrices of different sizes are added or compared: {shapes}.{hint}")
+    return matrix_sort(*map(narrower, first, second)).marked(left.of_x or right.of_x)
+
+
+def multiplied(sizes: Sizes, left: Sort, right: Sort) -> Sort:
+    """The sort of `left * right`, of which one must be a number or a function."""
+    if left.is_scalar and right.is_scalar:
+        return scalar_sort(left, right)
+    kinds = {left.kind, right.kind}
+    if "mixed" in kinds:
+        return MIXED
+    other, factor = sorted((left, right), key=lambda s: (s.is_scalar, sizes.is_number(s), sizes.may_be_number(s)))
+    if not (factor.is_scalar or sizes.may_be_number(factor)) or kinds & {*_TRUTHS, "kernel"}:
+        hint = " Write @ for a product of matrices, and dot(x, y) for two points." * kinds.isdisjoint(_TRUTHS)
+        raise InputError(f"* cannot multiply {sizes.noun(left)} by {sizes.noun(right)}.{hint}")
+    if kinds == {"point"} or factor.is_function:
+        return scalar_sort(sizes.scalar(left), sizes.scalar(right))
+    if not (factor.is_scalar or sizes.is_number(factor)) and sizes.may_be_number(other):
+        return matrix_sort(None, None)  # Only evaluation can tell which of the two is the number.
+    return matrix_sort(*sizes.shape(other)).marked(sizes.scalar(factor).of_x or other.of_x)
+
+
+def _divided(sizes: Sizes, left: Sort, right: Sort) -> Sort:
+    return multiplied(sizes, left, sizes.scalar(right, "/ cannot divide by {}. For a matrix, write inv(M)."))
+
+
+def _composed(sizes: Sizes, left: Sort, right: Sort) -> Sort:
+    first, second = sizes.shape(left), sizes.shape(right)
+    if not sizes.fit(first[1], second[0]):
+        raise InputError(f"a {sizes.text(first)} matrix cannot be multiplied by a {sizes.text(second)} one.")
+    shape = second if first[0] == EVERY_SIZE else first if second[1] == EVERY_SIZE else (first[0], second[1])
+    return matrix_sort(*shape).marked(left.of_x or right.of_x)
+
+
+_BINARY = {"+": added, "-": added, "*": multiplied, "/": _divided, "@": _composed}
+
+
+def _chain(sizes: Sizes, parts: Parts, marks: Marks) -> Sort:
+    sort = parts[0].sort
+    for sign, part in zip(marks[1:], parts[1:]):
+        sort = _BINARY[sign](sizes, sort, part.sort)
+    return sort
+
+
+def square_side(sizes: Sizes, sort: Sort, complaint: str) -> Size:
+    """The number of rows of a matrix that must be square."""
+    if sort.kind == "point":
+        sizes.scalar(sort)
+    if not sizes.fit(*(shape := sizes.shape(sort))):
+        raise InputError(complaint.format(sizes.text(shape)))
+    return narrower(*shape)
+
+
+def _power(sizes: Sizes, parts: Parts, marks: Marks) -> Sort:
+    base, exponent = parts[0].sort, sizes.scalar(parts[1].sort, "an exponent must be a number, not {}.")
+    if base.is_scalar or base.kind == "mixed":
+        return scalar_sort(base, exponent) if base.is_scalar else MIXED
+    complaint = "only a square matrix has powers, not a {} one. For the squared length of a vector v, write dot(v, v)."
+    side = square_side(sizes, base, complaint)
+    return scalar_sort(base, exponent) if sizes.value(side) == 1 else matrix_sort(side, side)
+
+
+def _require_equatable(sizes: Sizes, left: Sort, right: Sort) -> None:
+    if left.item and right.item:  # Lists of different lengths are simply unequal.
+        _require_equatable(sizes, left.item, right.item)
+    elif "kernel" in (left.kind, right.kind):
+        raise InputError("kernels cannot be compared. Compare their values, as in K(u, v), or their Gram matrices.")
+    elif not {left.kind, right.kind} <= {"truth", "mixed"}:
+        added(sizes, left, right)
+
+
+def _comparison(sizes: Sizes, parts: Parts, marks: Marks) -> Sort:
+    of_x = any(part.sort.of_x for part in parts) and not any(part.sort.kind == "function" for part in parts)
+    for left, relation, right in zip(parts, marks, parts[1:]):
+        if relation not in ("==", "!="):
+            sides = [left.sort, right.sort]
+            if not all(sizes.may_be_number(side) for side in sides):
+                raise InputError(
+                    f"{relation} compares numbers, not {' and '.join(map(sizes.noun, sides))}. For matrices write "
+                    "psd(A - B); apply a function to a point, which may be given."
+                )
+            for side in sides:
+                sizes.scalar(side)
+        else:
+            # As on paper, a lone 0 is the zero of any size.
+            sides = [side.sort for side in (left, right) if not (isinstance(side, Number) and side.value == 0)]
+            if len(sides) == 2:
+                _require_equatable(sizes, *sides)
+            elif sides:
+                multiplied(sizes, NUMBER, sides[0])
+    if not of_x or any(part.sort.item and part.sort.item.kind == "function" for part in parts):
+        return TRUTH
+    return TRUTH.marked(True) if set(marks) <= {"==", "!="} else CONDITION
+
+
+def _connective(sizes: Sizes, parts: Parts, marks: Marks) -> Sort:
+    for part in parts:
+        sizes.require_truth(part.sort, at_one_point=True)
+    return reduce(common_sort, [part.sort for part in parts if part.sort.kind != "mixed"], TRUTH)
+
+
+def _can_be_asked_at_a_point(sizes: Sizes, condition: Term) -> bool:
+    if condition.word in (AND, OR, NOT):
+        return all(_can_be_asked_at_a_point(sizes, part) for part in condition.parts)
+    is_of_numbers = all(sizes.may_be_number(part.sort) and sizes.scalar(part.sort) for part in condition.parts)
+    return not condition.sort.of_x or (condition.word is COMPARE and is_of_numbers)
+
+
+def _conditional(sizes: Sizes, parts: Parts, marks: Marks) -> Sort:
+    """With a condition on x and numbers for branches, it is a function in pieces."""
+    first, condition, second = (part.sort for part in parts)
+    is_in_pieces = condition.of_x and all(side.is_scalar or sizes.may_be_number(side) for side in (first, second))
+    sizes.require_truth(condition, at_one_point=is_in_pieces)
+    if is_in_pieces and not _can_be_asked_at_a_point(sizes, parts[1]):
+        raise InputError(_CONDITION_ON_X)
+    if is_in_pieces:
+        return scalar_sort(sizes.scalar(first), sizes.scalar(second), condition)
+    if (first.kind in _TRUTHS) != (second.kind in _TRUTHS) and "mixed" not in (first.kind, second.kind):
+        raise InputError(f"one branch is {sizes.noun(first)} and the other {sizes.noun(second)}.")
+    return common_sort(first, second)
+
+
+def _list(sizes: Sizes, parts: Parts, marks: Marks) -> Sort:
+    items = list(dict.fromkeys(part.sort for part in parts))
+    for item in items:
+        if item.kind == "condition":
+            sizes.require_truth(item)
+    lengths = {item.rows for item in items if item.kind in ("list", "number") and isinstance(item.rows, int)}
+    sort = list_sort(reduce(common_sort, items) if items else MIXED, len(parts))
+    return replace(sort, is_ragged=True) if len(lengths) > 1 else sort
+
+
+def _comprehension(sizes: Sizes, parts: Parts, variables: Marks) -> Sort:
+    body, *clauses = parts
+    for variable, clause in [*zip(variables, clauses), *[(None, body)] * (body.sort.kind == "condition")]:
+        if variable is None:
+            sizes.require_truth(clause.sort)
+    if any(variable is None and clause.sort.of_x for variable, clause in zip(variables, clauses)):
+        raise InputError(_CONDITION_ON_X)
+    return list_sort(body.sort, clauses[0].sort.rows if len(clauses) == 1 and variables[0] is not None else None)
+
+
+def _slice(sizes: Sizes, parts: Parts, marks: Marks) -> Sort:
+    for end in parts:
+        sizes.number(end.sort, "the end of a slice")
+    return sorts.SLICE
+
+
+def _count(sizes: Sizes, index: Term, length: Size) -> Size:
+    """How many of so many places an index or a slice selects."""
+    if index.word is not SLICE:
+        sizes.number(index.sort, "an index")
+        return 1
+    start, end = (int(part.value) if isinstance(part, Number) else part.word for part in index.parts)
+    if end is BLANK and start in (BLANK, 1):
+        return length
+    start = 1 if start is BLANK else start
+    return max(end - start + 1, 0) if isinstance(start, int) and isinstance(end, int) else None
+
+
+def selected(sizes: Sizes, item: Sort, length: Size, index: Term) -> Sort:
+    """The sort of an entry or a slice of a sequence."""
+    count = _count(sizes, index, length)
+    return list_sort(item, count) if index.word is SLICE else item
+
+
+def _index(sizes: Sizes, parts: Parts, marks: Marks) -> Sort:
+    head, indices = parts[0].sort, parts[1:]
+    if head.kind == "mixed":
+        return MIXED
+    if head.item is not None and len(indices) == 1:
+        return selected(sizes, head.item, head.rows, indices[0])
+    rows, columns = sizes.shape(head)
+    if len(indices) == 2:
+        return matrix_sort(_count(sizes, indices[0], rows), _count(sizes, indices[1], columns)).marked(head.of_x)
+    if len(indices) != 1 or not {sizes.value(rows), sizes.value(columns)} & {1, None, sorts.INPUT_DIM}:
+        raise InputError(f"a {sizes.text((rows, columns))} matrix takes two indices, as in M[1, 2] or M[1, :].")
+    count = _count(sizes, indices[0], sizes.length(head))
+    if count == 1 or sizes.value(columns) == 1:
+        return matrix_sort(count, 1).marked(head.of_x)
+    return matrix_sort(1, count) if sizes.value(rows) == 1 else matrix_sort(None, None)
+
+
+def _application(sizes: Sizes, parts: Parts, marks: Marks) -> Sort:
+    head, points = parts[0].sort, [part.sort for part in parts[1:]]
+    if head.kind == "kernel" and len(points) != 2:
+        raise InputError("a kernel takes two points, as in K(u, v).")
+    if head.kind not in ("kernel", "mixed"):
+        if not (head.kind == "function" or head.of_x):
+            raise InputError(f"{sizes.noun(head)} takes no arguments. Write * for a product.")
+        sizes.scalar(head, "a function is needed, not {}.")
+        points = points if len(points) == 1 else [_list(sizes, parts[1:], ())]
+    for point in points if head.kind != "mixed" else ():
+        sizes.require_point(point)
+    return scalar_sort(*points)
+
+
+def _root(sizes: Sizes, parts: Parts, variables: Marks) -> Sort:
+    sizes.number(parts[1].sort, "the number of the root")
+    return NUMBER
+
+
+def _where(sizes: Sizes, parts: Parts, marks: Marks) -> Sort:
+    """Inside, T counts the new steps. So the result has their number wherever it has the size T."""
+    changes, count = dict(zip(marks[1:], (part.sort for part in parts[1:]))), sizes.value("T")
+    if "steps" in changes:
+        sizes.number(sizes.item(changes["steps"], "steps="), "a step")
+        count = changes["steps"].rows
+    if "ridge" in changes:
+        sizes.number(changes["ridge"], "the ridge")
+    if "target" in changes:
+        sizes.scalar(changes["target"], "a function is needed, not {}.")
+    for key in changes.keys() & {"outcomes", "weights"}:
+        sizes.length(changes[key])  # A wrong number of them leaves the term undefined.
+    return parts[0].sort.resized("T", count) if "steps" in changes else parts[0].sort
+
+
+def _syntax(usage: str, rule: SortRule) -> Word:
+    return entered(Word(usage, "", rule))
+
+
+SUM = _syntax("u + v", _chain)
+PRODUCT = _syntax("u * v", _chain)
+NEGATIVE = _syntax("-v", lambda sizes, parts, _: multiplied(sizes, NUMBER, parts[0].sort))
+POWER = _syntax("u ^ v", _power)
+TRANSPOSE = _syntax("M.T", lambda sizes, parts, _: matrix_sort(*sizes.shape(parts[0].sort)[::-1]))
+COMPARE = _syntax("u == v", _comparison)
+AND, OR, NOT = map(partial(_syntax, rule=_connective), ["p and q", "p or q", "not p"])
+IF = _syntax("u if p else v", _conditional)
+LIST = _syntax("[u, v]", _list)
+EACH = _syntax("[u for t in s]", _comprehension)
+INDEX = _syntax("(M)[i]", _index)
+SLICE = _syntax("i:j", _slice)
+BLANK = _syntax("…", lambda *_: NUMBER)  # This is the end of a slice that is left out.
+APPLY = _syntax("(g)(u)", _application)
+ROOT = entered(
+    Word(
+        "root(polynomial, k)",
+        "The k-th real root, from below, of a polynomial in one unknown with rational coefficients",
+        _root,
+    )
+)
+# The keyword of each change, and the part that a problem must have for it.
+CHANGES = {"ridge": "outcomes", "outcomes": "outcomes", "steps": "points", "target": "kernels", "weights": "kernels"}
+WHERE = entered(
+    Word(
+        "where(expression, key=value)",
+        "The expression on [a changed problem](#a-changed-problem-where)",
+        _where,
+        keywords=tuple(CHANGES),
+        needs="kernel",
+    )
+)

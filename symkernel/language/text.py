@@ -1,0 +1,73 @@
+"""A term as text that reads back to the same term."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from itertools import count
+
+from symkernel.language import operators
+from symkernel.language.surface import Node
+from symkernel.language.terms import Applied, Binder, Number, Term, Variable
+from symkernel.language.unparser import unparse
+from symkernel.language.words import Word
+
+# The kind of surface node that each word of the syntax is written as.
+KINDS: dict[Word, str] = {
+    operators.SUM: "sum",
+    operators.PRODUCT: "product",
+    operators.NEGATIVE: "negative",
+    operators.POWER: "power",
+    operators.TRANSPOSE: "transpose",
+    operators.COMPARE: "compare",
+    operators.AND: "and",
+    operators.OR: "or",
+    operators.NOT: "not",
+    operators.IF: "if",
+    operators.LIST: "list",
+    operators.INDEX: "index",
+    operators.SLICE: "slice",
+    operators.BLANK: "blank",
+    operators.APPLY: "apply",
+}
+
+
+def text_of(term: Term) -> str:
+    return unparse(as_surface(term))
+
+
+def as_surface(term: Term, names: Mapping[Variable, str] | None = None) -> Node:
+    """`names` are those that the bound variables around the term have been given."""
+    match term:
+        case Number(value):
+            return Node("number", (), value)
+        case Variable(name):
+            return Node("name", (), names.get(term, name) if names else name)
+        case Binder():
+            return _binder(term, dict(names or {}))
+    assert isinstance(term, Applied)
+    word, children = term.word, [as_surface(part, names) for part in term.parts]
+    if word in KINDS:
+        return Node(KINDS[word], tuple(children), term.marks or None)
+    if word.form == "name":
+        return Node("word", (), word)
+    for place, keyword in enumerate(term.marks):
+        children[place] = Node("keyword", (children[place],), keyword) if keyword else children[place]
+    return Node("index" if word.form == "item" else "apply", (Node("word", (), word), *children))
+
+
+def _binder(term: Binder, names: dict[Variable, str]) -> Node:
+    """A variable keeps its name unless that would hide a word or another variable that is used under it."""
+    clauses = []
+    for place, (variable, clause) in enumerate(term.clauses, start=1):
+        source = as_surface(clause, names)
+        if variable is not None:
+            scope = [term.body, *term.parts[place + 1 :]]
+            others = {free for part in scope for free in part.free} - set(term.variables[place - 1 :])
+            taken = {names.get(other, other.name) for other in others} | {w.name for part in scope for w in part.words}
+            spellings = (f"{variable.name}{number or ''}" for number in count())
+            names[variable] = next(spelling for spelling in spellings if spelling not in taken)
+        clauses.append(Node("when", (source,)) if variable is None else Node("for", (source,), names[variable]))
+    body = as_surface(term.body, names)
+    if term.word is operators.ROOT:
+        return Node("apply", (Node("word", (), term.word), body, clauses[0].children[0]))
+    return Node("each", (body, *clauses))

@@ -1,0 +1,104 @@
+"""The words for any kernel and its space."""
+
+from __future__ import annotations
+
+from functools import partial
+
+from flint import fmpq
+
+from symkernel.evaluation.operators import Value, as_list, as_matrix
+from symkernel.exact.matrices.lazy import IDENTITY
+from symkernel.language.context import POINTS
+from symkernel.language.definitions import define
+from symkernel.language.operators import Marks, Parts
+from symkernel.language.sizes import Sizes
+from symkernel.language.sorts import TRUTH, Sort
+from symkernel.spaces.evaluator import ClaimEvaluator
+from symkernel.spaces.indefinite import is_kernel
+from symkernel.spaces.kernel import Kernel
+
+IS_KERNEL = "psd(K)"
+_define = partial(define, needs="kernel")
+_define_in_space = partial(_define, hypotheses=(IS_KERNEL,))
+
+
+def _of_psd(sizes: Sizes, parts: Parts, marks: Marks) -> Sort:
+    if parts[0].sort.kind != "kernel":
+        sizes.shape(parts[0].sort)
+    return TRUTH
+
+
+def _is_semidefinite(evaluator: ClaimEvaluator, value: Value) -> bool:
+    setting = evaluator.setting
+    if not isinstance(value, Kernel):
+        matrix = as_matrix(value)
+        return evaluator.noted("psd", matrix, matrix.is_semidefinite())
+    may_fail_here = value is setting.kernel and POINTS in setting.context and value.reason is None
+    if may_fail_here and not setting.design.is_semidefinite:
+        return evaluator.noted("psd", setting.design, False)
+    return evaluator.noted("psd", value, is_kernel(value))
+
+
+def _is_member(evaluator: ClaimEvaluator, function: Value, kernel: Value = None) -> bool:
+    return evaluator.noted("member", function, evaluator.space(kernel).contains(evaluator.function(function)))
+
+
+def _inner(evaluator: ClaimEvaluator, left: Value, right: Value, kernel: Value = None) -> Value:
+    return evaluator.space(kernel).inner(evaluator.function(left), evaluator.function(right))
+
+
+def _expansion(evaluator: ClaimEvaluator, function: Value, points: Value) -> Value:
+    return evaluator.space().in_sections(evaluator.function(function), evaluator.points(as_list(points))).entries
+
+
+_define(
+    "K",
+    "The kernel, with the value `K(u, v)`. In an ensemble, the metric",
+    "kernel",
+    compute=lambda e: e.setting.kernel,
+)
+_define(
+    "psd(M)",
+    "The matrix is symmetric and positive semidefinite. `psd(K)`: this is a kernel on its whole domain",
+    _of_psd,
+    compute=_is_semidefinite,
+)
+_define("I", "The identity of the size that fits", "matrix(any, any)", compute=lambda _: IDENTITY)
+_define(
+    "input_dim", "The number of a point's coordinates", "number", compute=lambda e: fmpq(e.space().kernel.dimension)
+)
+_define(
+    "in_domain(u)",
+    "The point is in the domain",
+    "point -> truth",
+    compute=lambda e, u: e.setting.kernel.contains(e.point(u).entries),
+)
+_define_in_space("dim", "The dimension of the RKHS", "number", compute=lambda e: fmpq(e.space().dimension))
+_define_in_space(
+    "member(g, [kernel])",
+    "The function is in the space of `K`, or of another kernel",
+    "function, [kernel] -> truth",
+    compute=_is_member,
+)
+_define_in_space(
+    "norm2(g, [kernel])",
+    "Its squared norm there, as in `norm2(g, kernel[1])`",
+    "function, [kernel] -> number",
+    compute=lambda e, g, kernel=None: e.space(kernel).norm2(e.function(g)),
+    symmetry="even",
+)
+_define_in_space(
+    "inner(g, h, [kernel])", "The inner product there", "function, function, [kernel] -> number", compute=_inner
+)
+_define_in_space(
+    "basis(kernel)",
+    "A basis of its space, as in `basis(K)`",
+    "kernel -> list(function)",
+    compute=lambda e, kernel: e.space(kernel).basis,
+)
+_define_in_space(
+    "expansion(g, points)",
+    "The coefficients of `g` on the sections at a list of points",
+    "function, list(point) -> list(number)",
+    compute=_expansion,
+)

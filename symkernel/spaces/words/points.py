@@ -1,0 +1,89 @@
+"""The words for a kernel with points."""
+
+from __future__ import annotations
+
+from functools import partial
+
+from flint import fmpq
+
+from symkernel.evaluation.indexing import Entries
+from symkernel.evaluation.operators import Value, collapsed
+from symkernel.exact.matrices.lazy import LazyMatrix
+from symkernel.exact.numbers.column import Column
+from symkernel.language.definitions import define
+from symkernel.spaces.evaluator import ClaimEvaluator, as_kernel
+from symkernel.spaces.fitting import project
+
+IS_SEMIDEFINITE = "psd(G)"
+_define = partial(define, needs="points")
+
+
+def numbers_up_to(count: int) -> list[Value]:
+    return list(map(fmpq, range(1, count + 1)))
+
+
+def _points(evaluator: ClaimEvaluator) -> Entries:
+    points = evaluator.setting.points
+    if points.width == 1:
+        return Entries(points.height, points.at, lambda: Column(points.entries))
+    return Entries(points.height, lambda place: LazyMatrix.of(points.select([place]).transposed()))
+
+
+def _sections_at(evaluator: ClaimEvaluator, point: Value) -> Value:
+    design, row = evaluator.setting.design, evaluator.point(point)
+    features = design.low_rank
+    if features is None or not design.kernel.contains(row.entries):
+        return collapsed(design.kernel.between(design.points, row))
+    return collapsed(LazyMatrix.of(features.phi, features.sigma @ features.basis.at(row).transposed()))
+
+
+_define("T", "The number of points", "number", compute=lambda e: fmpq(e.setting.points.height))
+_define("steps", "The list 1, …, T", "list(number, T)", compute=lambda e: numbers_up_to(e.setting.points.height))
+_define("x[t]", "A point", "list(point, T)", compute=_points)
+_define(
+    "gram(kernel)",
+    "The Gram matrix of any kernel, computed entry by entry",
+    "kernel -> matrix(T, T)",
+    definition="[[kernel(x[s], x[t]) for t in steps] for s in steps]",
+    compute=lambda e, kernel: collapsed(as_kernel(kernel).gram(e.setting.points)),
+)
+_define(
+    "G",
+    "The Gram matrix of `K`",
+    "matrix(T, T)",
+    definition="gram(K)",
+    compute=lambda e: collapsed(e.setting.design.lazy_gram),
+)
+_define(
+    "k(u)",
+    "The column of the kernel's values at the points and `u`",
+    "point -> matrix(T, 1)",
+    definition="[K(x[t], u) for t in steps]",
+    compute=_sections_at,
+)
+_define(
+    "project(g)",
+    "The projection onto the span of the sections at the points",
+    "function -> function",
+    definition="sum(c[t] * K(x, x[t]) for c in [pinv(G) @ [g(x[s]) for s in steps]] for t in steps)",
+    compute=lambda e, g: project(e.setting.design, e.function(g)),
+    hypotheses=(IS_SEMIDEFINITE,),
+)
+_define(
+    "Phi",
+    "For finite rank, the features at the points: `G == Phi @ Sigma @ Phi.T`",
+    "matrix(T, ?)",
+    compute=lambda e: collapsed(e.setting.design.named_features.phi),
+)
+_define(
+    "Sigma",
+    "The matrix of the kernel in those features",
+    "matrix(?, ?)",
+    compute=lambda e: collapsed(e.setting.design.named_features.sigma),
+)
+_define(
+    "phi(u)",
+    "The column of features at `u`",
+    "point -> matrix(?, 1)",
+    compute=lambda e, u: collapsed(e.setting.design.named_features.basis.at(e.point(u)).transposed()),
+)
