@@ -5,13 +5,13 @@ from __future__ import annotations
 from argparse import Namespace
 
 from symkernel.cli.verdicts import exit_status
-from symkernel.language.unparser import unparse
+from symkernel.language.text import text_of
 from symkernel.problems.catalogue import theorems
 from symkernel.problems.claim import Claim
-from symkernel.problems.evaluation import setting_of
-from symkernel.problems.goal import prepare
+from symkernel.problems.preparation import prepare
 from symkernel.problems.problem import Problem
 from symkernel.problems.theorem import Theorem
+from symkernel.spaces.evaluator import setting_of
 from symkernel.typeset.text import verdict_text
 from symkernel.verbs import checking
 from symkernel.verbs.showing import show
@@ -55,7 +55,7 @@ def run(options: Namespace) -> int:
         print(f"  gamma[{step}] = {_value(f'gamma[{step}]', ridge.example_problem)}")
         print(f"      d[{step}] = {_value(f'd[{step}]', ridge.example_problem)}")
     print("\n  Three routes, computed apart:")
-    for side in map(unparse, ridge.statement.children):
+    for side in map(text_of, prepare(ridge, ridge.example_problem).conclusion.parts):
         print(f"  {side}\n      = {_value(side, ridge.example_problem)}")
     second = _verdict(ridge)
     print("\nNow your own: symkernel check --kernel '(1 + dot(x, y))^2' --data runs.csv")
@@ -63,11 +63,11 @@ def run(options: Namespace) -> int:
 
 
 def _value(expression: str, problem: Problem) -> str | None:
-    goal = prepare(Claim(expression), problem)
-    return show(goal, problem, setting_of(problem, goal.dimension), 15).exact
+    goal = prepare(Claim(expression), problem, is_statement=False)
+    return show(goal, setting_of(goal.context), 15).exact
 
 
 def _verdict(theorem: Theorem) -> Verdict:
-    verdict = checking.check(prepare(theorem, theorem.example_problem), theorem.example_problem)
+    verdict = checking.check(prepare(theorem, theorem.example_problem))
     print("\n" + verdict_text(verdict))
     return verdict

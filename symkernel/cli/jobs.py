@@ -7,8 +7,7 @@ from typing import Any
 
 from symkernel.cli.options import KEY_OPTIONS, LIST, PAIRS
 from symkernel.errors import InputError
-from symkernel.problems.catalogue import MAIN_CLAIMS, as_claim
-from symkernel.problems.names import kind_of
+from symkernel.problems.catalogue import main_claim
 from symkernel.problems.problem_files import TABLE_KEYS, Job, read_job, read_keys
 from symkernel.problems.theorem import Theorem
 
@@ -39,8 +38,7 @@ def job_from(options: Namespace, *, is_open: bool = False) -> Job:
         return job._replace(problem=job.claims[0].example_problem, data="the theorem's own example")
     if not keys:
         raise InputError("nothing is given. Name a problem file, or options such as --kernel and --claim; see --help.")
-    main = MAIN_CLAIMS[kind_of([], job.problem) if is_open else job.problem.kind]
-    return job if job.claims or job.show else job._replace(claims=(as_claim(main),))
+    return job if job.claims or job.show else job._replace(claims=(main_claim(job.problem),))
 
 
 def _gathered(key: str, words: Any) -> Any:

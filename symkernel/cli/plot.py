@@ -10,6 +10,7 @@ from symkernel.cli.options import KEY_OPTIONS
 from symkernel.cli.plot_options import KINDS
 from symkernel.cli.progress import progress
 from symkernel.errors import InputError
+from symkernel.language.context import KERNELS, OUTCOMES
 from symkernel.plots.axes import View
 from symkernel.plots.chart import Chart
 from symkernel.plots.function_charts import ensemble_chart, fit_chart, functions_chart
@@ -18,7 +19,7 @@ from symkernel.plots.loss_charts import loss_chart
 from symkernel.plots.output import figure_of, format_of, require_matplotlib, save
 from symkernel.plots.sampling import open_symbols
 from symkernel.plots.side_charts import sides_chart
-from symkernel.problems.catalogue import MAIN_CLAIMS, as_claim
+from symkernel.problems.catalogue import main_claim
 from symkernel.problems.problem_files import Job
 
 # An option that only one kind takes also chooses it.
@@ -52,11 +53,11 @@ def _default_kind(job: Job, options: Namespace) -> str:
     for option, kind in _TELLING.items():
         if getattr(options, option) is not None:
             return kind
-    if job.problem.kind not in ("ridge", "ensemble"):
+    if OUTCOMES not in job.problem and KERNELS not in job.problem:
         return "functions"
     if len(open_symbols(job.problem)) == 1 and options.along is None and options.at is None:
         return "sides"
-    return "fit" if job.problem.kind == "ridge" else "ensemble"
+    return "fit" if OUTCOMES in job.problem else "ensemble"
 
 
 def _charts(kind: str, job: Job, options: Namespace) -> list[Chart]:
@@ -73,5 +74,5 @@ def _charts(kind: str, job: Job, options: Namespace) -> list[Chart]:
     claims = job.show if options.show and not options.claims else job.claims
     return [
         sides_chart(claim, problem, against=options.against, over=options.over, samples=options.samples, log=log)
-        for claim in claims or [as_claim(MAIN_CLAIMS[problem.kind])]
+        for claim in claims or [main_claim(problem)]
     ]

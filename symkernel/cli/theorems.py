@@ -8,9 +8,8 @@ from argparse import Namespace
 from typing import Any
 
 from symkernel.errors import InputError, suggestion
-from symkernel.language.unparser import unparse
 from symkernel.problems.catalogue import theorems
-from symkernel.problems.goal import prepare
+from symkernel.problems.preparation import prepare
 from symkernel.problems.problem_files import as_toml
 from symkernel.problems.theorem import Theorem
 from symkernel.verbs import checking
@@ -56,13 +55,13 @@ def _entry(theorem: Theorem) -> dict[str, Any]:
         "true": theorem.is_true,
         "meaning": theorem.meaning,
         "source": theorem.source,
-        "statement": unparse(theorem.statement),
+        "statement": str(theorem.statement),
         "given": dict(theorem.given),
-        "let": {label: unparse(node) for label, node in theorem.let.items()},
+        "let": {label: str(text) for label, text in theorem.let.items()},
         "constants": list(theorem.constants),
-        "assume": {label: unparse(node) for label, node in theorem.assume.items()},
+        "assume": {label: str(text) for label, text in theorem.assume.items()},
         "hypotheses": [hypothesis.text for hypothesis in prepare(theorem, theorem.example_problem).hypotheses],
-        "example": theorem.example_problem.table(),
+        "example": theorem.example_problem.keys(),
     }
 
 
@@ -100,7 +99,7 @@ def _asymptotics() -> str:
 
 def _check(chosen: list[Theorem], *, as_json: bool) -> int:
     """The status is 0 if each theorem holds on its example and each false variant is refuted by its own."""
-    verdicts = [checking.check(prepare(t, t.example_problem), t.example_problem) for t in chosen]
+    verdicts = [checking.check(prepare(t, t.example_problem)) for t in chosen]
     expected = ["holds" if theorem.is_true else "refuted" for theorem in chosen]
     surprises = sum(verdict.status != status for verdict, status in zip(verdicts, expected))
     if as_json:

@@ -15,13 +15,13 @@ from symkernel.cli.progress import progress
 from symkernel.deadline import OutOfTimeError
 from symkernel.errors import InputError, UndecidedError
 from symkernel.problems import entries
-from symkernel.problems.evaluation import setting_of
-from symkernel.problems.goal import Goal, prepare
-from symkernel.problems.problem import Problem
+from symkernel.problems.goal import Goal
+from symkernel.problems.preparation import prepare
 from symkernel.problems.problem_files import Job, as_toml
-from symkernel.problems.setting import Setting
 from symkernel.problems.storage import write
 from symkernel.provers.record import joined_scripts
+from symkernel.spaces.evaluator import setting_of
+from symkernel.spaces.setting import Setting
 from symkernel.typeset.text import Shorten, shortened, value_text, verdict_text
 from symkernel.verbs import checking, fallback
 from symkernel.verbs.showing import show
@@ -45,13 +45,9 @@ def run(options: Namespace) -> int:
     job = job_from(options, is_open=is_open)
     others = job.claims + job.show
     goals = [prepare(claim, job.problem, others=others, is_open=is_open) for claim in job.claims]
-    wanted = [prepare(claim, job.problem, others=others) for claim in job.show]
+    wanted = [prepare(claim, job.problem, others=others, is_statement=False) for claim in job.show]
     # Without a time limit all the claims share their work. With one, each runs in a process of its own.
-    shared = (
-        {}
-        if seconds or is_open
-        else {goal.dimension: setting_of(job.problem, goal.dimension) for goal in goals + wanted}
-    )
+    shared = {} if seconds or is_open else {goal.dimension: setting_of(goal.context) for goal in goals + wanted}
     values, verdicts, abridged_texts = {}, [], []
 
     def shorten(text: str) -> str:
@@ -70,9 +66,7 @@ def run(options: Namespace) -> int:
         emit(verdict_text(verdicts[-1], shorten))
     for goal in wanted:
         with progress(goal.claim.text), entries.about("show"):
-            values[goal.claim.text], text = _value(
-                goal, job.problem, shared.get(goal.dimension), options.digits, shorten, seconds
-            )
+            values[goal.claim.text], text = _value(goal, shared.get(goal.dimension), options.digits, shorten, seconds)
         emit(text)
     if job.data:
         emit(f"Data: {job.data}")
@@ -100,22 +94,22 @@ def run(options: Namespace) -> int:
 
 def _work(options: Namespace, job: Job, goal: Goal, setting: Setting | None) -> partial[Verdict]:
     if options.command == "check":
-        return partial(fallback.check, goal, job.problem, setting, proofs=options.proofs)
+        return partial(fallback.check, goal, setting, proofs=options.proofs)
     if options.command == "prove":
         from symkernel.verbs.proving import prove
 
         return partial(prove, goal.claim, job.problem, others=job.claims + job.show, size=job.size, seed=options.seed)
-    from symkernel.searching.instance import Field
+    from symkernel.searching.space import SearchSpace
     from symkernel.verbs.search import search
 
-    return partial(search, Field(goal.claim, job.problem, job.claims + job.show), seed=options.seed)
+    return partial(search, SearchSpace(goal.claim, job.problem, job.claims + job.show), seed=options.seed)
 
 
 def _value(
-    goal: Goal, problem: Problem, setting: Setting | None, digits: int, shorten: Shorten, seconds: float | None
+    goal: Goal, setting: Setting | None, digits: int, shorten: Shorten, seconds: float | None
 ) -> tuple[dict[str, Any], str]:
     try:
-        exact, for_sympy, decimal, conditions = bounded(partial(_texts, goal, problem, setting, digits), seconds)
+        exact, for_sympy, decimal, conditions = bounded(partial(_texts, goal, setting, digits), seconds)
     except (UndecidedError, OutOfTimeError) as error:
         reason = "time ran out" if isinstance(error, OutOfTimeError) else str(error)
         unknown: dict[str, Any] = {"exact": None, "decimal": None, "conditions": [], "reason": reason}
@@ -125,7 +119,7 @@ def _value(
 
 
 def _texts(
-    goal: Goal, problem: Problem, setting: Setting | None, digits: int
+    goal: Goal, setting: Setting | None, digits: int
 ) -> tuple[str | None, str | None, str | None, Sequence[str]]:
-    shown = show(goal, problem, setting or setting_of(problem, goal.dimension), digits)
+    shown = show(goal, setting or setting_of(goal.context), digits)
     return shown.exact, shown.for_sympy, shown.decimal, shown.conditions
