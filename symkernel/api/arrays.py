@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from array import array as PythonArray
 from collections.abc import Callable
-from typing import Any, NamedTuple, NoReturn
+from typing import Any, Literal, NamedTuple, NoReturn
 
 import numpy as np
 from flint import fmpq
@@ -15,6 +15,7 @@ from symkernel.errors import InputError, abridged
 from symkernel.language.numerals import looks_like_date, numeral
 from symkernel.problems import entries
 
+Triangle = Literal["lower", "upper"]
 _UNREADABLE = {
     "V": "raw bytes are not numbers. Give an array of integers or floats.",
     "c": "complex numbers cannot be used. If they are meant to be real, take .real.",
@@ -62,6 +63,12 @@ def as_lists(value: Any, readers: CellReaders) -> Any:
     if kind in "biu":
         return (array.astype(int) if kind == "b" else array).tolist()
     return (_floats(array, readers) if kind == "f" else _objects(array, readers)).reshape(array.shape).tolist()
+
+
+def mirrored(matrix: NDArray[Any], triangle: Triangle) -> NDArray[Any]:
+    """The symmetric matrix that has this triangle of the given one."""
+    is_lower = np.tri(len(matrix), dtype=bool)
+    return np.where(is_lower if triangle == "lower" else is_lower.T, matrix, matrix.T)
 
 
 def input_names(points: Any) -> list[Any] | None:

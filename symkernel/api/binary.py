@@ -14,7 +14,7 @@ from flint import fmpq
 from symkernel.api import arrays
 from symkernel.api.multiprecision import binary_value, is_multiprecision
 from symkernel.errors import InputError, abridged
-from symkernel.language.tree import Node
+from symkernel.language.formulas import Formula
 from symkernel.problems import entries
 
 
@@ -37,7 +37,7 @@ def binary(values: Any) -> Any:
         return values.xreplace({part: sympy.Rational(binary(part)) for part in values.atoms(sympy.Float)})
     if arrays.is_array(values):
         return arrays.as_lists(values, arrays.CellReaders(_fraction, binary))
-    if values is None or isinstance(values, Rational | fmpq | str | Node) or entries.rational(values) is not None:
+    if values is None or isinstance(values, Rational | fmpq | str | Formula) or entries.rational(values) is not None:
         return values
     if isinstance(values, Mapping):
         return {key: binary(value) for key, value in values.items()}

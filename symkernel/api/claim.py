@@ -11,7 +11,7 @@ from symkernel.api.meanings import require_no_word, unmet_conditions
 from symkernel.api.problem import Problem, core_problem, load
 from symkernel.api.symbols import SymbolTable
 from symkernel.errors import InputError
-from symkernel.language.unparser import unparse
+from symkernel.language.text import text_of
 from symkernel.problems import claim as core
 from symkernel.problems import names
 from symkernel.problems.catalogue import as_claim
@@ -54,7 +54,7 @@ def _plain_claim(claim: Claim, problem: Problem | None) -> core.Claim:
     symbols = SymbolTable(*([] if problem is None else [problem._symbols]), claim._symbols)
     require_no_word(own - claim.given.keys() - claim.let.keys(), data)
     if unmet := unmet_conditions(data, symbols, own):
-        condition = " and ".join(map(unparse, unmet))
+        condition = " and ".join(map(text_of, unmet))
         raise InputError(
             f"the claim's symbols assume {condition}, and the problem's domain does not say so. "
             f"Give the kernel domain={condition!r}, or use symbols without assumptions."
@@ -62,11 +62,12 @@ def _plain_claim(claim: Claim, problem: Problem | None) -> core.Claim:
     coordinates = {label for label in own if names.is_coordinate(label, data)}
     signs = [sign for sign in symbols.hypotheses(own - coordinates) if sign not in data.assume]
     fields = {field.name: getattr(claim, field.name) for field in dataclasses.fields(claim)}
-    assume = {unparse(sign): sign for sign in signs if sign not in claim.assume.values()} | dict(claim.assume)
+    assume = {str(sign): sign for sign in signs if sign not in claim.assume.values()} | dict(claim.assume)
     return core.Claim(claim.statement).changed(**fields | {"assume": assume})
 
 
 def with_example(claim: Any, problem: Any) -> tuple[core.Claim, Problem]:
+    """As `claim_and_problem`, with a theorem's own example if no problem is given."""
     claim, problem = claim_and_problem(claim, problem)
     if problem is None and not isinstance(claim, Theorem):
         raise InputError("a problem is needed: a Kernel, a Ridge or an Ensemble. Without one, use search or prove.")

@@ -1,4 +1,4 @@
-"""A caller's objects as the plain numbers, text, lists and trees that a problem is read from."""
+"""A caller's objects as the plain numbers, text, lists and formulas that a problem is read from."""
 
 from __future__ import annotations
 
@@ -13,16 +13,17 @@ import sympy
 from flint import fmpq
 
 from symkernel.api import arrays
-from symkernel.api.from_sympy import FromSympy
+from symkernel.api.from_sympy import FromSympy, exact_value
 from symkernel.api.multiprecision import decimal_value, is_multiprecision
 from symkernel.api.symbols import SymbolTable
 from symkernel.errors import InputError, LimitError
-from symkernel.evaluation.arguments import argument_names
+from symkernel.language.arguments import is_argument_name
+from symkernel.language.formulas import Formula
 from symkernel.language.numerals import float_value
-from symkernel.language.tree import Node
+from symkernel.language.terms import Term
 from symkernel.spaces.families import FAMILIES
 
-_PLAIN = frozenset([int, str, fmpq, Fraction, Decimal, float, Node, type(None)])
+_PLAIN = frozenset([int, str, fmpq, Fraction, Decimal, float, Formula, type(None)])
 
 
 class Reader:
@@ -30,7 +31,7 @@ class Reader:
 
     def __init__(self, *tables: SymbolTable) -> None:
         self.symbols = SymbolTable(*tables)
-        self.met: set[str] = set()  # the names of the symbols in what this reader has converted
+        self.met: set[str] = set()  # These are the names of the symbols in what it has converted.
 
     def plain(self, value: Any) -> Any:
         """Formulas, statements or names, alone or in lists and mappings."""
@@ -43,15 +44,15 @@ class Reader:
     def function(self, value: Any) -> Any:
         """Formulas in which x, x1, x2, … are the input."""
         plain, met = self._with_symbols(value)
-        self.symbols.add_arguments(argument_names(met, "x"))
+        self.symbols.add_arguments(name for name in met if is_argument_name(name, "x"))
         return plain
 
     def kernel(self, value: Any) -> Any:
         """A formula in x and y, or a Gram matrix, all of whose symbols are data."""
         plain, met = self._with_symbols(value)
-        if isinstance(plain, Node):
+        if isinstance(plain, Formula):
             require_no_family(met)
-            self.symbols.add_arguments(argument_names(met))
+            self.symbols.add_arguments(filter(is_argument_name, met))
         return plain
 
     def _with_symbols(self, value: Any) -> tuple[Any, set[str]]:
@@ -68,7 +69,7 @@ class Reader:
             raise LimitError("the depth of the formula or list is too large.") from None
 
     def _converted(self, value: Any, is_data: bool) -> Any:
-        if type(value) in _PLAIN:
+        if type(value) in _PLAIN or isinstance(value, Term):
             return value
         if isinstance(value, list | tuple):
             cells = chain.from_iterable(value) if set(map(type, value)) == {list} else value
@@ -81,11 +82,13 @@ class Reader:
             return self._converted([row[0] if value.cols == 1 else row for row in value.tolist()], is_data)
         if isinstance(value, sympy.NDimArray):
             return self._converted(value.tolist(), is_data)
+        if is_data and isinstance(value, sympy.Rational | sympy.Float):
+            return exact_value(value)
         if isinstance(value, sympy.Basic) and not isinstance(value, sympy.Tuple):
             converter = FromSympy(self.symbols)
-            tree = converter.tree(value)
+            term = converter.term(value)
             self.met |= converter.met
-            return tree
+            return Formula.of(term)
         if is_multiprecision(value):
             return decimal_value(value)
         if arrays.is_array(value):

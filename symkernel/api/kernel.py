@@ -1,31 +1,27 @@
-"""Kernels, and the problems that are built on them."""
+"""A kernel and its space. Each determines the other, and each has methods that give the other."""
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
-from typing import TYPE_CHECKING, Any, TypeVar
+from collections.abc import Callable, Iterable
+from typing import Any
 
-import sympy
-
-from symkernel import limits
+from symkernel.api.assembly import assembled, source_key
 from symkernel.api.incoming import Reader, require_no_family
 from symkernel.api.keys import as_vector
-from symkernel.api.outgoing import ToSympy
+from symkernel.api.outgoing import ToSympy, as_sympy_matrix
+from symkernel.api.pairs import intersection_keys, pair_of
 from symkernel.api.problem import Problem
-from symkernel.api.symbols import SymbolTable
-from symkernel.errors import InputError
-from symkernel.evaluation.arguments import sides
-from symkernel.language.tree import Node, literal, product_of, sum_of
-from symkernel.language.unparser import unparse
+from symkernel.api.scikit import read_kernel
+from symkernel.errors import InputError, UndecidedError
+from symkernel.evaluation.data import as_term
+from symkernel.language.arguments import sides
+from symkernel.language.building import literal, power, product_of, quotient, sum_of
+from symkernel.language.context import KERNEL
+from symkernel.language.terms import Term
+from symkernel.language.text import text_of
 from symkernel.problems import entries
-from symkernel.problems.problem import KernelSource
-from symkernel.problems.reading import as_tree, from_features
-from symkernel.spaces.families import on_coordinate
-
-if TYPE_CHECKING:
-    from symkernel.api.rkhs import RKHS
-
-Built = TypeVar("Built", bound=Problem)
+from symkernel.problems.reading import from_features, kernel_formula
+from symkernel.spaces.setting import KernelSource
 
 
 class Kernel(Problem):
@@ -64,189 +60,169 @@ class Kernel(Problem):
             formula, gram = None, plain
         else:
             formula = plain
-        self._read(
-            {
-                "kernel": formula,
-                "gram": gram,
-                "domain": domain,
-                "input_dim": input_dim,
-                "assume": assume,
-                "values": values,
-            },
-            reader,
-        )
+        options = {"domain": domain, "input_dim": input_dim, "assume": assume, "values": values}
+        self._read({"kernel": formula, "gram": gram, **options}, reader)
 
     @classmethod
     def from_sklearn(cls, source: Any) -> Kernel:
         """Of a scikit-learn kernel, KernelRidge or GaussianProcessRegressor, with floats at their binary values."""
-        from symkernel.api.scikit import kernel_formula
-
-        return cls(kernel_formula(source))
+        return cls(read_kernel(source))
 
     @property
     def _source(self) -> KernelSource:
-        assert self._problem.kernel is not None
-        return self._problem.kernel
+        return self._problem.sources[0]
 
     @property
     def formula(self) -> Any:
         """As SymPy, without the domain; for a kernel that was given as a Gram matrix, that matrix."""
-        source = self._problem.with_values_applied().kernel
-        return ToSympy(self._symbols.for_kernel()).formula(source) if isinstance(source, Node) else self.value("G")
+        source = self._problem.context.with_values_applied()[KERNEL]
+        return self._evaluate("G") if self._problem.is_table else ToSympy(self._symbols.for_kernel()).formula(source)
 
     @property
     def rkhs(self) -> RKHS:
-        from symkernel.api.rkhs import RKHS  # which builds kernels in its turn
-
         return RKHS(self)
 
     def __call__(self, left: Any, right: Any, *, digits: int = 15) -> Any:
         """K(left, right)."""
         reader = Reader(self._symbols)
-        return self._called(reader, "K", [as_vector(reader.data(point)) for point in (left, right)], digits=digits)
+        u, v = (as_vector(reader.data(point)) for point in (left, right))
+        return self._evaluate("K(u, v)", reader, digits=digits, u=u, v=v)
 
     def on(self, points: Any) -> Problem:
         """The kernel with points: a problem that has G, k(u) and project(g)."""
-        return assembled(Problem, [self], "kernel", points=points)
+        return assembled(Problem, [self], **source_key(self), points=points)
 
     def gram(self, points: Any, *, digits: int = 15) -> Any:
         """The Gram matrix, which unlike G in a claim is a matrix even for one point."""
-        return as_sympy_matrix(self.on(points).value("gram(K)", digits=digits))
+        return as_sympy_matrix(self.on(points)._evaluate("gram(K)", digits=digits))
 
     def __add__(self, other: Any) -> Kernel:
-        return self._combined(other, sum_of)
+        return self._combined(other, lambda u, v: sum_of([u, v]))
 
     def __mul__(self, other: Any) -> Kernel:
-        return self._combined(other, product_of)
+        return self._combined(other, lambda u, v: product_of([u, v]))
 
     def __radd__(self, other: Any) -> Kernel:
-        return self if type(other) is int and not other else self._combined(other, lambda pair: sum_of(pair[::-1]))
+        return self if type(other) is int and not other else self._combined(other, lambda u, v: sum_of([v, u]))
 
     def __rmul__(self, other: Any) -> Kernel:
-        return self._combined(other, lambda pair: product_of(pair[::-1]))
+        return self._combined(other, lambda u, v: product_of([v, u]))
 
     def __truediv__(self, other: Any) -> Kernel:
         if isinstance(other, Kernel):
             raise InputError("a quotient of kernels need not be a kernel. To check one, write its formula.")
-        return self._combined(other, lambda pair: Node("product", pair, ("*", "/")))
+        return self._combined(other, quotient)
 
     def __pow__(self, exponent: int) -> Kernel:
         with entries.about("the power of a kernel"):
             whole = entries.count(exponent, 0, 10**6)
-        return self._combined(whole, lambda pair: Node("power", pair))
+        return self._combined(whole, power)
 
     # SymPy's operators would otherwise try to take the kernel for an expression, and NumPy's for an array.
     _op_priority = 100.0
     __array_ufunc__ = None
 
-    def _combined(self, other: Any, join: Callable[[Sequence[Node]], Node]) -> Kernel:
-        """Entry by entry, with another kernel or with a constant that is not negative."""
+    def _combined(self, other: Any, join: Callable[[Term, Term], Term]) -> Kernel:
+        """The kernel joined, entry by entry, to another kernel or to a constant that is not negative."""
         reader, parts = Reader(), [self, other] if isinstance(other, Kernel) else [self]
-        second = other._source if isinstance(other, Kernel) else _constant(reader.kernel(other))
-        first = self._source
-        if isinstance(first, Node) and isinstance(second, Node):
-            return assembled(Kernel, parts, None, reader, kernel=join([first, second]))
-        if isinstance(other, Kernel) and (
-            isinstance(first, Node) or isinstance(second, Node) or len(first) != len(second)
-        ):
+        first, second = self._source, other._source if isinstance(other, Kernel) else _constant(reader.kernel(other))
+        if isinstance(first, Term) and isinstance(second, Term):
+            return assembled(Kernel, parts, reader, kernel=join(first, second))
+        if isinstance(second, Term) and not isinstance(first, Term) and not isinstance(other, Kernel):
+            second = ((second,) * len(first),) * len(first)
+        if isinstance(first, Term) or isinstance(second, Term) or len(first) != len(second):
             raise InputError("a Gram matrix can be combined only with a number, or another of the same size.")
-        assert not isinstance(first, Node)
-        rows = [[second] * len(first)] * len(first) if isinstance(second, Node) else second
-        table = [[join([as_tree(u), as_tree(v)]) for u, v in zip(*pair)] for pair in zip(first, rows)]
-        return assembled(Kernel, parts, None, reader, gram=table)
+        table = [[join(as_term(u), as_term(v)) for u, v in zip(*rows)] for rows in zip(first, second)]
+        return assembled(Kernel, parts, reader, gram=table)
 
     def __str__(self) -> str:
-        return unparse(self._source) if isinstance(self._source, Node) else str(self.keys()["gram"])
+        return text_of(self._source) if isinstance(self._source, Term) else str(self.keys()["gram"])
 
     def __repr__(self) -> str:
         return super().__repr__().replace("(kernel=", "(", 1)
 
 
-def as_sympy_matrix(value: Any) -> Any:
-    return value if isinstance(value, sympy.MatrixBase) else sympy.ImmutableMatrix([[value]])
+class RKHS:
+    """The reproducing kernel Hilbert space of a kernel. Functions are formulas in x, as SymPy or as text.
 
+    >>> space = Kernel("(1 + x*y)^2").rkhs
+    >>> space.basis, space.norm2("1 + x"), "x^3" in space
+    ([1, x, x**2], 3/2, False)
+    """
 
-def _constant(value: Any) -> Node:
-    node = entries.formula(value)
-    if node.kind == "list":
-        raise InputError("a list is not a constant. For a Gram matrix, wrap it in Kernel(gram=...) first.")
-    if sides(node):
-        raise InputError("a formula in x or y is not a constant. Wrap it in Kernel(...) first.")
-    if (literal(node) or 0) < 0:
-        raise InputError(
-            f"{unparse(node)} is negative, and the result need not be a kernel. To check it, write its formula."
-        )
-    return node
+    def __init__(self, kernel: Any) -> None:
+        self.kernel = as_kernel(kernel)
 
+    @property
+    def dim(self) -> int:
+        found = self.kernel._evaluate("dim")
+        if not found.is_Integer:
+            raise UndecidedError(f"the dimension depends on the symbols: {found}. Say which with assume or values")
+        return int(found)
 
-def named(family: str, **parameters: Any) -> Kernel:
-    """One of the named kernels. Parameters that are None keep their defaults."""
-    reader, keywords, keys = Reader(), [], dict[str, Any]()
-    for label, value in parameters.items():
-        with entries.about(label):
-            if label == "base" and isinstance(value, sympy.Basic):
-                value = Kernel(value)
-            if isinstance(value, Kernel):
-                base = value._problem
-                # The base's x and y give way to coordinates, and its domain already has their assumptions.
-                for symbol in value._symbols.by_name.keys() - value._symbols.arguments:
-                    reader.symbols.add(value._symbols.by_name[symbol])
-                count = entries.count(parameters["input_dim"], 1, limits.INPUT_DIM)
-                keys = {"assume": base.assume, "values": base.values}
-                keys["domain"] = base.domain and [on_coordinate(base.domain, place) for place in range(1, count + 1)]
-                value = base.kernel
-            if value is not None:
-                keywords.append(Node("keyword", [entries.tree(reader.data(value))], label))
-    require_no_family(reader.met)
-    kernel = object.__new__(Kernel)
-    kernel._read(keys | {"kernel": Node("call", keywords, family)}, reader)
-    return kernel
+    @property
+    def basis(self) -> list[Any]:
+        return list(self.kernel._evaluate("basis(K)"))
+
+    def __contains__(self, function: Any) -> bool:
+        return bool(self.kernel._of_functions("member(g)", g=function))
+
+    contains = __contains__
+
+    def inner(self, left: Any, right: Any) -> Any:
+        return self.kernel._of_functions("inner(g, h)", g=left, h=right)
+
+    def norm2(self, function: Any) -> Any:
+        """The squared norm."""
+        return self.kernel._of_functions("norm2(g)", g=function)
+
+    def project(self, function: Any, points: Any) -> Any:
+        """The orthogonal projection onto the span of the sections at these points."""
+        return self.kernel.on(points)._of_functions("project(g)", g=function)
+
+    def expand(self, function: Any, points: Iterable[Any]) -> list[Any]:
+        """The c with `function == sum(c[j] * K(x, points[j]))`. Points that are not needed get 0."""
+        return list(self.kernel._of_functions("expansion(g, points)", g=function, points=points))
+
+    def __add__(self, other: RKHS) -> RKHS:
+        return RKHS(self.kernel + other.kernel)
+
+    def split(self, function: Any, other: RKHS) -> tuple[Any, Any]:
+        """The f1 in this space and f2 in the other that add up to the function with the least sum of squared norms."""
+        pair = pair_of(self.kernel, other.kernel)
+        return pair._of_functions("share(g, 1)", g=function), pair._of_functions("share(g, 2)", g=function)
+
+    def intersection(self, other: RKHS) -> RKHS:
+        """The functions in both spaces, with the sum of the two squared norms as their squared norm."""
+        reader = Reader()
+        keys = intersection_keys(pair_of(self.kernel, other.kernel), reader)
+        return RKHS(self.kernel * 0 if keys is None else assembled(Kernel, [self.kernel, other.kernel], reader, **keys))
+
+    __and__ = intersection
+
+    def _repr_latex_(self) -> str:
+        return self.kernel._repr_latex_().replace("$$", r"$$\mathcal{H}_K \text{ for }", 1)
+
+    def __repr__(self) -> str:
+        return f"RKHS({self.kernel!r})"
 
 
 def as_kernel(value: Any) -> Kernel:
+    """A Kernel, from anything that a caller may give for one."""
     if type(value).__module__.startswith("sklearn."):
         return Kernel.from_sklearn(value)
     return value if isinstance(value, Kernel) else Kernel(value)
 
 
-def assembled(
-    kind: type[Built], kernels: Sequence[Kernel], key: str | None, reader: Reader | None = None, /, **keys: Any
-) -> Built:
-    """A new problem on these kernels, with all that they bring: symbols, assumptions, values and domains."""
-    problem = object.__new__(kind)
-    read_on(problem, kernels, key, reader or Reader(), keys)
-    return problem
-
-
-def read_on(problem: Problem, kernels: Sequence[Kernel], key: str | None, reader: Reader, keys: dict[str, Any]) -> None:
-    """`key` is where the first kernel's own formula or matrix goes, if it is not among the keys already."""
-    parts = [kernel._problem for kernel in kernels]
-    reader.symbols = SymbolTable(reader.symbols, *(kernel._symbols for kernel in kernels))
-    with entries.about("assume"):
-        assume = [
-            *(node for part in parts for node in part.assume),
-            *entries.statements(() if keys.get("assume") is None else reader.plain(keys["assume"])),
-        ]
-    values: dict[str, Any] = {}
-    for label, node in (pair for part in parts for pair in part.values.items()):
-        if values.setdefault(label, node) != node or any(
-            label in p.data_symbols and label not in p.values for p in parts
-        ):
-            raise InputError(f"the kernels disagree on the value of {label}. Give the two symbols different names.")
-    dimensions = {keys.get("input_dim"), *(part.input_dim for part in parts)} - {None}
-    if len(dimensions) > 1:
-        raise InputError("the kernels have different values of input_dim.")
-    shared: dict[str, Any] = {
-        "assume": list(dict.fromkeys(assume)),
-        "values": values | _own_values(reader, keys.get("values")),
-        "domain": list(dict.fromkeys(part.domain for part in parts if part.domain)) or None,
-        "input_dim": min(dimensions, default=None),  # type: ignore[type-var]
-    }
-    if key is not None:
-        shared[key if isinstance(parts[0].kernel, Node) else "gram"] = parts[0].kernel
-    problem._read(keys | shared, reader)
-
-
-def _own_values(reader: Reader, values: Any) -> dict[str, Node]:
-    with entries.about("values"):
-        return {} if values is None else entries.named(reader.data(values), entries.tree)
+def _constant(value: Any) -> Term:
+    """The term of a constant that may be added to a kernel, or may scale one."""
+    if entries.formula(value).items is not None:
+        raise InputError("a list is not a constant. For a Gram matrix, wrap it in Kernel(gram=...) first.")
+    term = kernel_formula(value)
+    if sides(term):
+        raise InputError("a formula in x or y is not a constant. Wrap it in Kernel(...) first.")
+    if (literal(term) or 0) < 0:
+        raise InputError(
+            f"{text_of(term)} is negative, and the result need not be a kernel. To check it, write its formula."
+        )
+    return term

@@ -10,7 +10,7 @@ from symkernel.errors import InputError
 
 
 def plain_key(key: str, value: Any, reader: Reader) -> Any:
-    """The value as a problem file would have it, but with trees and exact numbers where that has text."""
+    """The value as a problem file would have it, but with formulas and exact numbers where that has text."""
     match key:
         case "data":
             return value

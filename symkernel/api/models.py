@@ -5,13 +5,15 @@ from __future__ import annotations
 from typing import Any
 
 from symkernel.api.arrays import input_names
+from symkernel.api.assembly import assembled, read_on, source_key
 from symkernel.api.incoming import Reader
-from symkernel.api.kernel import Kernel, as_kernel, assembled, read_on
+from symkernel.api.kernel import Kernel, as_kernel
 from symkernel.api.problem import Problem
+from symkernel.api.scikit import read_model
 from symkernel.errors import InputError, abridged
+from symkernel.language.context import INPUT_DIM
 from symkernel.problems import entries
-from symkernel.problems.dimension import input_dimension
-from symkernel.problems.goal import require_complete
+from symkernel.problems.preparation import require_complete
 from symkernel.problems.storage import PathLike
 
 
@@ -39,7 +41,7 @@ class Ridge(Problem):
     ) -> None:
         self.kernel = as_kernel(kernel)
         keys = {"points": points, "outcomes": outcomes, "ridge": ridge, "assume": assume, "let": let, "values": values}
-        read_on(self, [self.kernel], "kernel", Reader(), keys)
+        read_on(self, [self.kernel], **source_key(self.kernel), **keys)
         require_complete(self._problem)
         if hasattr(points, "itertuples"):
             self._input_names = input_names(points)
@@ -60,7 +62,7 @@ class Ridge(Problem):
         """With the data of a CSV file, whose decimals are read exactly. `table` then says what was read."""
         kernel = as_kernel(kernel)
         keys = {"inputs": inputs, "outcome": outcome, "header": header, "separator": separator, "decimal": decimal}
-        run: Ridge = assembled(cls, [kernel], "kernel", data=path, ridge=ridge, **keys)
+        run: Ridge = assembled(cls, [kernel], **source_key(kernel), data=path, ridge=ridge, **keys)
         run.kernel = kernel
         return run
 
@@ -71,8 +73,6 @@ class Ridge(Problem):
         White noise joins the ridge. With normalize_y the outcomes are the normalised ones, and `predict` and
         `variance` return to the original units.
         """
-        from symkernel.api.scikit import read_model
-
         found = read_model(model, outcomes)
         kernel = Kernel(found.keys.get("kernel"), gram=found.keys.get("gram"))
         run = cls(kernel, found.keys.get("points"), found.keys["outcomes"], found.keys["ridge"])
@@ -82,32 +82,32 @@ class Ridge(Problem):
     @property
     def fit(self) -> Any:
         """The function that minimises squared error plus the ridge times squared norm."""
-        return self.value("fit")
+        return self._evaluate("fit")
 
     @property
     def alpha(self) -> list[Any]:
         """The fit's coefficients on the sections: `inv(G + a*I) @ Y`."""
-        return list(self.value("alpha[:]"))
+        return list(self._evaluate("alpha[:]"))
 
     @property
     def gamma(self) -> list[Any]:
         """The on-line predictions."""
-        return list(self.value("gamma[:]"))
+        return list(self._evaluate("gamma[:]"))
 
     @property
     def d(self) -> list[Any]:
         """The on-line variances, without noise."""
-        return list(self.value("d[:]"))
+        return list(self._evaluate("d[:]"))
 
     @property
     def loss(self) -> Any:
         """The on-line predictions' total squared error."""
-        return self.value("loss")
+        return self._evaluate("loss")
 
     @property
     def objective(self) -> Any:
         """Squared error plus the ridge times squared norm, at the fit."""
-        return self.value("objective")
+        return self._evaluate("objective")
 
     def predict(self, point: Any, *, digits: int = 15) -> Any:
         """The fit at one point, which may be symbolic; or a list of its values at several, one to a row.
@@ -116,13 +116,26 @@ class Ridge(Problem):
         >>> run.predict(2), run.predict([[2]]), run.predict([2, 3])
         (3, [3], [3, 4])
         """
-        return self._at_points("fit", point, digits, offset=self._units[0], scale=self._units[1])
+        return self._at_points(self._prediction, point, digits)
 
     def variance(self, point: Any, *, digits: int = 15) -> Any:
         """`K(u, u) - k(u).T @ inv(G + a*I) @ k(u)`, without noise, at one point or at several, as in `predict`."""
-        return self._at_points("variance", point, digits, offset=0, scale=self._units[1] ** 2)
+        return self._at_points(self._variance, point, digits)
 
-    def _at_points(self, label: str, points: Any, digits: int, *, offset: Any, scale: Any) -> Any:
+    @property
+    def _prediction(self) -> str:
+        """The text for the fit at the point u, in the original units."""
+        offset, scale = self._units
+        return "fit(u)" if (offset, scale) == (0, 1) else f"{offset} + {scale} * fit(u)"
+
+    @property
+    def _variance(self) -> str:
+        """The text for the variance at the point u, in the original units."""
+        scale = self._units[1]
+        return "variance(u)" if scale == 1 else f"{scale**2} * variance(u)"
+
+    def _at_points(self, template: str, points: Any, digits: int) -> Any:
+        """The template's value with a point for u, or a list of its values at several."""
         own, given = self._input_names, input_names(points)
         is_named = hasattr(points, "itertuples") and any(isinstance(label, str) for label in given or ())
         if own and given and given != own and (set(given) == set(own) or (is_named and isinstance(own[0], str))):
@@ -134,7 +147,7 @@ class Ridge(Problem):
             plain = reader.data(points)
 
         def at(point: Any) -> Any:
-            return self._called(reader, label, [point], digits=digits, offset=offset, scale=scale)
+            return self._evaluate(template, reader, digits=digits, u=point)
 
         return list(map(at, plain)) if self._are_several(plain) else at(plain)
 
@@ -144,7 +157,7 @@ class Ridge(Problem):
             return False
         if all(isinstance(row, list | tuple) for row in points):
             return True
-        return len(points) > 1 and input_dimension(self._problem).fixed == 1
+        return len(points) > 1 and self._problem.sizes.get(INPUT_DIM.name) == 1
 
 
 class Ensemble(Problem):
@@ -177,35 +190,35 @@ class Ensemble(Problem):
             "metric": measure[0]._source if measure else None,
         }
         keys |= {"points": points, "target": target, "weights": weights, "assume": assume, "let": let, "values": values}
-        read_on(self, self.kernels + measure, None, Reader(), keys)
+        read_on(self, self.kernels + measure, **keys)
         require_complete(self._problem)
 
     @property
     def members(self) -> list[Any]:
         """Each kernel's projection of the target."""
-        return list(self.value("fhat[:]"))
+        return list(self._evaluate("fhat[:]"))
 
     @property
     def mean(self) -> Any:
         """The ensemble's own estimate."""
-        return self.value("fe")
+        return self._evaluate("fe")
 
     @property
     def errors(self) -> list[Any]:
         """The target less each member."""
-        return list(self.value("[f - fhat[p] for p in members]"))
+        return list(self._evaluate("[f - fhat[p] for p in members]"))
 
     @property
     def Je(self) -> Any:
         """The squared error of the mean."""
-        return self.value("Je")
+        return self._evaluate("Je")
 
     @property
     def Jm(self) -> Any:
         """The weighted mean of the members' squared errors."""
-        return self.value("Jm")
+        return self._evaluate("Jm")
 
     @property
     def spread(self) -> Any:
         """The pairwise term: half the weighted sum of the squared distances between members."""
-        return self.value("sum(w[p] * w[q] * norm2(fhat[p] - fhat[q]) for p in members for q in members) / 2")
+        return self._evaluate("sum(w[p] * w[q] * norm2(fhat[p] - fhat[q]) for p in members for q in members) / 2")

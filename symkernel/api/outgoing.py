@@ -4,26 +4,40 @@ from __future__ import annotations
 
 import operator
 import sys
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from functools import reduce
 from typing import Any
 
 import sympy
 from flint import fmpq
 
-from symkernel.api.from_sympy import CONNECTIVES, FUNCTIONS
 from symkernel.errors import InputError
 from symkernel.evaluation.data import value_of
 from symkernel.exact.deciding.signs import NumericCase
 from symkernel.exact.matrices.matrix import Matrix
+from symkernel.exact.numbers.functions import SCALAR_FUNCTIONS
 from symkernel.exact.numbers.piecewise import Piece, Piecewise
 from symkernel.exact.numbers.printing import tidy_factors
 from symkernel.exact.numbers.quotient import Quotient, symbol
 from symkernel.exact.numbers.ring import Generator, Polynomial, Ring
-from symkernel.language.tree import Node
+from symkernel.language.functions import MAXIMUM, MINIMUM, PRODUCT_OF_ALL, TOTAL
+from symkernel.language.operators import AND, COMPARE, IF, LIST, NEGATIVE, NOT, OR, POWER, PRODUCT, ROOT, SUM
+from symkernel.language.terms import Applied, Number, Term, Variable
+from symkernel.language.words import Word
 
 _BINARY = {"+": operator.add, "-": operator.sub, "*": operator.mul, "/": operator.truediv}
 _RELATIONS = {"==": sympy.Eq, "!=": sympy.Ne, "<": sympy.Lt, "<=": sympy.Le, ">": sympy.Gt, ">=": sympy.Ge}
+_OPERATIONS: dict[Word, Callable[..., Any]] = {
+    NEGATIVE: operator.neg,
+    POWER: sympy.Pow,
+    AND: sympy.And,
+    OR: sympy.Or,
+    NOT: sympy.Not,
+    IF: lambda value, condition, other: sympy.Piecewise((value, condition), (other, True)),
+    TOTAL: sympy.Add,
+    PRODUCT_OF_ALL: sympy.Mul,
+}
+_NO_COUNTERPART = "this formula has no counterpart in SymPy. Its text is str(kernel)."
 
 
 class ToSympy:
@@ -58,48 +72,53 @@ class ToSympy:
         if generator.kind == "root":
             minimal, index = generator.arguments
             return sympy.CRootOf(_polynomial(symbol("z").ring, minimal, [sympy.Symbol("z")]), index - 1)
-        if generator.arguments:
-            return _applied(generator.kind, list(map(self.value, generator.arguments)))
-        return sympy.pi if generator.kind == "pi" else self.symbol(generator.text)
+        if generator.kind == "symbol":
+            return self.symbol(generator.text)
+        return _call(generator.kind, list(map(self.value, generator.arguments)))
 
-    def formula(self, node: Node) -> Any:
+    def formula(self, term: Term) -> Any:
         """A kernel's formula in the shape that it was written in. dot, dist and dist2 stay as unevaluated functions."""
-        if node.is_call("root") and node.free == {"root"}:
-            with NumericCase():
-                return self.value(value_of(node, "a root"))
-        if node.is_call("min", "max", "sum", "prod") and [child.kind for child in node.children] == ["list"]:
-            return _applied(node.label, list(map(self.formula, node.children[0].children)))
-        parts = list(map(self.formula, node.children))
-        match node.kind:
-            case "number":
-                return _rational(node.label)
-            case "name":
-                return sympy.pi if node.label == "pi" else self.symbol(node.label)
-            case "sum" | "product" if "@" not in node.label:
-                return reduce(
-                    lambda left, pair: _BINARY[pair[0]](left, pair[1]), zip(node.label[1:], parts[1:]), parts[0]
-                )
-            case "negative":
-                return -parts[0]
-            case "power":
-                return sympy.Pow(*parts)
-            case "call" if node.label != "root":
-                return _applied(node.label, parts)
-            case "and" | "or" | "not":
-                return CONNECTIVES[node.kind](*parts)
-            case "compare":
-                return sympy.And(*(_RELATIONS[sign](u, v) for sign, u, v in zip(node.label, parts, parts[1:])))
-            case "if":
-                return sympy.Piecewise((parts[0], parts[1]), (parts[2], True))
-        raise InputError("this formula has no counterpart in SymPy. Its text is str(kernel).")
+        match term:
+            case Number(value):
+                return _rational(value)
+            case Variable(name):
+                return self.symbol(name)
+            case Applied(word, [items]) if word in (MINIMUM, MAXIMUM, TOTAL, PRODUCT_OF_ALL) and items.word is LIST:
+                return _applied(word, list(map(self.formula, items.parts)), ())
+            case Applied(word, parts):
+                return _applied(word, list(map(self.formula, parts)), term.marks)
+        if term.word is not ROOT or term.free:
+            raise InputError(_NO_COUNTERPART)
+        with NumericCase():
+            return self.value(value_of(term))
 
 
-def _applied(label: str, arguments: list[Any]) -> Any:
-    """A function of the language, which stays unevaluated if SymPy does not have it."""
-    functions = FUNCTIONS | {"sqrt": sympy.sqrt, "sum": sympy.Add, "prod": sympy.Mul}
-    result = functions.get(label, sympy.Function(label))(*arguments)
+def as_sympy_matrix(value: Any) -> Any:
+    """The matrix itself, or a number as a 1×1 matrix."""
+    return value if isinstance(value, sympy.MatrixBase) else sympy.ImmutableMatrix([[value]])
+
+
+def _applied(word: Word, parts: list[Any], marks: tuple[str, ...]) -> Any:
+    if word in (SUM, PRODUCT) and "@" not in marks:
+        return reduce(lambda left, pair: _BINARY[pair[0]](left, pair[1]), zip(marks[1:], parts[1:]), parts[0])
+    if word is COMPARE:
+        return sympy.And(*(_RELATIONS[sign](u, v) for sign, u, v in zip(marks, parts, parts[1:])))
+    if word in _OPERATIONS:
+        return _OPERATIONS[word](*parts)
+    if word.form == "syntax" or marks:
+        raise InputError(_NO_COUNTERPART)
+    return _call(word.name, parts)
+
+
+def _call(name: str, arguments: list[Any]) -> Any:
+    """A function or a constant of the language. It stays unevaluated if SymPy does not have it."""
+    entry = SCALAR_FUNCTIONS.get(name)
+    if entry is None or entry.sympy is None:
+        return sympy.Function(name)(*arguments)
+    function = getattr(sympy, entry.sympy)
+    result = function(*arguments) if entry.parameters else function
     # SymPy takes a plain symbol to be complex, and would write abs(exp(x)) as exp(re(x)).
-    if label == "abs" and result.has(sympy.re, sympy.im, sympy.arg):
+    if function is sympy.Abs and result.has(sympy.re, sympy.im, sympy.arg):
         return sympy.Abs(*arguments, evaluate=False)
     return result
 
@@ -107,7 +126,7 @@ def _applied(label: str, arguments: list[Any]) -> Any:
 def _rational(value: fmpq) -> Any:
     limit = sys.get_int_max_str_digits()
     if limit and value.height_bits() > 3 * limit:
-        sys.set_int_max_str_digits(0)  # or the caller could not print what we return
+        sys.set_int_max_str_digits(0)  # Otherwise the caller could not print what we return.
     return sympy.Rational.from_coprime_ints(int(value.p), int(value.q))
 
 

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Hashable, Iterable, Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -14,22 +14,23 @@ from symkernel.api.keys import plain_key
 from symkernel.api.meanings import require_no_word, unmet_conditions
 from symkernel.api.multiprecision import sympy_float
 from symkernel.api.outgoing import ToSympy
+from symkernel.api.symbols import CONSTANTS
 from symkernel.derivations.display import problem_math
 from symkernel.errors import InputError
-from symkernel.evaluation.data import symbols_in
 from symkernel.exact.matrices.matrix import Matrix
 from symkernel.exact.numbers.threads import rare_collections
-from symkernel.language.tree import Node, plain_names, product_of, sum_of
-from symkernel.language.unparser import unparse
+from symkernel.language.formulas import Formula
+from symkernel.language.text import text_of
 from symkernel.problems import entries, names
 from symkernel.problems import problem as core
 from symkernel.problems.claim import Claim
-from symkernel.problems.evaluation import setting_of
-from symkernel.problems.goal import Goal, prepare
+from symkernel.problems.goal import Goal
+from symkernel.problems.preparation import prepare
 from symkernel.problems.problem_files import Job, as_toml, normal_keys, read_job, read_keys
-from symkernel.problems.setting import Setting
 from symkernel.problems.storage import PathLike, write
 from symkernel.problems.tables.record import Table
+from symkernel.spaces.evaluator import setting_of
+from symkernel.spaces.setting import Setting
 from symkernel.typeset.text import shortened
 from symkernel.verbs.showing import Shown, show, whole_value
 
@@ -66,12 +67,14 @@ class Problem:
         job = _read_in_domain(plain, reader)
         problem = job.problem
         statements = [*problem.assume, *problem.let.values()]
-        mentioned = set(problem.given).union(*map(plain_names, statements))
+        mentioned = set(problem.given).union(*(statement.names() for statement in statements))
         require_no_word(reader.met & mentioned, problem)
         mentioned = {label for label in mentioned if not names.is_coordinate(label, problem)}
         signs = reader.symbols.hypotheses(problem.data_symbols | problem.ridge_symbols | mentioned)
-        self._problem = replace(problem, assume=tuple(dict.fromkeys([*problem.assume, *signs])))
-        self._symbols, self._settings = reader.symbols, dict[Hashable, Setting]()
+        assume = tuple(dict.fromkeys([*problem.assume, *signs]))
+        # A copy would have to look through all the data again for its symbols.
+        self._problem = problem if assume == problem.assume else replace(problem, assume=assume)
+        self._symbols, self._settings = reader.symbols, dict[int | None, Setting]()
         self._job, self.claims, self.size = job._replace(problem=self._problem), job.claims, job.size
 
     def __getstate__(self) -> dict[str, Any]:
@@ -84,8 +87,9 @@ class Problem:
         return self._job.table
 
     def _setting(self, goal: Goal) -> Setting:
+        """The one setting for the goal's number of inputs, so that all claims and values share their work."""
         if goal.dimension not in self._settings:
-            self._settings[goal.dimension] = setting_of(self._problem, goal.dimension)
+            self._settings[goal.dimension] = setting_of(goal.context)
         return self._settings[goal.dimension]
 
     def value(self, expression: Any, *, digits: int = 15) -> Any:
@@ -102,12 +106,12 @@ class Problem:
         reader = Reader(self._symbols)
         problem, plain = self._with_expression(reader, expression)
         goal = problem._goal(plain)
-        shown = show(goal, problem._problem, problem._setting(goal), _digit_count(digits))
+        shown = show(goal, problem._setting(goal), _digit_count(digits))
         exact = None if shown.exact is None else ToSympy(reader.symbols.by_name).value(shown.value)
         return Value(exact, shown.decimal, shown.conditions)
 
     def _with_expression(self, reader: Reader, expression: Any) -> tuple[Problem, Any]:
-        """The problem on which a caller's expression has its value, and the expression as text or a tree."""
+        """The problem on which a caller's expression has its value, and the expression as text or a formula."""
         plain = reader.plain(expression)
         require_no_word(reader.met, self._problem)
         return self._on_domain_of(reader), plain
@@ -117,18 +121,19 @@ class Problem:
         if not unmet_conditions(self._problem, reader.symbols, reader.met):
             return self
         narrower = object.__new__(Problem)
-        narrower._read(self._problem.table(), Reader(reader.symbols))
+        narrower._read(self._problem.keys(), Reader(reader.symbols))
         return narrower
 
-    def _goal(self, expression: Any, symbols: Iterable[str] = (), hypotheses: Sequence[Node] = ()) -> Goal:
-        claim = Claim(expression, assume=list(hypotheses))
-        return prepare(claim, self._problem, symbols=symbols, others=[Claim(Node("list", self._problem.assume))])
+    def _goal(self, expression: Any, symbols: Collection[str] = (), hypotheses: Sequence[Formula] = ()) -> Goal:
+        """The goal of showing a value. Every name that the problem assumes something of is a symbol in it."""
+        claim, assumed = Claim(expression, assume=hypotheses), Claim(self._problem.assume)
+        return prepare(claim, self._problem, symbols=symbols, others=[assumed], is_statement=False)
 
     def _shown(
-        self, expression: Any, digits: int, symbols: Iterable[str] = (), hypotheses: Sequence[Node] = ()
+        self, expression: Any, digits: int, symbols: Collection[str] = (), hypotheses: Sequence[Formula] = ()
     ) -> Shown:
         goal = self._goal(expression, symbols, hypotheses)
-        return whole_value(goal, self._problem, self._setting(goal), digits)
+        return whole_value(goal, self._setting(goal), digits)
 
     def _value(self, reader: Reader, expression: Any, symbols: Collection[str] = (), digits: int = 15) -> Any:
         digits = _digit_count(digits)
@@ -136,24 +141,25 @@ class Problem:
         shown = self._shown(expression, digits, symbols, hypotheses)
         return ToSympy(reader.symbols.by_name).value(_with_floats(shown.value, shown.digits, digits))
 
-    def _call(self, label: str, *functions: Any, then: Sequence[Any] = ()) -> Any:
-        """A word of the claim language on a caller's functions of x, and `then` on data."""
-        reader = Reader(self._symbols)
-        arguments = [*map(reader.plain, functions), *map(reader.data, then)]
-        return self._on_domain_of(reader)._called(reader, label, arguments)
+    def _evaluate(self, template: str, reader: Reader | None = None, *, digits: int = 15, **holes: Any) -> Any:
+        """The value of our own text, whose words no macro or given can hide.
 
-    def _called(
-        self, reader: Reader, label: str, arguments: list[Any], *, digits: int = 15, offset: Any = 0, scale: Any = 1
-    ) -> Any:
-        """`offset + scale * label(arguments)`, for arguments from this reader. Any new name in them is a symbol."""
-        nodes = list(map(entries.tree, arguments))
-        symbols = {name for node in nodes for name in symbols_in(node) if not names.is_coordinate(name, self._problem)}
-        if taken := symbols & names.plain_words(self._problem.kind) - self._problem.ridge_symbols:
-            raise InputError(f"the symbol {min(taken)} has the name of something else in this problem. Rename it.")
-        result = Node("call", nodes, label)
-        if offset or scale != 1:
-            result = sum_of([entries.tree(offset), product_of([entries.tree(scale), result])])
-        return self._value(reader, result, symbols - {*self._problem.let, *self._problem.given}, digits)
+        Its holes are filled with what the reader has converted. Any new name in them is a symbol.
+        """
+        problem, formulas = self._problem, {hole: entries.formula(value) for hole, value in holes.items()}
+        used = {name for formula in formulas.values() for name in formula.names()}
+        symbols = {name for name in used if not names.is_coordinate(name, problem)}
+        symbols -= {*CONSTANTS, *problem.let, *problem.given}
+        for name in sorted(symbols - problem.ridge_symbols):
+            if names.is_plain_word(name, problem.context):
+                raise InputError(f"the symbol {name} has the name of something else in this problem. Rename it.")
+        return self._value(reader or Reader(self._symbols), Formula.around(template, **formulas), symbols, digits)
+
+    def _of_functions(self, template: str, *, points: Any = (), **functions: Any) -> Any:
+        """As `_evaluate`, with a caller's functions of x in the holes, and with data in the hole `points`."""
+        reader = Reader(self._symbols)
+        holes = {hole: reader.plain(function) for hole, function in functions.items()} | {"points": reader.data(points)}
+        return self._on_domain_of(reader)._evaluate(template, reader, **holes)
 
     def keys(self) -> dict[str, Any]:
         """The problem as the keys of a problem file."""
@@ -162,7 +168,7 @@ class Problem:
         rest = {"claims": [claim.changed(dropped=frozenset()).text for claim in job.claims], "drop": dropped}
         rest |= {"show": [claim.text for claim in job.show]}
         others = {"size": None if job.size is None else str(job.size), "notation": dict(job.notation)}
-        return self._problem.table() | {key: value for key, value in {**rest, **others}.items() if value}
+        return self._problem.keys() | {key: value for key, value in {**rest, **others}.items() if value}
 
     def save(self, path: PathLike) -> None:
         """Write the problem file, with the data inside it."""
@@ -181,7 +187,7 @@ def _read_in_domain(keys: Mapping[str, Any], reader: Reader) -> Job:
     if not (unmet := unmet_conditions(job.problem, reader.symbols, reader.met)):
         return job
     stated = () if keys.get("domain") is None else entries.statements(keys["domain"])
-    with entries.about(f"the assumptions of the SymPy symbols give the domain {' and '.join(map(unparse, unmet))}"):
+    with entries.about(f"the assumptions of the SymPy symbols give the domain {' and '.join(map(text_of, unmet))}"):
         return read_job({**keys, "domain": [*stated, *unmet]})
 
 

@@ -3,10 +3,9 @@
 from symkernel.api.binary import binary
 from symkernel.api.claim import Claim
 from symkernel.api.derivation import Derivation
-from symkernel.api.kernel import Kernel
+from symkernel.api.kernel import RKHS, Kernel
 from symkernel.api.models import Ensemble, Ridge
 from symkernel.api.problem import Problem, load
-from symkernel.api.rkhs import RKHS
 from symkernel.api.verbs import check, derive, prove, search
 from symkernel.api.verdict import Verdict
 from symkernel.problems.catalogue import theorems

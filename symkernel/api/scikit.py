@@ -11,16 +11,18 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from symkernel.api.arrays import as_ndarray
+from symkernel.api.arrays import as_ndarray, mirrored
 from symkernel.api.binary import binary
-from symkernel.api.float_matrices import mirrored
 from symkernel.api.incoming import Reader
 from symkernel.api.keys import as_vector
 from symkernel.api.refitting import require_process_solution, require_ridge_solution
 from symkernel.errors import InputError
-from symkernel.language.parser import parse
-from symkernel.language.tree import Node, number, product_of, substitute, sum_of
-from symkernel.problems.entries import about, listed, rational, tree
+from symkernel.evaluation.data import as_term
+from symkernel.language import definitions
+from symkernel.language.building import ZERO, list_of, power, product_of, sum_of
+from symkernel.language.formulas import Formula
+from symkernel.language.terms import Term
+from symkernel.problems.entries import about, datum, listed, rational
 
 _HIGHEST_POWER = 100
 _FORMULAS = {
@@ -57,16 +59,18 @@ def _kind(value: Any) -> str:
     return type(value).__name__ if type(value).__module__.startswith("sklearn.") else ""
 
 
-def _filled(text: str, values: dict[str, Any]) -> Node:
-    formula = parse(text)
-    return substitute(
-        formula,
-        {k: tree(binary(np.squeeze(v))) for k, v in values.items() if k in formula.free and k not in ("x", "y")},
-    )
+def _filled(text: str, values: dict[str, Any]) -> Term:
+    """The formula, with the exact values of those of the parameters that it names."""
+    used = values.keys() & Formula.of(text).names() - {"x", "y"}
+    return definitions.formula(text, **{name: _term(binary(np.squeeze(values[name]))) for name in used})
 
 
-def _formula(kernel: Any) -> Node:
-    """That of a kernel which must have no white noise in it."""
+def _term(value: Any) -> Term:
+    return list_of(list(map(_term, value))) if isinstance(value, list) else as_term(datum(value))
+
+
+def _formula(kernel: Any) -> Term:
+    """The formula of a kernel which must have no white noise in it."""
     parts = _parts(kernel)
     if parts.signal is None or parts.noise:
         raise InputError(
@@ -81,7 +85,7 @@ class _Parts(NamedTuple):
     `signal` is None if there is only noise. `diagonal` is the formula's value at x = y, or None if that depends on x.
     """
 
-    signal: Node | None
+    signal: Term | None
     diagonal: Fraction | None
     noise: Fraction
 
@@ -124,7 +128,7 @@ def _product(left: _Parts, right: _Parts) -> _Parts:
 
 
 def _power(base: _Parts, exponent: Fraction) -> _Parts:
-    signal = None if base.signal is None else Node("power", [base.signal, tree(exponent)])
+    signal = None if base.signal is None else power(base.signal, _term(exponent))
     is_whole = exponent.denominator == 1 and 1 <= exponent <= _HIGHEST_POWER
     if base.signal is not None and not base.noise and (base.diagonal is None or not is_whole):
         return _Parts(signal, base.diagonal if base.diagonal == 1 else None, base.noise)
@@ -143,17 +147,17 @@ def _constant_diagonal(parts: _Parts) -> Fraction:
     return parts.diagonal
 
 
-def _process_kernel(model: Any) -> tuple[Node, Fraction]:
+def _process_kernel(model: Any) -> tuple[Term, Fraction]:
     """The formula and the level of the white noise."""
     kernel = getattr(model, "kernel_", model.kernel)
     if kernel is None:
-        return parse("rbf"), Fraction(0)
+        return definitions.formula("rbf"), Fraction(0)
     parts = _parts(kernel)
-    return number(0) if parts.signal is None else parts.signal, parts.noise
+    return ZERO if parts.signal is None else parts.signal, parts.noise
 
 
-def kernel_formula(source: Any) -> Node:
-    """Of a kernel of Gaussian processes, a KernelRidge or a GaussianProcessRegressor, without any white noise."""
+def read_kernel(source: Any) -> Term:
+    """The formula of a kernel, a KernelRidge or a GaussianProcessRegressor, without any white noise."""
     if _kind(source) == "GaussianProcessRegressor":
         return _process_kernel(source)[0]
     if _kind(source) != "KernelRidge":
@@ -221,7 +225,7 @@ def _read_kernel_ridge(model: Any, outcomes: Any) -> Model:
         inputs = mirrored(as_ndarray(inputs), "upper")
         keys = {"gram": binary(inputs)}
     else:
-        keys = {"kernel": kernel_formula(model), "points": binary(inputs)}
+        keys = {"kernel": read_kernel(model), "points": binary(inputs)}
     column, ridge = _column(outcomes, inputs.shape[0]), _single(model.alpha, "alpha")
     require_ridge_solution(model, inputs, np.array(list(map(float, column))))
     return Model(keys | {"outcomes": column, "ridge": ridge})

@@ -1,4 +1,4 @@
-"""A caller's SymPy symbols. A tree knows only their names, so all else that they say is kept here.
+"""A caller's SymPy symbols. A formula knows only their names, so all else that they say is kept here.
 
 SymPy simplifies by a symbol's assumptions before we see the formula: `Abs(c)` is already `c` for a positive c. The
 formula is therefore right only where the assumptions hold, and they must become a hypothesis or a domain.
@@ -13,11 +13,14 @@ from typing import Any
 import sympy
 
 from symkernel.errors import InputError, abridged
-from symkernel.evaluation.arguments import argument_names
-from symkernel.evaluation.builtins import CONSTANTS
+from symkernel.exact.numbers.functions import SCALAR_FUNCTIONS
+from symkernel.language.arguments import argument
+from symkernel.language.building import ZERO, related
+from symkernel.language.formulas import Formula
 from symkernel.language.parser import is_name
-from symkernel.language.tree import Node, name, number
+from symkernel.language.terms import Term, Variable
 
+CONSTANTS = {name for name, entry in SCALAR_FUNCTIONS.items() if not entry.parameters}
 # The stronger assumptions come first, since a positive symbol is also non-negative and non-zero.
 _RELATIONS = {"zero": "==", "positive": ">", "negative": "<", "nonnegative": ">=", "nonpositive": "<=", "nonzero": "!="}
 
@@ -62,15 +65,15 @@ class SymbolTable:
                     f"as in symbols('{label} {other}', positive=True)."
                 )
 
-    def hypotheses(self, labels: Iterable[str]) -> list[Node]:
+    def hypotheses(self, labels: Iterable[str]) -> list[Formula]:
         """What the symbols of these names say of their own signs."""
         relations = {label: _relation(self.by_name[label]) for label in sorted(self.by_name.keys() & set(labels))}
-        return [_sign_condition(label, relation) for label, relation in relations.items() if relation]
+        return [Formula.of(related(Variable(label), sign, ZERO)) for label, sign in relations.items() if sign]
 
-    def domain(self) -> list[Node]:
+    def domain(self) -> list[Term]:
         """What the arguments say of their signs, as conditions on x."""
         relations = {"x" + label[1:]: _relation(self.by_name[label]) for label in sorted(self.arguments)}
-        return [_sign_condition(label, relation) for label, relation in relations.items() if relation]
+        return [related(argument(label), sign, ZERO) for label, sign in relations.items() if sign]
 
     def for_kernel(self) -> Mapping[str, Any]:
         """The symbols by name, with a y to match each x that has a sign. A feature, for one, names only x."""
@@ -80,12 +83,7 @@ class SymbolTable:
 
 
 def _counterpart(label: str) -> str:
-    assert argument_names([label])
     return ("y" if label[0] == "x" else "x") + label[1:]
-
-
-def _sign_condition(label: str, relation: str) -> Node:
-    return Node("compare", [name(label), number(0)], (relation,))
 
 
 @lru_cache(maxsize=4096)

@@ -16,8 +16,8 @@ from symkernel.deadline import deadline
 from symkernel.derivations import derivation
 from symkernel.problems import entries
 from symkernel.problems.entries import about, count, duration
-from symkernel.problems.goal import prepare
-from symkernel.searching.instance import Field
+from symkernel.problems.preparation import prepare
+from symkernel.searching.space import SearchSpace
 from symkernel.verbs import checking, fallback, proving
 from symkernel.verbs import search as hunt
 
@@ -34,9 +34,9 @@ def check(claim: Any, problem: Any = None, *, seconds: float | None = None, proo
     claim, problem = with_example(claim, problem)
     goal = prepare(claim, problem._problem, others=problem.claims)
     limit = duration(seconds)
-    setting = problem._setting(goal) if limit is None else None  # what it holds cannot go to another process
-    work = partial(fallback.check, goal, problem._problem, setting, proofs=proofs)
-    return Verdict.of(checking.within(goal, work, limit), goal, problem._problem)
+    setting = problem._setting(goal) if limit is None else None  # A setting cannot go to another process.
+    work = partial(fallback.check, goal, setting, proofs=proofs)
+    return Verdict.of(checking.within(goal, work, limit), goal)
 
 
 def search(
@@ -56,13 +56,13 @@ def search(
     ['0']
     """
     claim, problem = claim_and_problem(claim, problem)
-    field, limit = Field(claim, core_problem(problem), problem.claims if problem else ()), duration(seconds)
+    space, limit = SearchSpace(claim, core_problem(problem), problem.claims if problem else ()), duration(seconds)
     with about("instances"):
         most = None if instances is None else count(instances, 1, 10**12)
-    work = partial(hunt.search, field, seed=entries.seed(seed), executor=executor, instances=most)
+    work = partial(hunt.search, space, seed=entries.seed(seed), executor=executor, instances=most)
     with deadline(limit if executor else None):
         # An executor cannot be carried into another process, and its workers do the long calls anyway.
-        return Verdict.of(checking.within(field.goal, work, None if executor else limit), field.goal, field.problem)
+        return Verdict.of(checking.within(space.goal, work, None if executor else limit), space.goal)
 
 
 def prove(
@@ -81,7 +81,7 @@ def prove(
         size = None if size is None else count(size, 0, limits.PROOF_SIZE)
     goal = prepare(claim, core_problem(problem), others=others, is_open=True)
     work = partial(proving.prove, claim, core_problem(problem), others=others, size=size, seed=entries.seed(seed))
-    return Verdict.of(checking.within(goal, work, duration(seconds)), goal, core_problem(problem))
+    return Verdict.of(checking.within(goal, work, duration(seconds)), goal)
 
 
 def derive(
@@ -98,4 +98,4 @@ def derive(
     job = (problem or Problem())._job
     verdict, document = derivation.derive(claim, job, notation=notation, seconds=duration(seconds))
     goal = prepare(claim, job.problem, others=job.claims, is_open=True)
-    return Derivation(Verdict.of(verdict, goal, job.problem), document)
+    return Derivation(Verdict.of(verdict, goal), document)

@@ -5,7 +5,6 @@ from __future__ import annotations
 from symkernel.derivations.display import verdict_document
 from symkernel.errors import InputError
 from symkernel.problems.goal import Goal
-from symkernel.problems.problem import Problem
 from symkernel.problems.problem_files import as_toml
 from symkernel.problems.storage import PathLike, write
 from symkernel.typeset.text import verdict_text
@@ -16,16 +15,18 @@ from symkernel.verbs import verdict as core
 class Verdict(core.Verdict):
     __doc__ = core.Verdict.__doc__
 
+    _goal: Goal
+
     @classmethod
-    def of(cls, verdict: core.Verdict, goal: Goal, problem: Problem) -> Verdict:
-        """With what it needs to display its claim as mathematics."""
+    def of(cls, verdict: core.Verdict, goal: Goal) -> Verdict:
+        """The same verdict, which keeps its goal so that it can display the claim as mathematics."""
         own = cls(**vars(verdict))
-        vars(own)["_subject"] = goal, problem
+        vars(own)["_goal"] = goal
         return own
 
     # There is no _repr_latex_: VS Code would prefer it, and its KaTeX takes no prose.
     def _repr_markdown_(self) -> str:
-        return as_markdown(verdict_document(self, *vars(self)["_subject"]))
+        return as_markdown(verdict_document(self, self._goal))
 
     def smtlib(self) -> list[str]:
         """The proof's arithmetic goals as SMT-LIB scripts. Any solver should answer unsat to each."""

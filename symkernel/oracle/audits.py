@@ -12,17 +12,16 @@ import numpy as np
 from flint import fmpq, fmpz
 
 from symkernel.api.binary import binary
-from symkernel.api.float_matrices import real_array
 from symkernel.api.incoming import Reader
 from symkernel.api.kernel import as_kernel
 from symkernel.api.models import Ridge
 from symkernel.api.problem import Problem
 from symkernel.api.scikit import read_model
 from symkernel.errors import InputError
+from symkernel.language.formulas import Formula
 from symkernel.language.numerals import numeral
-from symkernel.language.parser import parse
-from symkernel.language.tree import Node, substitute
-from symkernel.problems.entries import about, tree
+from symkernel.oracle.floats import real_array
+from symkernel.problems.entries import about, formula
 from symkernel.verbs.shapes import leaves
 
 ALL_DIGITS = 16
@@ -64,7 +63,7 @@ def _correct_digits(computed: float, true: str) -> int:
     return next((digits for digits in range(ALL_DIGITS, 0, -1) if error * 10**digits <= abs(exact)), 0)
 
 
-def _audit(subject: str, problem: Problem, expression: Node, values: Any) -> Audit:
+def _audit(subject: str, problem: Problem, expression: Formula, values: Any) -> Audit:
     with about(subject):
         computed = real_array(values).astype(np.float64).ravel().tolist()
     shown = problem._shown(expression, _CERTIFIED)
@@ -76,29 +75,25 @@ def _audit(subject: str, problem: Problem, expression: Node, values: Any) -> Aud
     return Audit(subject, tuple(computed), tuple(true), tuple(map(_correct_digits, computed, true)))
 
 
-def _at_points(formula: str, points: Any, **numbers: Any) -> Node:
-    parts = {label: tree(value) for label, value in numbers.items()}
+def _at_points(template: str, points: Any, **numbers: Any) -> Formula:
+    """The list of the template's values, with each of the points for u. Its other holes take plain numbers."""
     with about("points"):
-        parts["points"] = tree(Reader().data(binary(points)))
-    return substitute(parse(f"[{formula} for u in points]"), parts)
+        listed = formula(Reader().data(binary(points)))
+    holes = {name: formula(value) for name, value in numbers.items()}
+    return Formula.around(f"[{template} for u in points]", points=listed, **holes)
 
 
 def audit_predictions(run: Ridge, points: Any, predictions: Any) -> Audit:
-    return _audit(
-        "predictions",
-        run,
-        _at_points("offset + scale * fit(u)", points, offset=run._units[0], scale=run._units[1]),
-        predictions,
-    )
+    return _audit("predictions", run, _at_points(run._prediction, points), predictions)
 
 
 def audit_variances(run: Ridge, points: Any, variances: Any) -> Audit:
     """Variances without noise, not standard deviations."""
-    return _audit("variances", run, _at_points("scale^2 * variance(u)", points, scale=run._units[1]), variances)
+    return _audit("variances", run, _at_points(run._variance, points), variances)
 
 
 def audit_gram(kernel: Any, points: Any, matrix: Any) -> Audit:
-    return _audit("entries of the Gram matrix", as_kernel(kernel).on(binary(points)), parse("gram(K)"), matrix)
+    return _audit("entries of the Gram matrix", as_kernel(kernel).on(binary(points)), Formula.around("gram(K)"), matrix)
 
 
 def audit_model(model: Any, points: Any, *, outcomes: Any = None) -> dict[str, Audit]:

@@ -8,8 +8,8 @@ from typing import Any, Literal
 import numpy as np
 from numpy.typing import NDArray
 
+from symkernel.api.arrays import Triangle, mirrored
 from symkernel.api.binary import binary
-from symkernel.api.float_matrices import Triangle, mirrored, real_array
 from symkernel.api.kernel import as_kernel
 from symkernel.api.problem import Problem
 from symkernel.api.verbs import check
@@ -20,9 +20,10 @@ from symkernel.exact.matrices.definiteness import is_semidefinite, symmetric_par
 from symkernel.exact.matrices.elimination import rank
 from symkernel.exact.matrices.matrix import BallMatrix
 from symkernel.exact.numbers.case import ImpreciseError, current
-from symkernel.language.parser import parse
-from symkernel.language.tree import Node, substitute
-from symkernel.problems.entries import about, rational, tree
+from symkernel.language.context import POINTS
+from symkernel.language.formulas import Formula
+from symkernel.oracle.floats import real_array
+from symkernel.problems.entries import about, rational
 from symkernel.problems.reading import gram
 from symkernel.verbs.shapes import leaves
 
@@ -104,10 +105,10 @@ def diagnose_cholesky(
     if shift is None or shift < 0:
         raise InputError("ridge: a number that is not negative is needed.")
     problem = as_kernel(kernel).on(binary(points))
-    if len(problem._problem.points or ()) != len(floats):
+    if len(problem._problem[POINTS] or ()) != len(floats):
         raise InputError(f"points: one is needed for each of the {len(floats)} rows.")
     matches = _matches(symmetric, problem, float(shift))
-    return Diagnosis(stored, _true_sign(problem, {"s": tree(shift)}), matches, triangles)
+    return Diagnosis(stored, _true_sign(problem, Formula.of(shift)), matches, triangles)
 
 
 def _agreement(matrix: NDArray[Any]) -> Agreement:
@@ -127,7 +128,7 @@ def _stored_sign(symmetric: NDArray[Any]) -> Sign:
         table = gram(binary(symmetric))
 
     def sign() -> Sign:
-        exact = matrix_of(table, len(table), "an entry")
+        exact = matrix_of(table, len(table))
         # Balls are far quicker than fractions with long denominators, and give way to them at a tie.
         held = exact if current().precision is None else symmetric_part(BallMatrix(exact.as_balls()))
         if not is_semidefinite(held):
@@ -141,18 +142,17 @@ def _stored_sign(symmetric: NDArray[Any]) -> Sign:
 
 def _matches(stored: NDArray[Any], problem: Problem, ridge: float) -> bool:
     """Whether the entries are within rounding of the problem's Gram matrix plus the ridge."""
-    digits = problem._shown(parse("gram(K)"), 8).digits
+    digits = problem._shown(Formula.around("gram(K)"), 8).digits
     if digits is None:
         raise InputError("the kernel has symbols in it. Give each a value.")
     true = np.array(list(map(float, leaves(digits)))).reshape(stored.shape) + ridge * np.eye(len(stored))
     return bool(np.abs(true - stored).max(initial=0) <= _ROUNDING * np.abs(true).max(initial=0))
 
 
-def _true_sign(problem: Problem, shift: dict[str, Node]) -> Sign:
-    status = check(substitute(parse("psd(G + s*I)"), shift), problem).status
-    if status != "holds":
-        return "indefinite" if status == "refuted" else "undecided"
-    signs: dict[str, Sign] = {"holds": "definite", "refuted": "singular"}
-    return signs.get(
-        check(substitute(parse("(s > 0 and psd(G)) or det(G + s*I) > 0"), shift), problem).status, "undecided"
-    )
+def _true_sign(problem: Problem, ridge: Formula) -> Sign:
+    """The sign of the problem's exact Gram matrix plus the ridge."""
+    semidefinite = check(Formula.around("psd(G + s*I)", s=ridge), problem)
+    if not semidefinite:
+        return "indefinite" if semidefinite.status == "refuted" else "undecided"
+    definite = check(Formula.around("(s > 0 and psd(G)) or det(G + s*I) > 0", s=ridge), problem)
+    return "definite" if definite else "singular" if definite.status == "refuted" else "undecided"

@@ -2,15 +2,13 @@
 
 from __future__ import annotations
 
-from typing import Any, Literal
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from symkernel.api.arrays import as_ndarray
 from symkernel.errors import InputError
-
-Triangle = Literal["lower", "upper"]
 
 
 def real_array(values: Any) -> NDArray[Any]:
@@ -28,9 +26,3 @@ def real_array(values: Any) -> NDArray[Any]:
     if array.dtype.kind not in "biuf":
         raise InputError(f"real numbers are needed, not values of the type {array.dtype}.")
     return array
-
-
-def mirrored(matrix: NDArray[Any], triangle: Triangle) -> NDArray[Any]:
-    """The symmetric matrix that has this triangle of the given one."""
-    is_lower = np.tri(len(matrix), dtype=bool)
-    return np.where(is_lower if triangle == "lower" else is_lower.T, matrix, matrix.T)
