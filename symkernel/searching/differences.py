@@ -2,46 +2,48 @@
 
 from __future__ import annotations
 
-from symkernel.deadline import OutOfTimeError
-from symkernel.errors import SymkernelError
 from symkernel.evaluation.data import Datum, value_of
 from symkernel.exact.deciding.exploration import SampleCase
 from symkernel.exact.deciding.feasible import Point
-from symkernel.language.tree import Node, name, number
+from symkernel.language.building import ONE
+from symkernel.language.context import KERNELS, OUTCOMES, POINTS, RIDGE, WEIGHTS
+from symkernel.language.terms import Variable
+from symkernel.language.tidying import signed_sum
+from symkernel.problems.names import unused_name
 from symkernel.problems.outcomes import evaluator_for
-from symkernel.problems.witnesses import difference_text
-from symkernel.searching.instance import Field, Instance
+from symkernel.searching.instance import Instance
+from symkernel.searching.space import SearchSpace
+from symkernel.spaces.evaluator import Finding
 
+# It ends the name of each symbol that is made here, so that none is a user's. A reader sees the name without it.
+OWN_MARK = "#"
 _MOST_STEPS = 3
 
 
-def symbolic_difference(field: Field, instance: Instance, point: Point) -> str | None:
-    """With the ridge, the outcomes y1, y2, …, the weights w1, w2, … and the symbols kept, on the witness's points."""
-    values: dict[str, Datum] = {}
+def symbolic_finding(space: SearchSpace, instance: Instance, point: Point) -> Finding | None:
+    """What settles the claim near a small counterexample, whose symbols and givens are at this point.
 
-    def opened(label: str, datum: Datum) -> Datum:
-        if label in field.symbols:
-            return datum
-        values[label] = datum
-        return name(label)
-
-    if len(instance.points or ()) > _MOST_STEPS or len(instance.kernels or ()) > _MOST_STEPS:
+    The symbols are kept, and so are the open ones of the ridge a, the outcomes y1, y2, … and the weights w1, w2, …
+    """
+    values, numbers = dict(instance.values), dict[str, Datum]()
+    if any(len(values.get(part, ())) > _MOST_STEPS for part in (POINTS, KERNELS)):
         return None
-    weights = [opened(f"w{p}", weight) for p, weight in enumerate((instance.weights or ())[:-1], start=1)]
-    last = Node(
-        "sum", [number(1), *(w if isinstance(w, Node) else number(w) for w in weights)], ("+", *"-" * len(weights))
-    )
-    general = instance._replace(
-        ridge=instance.ridge and opened("a", instance.ridge),
-        outcomes=instance.outcomes and tuple(opened(f"y{t}", y) for t, y in enumerate(instance.outcomes, start=1)),
-        weights=instance.weights and (*weights, last),
-        numbers={label: name(label) if label in field.symbols else datum for label, datum in instance.numbers.items()},
-    )
-    try:
-        with SampleCase([], point) as case:
-            case.point.update({label: value_of(datum, "a symbol") for label, datum in values.items()})
-            evaluator = evaluator_for(field.goal.conclusion, field.goal, field.setting(general))
-            evaluator.truth(field.goal.conclusion)
-        return difference_text(evaluator.finding)
-    except (SymkernelError, OutOfTimeError):
-        return None  # the verdict stands without it
+
+    def opened(name: str, datum: Datum) -> Variable:
+        own = unused_name(name, [*space.context.named, *space.goal.macros]) + OWN_MARK
+        numbers[own] = datum
+        return Variable(own)
+
+    values |= {symbol: symbol for symbol in space.context.symbols if symbol in values}
+    if RIDGE in values:
+        values[RIDGE] = opened("a", values[RIDGE])
+    if OUTCOMES in values:
+        values[OUTCOMES] = tuple(opened(f"y{t}", outcome) for t, outcome in enumerate(values[OUTCOMES], start=1))
+    if WEIGHTS in values:
+        weights = [opened(f"w{p}", weight) for p, weight in enumerate(values[WEIGHTS][:-1], start=1)]
+        values[WEIGHTS] = *weights, signed_sum([(False, ONE), *((True, weight) for weight in weights)])
+    with SampleCase([], point) as case:
+        case.point.update({name: value_of(datum) for name, datum in numbers.items()})
+        evaluator = evaluator_for(space.goal.conclusion, space.goal, space.setting(instance._replace(values=values)))
+        evaluator.truth(space.goal.conclusion)
+    return evaluator.finding

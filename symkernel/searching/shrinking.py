@@ -2,127 +2,66 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Sequence
-from typing import Any, TypeVar
-
-from flint import fmpq
+from collections.abc import Iterable, Iterator
 
 from symkernel.deadline import OutOfTimeError, require_time
 from symkernel.errors import InputError
-from symkernel.evaluation.data import Datum
-from symkernel.exact.numbers.roots import simplest_between
-from symkernel.language.tree import Node, number
-from symkernel.searching.instance import Field, Instance, length, simplicity
+from symkernel.language.sorts import INPUT_DIM
+from symkernel.searching.instance import Instance, simplicity
 from symkernel.searching.proposals import Proposer
+from symkernel.searching.space import SearchSpace
 
-Item = TypeVar("Item")
-_PLAIN = [
-    fmpq(text) for text in ("0", "1", "-1", "2", "-2", "1/2", "3", "4", "5", "1/3", "1/4", "10", "-10", "1/10", "100")
-]
+# An ensemble of one member would be a dull counterexample. Any other list may come down to one item.
+_SHORTEST = {"n": 2}
 
 
-def shrunk(field: Field, instance: Instance) -> Instance:
-    """If time runs out, the simplest so far."""
-    proposer = Proposer(field)
+def shrunk(space: SearchSpace, instance: Instance) -> Instance:
+    """A counterexample that has no simpler neighbour, or the simplest so far if time runs out."""
+    proposer = Proposer(space)
     try:
         while True:
             bar = simplicity(instance)
             simpler = (other for other in _neighbours(proposer, instance) if simplicity(other) < bar)
-            if (found := next((other for other in simpler if _fails(field, other)), None)) is None:
+            if (found := next((other for other in simpler if _fails(space, other)), None)) is None:
                 return instance
             instance = found
     except OutOfTimeError:
         return instance
 
 
-def _fails(field: Field, instance: Instance) -> bool:
+def _fails(space: SearchSpace, instance: Instance) -> bool:
     require_time()
     try:
-        return field.test(instance).result == "false"
+        return space.test(instance).result == "false"
     except InputError:
-        return False  # the claim does not fit this number of inputs
-
-
-def _without(items: Sequence[Item] | None, place: int) -> Any:
-    return items and (*items[:place], *items[place + 1 :])
-
-
-def _changed(items: Sequence[Any] | None, options: Callable[[Any], Iterator[Any]]) -> Iterator[tuple[Any, ...]]:
-    """The sequence with one item replaced."""
-    for place, item in enumerate(items or ()):
-        for other in options(item):
-            yield (*items[:place], other, *items[place + 1 :])  # type: ignore[index]
-
-
-def _simpler(datum: Datum) -> Iterator[Datum]:
-    near = []
-    if isinstance(datum, fmpq) and datum:
-        near = [
-            simplest_between(*sorted((datum * (1 - slack), datum * (1 + slack)))) for slack in (fmpq(1, 2), fmpq(1, 20))
-        ]
-        near += [-datum, datum / 10, datum * 10, datum / 2, datum * 2, datum - 1]
-    return (value for value in _PLAIN + near if length(value) < length(datum))
+        return False  # The counterexample stands, though a change may pass a limit or make an index a fraction.
 
 
 def _neighbours(proposer: Proposer, instance: Instance) -> Iterator[Instance]:
-    field, (dimension, kernels, points, outcomes, ridge, target, weights, numbers) = proposer.field, instance
-    if points and len(points) > 1 and field.size is None:
-        for place in range(len(points)):
-            yield instance._replace(points=_without(points, place), outcomes=_without(outcomes, place))
-    if kernels and len(kernels) > 2 and field.members is None:
-        for place in range(len(kernels)):
-            rest = _without(weights, place)
-            yield instance._replace(kernels=_without(kernels, place), weights=rest and (1 - sum(rest[1:]), *rest[1:]))
-    if dimension > field.goal.least_dimension and field.goal.dimension is None:
-        yield from _in_fewer_dimensions(proposer, instance)
-    yield from (instance._replace(kernels=k) for k in _changed(kernels, lambda _: iter(proposer.kernels(dimension))))
-    yield from _rescaled(instance)
-    if target is not None:
-        yield from (instance._replace(target=other) for other in (*proposer.bases(instance)[0], *_pruned(target)))
-    if ridge is not None:
-        yield from (instance._replace(ridge=value) for value in _simpler(ridge) if value > 0)  # type: ignore[operator]
-    yield from (instance._replace(outcomes=other) for other in _changed(outcomes, _simpler))
-    yield from (instance._replace(points=other) for other in _changed(points, lambda point: _changed(point, _simpler)))
-    for rest in _changed(weights and weights[1:], _simpler):
-        yield instance._replace(weights=(fmpq(1) - sum(rest), *rest))
-    for values in _changed(list(numbers.values()), _simpler):
-        yield instance._replace(numbers=dict(zip(numbers, values)))
+    """The instances that differ by one change, the largest changes first."""
+    space = proposer.space
+    for name in space.lengths:
+        if name not in space.context.sizes and instance.sizes[name] > _SHORTEST.get(name, 1):
+            yield from (_without_item(proposer, instance, name, place) for place in range(instance.sizes[name]))
+    if space.goal.dimension is None and instance.dimension > space.goal.least_dimension:
+        for place in range(instance.dimension):
+            yield from _without_input(proposer, instance, place)
+    for strategy in proposer.in_turn:
+        yield from strategy.leaps(instance.values[strategy.variable], instance)
+    for strategy in proposer.in_turn:
+        for value in strategy.simpler(instance.values[strategy.variable], instance):
+            yield instance.with_value(strategy.variable, value)
 
 
-def _in_fewer_dimensions(proposer: Proposer, instance: Instance) -> Iterator[Instance]:
-    """Without one coordinate, and each kernel replaced by its namesake there."""
-    wider, narrower = proposer.kernels(instance.dimension), proposer.kernels(instance.dimension - 1)
-    kernels = instance.kernels and tuple(
-        kernel if kernel not in wider or kernel in narrower else narrower[min(wider.index(kernel), len(narrower) - 1)]
-        for kernel in instance.kernels
+def _without_item(proposer: Proposer, instance: Instance, name: str, place: int) -> Instance:
+    """The instance in which every list with this name for its length has lost this item."""
+    lists = (strategy for strategy in proposer.strategies if strategy.variable.sort.rows == name)
+    shorter = {own.variable: own.without_item(instance.values[own.variable], place) for own in lists}
+    return Instance({**instance.values, **shorter}, {**instance.sizes, name: instance.sizes[name] - 1})
+
+
+def _without_input(proposer: Proposer, instance: Instance, place: int) -> Iterable[Instance]:
+    sizes = {**instance.sizes, INPUT_DIM: instance.dimension - 1}
+    return proposer.combinations(
+        sizes, lambda own, known: own.without_input(instance.values[own.variable], place, known)
     )
-    for place in range(instance.dimension):
-        points = instance.points and tuple(_without(point, place) for point in instance.points)
-        smaller = instance._replace(dimension=instance.dimension - 1, kernels=kernels, points=points)
-        for target in proposer.bases(smaller)[0] if instance.target is not None else [None]:
-            yield smaller._replace(target=target)
-
-
-def _rescaled(instance: Instance) -> Iterator[Instance]:
-    """Changes of unit, which often keep a counterexample where a change to any one number would not."""
-    outcomes: Any = instance.outcomes or ()
-    cells: list[Any] = [cell for point in instance.points or () for cell in point]
-    if Node in map(type, [*outcomes, *cells, instance.ridge]):
-        return
-    for unit in filter(None, outcomes):
-        yield instance._replace(outcomes=tuple(value / unit for value in outcomes))
-    for unit in list(filter(None, cells))[:6]:
-        scaled = instance._replace(points=tuple(zip(*[iter([cell / unit for cell in cells])] * instance.dimension)))
-        yield scaled
-        if instance.ridge is not None:
-            yield scaled._replace(ridge=instance.ridge / unit**2)
-
-
-def _pruned(node: Node) -> Iterator[Node]:
-    """The formula with one term, factor or constant less."""
-    if node.kind in ("sum", "product", "negative"):
-        yield from node.children
-        for children in _changed(node.children, _pruned):
-            yield node.rebuilt(children)
-    elif node.kind == "number":
-        yield number(1)

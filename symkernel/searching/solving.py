@@ -5,50 +5,62 @@ This builds instances that meet tight hypotheses, such as an equation, and finds
 
 from __future__ import annotations
 
+from contextlib import suppress
+from itertools import islice
 from random import Random
 
 from symkernel.errors import UndecidedError
-from symkernel.evaluation.data import Datum
-from symkernel.language.tree import Node, name
+from symkernel.evaluation.data import Datum, as_datum
+from symkernel.language.sorts import NUMBER
+from symkernel.language.terms import Term, Variable
 from symkernel.problems.outcomes import Outcome, outcomes
-from symkernel.problems.problem import as_datum
-from symkernel.searching.instance import Field, Instance
-from symkernel.spaces.trees import scalar_tree
+from symkernel.searching.instance import Instance, Value
+from symkernel.searching.proposals import Proposer
+from symkernel.searching.strategies import Path
+from symkernel.spaces.formulas import scalar_term
 
-_UNKNOWN = "#unknown"
-_IRRATIONAL = frozenset(["exp", "log", "sin", "cos", "tanh", "pi"])
+_UNKNOWN = Variable("#unknown")
 _MOST_PIECES = 12
 
 
-def _with(instance: Instance, slot: str, value: Datum) -> Instance:
-    """A slot is the ridge, the last outcome, the last coordinate of the last point, or the name of a symbol."""
-    if slot == "#ridge":
-        return instance._replace(ridge=value)
-    if slot == "#outcome" and instance.outcomes:
-        return instance._replace(outcomes=(*instance.outcomes[:-1], value))
-    if slot == "#point" and instance.points:
-        return instance._replace(points=(*instance.points[:-1], (*instance.points[-1][:-1], value)))
-    return instance._replace(numbers={**instance.numbers, slot: value})
-
-
-def solved(field: Field, instance: Instance, outcome: Outcome, draw: Random) -> Instance | None:
+def solved(proposer: Proposer, instance: Instance, outcome: Outcome, draw: Random) -> Instance | None:
     """The instance with one number changed so that the claim fails, or at least so that its hypotheses are met."""
-    slots = [*field.symbols] * 3 + [*instance.numbers] + ["#ridge"] * field.varies_ridge
-    slots += ["#outcome"] * bool(instance.outcomes) + ["#point"] * bool(instance.points)
-    formulas = [field.goal.conclusion, *(source for source in field.problem.sources if isinstance(source, Node))]
-    is_rational = all(node.free.isdisjoint(_IRRATIONAL) for node in formulas)
-    if not slots or not (is_rational or outcome.result == "excluded"):
+    space, slots = proposer.space, _slots(proposer, instance)
+    formulas = [space.goal.conclusion, *(source for source in space.problem.sources if isinstance(source, Term))]
+    is_solvable, is_excluded = all(map(_is_algebraic, formulas)), outcome.result == "excluded"
+    if not slots or not (is_solvable or is_excluded):
         return None
-    slot, best = draw.choice(slots), None
-    setting = field.setting(_with(instance, slot, name(_UNKNOWN)))
-    try:
-        for _, (point, _, found) in zip(
-            range(_MOST_PIECES), outcomes(field.goal, setting, hypotheses_only=not is_rational)
-        ):
-            if found.result == "false" or (found.result == "true" and outcome.result == "excluded"):
-                best = _with(instance, slot, as_datum(scalar_tree(point[_UNKNOWN])))
+    (variable, path), best = draw.choice(slots), None
+
+    def having(datum: Datum) -> Instance:
+        return instance.with_value(variable, _put(instance.values[variable], path, datum))
+
+    pieces = outcomes(space.goal, space.setting(having(_UNKNOWN)), hypotheses_only=not is_solvable)
+    with suppress(UndecidedError):
+        for point, _, found in islice(pieces, _MOST_PIECES):
+            if found.result == "false" or (found.result == "true" and is_excluded):
+                best = having(as_datum(scalar_term(point[_UNKNOWN.name])))
             if found.result == "false":
                 break
-    except UndecidedError:
-        pass
     return best
+
+
+def _is_algebraic(term: Term) -> bool:
+    """Whether its functions keep rationals rational, but for square roots, which can be solved for as well."""
+    return all(word.scalar is None or word.scalar.is_rational or word.name == "sqrt" for word in term.words)
+
+
+def _slots(proposer: Proposer, instance: Instance) -> list[tuple[Variable, Path]]:
+    """The numbers to choose among. A symbol is there four times, since a tight hypothesis is most often about one."""
+    slots = [(own.variable, path) for own in proposer.in_turn for path in own.slots(instance.values[own.variable])]
+    named, parts = ([slot for slot in slots if slot[0].role == role] for role in ("symbol", "part"))
+    return [slot for slot in named if slot[0].sort == NUMBER] * 3 + named + parts
+
+
+def _put(value: Value, path: Path, datum: Datum) -> Value:
+    """The value with the datum at the end of the path."""
+    if not path:
+        return datum
+    items = list(value)
+    items[path[0]] = _put(items[path[0]], path[1:], datum)
+    return tuple(items)
