@@ -17,8 +17,9 @@ from symkernel.evaluation.data import value_of
 from symkernel.exact.deciding.signs import NumericCase
 from symkernel.exact.numbers.printing import sympy_text
 from symkernel.exact.numbers.quotient import symbol
-from symkernel.language.parser import is_name, parse
+from symkernel.language.parser import is_name
 from symkernel.problems import claim as core
+from symkernel.problems import entries
 
 x, y, a, c = symbols("x y a c")
 xp, yp, cp = symbols("x y c", positive=True)
@@ -282,5 +283,5 @@ def test_exact_text_means_the_same_to_sympify_whatever_the_names():
 
 def test_exact_text_spells_out_only_the_symbols_that_need_it():
     with NumericCase():
-        value = value_of(parse("exp(E*x1) * pi * sigma"), "the value")
+        value = value_of(entries.datum("exp(E*x1) * pi * sigma"))
     assert sympy_text(value) == "exp(Symbol('E')*x1)*pi*sigma"
