@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from typing import Any
 
 from flint import fmpq
 
@@ -61,34 +62,74 @@ def _range(_: object, start: Value, stop: Value) -> list[Value]:
     return list(map(fmpq, range(first, end)))
 
 
-def _define_for_two_vectors(name: str, meaning: str, compute: Callable[[Value, Value], Value]) -> None:
-    define(f"{name}(u, v)", meaning, _of_two_vectors, compute=lambda _, u, v: compute(u, v), symmetry="unordered")
+def _define_for_two_vectors(name: str, meaning: str, compute: Callable[[Value, Value], Value], **page: Any) -> None:
+    usage = f"{name}(u, v)"
+    define(usage, meaning, _of_two_vectors, compute=lambda _, u, v: compute(u, v), symmetry="unordered", **page)
 
 
-_define_for_two_vectors("dot", "The inner product of two points or vectors", operators.dot)
-_define_for_two_vectors("dist2", "Their squared distance", operators.squared_distance)
-_define_for_two_vectors("dist", "Their distance", _distance)
-_define_for_two_vectors("dist1", "Their Manhattan distance", operators.manhattan_distance)
-define("det(M)", "The determinant", _of_square("det", is_number=True), compute=lambda _, m: as_matrix(m).determinant())
-define("trace(M)", "The trace", _of_square("trace", is_number=True), compute=lambda _, m: as_matrix(m).trace())
+_define_for_two_vectors("dot", "The inner product of two points or vectors", operators.dot, layout="angles")
+_define_for_two_vectors("dist2", "Their squared distance", operators.squared_distance, layout="squared distance")
+_define_for_two_vectors("dist", "Their distance", _distance, layout="distance")
+_define_for_two_vectors("dist1", "Their Manhattan distance", operators.manhattan_distance, gloss="")
 define(
-    "rank(M)", "The rank", "matrix -> number", compute=lambda _, m: fmpq(elimination.rank(as_matrix(m).compressed()))
+    "det(M)",
+    "The determinant",
+    _of_square("det", is_number=True),
+    compute=lambda _, m: as_matrix(m).determinant(),
+    symbol=r"\det",
+    layout="prefix",
 )
 define(
-    "inv(M)", "The inverse", _of_square("inv", is_number=False), compute=lambda _, m: collapsed(as_matrix(m).inverse())
+    "trace(M)",
+    "The trace",
+    _of_square("trace", is_number=True),
+    compute=lambda _, m: as_matrix(m).trace(),
+    symbol=r"\operatorname{tr}",
+)
+define(
+    "rank(M)",
+    "The rank",
+    "matrix -> number",
+    compute=lambda _, m: fmpq(elimination.rank(as_matrix(m).compressed())),
+    gloss="",
+)
+define(
+    "inv(M)",
+    "The inverse",
+    _of_square("inv", is_number=False),
+    compute=lambda _, m: collapsed(as_matrix(m).inverse()),
+    symbol="-1",
+    layout="superscript",
 )
 define(
     "pinv(M)",
     "The Moore–Penrose inverse",
     lambda sizes, parts, _: matrix_sort(*sizes.shape(parts[0].sort)[::-1]),
     compute=lambda _, m: collapsed(as_matrix(m).pseudo_inverse()),
+    symbol="+",
+    layout="superscript",
 )
 define(
     "dense(M)",
     "The same matrix, multiplied out, so that what follows takes no shortcut through its factors",
     lambda sizes, parts, _: matrix_sort(*sizes.shape(parts[0].sort)),
     compute=lambda _, m: collapsed(as_matrix(m).dense),
+    layout="argument alone",
 )
-define("range(start, stop)", "The whole numbers from `start`, up to but without `stop`", _of_range, compute=_range)
-define("reversed(sequence)", "The sequence from its end", _of_reversed, compute=lambda _, items: as_list(items)[::-1])
-define("len(sequence)", "Its length", "list(mixed) -> number", compute=lambda _, items: fmpq(len(as_list(items))))
+define(
+    "range(start, stop)",
+    "The whole numbers from `start`, up to but without `stop`",
+    _of_range,
+    compute=_range,
+    gloss="",
+)
+define(
+    "reversed(sequence)",
+    "The sequence from its end",
+    _of_reversed,
+    compute=lambda _, items: as_list(items)[::-1],
+    layout="falling run",
+)
+define(
+    "len(sequence)", "Its length", "list(mixed) -> number", compute=lambda _, items: fmpq(len(as_list(items))), gloss=""
+)

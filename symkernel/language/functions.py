@@ -12,6 +12,8 @@ from symkernel.language.sizes import Sizes
 from symkernel.language.sorts import NUMBER, TRUTH, Sort, scalar_sort
 from symkernel.language.words import SortRule, Word, entered
 
+_SPARES = {"pi": r"\varpi for the number pi", "log": r"\log"}
+
 
 def _total(sizes: Sizes, parts: Parts, marks: Marks) -> Sort:
     item = sizes.item(parts[0].sort, "a sum")
@@ -37,15 +39,15 @@ def _extreme(sizes: Sizes, parts: Parts, marks: Marks) -> Sort:
     return scalar_sort(*(sizes.scalar(sort, "min and max take numbers, not {}.") for sort in found))
 
 
-def _fold(usage: str, meaning: str, rule: SortRule) -> Word:
-    return entered(Word(usage, meaning, rule))
+def _fold(usage: str, meaning: str, rule: SortRule, symbol: str, layout: str) -> Word:
+    return entered(Word(usage, meaning, rule, symbol=symbol, layout=layout))
 
 
 def scalar_word(function: ScalarFunction) -> Word:
     """The word for a primitive function. Its entry beside the arithmetic has all that the word needs."""
     name, parameters = function.name, function.parameters
     details: dict[str, Any] = {"scalar": function, "symmetry": function.symmetry}
-    details |= {"symbol": function.symbol, "layout": function.layout}
+    details |= {"symbol": function.symbol, "spare": _SPARES.get(name), "layout": function.layout}
     if parameters == ("…",):
         return Word(f"{name}(…)", function.meaning, _extreme, keywords=("default",), **details)
     rule = call_rule(name, [NUMBER] * len(parameters), NUMBER, is_pointwise=True)
@@ -53,10 +55,10 @@ def scalar_word(function: ScalarFunction) -> Word:
     return Word(usage, function.meaning, rule, **details)
 
 
-TOTAL = _fold("sum(sequence)", "The sum of a list or a comprehension", _total)
-PRODUCT_OF_ALL = _fold("prod(sequence)", "Their product", _product)
-ALL = _fold("all(sequence)", "Each is true", _quantified)
-ANY = _fold("any(sequence)", "One of them is true", _quantified)
+TOTAL = _fold("sum(sequence)", "The sum of a list or a comprehension", _total, r"\sum", "big operator")
+PRODUCT_OF_ALL = _fold("prod(sequence)", "Their product", _product, r"\prod", "big operator")
+ALL = _fold("all(sequence)", "Each is true", _quantified, "for all", "quantifier")
+ANY = _fold("any(sequence)", "One of them is true", _quantified, "for some", "quantifier")
 _SCALAR_WORDS = {name: entered(scalar_word(function)) for name, function in SCALAR_FUNCTIONS.items()}
 MINIMUM, MAXIMUM = _SCALAR_WORDS["min"], _SCALAR_WORDS["max"]
 FOLDS = (TOTAL, PRODUCT_OF_ALL, ALL, ANY, MINIMUM, MAXIMUM)

@@ -21,7 +21,7 @@ def settled(document: Document) -> Notation:
     The user's notation comes first, then the user's names, then our words, and last the local names.
     """
     notation, formulas = copy(document.notation), list(document.formulas())
-    if any("where" in formula.free for formula in formulas):
+    if any(formula.uses("where") for formula in formulas):
         # In a changed problem, the first outcome need no longer be y1.
         notation.coinciding = frozenset()
     refused: dict[Thing, set[str]] = defaultdict(set)

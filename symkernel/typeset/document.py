@@ -1,4 +1,4 @@
-"""A document as plain data, which can be written as LaTeX or as Markdown. Its mathematics is held as trees."""
+"""A document as plain data, which can be written as LaTeX or as Markdown. Its mathematics is held as terms."""
 
 from __future__ import annotations
 
@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from functools import reduce
 from typing import NamedTuple
 
-from symkernel.language.tree import Node
+from symkernel.language.terms import Term
 from symkernel.typeset.notation import Notation
 
 
@@ -15,14 +15,14 @@ class Step(NamedTuple):
     """The relation is one of the claim language's, or "~" before certified digits."""
 
     relation: str
-    node: Node
+    term: Term
     reason: str = ""
 
 
 class Chain(NamedTuple):
     """A formula, and then steps that each relate a new formula to the one before."""
 
-    start: Node
+    start: Term
     steps: Sequence[Step] = ()
 
 
@@ -34,7 +34,7 @@ class Heading(NamedTuple):
 class Paragraph(NamedTuple):
     """Text, which is always escaped, and short formulas. `lead` is set in bold."""
 
-    parts: Sequence[str | Node]
+    parts: Sequence[str | Term]
     lead: str = ""
 
 
@@ -45,10 +45,13 @@ class Display(NamedTuple):
 
 
 class Table(NamedTuple):
-    """The first column numbers the rows. A table that is too wide is written as a list of equations."""
+    """The first column numbers the rows, and its title is a variable of the others.
 
-    header: Sequence[Node]
-    rows: Sequence[Sequence[Node]]
+    A table that is too wide is written as a list of equations.
+    """
+
+    header: Sequence[Term]
+    rows: Sequence[Sequence[Term]]
     left_out: int = 0  # rows missing before the last
 
 
@@ -65,25 +68,25 @@ class Document:
     blocks: list[Block] = field(default_factory=list)
     notation: Notation = field(default_factory=Notation)
 
-    def say(self, *parts: str | Node, lead: str = "") -> None:
+    def say(self, *parts: str | Term, lead: str = "") -> None:
         self.blocks.append(Paragraph(parts, lead))
 
-    def show(self, *chains: Chain | Node) -> None:
+    def show(self, *chains: Chain | Term) -> None:
         if chains:
-            self.blocks.append(Display([Chain(chain) if isinstance(chain, Node) else chain for chain in chains]))
+            self.blocks.append(Display([Chain(chain) if isinstance(chain, Term) else chain for chain in chains]))
 
     def chains(self) -> Iterator[Chain]:
         return (chain for block in self.blocks if isinstance(block, Display) for chain in block.chains)
 
-    def formulas(self) -> Iterator[Node]:
-        """Every tree that is printed."""
+    def formulas(self) -> Iterator[Term]:
+        """Every term that is printed."""
         for block in self.blocks:
             if isinstance(block, Paragraph):
-                yield from (part for part in block.parts if isinstance(part, Node))
+                yield from (part for part in block.parts if isinstance(part, Term))
             elif isinstance(block, Table):
                 yield from (cell for row in (block.header, *block.rows) for cell in row)
         for chain in self.chains():
-            yield from (chain.start, *(step.node for step in chain.steps))
+            yield from (chain.start, *(step.term for step in chain.steps))
 
 
 def combined(documents: Sequence[Document]) -> Document:
@@ -92,17 +95,13 @@ def combined(documents: Sequence[Document]) -> Document:
     return Document("", blocks, reduce(Notation.joined, (part.notation for part in documents)))
 
 
-def equation(left: Node, *rights: Node) -> Chain:
+def equation(left: Term, *rights: Term) -> Chain:
     return Chain(left, [Step("==", right) for right in rights])
 
 
-def is_rounded(node: Node) -> bool:
-    return any(part.kind == "decimal" for part in node.walk())
-
-
-def in_words(items: Sequence[Sequence[str | Node]]) -> list[str | Node]:
+def in_words(items: Sequence[Sequence[str | Term]]) -> list[str | Term]:
     """The parts of "A, B and C"."""
-    parts: list[str | Node] = []
+    parts: list[str | Term] = []
     for place, own in enumerate(items):
         if place:
             parts.append(" and " if place + 1 == len(items) else ", ")

@@ -1,65 +1,88 @@
-"""What the names of the claim language mean, for a reader who has only the derivation."""
+"""What a page says of a word, as read from the word's entry.
+
+| field | it holds |
+|---|---|
+| `symbol` | its LaTeX, or what its layout prints. Without one, its name is spelt |
+| `spare` | the symbol that it takes if its own is taken, and perhaps what that stands for: "c for the coefficients" |
+| `gloss` | what it is. It starts with "$formula$ is " if that is not its usage, and is empty if the name says enough |
+
+A word that has no symbol, gloss or layout is explained by its line in the manual.
+"""
 
 from __future__ import annotations
 
-from collections.abc import Container, Iterable
+import re
+from collections.abc import Iterable
+from typing import NamedTuple
 
-from symkernel.language.tree import Node, free_uses
-from symkernel.problems.problem import Kind
-from symkernel.problems.vocabulary import word_for
-from symkernel.typeset.scopes import schema
-
-DEFINITIONS = {
-    "loss": "sum((gamma[t] - y[t])^2 for t in steps)",
-    "objective": "sum((fit(x[t]) - y[t])^2 for t in steps) + a * norm2(fit)",
-    "Je": "norm2(f - fe)",
-    "Jm": "sum(w[p] * norm2(f - fhat[p]) for p in members)",
-}
-# How each is shown, and what it is. Formulas in the words stand between dollar signs.
-_MEANINGS = {
-    "a": ("a", "the ridge"),
-    "input_dim": ("input_dim", "the number of inputs"),
-    "G": ("G", "the Gram matrix"),
-    "gram": ("gram(K)", "the Gram matrix of $K$"),
-    "Y": ("Y", "the column of outcomes"),
-    "k": ("k(u)", "the column of the $K(x[t], u)$"),
-    "phi": ("phi(u)", "the column of features at $u$"),
-    "Phi": ("Phi", "the matrix of features at the points"),
-    "Sigma": ("Sigma", "the matrix of the kernel in its features"),
-    "norm2": ("norm2(g)", "the squared norm in the space of $K$"),
-    "project": ("project(g)", "the projection of $g$ onto the sections at the points"),
-    "gamma": ("gamma[t]", "the on-line prediction at step $t$"),
-    "d": ("d[t]", "the predictive variance at step $t$"),
-    "variance": ("variance(u)", "the variance at $u$ after all the steps"),
-    "fit": ("fit", "the ridge regression fit"),
-    "alpha": ("alpha[t]", "the coefficient of $K(x, x[t])$ in the fit"),
-    "loss": ("loss", "the on-line loss"),
-    "objective": ("objective", "the least regularised loss"),
-    "fhat": ("fhat[p]", "the projection of $f$ with $kernel[p]$"),
-    "w": ("w[p]", "the weight of member $p$"),
-    "fe": ("fe", "the ensemble"),
-    "Je": ("Je", "the squared error of the ensemble"),
-    "Jm": ("Jm", "the mean squared error of the members"),
-    "basis": ("basis(K)", "a basis of the space of $K$"),
-    "common": ("common(kernel[:])", "a basis of the intersection of the spaces"),
-    "share": ("share(g, p)", "the part in space $p$ of the least-norm split of $g$"),
-    "added": ("added(kernel[:])", "the sum of the kernels"),
-    "expansion": ("expansion(g, u)", "the coefficients of $g$ in the sections at the points $u$"),
-}
+from symkernel.language.definitions import definition_of, filled
+from symkernel.language.sorts import MIXED
+from symkernel.language.substitution import bound_variable
+from symkernel.language.terms import Term
+from symkernel.language.words import VOCABULARY, Word
+from symkernel.typeset.spelling import usual_symbol
+from symkernel.typeset.symbols import letters
 
 
-def meanings(nodes: Iterable[Node], kind: Kind, symbols: Container[str]) -> list[list[str | Node]]:
-    """For each word that the nodes use, its symbol and then what it is."""
-    used = set()
-    for use in (use for node in nodes for use in free_uses(node)):
-        word = word_for(use.kind, use.label)
-        if word and word.is_in(kind) and not (use.kind == "name" and use.label in symbols):
-            used.add(word.label)
-    found = [entry for label, entry in _MEANINGS.items() if label in used]
-    return [
-        [schema(shown), *_parts(f" {words}" if place else f" is {words}")] for place, (shown, words) in enumerate(found)
-    ]
+class Default(NamedTuple):
+    """A word's symbol, the symbol that it takes if that one is taken, and what to tell the reader then."""
+
+    symbol: str
+    spare: str
+    meaning: str
 
 
-def _parts(words: str) -> list[str | Node]:
-    return [schema(part) if place % 2 else part for place, part in enumerate(words.split("$"))]
+def has_symbol(word: Word) -> bool:
+    """Whether it is printed as a letter that can be changed. An operator such as tr or sin is not."""
+    if word.spare or word.layout:
+        return bool(word.spare)
+    if word.form != "call":
+        return word.form != "syntax"
+    return word.symbol is not None and bool(letters(word.symbol)) and not word.symbol.startswith(r"\operatorname")
+
+
+def default_named(name: str) -> Default | None:
+    """The symbols of the word with this name, if it is printed as a letter."""
+    word = VOCABULARY.get(f"{name}[]") or VOCABULARY.get(name)
+    if word is None or not has_symbol(word):
+        return None
+    symbol = word.symbol or usual_symbol(name)
+    spare, _, meaning = (word.spare or symbol).partition(" for ")
+    return Default(symbol, spare, meaning or (word.gloss if word.gloss and "$" not in word.gloss else _phrase(word)))
+
+
+def _phrase(word: Word) -> str:
+    """The first sentence of its line in the manual, for the middle of a sentence."""
+    sentence = word.meaning.partition(". ")[0].replace("`", "").replace("$", "")
+    return sentence[:1].lower() + sentence[1:]
+
+
+def _gloss(word: Word) -> str:
+    """What the word is, or nothing if it needs no explanation."""
+    is_plain = word.symbol is None and word.layout is None and (word.definition or word.compute)
+    return _phrase(word) if word.gloss is None and is_plain else word.gloss or ""
+
+
+def schema(text: str, names: Iterable[str] = ()) -> Term:
+    """A formula of ours in which g, p, t, u, v and these names stand for anything, and never for the user's own."""
+    return filled(text, **{name: bound_variable(name, MIXED) for name in (*"gptuv", *names)})
+
+
+def meanings(terms: Iterable[Term]) -> list[list[str | Term]]:
+    """For each word that the terms use, its symbol and then what it is."""
+    used = {inner for term in terms for word in term.words for inner in _with_those_it_needs(word)}
+    found: list[list[str | Term]] = []
+    for word in VOCABULARY.values():
+        if word in used and (gloss := _gloss(word)):
+            own = re.fullmatch(r"\$([^$]*)\$ is (.*)", gloss)
+            shown, words = own.groups() if own else (re.sub(r",? ?(?<!\w)\[\w+\]", "", word.usage), gloss)
+            texts = f"${shown}$ {'' if found else 'is '}{words}".split("$")
+            names = [] if own else [name.strip("[]") for name in word.parameters]
+            found.append([schema(text, names) if place % 2 else text for place, text in enumerate(texts) if text])
+    return found
+
+
+def _with_those_it_needs(word: Word) -> list[Word]:
+    """The word, and those of its definition if it is known by that alone."""
+    inner = definition_of(word)[1].words if word.definition and word.compute is None else ()
+    return [word, *(needed for own in inner for needed in _with_those_it_needs(own))]

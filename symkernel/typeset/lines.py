@@ -53,7 +53,7 @@ def broken(printer: Printer, chains: Sequence[Chain], width: float) -> list[Line
 
 
 def _printed(printer: Printer, chain: Chain) -> _Printed:
-    steps = [_Part(printer.led(RELATIONS[s.relation], printer.at(s.node, SUM)), s.reason) for s in chain.steps]
+    steps = [_Part(printer.led(RELATIONS[s.relation], printer.at(s.term, SUM)), s.reason) for s in chain.steps]
     return _Printed(printer.at(chain.start, SUM if steps else LOGIC), steps)
 
 

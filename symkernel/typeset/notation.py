@@ -8,10 +8,11 @@ from itertools import combinations, count
 from typing import Literal, NamedTuple
 
 from symkernel.errors import InputError, suggestion
-from symkernel.evaluation.arguments import argument_names
-from symkernel.evaluation.builtins import CALLS
-from symkernel.problems.problem import Kind
-from symkernel.problems.vocabulary import BY_FORM, word_for
+from symkernel.language.arguments import is_argument_name
+from symkernel.language.terms import Term, Variable
+from symkernel.language.words import KERNEL_FORMULA, VOCABULARY
+from symkernel.problems.problem import DEFAULT_RIDGE
+from symkernel.typeset.glossary import Default, default_named, has_symbol
 from symkernel.typeset.spelling import spelt_out, usual_symbol
 from symkernel.typeset.symbols import checked, letters
 
@@ -28,47 +29,6 @@ class Thing(NamedTuple):
     label: str
 
 
-class Default(NamedTuple):
-    """A word's symbol, the symbol that it takes if that one is taken, and what to tell the reader then."""
-
-    symbol: str
-    spare: str
-    meaning: str
-
-
-DEFAULTS = {
-    "x": Default("x", r"\xi", "the inputs"),
-    "y": Default("y", "z", "the outcomes, and the kernel's second argument"),
-    "pi": Default(r"\pi", r"\varpi", "the number pi"),
-    "log": Default(r"\ln", r"\log", "the natural logarithm"),
-    "I": Default("I", r"\mathrm{Id}", "the identity matrix"),
-    "K": Default("K", r"\kappa", "the kernel"),
-    "input_dim": Default("N", "D", "the number of inputs"),
-    "T": Default("T", "m", "the number of points"),
-    "G": Default("G", r"\Gamma", "the Gram matrix"),
-    "k": Default("k", r"\mathbf{k}", "the column of the kernel's values at the points"),
-    "phi": Default(r"\phi", r"\psi", "the column of features"),
-    "Phi": Default(r"\Phi", r"\Psi", "the matrix of features"),
-    "Sigma": Default(r"\Sigma", r"\Lambda", "the matrix of the kernel in its features"),
-    "project": Default(r"\Pi", "P", "the projection"),
-    "a": Default("a", r"\rho", "the ridge"),
-    "Y": Default("Y", "Z", "the column of outcomes"),
-    "gamma": Default(r"\gamma", r"\hat{y}", "the on-line predictions"),
-    "d": Default("d", "v", "the predictive variances"),
-    "variance": Default("d", "V", "the variance after all the steps"),
-    "alpha": Default(r"\alpha", "c", "the coefficients of the fit"),
-    "fit": Default(r"f_{\mathrm{RR}}", r"h_{\mathrm{RR}}", "the ridge regression fit"),
-    "loss": Default("L_T", r"\mathcal{L}_T", "the on-line loss"),
-    "objective": Default("J_T", r"\mathcal{J}_T", "the least regularised loss"),
-    "n": Default("n", "m", "the number of members"),
-    "kernel": Default("K", r"\kappa", "the members' kernels"),
-    "w": Default("w", r"\omega", "the weights"),
-    "f": Default("f", "h", "the target"),
-    "fhat": Default(r"\hat{f}", r"\hat{h}", "the members"),
-    "fe": Default(r"\hat{f}_e", r"\bar{f}", "the ensemble"),
-    "Je": Default("J_e", r"\mathcal{J}_e", "the squared error of the ensemble"),
-    "Jm": Default("J_m", r"\mathcal{J}_m", "the mean squared error of the members"),
-}
 # These letters are on the page though no name in a claim stands for them. With e taken, powers of it are exp(…).
 EULER, SPACE = Thing("word", "#e"), Thing("word", "#space")
 _UNNAMED = {
@@ -77,55 +37,55 @@ _UNNAMED = {
 }
 # K and its members K_1, K_2, … share a letter by custom.
 _KERNELS = frozenset([Thing("word", "K"), Thing("word", "kernel")])
-_SPARE_INDICES = "sijlrq"
+SPARE_INDICES = "sijlrq"
 _USUAL_INDICES = ("t", "s", "p", "q", "T", "n")
 _KEYS = {"ridge": "a", "outcomes": "y", "points": "x", "target": "f", "weights": "w", "kernels": "kernel", "gram": "G"}
 
 
 def default_of(thing: Thing) -> Default | None:
-    return DEFAULTS.get(thing.label) or _UNNAMED.get(thing.label) if thing.role == "word" else None
+    return _UNNAMED.get(thing.label) or default_named(thing.label) if thing.role == "word" else None
 
 
 class Notation:
-    """`own` is the user's LaTeX for names. `symbols` are the real symbols: any other x1, x2, … are coordinates.
+    """`own` is the user's LaTeX for names, and `usual` is ours for words that look different in one kind of problem.
 
-    `names` are the user's macros and givens, and `local_names` a theorem's. Each pair in `coinciding` has one value, as
-    the symbol y1 and the first outcome may, and so it can share a symbol. `moved` holds the things that have stepped
-    aside on one page, with their new symbols.
+    `names` are the user's symbols, macros and givens, and `local_names` a theorem's. Each pair in `coinciding` has one
+    value, as the symbol y1 and the first outcome may, and so it can share a symbol. `moved` holds the things that have
+    stepped aside on one page, with their new symbols.
     """
 
     def __init__(
         self,
         own: Mapping[str, str] | None = None,
         *,
-        symbols: Iterable[str] = (),
         names: Iterable[str] = (),
         local_names: Iterable[str] = (),
-        kind: Kind | None = None,
+        usual: Mapping[str, str] | None = None,
     ) -> None:
-        self.symbols = frozenset(symbols)
-        self.names = self.symbols.union(names)
-        self.local_names = frozenset(local_names)
-        self.kind = kind
+        self.names, self.local_names, self.usual = frozenset(names), frozenset(local_names), usual or {}
         self.own = {label: checked(label, tex) for label, tex in (own or {}).items()}
         self.coinciding: frozenset[frozenset[Thing]] = frozenset()
         self.moved: Mapping[Thing, str] = {}
         self._require_own_apart()
 
-    def thing(self, label: str, form: str = "name") -> Thing:
-        """What a free name stands for, as a name, or at the head of an item or a call."""
-        word = word_for(form, label)
-        is_built_in = (form == "call" and label in CALLS) or (word and (not self.kind or word.is_in(self.kind)))
-        if form == "name" or not is_built_in:
-            if label in self.names:
-                return Thing("user", label)
-            if label in self.local_names:
-                return Thing("local", label)
-        return Thing("word" if is_built_in or label in DEFAULTS or argument_names([label]) else "local", label)
+    def thing(self, term: Term) -> Thing | None:
+        """What a variable stands for, or the word of a term if that is printed as a letter."""
+        if not isinstance(term, Variable):
+            return Thing("word", term.word.name) if term.word is not None and has_symbol(term.word) else None
+        if term.role in ("symbol", "macro") and term.name in self.names:
+            return Thing("user", term.name)
+        return Thing("word" if term.role == "argument" or term == DEFAULT_RIDGE else "local", term.name)
+
+    def _meant_by(self, label: str) -> Thing:
+        """The thing that a name in `own` is about: the user's if there is one, and otherwise a theorem's or a word."""
+        if label in self.names:
+            return Thing("user", label)
+        is_word = label not in self.local_names and (default_named(label) or (label and is_argument_name(label)))
+        return Thing("word" if is_word else "local", label)
 
     def is_chosen(self, thing: Thing) -> bool:
-        """Whether the user gave its symbol. A name in `own` means the user's thing if there is one, else the word."""
-        return thing.label in self.own and thing == self.thing(thing.label)
+        """Whether the user gave its symbol."""
+        return thing.label in self.own and thing == self._meant_by(thing.label)
 
     def symbol(self, thing: Thing) -> str:
         return self.moved.get(thing) or self.first_choice(thing)
@@ -133,8 +93,8 @@ class Notation:
     def first_choice(self, thing: Thing) -> str:
         if self.is_chosen(thing):
             return self.own[thing.label]
-        if thing == Thing("word", "K") and self.kind == "ensemble":
-            return "K_e"
+        if thing.role == "word" and thing.label in self.usual:
+            return self.usual[thing.label]
         default = default_of(thing)
         return self._with_count(default.symbol) if default else usual_symbol(thing.label)
 
@@ -154,7 +114,7 @@ class Notation:
         elif default := default_of(thing):
             yield (stem := self._with_count(default.spare))
         else:
-            yield from _SPARE_INDICES if len(thing.label) == 1 and thing.label.islower() else ()
+            yield from SPARE_INDICES if len(thing.label) == 1 and thing.label.islower() else ()
             stem = usual_symbol(thing.label)
         if thing.role != "user":
             yield f"{stem}'"
@@ -168,9 +128,8 @@ class Notation:
     def joined(self, other: Notation) -> Notation:
         """The notation of a page that holds two claims about one problem."""
         both = copy(self)
-        both.symbols, both.names = self.symbols | other.symbols, self.names | other.names
-        both.local_names, both.coinciding = self.local_names | other.local_names, self.coinciding & other.coinciding
-        both.kind = self.kind if self.kind == other.kind else None
+        both.names, both.local_names = self.names | other.names, self.local_names | other.local_names
+        both.coinciding, both.usual = self.coinciding & other.coinciding, dict(self.usual.items() & other.usual.items())
         return both
 
     def _require_own_apart(self) -> None:
@@ -185,7 +144,7 @@ class Notation:
 
     def _is_entry_of(self, label: str, sequence: str) -> bool:
         """Whether the one's symbol is the other's with an index, as c_1 is of c."""
-        return sequence in BY_FORM["item"] and any(
+        return f"{sequence}[]" in VOCABULARY and any(
             letter._replace(subscript="") in letters(self.own[sequence])
             for letter in letters(self.own[label])
             if letter.subscript.replace(" ", "").isdigit() or letter.subscript in _USUAL_INDICES
@@ -196,7 +155,7 @@ class Notation:
         for label, tex in self.own.items():
             for other in sorted(self.names - self.own.keys()):
                 is_clash = letters(tex) & letters(usual_symbol(other))
-                if is_clash and not self.may_share(self.thing(label), Thing("user", other)):
+                if is_clash and not self.may_share(self._meant_by(label), Thing("user", other)):
                     raise InputError(
                         f"notation: {label} = {tex} would be read as your own {other}. "
                         f"Give {label} another letter, or give {other} a notation too."
@@ -207,13 +166,14 @@ class Notation:
 
         A name that is like no known one passes, because another claim of the same file may have it.
         """
-        known = {*DEFAULTS, *self.names, *self.local_names, *others}
+        words = {word.name for word in VOCABULARY.values() if word.needs != KERNEL_FORMULA}
+        known = {*filter(default_named, words), *self.names, *self.local_names, *others}
         for label in self.own:
-            if label in known or argument_names([label]):
+            if label in known or (label and is_argument_name(label)):
                 continue
             if label in _KEYS:
                 advice = f" Did you mean {_KEYS[label]!r}?"
-            elif label in CALLS or any(label in words for words in BY_FORM.values()):
+            elif label in words:
                 raise InputError(f"notation: {label} is not printed as a symbol, so it cannot be given one.")
             elif not label.isidentifier():
                 advice = " Write the bare name, as in gamma for gamma[t]."

@@ -5,7 +5,8 @@ from __future__ import annotations
 from abc import ABC, abstractmethod
 from collections.abc import Iterator
 
-from symkernel.language.tree import Node, name, rewrite, substitute
+from symkernel.language.substitution import substitute
+from symkernel.language.terms import Term
 from symkernel.typeset.boxes import Piece, filled, glued, piece
 from symkernel.typeset.clashes import settled
 from symkernel.typeset.document import (
@@ -18,9 +19,9 @@ from symkernel.typeset.document import (
     Paragraph,
     Step,
     Table,
-    is_rounded,
 )
 from symkernel.typeset.escaping import markdown_text, tex_text
+from symkernel.typeset.forms import is_rounded
 from symkernel.typeset.latex import Printer
 from symkernel.typeset.lines import INDENT, Line, broken
 from symkernel.typeset.notation import EULER, default_of
@@ -117,9 +118,9 @@ class Writer(ABC):
         elif isinstance(block, PageBreak):
             yield self.page_break
 
-    def _inline(self, node: Node) -> str:
+    def _inline(self, term: Term) -> str:
         return " ".join(
-            self.formula(line.tex) for line in filled(self.printer.at(node, flat=True), self.printer.room / 2)
+            self.formula(line.tex) for line in filled(self.printer.at(term, flat=True), self.printer.room / 2)
         )
 
     def _table(self, table: Table) -> str:
@@ -131,17 +132,14 @@ class Writer(ABC):
             gap = [[piece(r"\vdots")] * len(header)] if table.left_out else []
             return self.grid(header, [*rows[:-1], *gap, *rows[-1:]])
         chains = [
-            Chain(_with_index(title, table.header[0], row[0]), [Step("~" if is_rounded(cell) else "==", cell)])
+            Chain(
+                substitute(title, dict.fromkeys(table.header[0].free, row[0])),
+                [Step("~" if is_rounded(cell) else "==", cell)],
+            )
             for row in table.rows
             for title, cell in zip(table.header[1:], row[1:])
         ]
         return self.display(broken(self.printer, chains, self.width))
-
-
-def _with_index(title: Node, index: Node, value: Node) -> Node:
-    """The title of a column, for one row. A loop inside it that binds the same name keeps its variable."""
-    named = rewrite(title, lambda part: name(index.label) if part == index else part)
-    return substitute(named, {index.label: value})
 
 
 class TexWriter(Writer):
@@ -229,6 +227,8 @@ def as_display(document: Document) -> str:
     """The document's chains as one `$$` display with nothing around it. Any notes are lines of the display."""
     writer, chains = MarkdownWriter(document, PAGE_WIDTH), list(document.chains())
     lines = broken(writer.printer, chains, PAGE_WIDTH) if chains else [Line("", r"\text{Nothing is fixed.}")]
-    notes = [rf"{tex} \text{{ stands for {meaning}.}}" for tex, meaning in writer.changed_symbols(with_names=False)]
+    notes = [
+        rf"{tex} \text{{ stands for {tex_text(meaning)}.}}" for tex, meaning in writer.changed_symbols(with_names=False)
+    ]
     notes += [rf"\text{{{note}}}" for kind, note in _NOTES.items() if kind in writer.printer.abridged]
     return writer.display([*lines, *(Line("", note) for note in notes)])

@@ -38,11 +38,39 @@ def _common(evaluator: ClaimEvaluator, kernels: Value) -> Value:
     return first.common_basis(rest)
 
 
-_define("n", "The number of kernels", "number", compute=lambda e: fmpq(len(e.setting.kernels)))
-_define("members", "The list 1, …, n", "list(number, n)", compute=lambda e: numbers_up_to(len(e.setting.kernels)))
-_define("kernel[p]", "A member's kernel", "list(kernel, n)", compute=lambda e: Entries.of(e.setting.kernels))
-_define("w[p]", "Its weight", "list(number, n)", compute=lambda e: Entries.of(e.setting.weights))
-_define("f", "The target", "function", compute=lambda e: e.setting.target)
+_define(
+    "n",
+    "The number of kernels",
+    "number",
+    compute=lambda e: fmpq(len(e.setting.kernels)),
+    symbol="n",
+    spare="m for the number of members",
+)
+_define(
+    "members",
+    "The list 1, …, n",
+    "list(number, n)",
+    compute=lambda e: numbers_up_to(len(e.setting.kernels)),
+    layout="run",
+)
+_define(
+    "kernel[p]",
+    "A member's kernel",
+    "list(kernel, n)",
+    compute=lambda e: Entries.of(e.setting.kernels),
+    symbol="K",
+    spare=r"\kappa for the members' kernels",
+)
+_define(
+    "w[p]",
+    "Its weight",
+    "list(number, n)",
+    compute=lambda e: Entries.of(e.setting.weights),
+    symbol="w",
+    spare=r"\omega for the weights",
+    gloss="the weight of member $p$",
+)
+_define("f", "The target", "function", compute=lambda e: e.setting.target, symbol="f", spare="h for the target")
 _define_fitted(
     "fhat[p]",
     "A member's projection of the target",
@@ -50,6 +78,9 @@ _define_fitted(
     definition="sum(c[t] * kernel[p](x, x[t]) "
     "for c in [pinv(gram(kernel[p])) @ [f(x[s]) for s in steps]] for t in steps)",
     compute=lambda e: Entries.of(e.setting.ensemble.members),
+    symbol=r"\hat{f}",
+    spare=r"\hat{h} for the members",
+    gloss="the projection of $f$ with $kernel[p]$",
 )
 _define_fitted(
     "fe",
@@ -57,6 +88,9 @@ _define_fitted(
     "function",
     definition="sum(w[p] * fhat[p] for p in members)",
     compute=lambda e: e.setting.ensemble.mean,
+    symbol=r"\hat{f}_e",
+    spare=r"\bar{f}",
+    gloss="the ensemble",
 )
 _define_error(
     "Je",
@@ -64,6 +98,9 @@ _define_error(
     "number",
     definition="norm2(f - fe)",
     compute=lambda e: e.setting.ensemble.error_of_mean,
+    symbol="J_e",
+    spare=r"\mathcal{J}_e",
+    gloss="the squared error of the ensemble",
 )
 _define_error(
     "Jm",
@@ -71,19 +108,28 @@ _define_error(
     "number",
     definition="sum(w[p] * norm2(f - fhat[p]) for p in members)",
     compute=lambda e: e.setting.ensemble.mean_error,
+    symbol="J_m",
+    spare=r"\mathcal{J}_m",
+    gloss="the mean squared error of the members",
 )
 _define(
     "added(kernels)",
     "The sum of a list of kernels, such as `kernel[:]`",
     "list(kernel) -> kernel",
     compute=lambda e, kernels: e.setting.sum_of(_kernels(kernels)),
+    gloss="$added(kernel[:])$ is the sum of the kernels",
 )
 _define_fitted(
     "common(kernels)",
     "A basis of the functions that are in all their spaces",
     "list(kernel) -> list(function)",
     compute=_common,
+    gloss="$common(kernel[:])$ is a basis of the intersection of the spaces",
 )
 _define_fitted(
-    "share(g, p)", "Member p's part in the least-norm split of `g`", "function, number -> function", compute=_share
+    "share(g, p)",
+    "Member p's part in the least-norm split of `g`",
+    "function, number -> function",
+    compute=_share,
+    gloss="the part in space $p$ of the least-norm split of $g$",
 )

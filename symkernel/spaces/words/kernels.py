@@ -56,29 +56,55 @@ _define(
     "The kernel, with the value `K(u, v)`. In an ensemble, the metric",
     "kernel",
     compute=lambda e: e.setting.kernel,
+    symbol="K",
+    spare=r"\kappa for the kernel",
 )
 _define(
     "psd(M)",
     "The matrix is symmetric and positive semidefinite. `psd(K)`: this is a kernel on its whole domain",
     _of_psd,
     compute=_is_semidefinite,
+    layout="semidefinite",
 )
-_define("I", "The identity of the size that fits", "matrix(any, any)", compute=lambda _: IDENTITY)
 _define(
-    "input_dim", "The number of a point's coordinates", "number", compute=lambda e: fmpq(e.space().kernel.dimension)
+    "I",
+    "The identity of the size that fits",
+    "matrix(any, any)",
+    compute=lambda _: IDENTITY,
+    symbol="I",
+    spare=r"\mathrm{Id} for the identity matrix",
+)
+_define(
+    "input_dim",
+    "The number of a point's coordinates",
+    "number",
+    compute=lambda e: fmpq(e.space().kernel.dimension),
+    symbol="N",
+    spare="D",
+    gloss="the number of inputs",
 )
 _define(
     "in_domain(u)",
     "The point is in the domain",
     "point -> truth",
     compute=lambda e, u: e.setting.kernel.contains(e.point(u).entries),
+    symbol="is in the domain",
+    layout="predicate",
 )
-_define_in_space("dim", "The dimension of the RKHS", "number", compute=lambda e: fmpq(e.space().dimension))
+_define_in_space(
+    "dim",
+    "The dimension of the RKHS",
+    "number",
+    compute=lambda e: fmpq(e.space().dimension),
+    symbol=r"\dim",
+    layout="before the space",
+)
 _define_in_space(
     "member(g, [kernel])",
     "The function is in the space of `K`, or of another kernel",
     "function, [kernel] -> truth",
     compute=_is_member,
+    layout="membership",
 )
 _define_in_space(
     "norm2(g, [kernel])",
@@ -86,19 +112,27 @@ _define_in_space(
     "function, [kernel] -> number",
     compute=lambda e, g, kernel=None: e.space(kernel).norm2(e.function(g)),
     symmetry="even",
+    gloss="the squared norm in the space of $K$",
+    layout="squared norm",
 )
 _define_in_space(
-    "inner(g, h, [kernel])", "The inner product there", "function, function, [kernel] -> number", compute=_inner
+    "inner(g, h, [kernel])",
+    "The inner product there",
+    "function, function, [kernel] -> number",
+    compute=_inner,
+    layout="inner product",
 )
 _define_in_space(
     "basis(kernel)",
     "A basis of its space, as in `basis(K)`",
     "kernel -> list(function)",
     compute=lambda e, kernel: e.space(kernel).basis,
+    gloss="$basis(K)$ is a basis of the space of $K$",
 )
 _define_in_space(
     "expansion(g, points)",
     "The coefficients of `g` on the sections at a list of points",
     "function, list(point) -> list(number)",
     compute=_expansion,
+    gloss="$expansion(g, u)$ is the coefficients of $g$ in the sections at the points $u$",
 )

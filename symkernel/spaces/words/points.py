@@ -37,15 +37,31 @@ def _sections_at(evaluator: ClaimEvaluator, point: Value) -> Value:
     return collapsed(LazyMatrix.of(features.phi, features.sigma @ features.basis.at(row).transposed()))
 
 
-_define("T", "The number of points", "number", compute=lambda e: fmpq(e.setting.points.height))
-_define("steps", "The list 1, …, T", "list(number, T)", compute=lambda e: numbers_up_to(e.setting.points.height))
-_define("x[t]", "A point", "list(point, T)", compute=_points)
+_define(
+    "T",
+    "The number of points",
+    "number",
+    compute=lambda e: fmpq(e.setting.points.height),
+    symbol="T",
+    spare="m for the number of points",
+)
+_define(
+    "steps",
+    "The list 1, …, T",
+    "list(number, T)",
+    compute=lambda e: numbers_up_to(e.setting.points.height),
+    layout="run",
+)
+_define("x[t]", "A point", "list(point, T)", compute=_points, symbol="x", spare=r"\xi for the inputs")
 _define(
     "gram(kernel)",
     "The Gram matrix of any kernel, computed entry by entry",
     "kernel -> matrix(T, T)",
     definition="[[kernel(x[s], x[t]) for t in steps] for s in steps]",
     compute=lambda e, kernel: collapsed(as_kernel(kernel).gram(e.setting.points)),
+    symbol="G",
+    gloss="$gram(K)$ is the Gram matrix of $K$",
+    layout="subscript",
 )
 _define(
     "G",
@@ -53,6 +69,9 @@ _define(
     "matrix(T, T)",
     definition="gram(K)",
     compute=lambda e: collapsed(e.setting.design.lazy_gram),
+    symbol="G",
+    spare=r"\Gamma",
+    gloss="the Gram matrix",
 )
 _define(
     "k(u)",
@@ -60,6 +79,9 @@ _define(
     "point -> matrix(T, 1)",
     definition="[K(x[t], u) for t in steps]",
     compute=_sections_at,
+    symbol="k",
+    spare=r"\mathbf{k} for the column of the kernel's values at the points",
+    gloss="the column of the $K(x[t], u)$",
 )
 _define(
     "project(g)",
@@ -68,22 +90,34 @@ _define(
     definition="sum(c[t] * K(x, x[t]) for c in [pinv(G) @ [g(x[s]) for s in steps]] for t in steps)",
     compute=lambda e, g: project(e.setting.design, e.function(g)),
     hypotheses=(IS_SEMIDEFINITE,),
+    symbol=r"\Pi",
+    spare="P for the projection",
+    gloss="the projection of $g$ onto the sections at the points",
 )
 _define(
     "Phi",
     "For finite rank, the features at the points: `G == Phi @ Sigma @ Phi.T`",
     "matrix(T, ?)",
     compute=lambda e: collapsed(e.setting.design.named_features.phi),
+    symbol=r"\Phi",
+    spare=r"\Psi for the matrix of features",
+    gloss="the matrix of features at the points",
 )
 _define(
     "Sigma",
     "The matrix of the kernel in those features",
     "matrix(?, ?)",
     compute=lambda e: collapsed(e.setting.design.named_features.sigma),
+    symbol=r"\Sigma",
+    spare=r"\Lambda",
+    gloss="the matrix of the kernel in its features",
 )
 _define(
     "phi(u)",
     "The column of features at `u`",
     "point -> matrix(?, 1)",
     compute=lambda e, u: collapsed(e.setting.design.named_features.basis.at(e.point(u)).transposed()),
+    symbol=r"\phi",
+    spare=r"\psi for the column of features",
+    gloss="the column of features at $u$",
 )

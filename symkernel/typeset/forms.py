@@ -1,0 +1,71 @@
+"""Terms that only a page has: a matrix in brackets, a decimal, and a gap. No claim can use their words."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from symkernel.language.building import list_of
+from symkernel.language.operators import APPLY, EACH, INDEX
+from symkernel.language.sorts import FUNCTION, NUMBER, matrix_sort
+from symkernel.language.terms import Applied, Number, Term
+from symkernel.language.words import Word
+
+
+class _Form(Word):
+    def __reduce__(self) -> str:  # type: ignore[override]
+        """It is not in the table of words, so another process finds it by its name in this module."""
+        return self.name.upper()
+
+
+MATRIX = _Form(
+    "matrix(rows)",
+    "",
+    lambda _, rows, marks: matrix_sort(len(rows), len(rows[0].parts)),
+    compute=lambda _, *rows: list(rows),
+)
+CONSTANT = _Form("constant(v)", "", lambda *_: FUNCTION, compute=lambda e, v: e.function(v), layout="argument alone")
+DECIMAL = _Form("decimal", "", lambda *_: NUMBER)
+DOTS = _Form("dots", "", lambda *_: NUMBER)
+KEYWORD = _Form("keyword", "", lambda *_: NUMBER)
+
+
+def matrix(rows: Sequence[Sequence[Term]], side: int | None = None) -> Term:
+    """The matrix with these rows. If it is square with this `side`, they may be only its corner."""
+    return Applied(MATRIX, list(map(list_of, rows)), sort=None if side is None else matrix_sort(side, side))
+
+
+def as_function(term: Term) -> Term:
+    """A term that can be applied to a point, and that looks like this one. A number becomes a constant function."""
+    return term if term.sort.of_x or term.sort.kind in ("function", "mixed") else Applied(CONSTANT, [term])
+
+
+def decimal(digits: str) -> Term:
+    """A rounded number, such as "1.41e-3"."""
+    return Applied(DECIMAL, marks=[digits])
+
+
+def dots(count: int) -> Term:
+    """What stands for so many terms that are left out."""
+    return Applied(DOTS, marks=[count])
+
+
+def keyword(name: str, value: Term) -> Term:
+    """An argument that is printed as `name = value`."""
+    return Applied(KEYWORD, [value], [name])
+
+
+def is_rounded(term: Term) -> bool:
+    return DECIMAL in term.words
+
+
+def length(term: Term) -> int:
+    """About how many characters it takes to print. Some eighty fill a line."""
+    return sum(map(_own_length, term.walk()))
+
+
+def _own_length(term: Term) -> int:
+    if isinstance(term, Number):
+        return max(1, int(term.value.height_bits()) * 3 // 10)
+    if term.word in (APPLY, INDEX) and not term.parts[0].parts:
+        return 0
+    return len(term.parts) if term.word is EACH else 1

@@ -1,0 +1,81 @@
+"""Loops on paper: big operators, quantifiers, and the conditions on their variables."""
+
+from __future__ import annotations
+
+from itertools import chain, count
+
+from symkernel.language.building import each, folded_loop, word
+from symkernel.language.substitution import bound_variable, substitute
+from symkernel.language.terms import Applied, Binder, Clause, Term, Variable
+from symkernel.typeset.boxes import SCRIPT, Piece, Pieces, glued, piece, separated
+from symkernel.typeset.notation import SPARE_INDICES
+from symkernel.typeset.printing import BasePrinter
+from symkernel.typeset.typesetting import LOGIC, OPEN_RIGHT, PRODUCT, RELATION, SUM, Math
+
+
+def count_of(sequence: Term) -> Term | None:
+    """The word for its length, if it is a run such as 1, …, T."""
+    is_run = sequence.word is not None and sequence.word.layout == "run"
+    return word(str(sequence.sort.rows)) if is_run else None
+
+
+def distinct(loop: Binder) -> Binder:
+    """The loop with a new name for any variable that would look like that of a loop around it."""
+    outer = {variable.name for variable in loop.free if variable.role == "bound"}
+    if outer.isdisjoint(variable.name for variable in loop.variables if variable):
+        return loop
+    taken = {part.name for part in (*loop.walk(), *loop.variables) if isinstance(part, Variable)}
+    spares = (name for name in chain(SPARE_INDICES, (f"t{k}" for k in count(1))) if name not in taken)
+    new, clauses = dict[Variable, Variable](), list[Clause]()
+    for variable, clause in loop.clauses:
+        source = substitute(clause, new)
+        if variable is not None and variable.name in outer:
+            new[variable] = bound_variable(next(spares), variable.sort)
+        clauses.append((variable and new.get(variable, variable), source))
+    return each(substitute(loop.body, new), *clauses)
+
+
+def conditions(printer: BasePrinter, loop: Binder) -> Pieces:
+    """Its clauses, such as 1 ≤ s ≤ T, s ≠ t."""
+    parts = []
+    for variable, clause in loop.clauses:
+        if variable is None:
+            parts.append(printer.at(clause, RELATION, flat=True))
+        elif last := count_of(clause):
+            parts.append([piece(rf"1 \le {printer.tex(variable)} \le {printer.tex(last)}")])
+        else:
+            parts.append(printer.led(rf"{printer.tex(variable)} \in", printer.at(clause, SUM, flat=True)))
+    return separated(parts, r",\ ")
+
+
+def _loop_of(term: Term) -> Binder | None:
+    """The comprehension that is folded, unless there is a default, for which these forms have no place."""
+    loop = folded_loop(term) if len(term.parts) == 1 else None
+    return loop and distinct(loop)
+
+
+def quantifier(printer: BasePrinter, term: Applied, flat: bool) -> Math | None:
+    """The statement, then the symbol as words, and then the conditions."""
+    if (loop := _loop_of(term)) is None:
+        return None
+    words = piece(rf"\ \text{{ {term.word.symbol} }}")
+    inner = printer.whole(printer.at(loop.body, RELATION, flat=flat))
+    return Math([*inner, *printer.whole([words, *conditions(printer, loop)])], LOGIC)
+
+
+def big_operator(printer: BasePrinter, term: Applied, flat: bool) -> Math | None:
+    """The symbol with its limits. That of a scalar function, such as max, has nothing above it."""
+    if (loop := _loop_of(term)) is None:
+        return None
+    last = count_of(loop.parts[1]) if len(set(loop.parts[1:])) == 1 and term.word.scalar is None else None
+    if last is None:
+        under, over = glued(conditions(printer, loop)), piece("")
+    else:
+        variables = ", ".join(map(printer.tex, filter(None, loop.variables)))
+        under, over = piece(f"{variables} = 1"), glued(printer.at(last))
+    if under.width >= printer.room / 2:
+        return None
+    tex = f"{term.word.symbol}_{{{under.tex}}}" + (f"^{{{over.tex}}}" if over.tex else "")
+    width = max(under.width, over.width) * SCRIPT
+    operator = Piece(tex, 22 + width if flat else max(22, width) + 2, True)
+    return Math([operator, *printer.at(loop.body, PRODUCT, flat=flat)], OPEN_RIGHT)
