@@ -6,11 +6,12 @@ Nothing is random. A label names the change and not its place in the tree, so it
 from collections import Counter
 from typing import NamedTuple
 
+from symkernel.language.formulas import Formula
 from symkernel.language.parser import parse
-from symkernel.language.tree import Node, name, number
+from symkernel.language.surface import Node
 from symkernel.language.unparser import unparse
 from symkernel.problems.claim import IMPLICIT, Claim
-from symkernel.problems.goal import prepare
+from symkernel.problems.preparation import prepare
 from symkernel.problems.problem import Problem
 
 OTHER_SIGN = {"+": "-", "-": "+"}
@@ -32,25 +33,25 @@ def mutants(claim):
     """
     constants = getattr(claim, "constants", ())
     let = {**claim.let, **getattr(claim, "settings", {})}
-    assume = {label: node for label, node in claim.assume.items() if label not in claim.dropped}
+    assume = {label: text for label, text in claim.assume.items() if label not in claim.dropped}
     parts = {"statement": claim.statement, "assume": assume, "let": let, "given": claim.given, "dropped": claim.dropped}
-    found = [(kind, label, {"statement": tree}) for kind, label, tree in tree_mutants(claim.statement)]
+    found = [(kind, label, {"statement": text}) for kind, label, text in formula_mutants(claim.statement)]
     for macro in (macro for macro in let if macro not in constants):
-        for kind, label, tree in tree_mutants(let[macro]):
-            found.append((kind, f"{macro}: {label}", {"let": {**let, macro: tree}}))
-    for label, node in assume.items():
+        for kind, label, text in formula_mutants(let[macro]):
+            found.append((kind, f"{macro}: {label}", {"let": {**let, macro: text}}))
+    for label, text in assume.items():
         # A constant's default meets its hypothesis whatever the data, so the constant is set free as well.
-        freed = [constant for constant in constants if constant in node.free]
+        freed = [constant for constant in constants if constant in text.names()]
         rest = {key: other for key, other in assume.items() if key != label}
         changes = {
-            "assume": rest | {constant: parse(f"{constant} >= 0") for constant in freed},
-            "let": {macro: tree for macro, tree in let.items() if macro not in freed},
-            "dropped": claim.dropped | {unparse(node)}.intersection(IMPLICIT),
+            "assume": rest | {constant: Formula.of(f"{constant} >= 0") for constant in freed},
+            "let": {macro: body for macro, body in let.items() if macro not in freed},
+            "dropped": claim.dropped | {str(text)}.intersection(IMPLICIT),
         }
         found.append(("hypothesis", f"without {label}", changes))
     implicit = {hypothesis.text for hypothesis in prepare(claim, Problem(), is_open=True).hypotheses}
     for text in IMPLICIT:
-        if text in implicit and parse(text) not in assume.values():
+        if text in implicit and Formula.of(text) not in assume.values():
             found.append(("hypothesis", f"without {text}", {"dropped": claim.dropped | {text}}))
     seen, result = Counter(), []
     for kind, label, changes in found:
@@ -59,13 +60,18 @@ def mutants(claim):
     return result
 
 
-def tree_mutants(node, bound=()):
-    """The kind, the label and the whole changed tree of each single change. `bound` are the indices in scope."""
+def formula_mutants(formula):
+    """The kind, the label and the whole changed formula of each single change."""
+    return [(kind, label, Formula(tree)) for kind, label, tree in _tree_mutants(parse(str(formula)))]
+
+
+def _tree_mutants(node, bound=()):
+    """`bound` are the indices in scope."""
     yield from _own_changes(node, bound)
     variables = [clause.label for clause in node.children if clause.kind == "for"]
     for place, child in enumerate(node.children):
         earlier = [clause.label for clause in node.children[:place] if clause.kind == "for"]
-        for kind, label, changed in tree_mutants(child, (*bound, *(earlier if place else variables))):
+        for kind, label, changed in _tree_mutants(child, (*bound, *(earlier if place else variables))):
             yield kind, label, _with_child(node, place, changed)
 
 
@@ -83,16 +89,16 @@ def _own_changes(node, bound):
     for place, child in enumerate(node.children):
         kind, others = "constant", []
         if child.kind == "number":
-            others = [number(child.label + 1), number(child.label - 1)]
-        elif node.kind in ("item", "index") and child.kind == "name" and child.label in bound:
-            kind, others = "index", [number(1), *(name(label) for label in bound if label != child.label)]
+            others = [parse(str(child.label + 1)), parse(str(child.label - 1))]
+        elif node.kind == "index" and place and child.kind == "name" and child.label in bound:
+            kind, others = "index", [parse("1"), *(parse(label) for label in bound if label != child.label)]
         for other in others:
             changed = _with_child(node, place, other)
             yield kind, f"{unparse(node)} -> {unparse(changed)}", changed
 
 
 def _with_child(node, place, child):
-    return node.rebuilt([*node.children[:place], child, *node.children[place + 1 :]])
+    return Node(node.kind, (*node.children[:place], child, *node.children[place + 1 :]), node.label)
 
 
 def _with_operator(node, place, operator):

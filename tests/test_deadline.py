@@ -6,8 +6,8 @@ from symkernel import deadline as budget
 from symkernel.deadline import OutOfTimeError, deadline, require_time, seconds_left
 from symkernel.errors import SymkernelError
 from symkernel.problems.catalogue import as_claim
-from symkernel.problems.evaluation import setting_of
-from symkernel.problems.goal import prepare
+from symkernel.problems.preparation import prepare
+from symkernel.spaces.evaluator import setting_of
 from symkernel.verbs import checking
 
 
@@ -42,12 +42,12 @@ def test_work_that_was_cut_short_at_any_step_leaves_no_trace(kernel, claim, monk
     expected = check(claim, run, proofs=False)
     goal = prepare(as_claim(claim), run._problem)
     for steps in (1, 2, 3, 5, 8, 13, 21, 34, 55):
-        setting, ticks = setting_of(run._problem, goal.dimension), iter(range(10**9))
+        setting, ticks = setting_of(goal.context), iter(range(10**9))
         with monkeypatch.context() as patch, pytest.raises(OutOfTimeError):
             patch.setattr(budget.time, "monotonic", lambda ticks=ticks: next(ticks))
             with deadline(steps):
                 while True:
-                    checking.check(goal, run._problem, setting)
+                    checking.check(goal, setting)
                     require_time()
-        again = checking.check(goal, run._problem, setting)
+        again = checking.check(goal, setting)
         assert (again.status, again.reason) == (expected.status, expected.reason)

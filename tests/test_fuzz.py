@@ -12,24 +12,22 @@ from hypothesis import strategies as st
 
 from symkernel import SymkernelError
 from symkernel.deadline import OutOfTimeError, deadline
-from symkernel.evaluation.builtins import CALLS
 from symkernel.language.parser import parse
 from symkernel.language.unparser import unparse
+from symkernel.language.words import VOCABULARY
 from symkernel.problems.catalogue import as_claim
-from symkernel.problems.evaluation import setting_of
-from symkernel.problems.goal import prepare
+from symkernel.problems.preparation import prepare
 from symkernel.problems.problem_files import KEYS, normal_keys, parse_keys, read_job
 from symkernel.problems.reading import read_problem
 from symkernel.problems.tables.reading import read_table
-from symkernel.problems.vocabulary import WORDS
-from symkernel.spaces.families import FAMILIES
+from symkernel.spaces.evaluator import setting_of
 from symkernel.verbs import checking
 from symkernel.verbs.showing import show
 
 SECONDS = float(os.environ.get("SYMKERNEL_FUZZ_SECONDS", "0"))
-CALLED = sorted({*CALLS, *FAMILIES, "where", "K", "fit", "f", *(word.label for word in WORDS if word.form == "call")})
-INDEXED = sorted({"G", "Y", "steps", *(word.label for word in WORDS if word.form == "item")})
-NAMES = ["x", "y", "x1", "y2", "t", "c", "pi", *(word.label for word in WORDS if word.form == "name")]
+CALLED = sorted({"K", "fit", "f", *(word.name for word in VOCABULARY.values() if word.form == "call")})
+INDEXED = sorted({"G", "Y", "steps", *(word.name for word in VOCABULARY.values() if word.form == "item")})
+NAMES = ["x", "y", "x1", "y2", "t", "c", *sorted(word.name for word in VOCABULARY.values() if word.form == "name")]
 NUMBERS = ["0", "1", "2", "3", "1/2", "0.1", "1e30", "1e-30", "999999", "[]", "[1, 2]", "[[1, 2], [2, 1]]"]
 SIGNS = ["+", "-", "*", "/", "^", "@", "==", "<", ">=", "!=", "and", "or"]
 KEYWORDS = ["ridge", "steps", "outcomes", "target", "weights", "default", "length_scale", "degree", "input_dim", "base"]
@@ -125,10 +123,10 @@ def fuzz(strategy, attempt):
 
 def evaluate(claims, shown, problem):
     for claim in claims:
-        checking.check(prepare(claim, problem), problem)
+        checking.check(prepare(claim, problem))
     for claim in shown:
-        goal = prepare(claim, problem)
-        show(goal, problem, setting_of(problem, goal.dimension), 15).exact  # noqa: B018
+        goal = prepare(claim, problem, is_statement=False)
+        show(goal, setting_of(goal.context), 15).exact  # noqa: B018
 
 
 def test_formulas():

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 
+from symkernel.language.canonical import canonical
 from symkernel.language.context import INPUT_DIM, Context, Hypothesis
 from symkernel.language.substitution import replaced
 from symkernel.language.terms import Term, Variable
@@ -60,5 +61,8 @@ class Goal:
 
     def as_written(self, term: Term) -> Term:
         """The term with the claim's longer macros named again, for a reader."""
-        named = {body: Variable(name, body.sort, "macro") for name, body in self.macros.items() if body.size > 3}
-        return replaced(term, dict(named)) if named else term
+        # Two expansions of one macro may differ in their bound variables.
+        names = {(body.size, canonical(body)): name for name, body in self.macros.items() if body.size > 3}
+        sizes = {size for size, _ in names}
+        found = {part: names.get((part.size, canonical(part))) for part in term.walk() if part.size in sizes}
+        return replaced(term, {part: Variable(name, part.sort, "macro") for part, name in found.items() if name})

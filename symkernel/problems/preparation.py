@@ -65,8 +65,10 @@ def prepare(
     users, own = elaborators(claim, problem, context, sizes)
     with about("assume"):
         stated = [_hypothesis(users, text) for text in problem.assume]
+    place = f"claim {abridged(claim.text)!r}"
+    with about(place if isinstance(claim, Theorem) else "assume"):
         stated += [_hypothesis(own, text) for text in claim.hypotheses]
-    with about(f"claim {abridged(claim.text)!r}"):
+    with about(place):
         conclusion = own.statement(claim.statement) if is_statement else own.term(claim.statement)
         require_one_meaning(conclusion)
     context = _in_use(context, problem, [conclusion, *(hypothesis.term for hypothesis in stated)], sizes)

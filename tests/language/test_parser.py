@@ -11,9 +11,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from symkernel.errors import InputError, LimitError
+from symkernel.language.formulas import Formula
 from symkernel.language.numerals import numeral
 from symkernel.language.parser import is_name, parse
-from symkernel.language.tree import plain_names, substitute
 from symkernel.language.unparser import unparse
 from tests.reference import fraction
 
@@ -165,9 +165,8 @@ def test_numerals():
 
 
 def test_loops_and_roots_bind_their_own_names():
-    tree = parse("t + sum(t*c for t in range(1, t)) + root(t^2 - 2, k)")
-    assert plain_names(parse("sum(t*c for t in steps) + root(z^2 - 2, k)")) == {"c", "steps", "k"}
-    assert substitute(tree, {"t": parse("7")}) == parse("7 + sum(t*c for t in range(1, 7)) + root(t^2 - 2, k)")
+    assert Formula.of("sum(t*c for t in steps) + root(z^2 - 2, k)").names() == {"c", "steps", "k"}
+    assert Formula.of("sum(t for t in range(1, t))").names() == {"t"}
 
 
 def test_trees_pickle():
@@ -178,7 +177,7 @@ def test_trees_pickle():
 @pytest.mark.parametrize("text", ["λ", "σ_1", "ℓ", "µ", "ϕ", "π_1", "π2", "xᵢ", "größe", "шум", "三"])
 def test_other_letters_are_names(text):
     assert is_name(text)
-    assert plain_names(parse(text)) == {text}
+    assert Formula.of(text).names() == {text}
 
 
 def test_no_numeral_of_any_script_is_part_of_a_name():

@@ -1,6 +1,7 @@
 """Problems on which the theorems are tried, with the degenerate cases among them."""
 
-from symkernel.problems.goal import prepare
+from symkernel.language.context import KERNELS, OUTCOMES, POINTS
+from symkernel.problems.preparation import prepare
 from symkernel.problems.problem import Problem
 
 PLANE = [[1, 0], [2, -1], [1, 1], [0, 3]]
@@ -35,7 +36,9 @@ ENSEMBLES = {
 
 
 def kind_of(claim):
-    return prepare(claim, Problem(), is_open=True).kind
+    context = prepare(claim, Problem(), is_open=True).context
+    kinds = {KERNELS: "ensemble", OUTCOMES: "ridge", POINTS: "points"}
+    return next((kind for part, kind in kinds.items() if part in context), "kernel")
 
 
 def samples_for(claim):

@@ -4,7 +4,7 @@ import pytest
 
 from symkernel import Claim, check, illustrations, theorems
 from symkernel.cli.main import main
-from symkernel.language.parser import parse
+from symkernel.language.formulas import Formula
 
 
 @pytest.fixture
@@ -49,7 +49,7 @@ def test_json_has_all_that_is_needed_to_retype_an_entry(command):
     entries = json.loads(output)
     assert (status, list(entries)) == (0, list(theorems))
     for name, entry in entries.items():
-        assert parse(entry["statement"]) == theorems[name].statement
+        assert Formula.of(entry["statement"]) == theorems[name].statement
         claim = Claim(entry["statement"], assume=entry["assume"], let=entry["let"], given=entry["given"])
         assert check(claim, entry["example"]).status == ("holds" if entry["true"] else "refuted"), name
 

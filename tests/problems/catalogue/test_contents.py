@@ -4,9 +4,10 @@ import pytest
 import sympy
 
 from symkernel import Claim, Problem, check, theorems
+from symkernel.language.operators import COMPARE
 from symkernel.language.parser import parse
 from symkernel.language.unparser import unparse
-from symkernel.problems.goal import prepare
+from symkernel.problems.preparation import prepare
 from tests.problems.catalogue.samples import RUNS
 
 LOG = "log(det(I + G/a))"
@@ -91,8 +92,12 @@ VARIANTS = {
 }
 
 
+def tree_of(name):
+    return parse(str(theorems[name].statement))
+
+
 def conjuncts(name):
-    statement = theorems[name].statement
+    statement = tree_of(name)
     return statement.children if statement.kind == "and" else (statement,)
 
 
@@ -115,29 +120,26 @@ def test_what_an_entry_says(name):
 @pytest.mark.parametrize("name", THEOREMS)
 def test_no_comparison_has_the_same_text_on_both_sides(name):
     theorem = theorems[name]
-    comparisons = [
-        node for node in prepare(theorem, theorem.example_problem).conclusion.walk() if node.kind == "compare"
-    ]
+    comparisons = [term for term in prepare(theorem, theorem.example_problem).conclusion.walk() if term.word is COMPARE]
     assert comparisons
-    assert all(len(set(node.children)) == len(node.children) for node in comparisons)
+    assert all(len(set(term.parts)) == len(term.parts) for term in comparisons)
 
 
 def test_the_ensemble_identity_does_not_ask_for_the_target_in_each_space():
-    assert set(map(unparse, theorems.ensemble_identity.assume.values())) == set(
-        map(unparse, map(parse, ["member(f)", "all(member(fhat[p]) for p in members)"]))
-    )
+    stated = set(map(str, theorems.ensemble_identity.assume.values()))
+    assert stated == {"member(f)", "all(member(fhat[p]) for p in members)"}
 
 
 def test_the_worked_example_has_its_four_expansions_in_sections():
-    sections = {parse(f"K(x, {u})") for u in range(3)}
-    expansions = [line for line in conjuncts("ensemble_example") if sections <= set(line.walk())]
+    sections = [f"K(x, {u})" for u in range(3)]
+    expansions = [line for line in conjuncts("ensemble_example") if all(s in unparse(line) for s in sections)]
     assert [unparse(line.children[0]) for line in expansions] == ["e1", "e2", "f - fe", "fhat[1] - fhat[2]"]
 
 
 def test_the_frobenius_identity_is_about_the_bordered_determinant():
     run = Problem(**RUNS["full rank"])
     system = run.value("G") + sympy.eye(3) / 3
-    body, *clauses = theorems.frobenius_identity.statement.children[0].children
+    body, *clauses = tree_of("frobenius_identity").children[1].children
     for side in body.children:
         values = run.value(f"[{unparse(side)} {' '.join(map(unparse, clauses))}]")
         assert list(values) == [system[:t, :t].det() for t in (1, 2, 3)]
@@ -147,7 +149,7 @@ def test_primal_and_dual_are_the_fit_by_both_formulas():
     keys = RUNS["low rank"]
     features, outcomes = sympy.Matrix([[1, x] for x in keys["points"]]), sympy.Matrix(keys["outcomes"])
     weights = (features.T * features + keys["ridge"] * sympy.diag(sympy.S.Half, 1)).solve(features.T * outcomes)
-    primal, dual, *_ = sides = theorems.primal_dual.statement.children
-    assert ("Phi" in primal.free, "Phi" in dual.free) == (True, False)
+    primal, dual, *_ = sides = tree_of("primal_dual").children
+    assert ("Phi" in unparse(primal), "Phi" in unparse(dual)) == (True, False)
     for side in sides:
         assert check(Claim(f"{unparse(side)} == {weights[0] + 7 * weights[1]}", let={"u": "7"}), Problem(**keys))

@@ -6,6 +6,7 @@ import mpmath
 import pytest
 
 from symkernel import Problem, theorems
+from symkernel.language.parser import parse
 from symkernel.language.unparser import unparse
 
 fp = mpmath.fp
@@ -40,7 +41,7 @@ def mixed(model, outcomes):
 
 def value(model, name, text):
     """An expression in the theorem's own macros, as a float."""
-    let = {macro: unparse(node) for macro, node in theorems[name].let.items()}
+    let = {macro: str(body) for macro, body in theorems[name].let.items()}
     return float(Fraction(Problem(**MODELS[model][0], let=let).show(text).decimal))
 
 
@@ -55,7 +56,7 @@ def test_the_three_densities_are_the_integral(model):
 @pytest.mark.parametrize("model", MODELS)
 def test_the_log_loss_of_the_mixture_is_minus_the_log_of_the_mixed_likelihood(model):
     integral = mixed(model, MODELS[model][0]["outcomes"])
-    for side in theorems.bayesian_mixture.statement.children[-1].children:  # each is twice the log loss
+    for side in parse(str(theorems.bayesian_mixture.statement)).children[-1].children:  # Each is twice the log loss.
         assert value(model, "bayesian_mixture", unparse(side)) / 2 == pytest.approx(-fp.log(integral), rel=1e-8)
 
 

@@ -6,9 +6,7 @@ from typing import NamedTuple
 import pytest
 
 from symkernel import Claim, InputError, Problem, check, search, theorems
-from symkernel.language.parser import parse
-from symkernel.language.unparser import unparse
-from tests.mutants import mutants, tree_mutants
+from tests.mutants import formula_mutants, mutants
 from tests.problems.catalogue.samples import PAIR, kind_of, samples_for
 
 TRUE = [name for name, theorem in theorems.items() if theorem.is_true]
@@ -199,7 +197,7 @@ def test_only_theorems_have_excuses():
 
 
 def test_the_mutants_of_a_tree():
-    found = [(kind, unparse(tree)) for kind, _, tree in tree_mutants(parse("all(-d[t] <= a - 2 for t in steps)"))]
+    found = [(kind, str(text)) for kind, _, text in formula_mutants("all(-d[t] <= a - 2 for t in steps)")]
     assert found == [
         (kind, f"all({body} for t in steps)")
         for kind, body in [
@@ -215,8 +213,8 @@ def test_the_mutants_of_a_tree():
 
 
 def test_an_index_changes_only_to_one_in_scope():
-    tree = parse("sum(y[t] for s in steps[:T] if d[s] for t in steps)")
-    assert [label for _, label, _ in tree_mutants(tree)] == ["y[t] -> y[1]", "y[t] -> y[s]", "d[s] -> d[1]"]
+    text = "sum(y[t] for s in steps[:T] if d[s] for t in steps)"
+    assert [label for _, label, _ in formula_mutants(text)] == ["y[t] -> y[1]", "y[t] -> y[s]", "d[s] -> d[1]"]
 
 
 def test_macros_are_mutated_and_hypotheses_dropped():
