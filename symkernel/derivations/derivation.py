@@ -8,36 +8,43 @@ from functools import partial
 from math import inf
 
 from symkernel.deadline import OutOfTimeError, deadline, seconds_left
-from symkernel.derivations.expressions import goes_by_name
+from symkernel.derivations.data import data_chains
 from symkernel.derivations.ledger import Ledger
+from symkernel.derivations.naming import notation_for
 from symkernel.derivations.proofs import write_proof
-from symkernel.derivations.statements import data_chains, notation_for, printed_names, write_statement
+from symkernel.derivations.shapes import goes_by_name, standardised
+from symkernel.derivations.statements import WrittenClaim, write_statement
 from symkernel.derivations.workings import Workings
 from symkernel.errors import LimitError, UndecidedError, UndefinedError
 from symkernel.exact.deciding.exploration import GenericCase
 from symkernel.exact.deciding.signs import at_rising_precision
 from symkernel.exact.numbers.quotient import Quotient
-from symkernel.language.tree import Node, name, number
-from symkernel.language.unparser import unparse
+from symkernel.language.building import number, related
+from symkernel.language.context import KERNEL, Hypothesis
+from symkernel.language.sorts import FUNCTION
+from symkernel.language.substitution import replaced
+from symkernel.language.terms import Term, Variable
+from symkernel.language.text import text_of
 from symkernel.problems.claim import Claim
-from symkernel.problems.evaluation import setting_of
-from symkernel.problems.goal import Goal, Hypothesis, prepare
+from symkernel.problems.goal import Goal
 from symkernel.problems.outcomes import evaluator_for
+from symkernel.problems.preparation import prepare
 from symkernel.problems.problem import Problem
 from symkernel.problems.problem_files import Job
-from symkernel.problems.setting import Setting
 from symkernel.problems.theorem import Theorem
 from symkernel.problems.witnesses import read_witness
 from symkernel.provers.general import general_proof
 from symkernel.provers.record import StuckError, VacuousError
-from symkernel.searching.instance import Field
-from symkernel.spaces.trees import scalar_tree
+from symkernel.searching.space import SearchSpace
+from symkernel.spaces.evaluator import setting_of
+from symkernel.spaces.formulas import scalar_term
+from symkernel.spaces.setting import Setting
 from symkernel.typeset.document import Block, Chain, Display, Document, Heading, Paragraph, Step, Table, in_words
 from symkernel.typeset.notation import Notation
-from symkernel.verbs import checking, fallback
+from symkernel.verbs import fallback
 from symkernel.verbs.proving import prove
 from symkernel.verbs.showing import admissible, is_small
-from symkernel.verbs.verdict import Verdict
+from symkernel.verbs.verdict import Verdict, verdict_on
 from symkernel.workers.pool import bounded
 
 _ANY_SIZE = 10**9
@@ -59,11 +66,11 @@ def derive(
     """
     own = {**job.notation, **(notation or {})}
     Notation(own)  # refuses bad notation before any long work
-    field = Field(claim, job.problem, job.claims + job.show)
-    if field.varies_data and not field.hunts_points:
-        work = partial(_in_general, field, job.size, own, job.data)
+    space = SearchSpace(claim, job.problem, job.claims + job.show)
+    if space.varies_data and not space.hunts_points:
+        work = partial(_in_general, space, job.size, own, job.data)
     else:
-        work = partial(_on_data, prepare(claim, field.problem, others=field.others), field.problem, own, job.data)
+        work = partial(_on_data, prepare(claim, space.problem, others=space.others), own, job.data)
     try:
         return bounded(work, seconds)
     except OutOfTimeError:
@@ -71,22 +78,23 @@ def derive(
 
 
 def _in_general(
-    field: Field, size: int | None, notation: Mapping[str, str], data: str | None
+    space: SearchSpace, size: int | None, notation: Mapping[str, str], data: str | None
 ) -> tuple[Verdict, Document]:
-    claim, goal, problem = field.claim, field.goal, field.problem
-    is_bare = problem == Problem(kernel=getattr(claim, "kernel", None)) and size is None and not claim.dropped
-    if isinstance(claim, Theorem) and is_bare and (obstacle := _obstacle_to_a_proof(field)):
-        return _on_its_example(claim, goal, notation, obstacle)
+    claim, goal, problem = space.claim, space.goal, space.problem
+    if isinstance(claim, Theorem) and size is None and not claim.dropped:
+        is_bare = problem == Problem({KERNEL: claim.kernel} if claim.kernel else {})
+        if is_bare and (obstacle := _obstacle_to_a_proof(goal)):
+            return _on_its_example(claim, goal, notation, obstacle)
     with deadline(_PROVING_SECONDS if seconds_left() == inf else seconds_left() * 0.8):
-        verdict = prove(claim, problem, others=field.others, size=size)
+        verdict = prove(claim, problem, others=space.others, size=size)
     if verdict.status == "refuted":
-        return verdict, derivation(goal, problem, verdict, notation=notation)
+        return verdict, derivation(goal, verdict, notation=notation)
     if verdict.proof is not None:
         # What the proof needs belongs in the statement of what it proves.
-        needed = [Hypothesis(unparse(node), node) for node in verdict.proof.extra]
-        goal = replace(goal, hypotheses=(*goal.hypotheses, *needed))
-    document = Document(title_of(goal), notation=notation_for(goal, problem, notation))
-    write_statement(document, goal, problem)
+        needed = [Hypothesis(text_of(term), term) for term in verdict.proof.extra]
+        goal = goal.assuming([*goal.hypotheses, *needed])
+    document = Document(title_of(goal), notation=notation_for(goal, notation))
+    write_statement(document, WrittenClaim(goal))
     if fixed := data_chains(problem):
         document.say(f"These are fixed, with the data from {data}:" if data else "These are fixed:")
         document.show(*fixed)
@@ -96,9 +104,9 @@ def _in_general(
     return verdict, document
 
 
-def _obstacle_to_a_proof(field: Field) -> str | None:
+def _obstacle_to_a_proof(goal: Goal) -> str | None:
     try:
-        general_proof(field.goal, field.problem)
+        general_proof(goal)
     except StuckError as stuck:
         return stuck.reason
     except VacuousError:
@@ -110,46 +118,44 @@ def _on_its_example(
     theorem: Theorem, goal: Goal, notation: Mapping[str, str], obstacle: str
 ) -> tuple[Verdict, Document]:
     """For a theorem that has no general proof. An example can refute it, but an example that holds proves nothing."""
-    example = theorem.example_problem
-    on_example, document = _on_data(prepare(theorem, example), example, notation, None)
+    on_example, document = _on_data(prepare(theorem, theorem.example_problem), notation, None)
     if on_example.status == "refuted":
         return on_example, document
     document.say("No proof was found for all data, so the claim itself is undecided.", lead="In general.")
     note = f"On the theorem's own example, which is worked instead, the verdict is {on_example.status}."
-    return checking.verdict_on(goal, "undecided", f"no proof was found: {obstacle}", notes=(note,)), document
+    return verdict_on(goal, "undecided", f"no proof was found: {obstacle}", notes=(note,)), document
 
 
-def _on_data(
-    goal: Goal, problem: Problem, notation: Mapping[str, str] | None, data: str | None
-) -> tuple[Verdict, Document]:
-    verdict = fallback.check(goal, problem)
-    return verdict, derivation(goal, problem, verdict, notation=notation, data=data)
+def _on_data(goal: Goal, notation: Mapping[str, str] | None, data: str | None) -> tuple[Verdict, Document]:
+    verdict = fallback.check(goal)
+    return verdict, derivation(goal, verdict, notation=notation, data=data)
 
 
 def derivation(
     goal: Goal,
-    problem: Problem,
     verdict: Verdict,
     *,
     notation: Mapping[str, str] | None = None,
     data: str | None = None,
 ) -> Document:
     """A refuted claim is worked on its witness. `data` describes the table that the problem came from."""
-    document = Document(title_of(goal), notation=notation_for(goal, problem, notation))
-    write_statement(document, goal, problem)
-    printed = printed_names(goal, problem)
+    document = Document(title_of(goal), notation=notation_for(goal, notation))
+    write_statement(document, written := WrittenClaim(goal))
     if verdict.status == "refuted":
-        claim, problem = read_witness(verdict.witness)
-        goal = prepare(claim, problem)
-        document.notation = notation_for(goal, problem, notation)
+        goal = prepare(*read_witness(verdict.witness))
+        document.notation = notation_for(goal, notation)
     document.blocks.append(Heading("A counterexample" if verdict.status == "refuted" else "On this data"))
     document.say(f"The data are from {data}." if data else "Take")
-    document.show(*data_chains(problem))
+    document.show(*data_chains(goal.problem))
+    goal = _with_standard_terms(goal)
     try:
         # Where the verdict needed a proof, the same numbers may be too slow to work out here.
         with deadline(None if verdict.proof is None else _WORKINGS_SECONDS, is_head_start=verdict.proof is not None):
-            blocks = _workings(document.notation, goal, problem, verdict)
-        document.blocks += [_as_written(block, goal, printed) for block in blocks]
+            blocks = _workings(document.notation, goal, verdict)
+        names: dict[Term, Term] = {
+            body: written.macro(name, body) for name, body in goal.macros.items() if goes_by_name(body)
+        }
+        document.blocks += [_as_written(block, names) for block in blocks]
     except (OutOfTimeError, LimitError):
         if verdict.proof is None:
             raise
@@ -159,14 +165,21 @@ def derivation(
             document.say(f"The workings cannot be written out: {error}.")
     if verdict.proof is not None:
         write_proof(document, verdict.proof)
-    write_conclusion(document, verdict, [*checking.open_symbols(goal, problem), *goal.given.keys() - goal.fixed.keys()])
+    write_conclusion(document, verdict, [*map(Variable, goal.open_symbols), *goal.open_givens])
     return document
 
 
-def _workings(notation: Notation, goal: Goal, problem: Problem, verdict: Verdict) -> list[Block]:
-    setting = setting_of(problem, goal.dimension)
+def _with_standard_terms(goal: Goal) -> Goal:
+    """The same goal, in which each use of a macro is equal to the macro's expansion."""
+    macros = {name: standardised(body) for name, body in goal.macros.items()}
+    goal = replace(goal, conclusion=standardised(goal.conclusion), macros=macros)
+    return goal.assuming([own._replace(term=standardised(own.term)) for own in goal.hypotheses])
+
+
+def _workings(notation: Notation, goal: Goal, verdict: Verdict) -> list[Block]:
+    setting = setting_of(goal.context)
     write = partial(_draft, notation, goal, setting, verdict)
-    is_closed, is_decided = goal.is_closed(problem), verdict.status in ("holds", "refuted")
+    is_closed, is_decided = goal.is_closed, verdict.status in ("holds", "refuted")
     if is_closed and not is_small(setting, most_rational=_ANY_SIZE):
         draft = at_rising_precision(write)
         draft.say("The decimals are rounded, and every digit shown is certified.")
@@ -174,9 +187,8 @@ def _workings(notation: Notation, goal: Goal, problem: Problem, verdict: Verdict
     with GenericCase(admissible(goal, setting)[0] if is_decided and not is_closed else [[]]) as case:
         draft = write()
         conditions = [Quotient(condition.ring, condition.polynomial) for condition in case.conditions()]
-    trees = list(map(scalar_tree, conditions))
-    if trees and draft.blocks:
-        nonzero = in_words([[Node("compare", [tree, number(0)], ("!=",))] for tree in trees])
+    if conditions and draft.blocks:
+        nonzero = in_words([[related(scalar_term(condition), "!=", number(0))] for condition in conditions])
         draft.say("These workings assume that ", *nonzero, ". The verdict also covers the other values.")
     return draft.blocks
 
@@ -190,9 +202,9 @@ def _draft(notation: Notation, goal: Goal, setting: Setting, verdict: Verdict) -
         return draft
     evaluator = evaluator_for(goal.conclusion, goal, setting)
     workings = Workings(evaluator, draft, goal.macros.values())
-    functions = [label for label, kind in goal.given.items() if kind == "function" and label not in goal.fixed]
+    functions = [given for given in goal.open_givens if given.sort == FUNCTION and given in goal.conclusion.free]
     with workings.optional():
-        if chains := [workings.ledger.chain(name(label)) for label in functions if label in goal.conclusion.free]:
+        if chains := list(map(workings.ledger.chain, functions)):
             draft.say("With free coefficients, every function of the space is of the form")
             workings.show(*chains)
     workings.statement(goal.conclusion, {"holds": True, "refuted": False}.get(verdict.status))
@@ -200,26 +212,23 @@ def _draft(notation: Notation, goal: Goal, setting: Setting, verdict: Verdict) -
 
 
 def _are_met(goal: Goal, setting: Setting) -> bool:
-    return all(Ledger(evaluator_for(h.node, goal, setting)).truth(h.node) for h in goal.hypotheses)
+    return all(Ledger(evaluator_for(h.term, goal, setting)).truth(h.term) for h in goal.hypotheses)
 
 
 def _write_failed_hypothesis(draft: Document, goal: Goal, setting: Setting) -> None:
     for hypothesis in goal.hypotheses:
-        workings = Workings(evaluator_for(hypothesis.node, goal, setting), draft, goal.macros.values())
-        if workings.ledger.truth(hypothesis.node) is False:
-            workings.statement(hypothesis.node, False)
+        workings = Workings(evaluator_for(hypothesis.term, goal, setting), draft, goal.macros.values())
+        if workings.ledger.truth(hypothesis.term) is False:
+            workings.statement(hypothesis.term, False)
             return
 
 
-def _as_written(block: Block, goal: Goal, printed: Mapping[str, Node]) -> Block:
-    """With the claim's macros by the names that its statement gave them. A chain that works one out starts there."""
-    names = {body: printed.get(label) or name(label) for label, body in goal.macros.items() if goes_by_name(body)}
+def _as_written(block: Block, names: Mapping[Term, Term]) -> Block:
+    """The block with each macro by its name. A chain that works one out starts there."""
+    named = partial(replaced, values=names)
 
-    def named(node: Node) -> Node:
-        return names.get(node) or node.rebuilt(list(map(named, node.children)))
-
-    def chain(start: Node, steps: Sequence[Step]) -> Chain:
-        return Chain(named(start), [step._replace(node=named(step.node)) for step in steps])
+    def chain(start: Term, steps: Sequence[Step]) -> Chain:
+        return Chain(named(start), [step._replace(term=named(step.term)) for step in steps])
 
     if not names:
         return block
@@ -230,11 +239,11 @@ def _as_written(block: Block, goal: Goal, printed: Mapping[str, Node]) -> Block:
     return Display([chain(*each) for each in block.chains]) if isinstance(block, Display) else block
 
 
-def write_conclusion(document: Document, verdict: Verdict, varied: Sequence[str] = ()) -> None:
-    """`varied` names the symbols and givens that a claim holds for every value of."""
-    parts: list[str | Node]
+def write_conclusion(document: Document, verdict: Verdict, varied: Sequence[Variable] = ()) -> None:
+    """`varied` are the symbols and givens that a claim holds for every value of."""
+    parts: list[str | Term]
     if verdict.status == "holds" and varied:
-        symbols = in_words([[name(label)] for label in sorted(varied)])
+        symbols = in_words([[variable] for variable in sorted(varied, key=text_of)])
         parts = ["The claim holds on this data, for every admissible ", *symbols, "."]
     elif verdict.status == "holds":
         parts = [f"The claim holds {verdict.reason}."]

@@ -3,17 +3,27 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
+from contextlib import suppress
 from typing import Any
 
-from symkernel.derivations.statements import data_chains, notation_for, printed_names, with_names, written_hypotheses
-from symkernel.derivations.workings import conjuncts
+from symkernel.derivations.data import data_chains
+from symkernel.derivations.naming import notation_for
+from symkernel.derivations.statements import WrittenClaim
 from symkernel.errors import InputError
-from symkernel.language.parser import parse
-from symkernel.language.tree import Node
+from symkernel.language.building import conjuncts, list_of
+from symkernel.language.elaboration import Elaborator
+from symkernel.language.formulas import Formula
+from symkernel.language.scope import Scope
+from symkernel.language.sizes import AnySizes
+from symkernel.language.sorts import MIXED, NUMBER, read_sort
+from symkernel.language.terms import ANY_SIZES, Term, Variable
 from symkernel.problems.goal import Goal
+from symkernel.problems.names import with_needed_parts
 from symkernel.problems.problem import Problem
+from symkernel.problems.reading import KERNEL_ALONE
 from symkernel.problems.witnesses import read_witness
-from symkernel.typeset.document import Document, in_words, is_rounded
+from symkernel.typeset.document import Document, in_words
+from symkernel.typeset.forms import decimal, is_rounded, matrix
 from symkernel.typeset.writers import as_display
 from symkernel.verbs.verdict import Verdict
 
@@ -22,53 +32,71 @@ _LONGEST_VALUE = 2_000
 
 def problem_math(problem: Problem) -> str:
     """One `$$` display, which KaTeX and MathJax both take."""
-    document = Document("", notation=notation_for(None, problem))
-    document.show(*data_chains(problem), *problem.assume)
+    document = Document("", notation=notation_for(problem))
+    document.show(*data_chains(problem), *_assumptions(problem))
     return as_display(document)
 
 
-def verdict_document(verdict: Verdict, goal: Goal, problem: Problem) -> Document:
-    document = Document("", notation=notation_for(goal, problem))
+def _assumptions(problem: Problem) -> list[Term]:
+    """Those that have a meaning without a claim."""
+    uses = {use for text in problem.assume for use in text.uses(problem.let)}
+    givens = (Variable(name, read_sort(sort)) for name, sort in problem.given.items())
+    context = with_needed_parts(problem, uses, problem.given).with_open(givens)
+    reader = Elaborator(Scope(context, macros=problem.let, any_symbol=True), AnySizes(context.sizes), folds_macros=True)
+    found = []
+    for text in problem.assume:
+        with suppress(InputError):
+            found.append(reader.term(text))
+    return found
+
+
+def verdict_document(verdict: Verdict, goal: Goal) -> Document:
+    document, written = Document("", notation=notation_for(goal)), WrittenClaim(goal)
     document.say(f"{verdict.reason}.", lead=f"holds (scope: {verdict.scope}):" if verdict else f"{verdict.status}:")
-    document.show(*conjuncts(with_names(goal.claim.statement, printed_names(goal, problem))))
-    if hypotheses := written_hypotheses(verdict.hypotheses, goal, problem):
+    document.show(*conjuncts(written.statement))
+    if hypotheses := written.hypotheses(verdict.hypotheses):
         document.say("Hypotheses: ", *in_words([[hypothesis] for hypothesis in hypotheses]), ".")
     if verdict.witness:
         document.say("Counterexample:")
         document.show(*data_chains(read_witness(verdict.witness)[1]))
-        _write_evidence(document, verdict.evidence)
+        _write_evidence(document, verdict.evidence, goal)
     for note in verdict.notes:
         document.say(note)
     return document
 
 
-def _value(text: str) -> Node | None:
+def _value(text: str | list[Any], goal: Goal) -> Term | None:
     """A value of the evidence, unless it is too long or outside the claim language."""
-    if not 0 < len(text) < _LONGEST_VALUE or "CRootOf" in text:
+    if isinstance(text, list):
+        items = [_value(item, goal) for item in text]
+        return None if None in items else list_of(list(filter(None, items)))
+    if not 0 < len(text) < _LONGEST_VALUE:
         return None
     if text.startswith("~"):
-        return Node("decimal", (), text[1:])
+        return decimal(text[1:])
+    # A given is written by its coefficients, such as g[1].
+    names = {name: Variable(name, MIXED if own.sort != NUMBER else NUMBER) for name, own in goal.context.named.items()}
+    reader = Elaborator(Scope(KERNEL_ALONE, terms=names, any_symbol=True), ANY_SIZES)
     try:
-        return parse(text)
+        if text.startswith("Matrix(["):
+            return matrix([row.parts for row in reader.term(Formula.of(text.removeprefix("Matrix"))).parts])
+        return reader.term(Formula.of(text))
     except InputError:
         return None
 
 
-def _write_evidence(document: Document, evidence: Mapping[str, Any]) -> None:
-    left, right, difference, form = (_value(evidence.get(key) or "") for key in ("left", "right", "difference", "form"))
+def _write_evidence(document: Document, evidence: Mapping[str, Any], goal: Goal) -> None:
+    key = "points" if "points" in evidence else "rows"
+    left, right, difference, form, places, vector = (
+        _value(evidence.get(own) or "", goal) for own in ("left", "right", "difference", "form", key, "vector")
+    )
     if left and right:
         document.say("The left side is ", *_about(left), " and the right side is ", *_about(right), ".")
     if difference:
         document.say("In general, the left side minus the right is ", difference, ".")
-    if form:
-        key = "points" if "points" in evidence else "rows"
-        places, vector = _nested(evidence[key]), _nested(evidence["vector"])
+    if form and places and vector:
         document.say(f"On the {key} ", places, ", the quadratic form of ", vector, " is ", *_about(form), ".")
 
 
-def _about(value: Node) -> list[str | Node]:
+def _about(value: Term) -> list[str | Term]:
     return ["about ", value] if is_rounded(value) else [value]
-
-
-def _nested(texts: str | list[Any]) -> Node:
-    return parse(texts) if isinstance(texts, str) else Node("list", list(map(_nested, texts)))

@@ -6,144 +6,149 @@ from collections.abc import Iterable
 from functools import partial
 from itertools import islice
 
+from symkernel.derivations.builder import DocumentBuilder, some_steps
 from symkernel.derivations.norms import write_inner_product
-from symkernel.derivations.notepad import Notepad, some_steps
 from symkernel.derivations.quantities import explain
-from symkernel.derivations.substitution import MOST_TERMS, Substitution, instances, is_fold
-from symkernel.language.parser import parse
-from symkernel.language.tree import Node, call, number, substitute
-from symkernel.problems.evaluation import ClaimEvaluator
-from symkernel.typeset.arithmetic import length
+from symkernel.derivations.shapes import goes_by_name, is_section, solved_part
+from symkernel.derivations.substitution import MOST_TERMS, Substitution, cases_of
+from symkernel.language.arguments import X
+from symkernel.language.building import folded_loop, number
+from symkernel.language.definitions import by_definition, filled
+from symkernel.language.functions import ALL, ANY
+from symkernel.language.operators import APPLY, EACH, IF, LIST, NEGATIVE, POWER, PRODUCT, SUM, WHERE
+from symkernel.language.sorts import NUMBER
+from symkernel.language.substitution import replaced, substitute
+from symkernel.language.terms import Applied, Binder, Number, Term, Variable
+from symkernel.spaces.evaluator import ClaimEvaluator
 from symkernel.typeset.document import Chain, Document, Step, Table
-from symkernel.typeset.glossary import DEFINITIONS
-from symkernel.typeset.scopes import local, localised
+from symkernel.typeset.forms import MATRIX, length
 
 _MOST_NORMS, _MOST_CHANGED_PROBLEMS = 8, 2
 _LONGEST_STEP, _LONGEST_TERM = 200, 100
-_PLAIN_KINDS = ("number", "name", "sum", "product", "negative", "power", "list")
+_ARITHMETIC = (SUM, PRODUCT, NEGATIVE, POWER, LIST)
 
 
-def goes_by_name(macro: Node) -> bool:
-    """A macro that is a plain number or a single word is printed as that, since it may also occur by chance."""
-    return macro.size > 2 and bool(macro.free)
-
-
-class Expressions(Notepad):
-    def __init__(self, evaluator: ClaimEvaluator, document: Document, macros: Iterable[Node] = ()) -> None:
+class Expressions(DocumentBuilder):
+    def __init__(self, evaluator: ClaimEvaluator, document: Document, macros: Iterable[Term] = ()) -> None:
         super().__init__(evaluator, document)
         self._macros = set(filter(goes_by_name, macros))
         self._substitution = Substitution(self.ledger, self._macros)
         self._norms = self._changed_problems = 0
 
-    def is_value(self, node: Node) -> bool:
+    def is_value(self, term: Term) -> bool:
         """Whether it is a result already: arithmetic on numbers, symbols, x, and sections of the kernel."""
-        if node.is_call("K"):
-            return node.children[0].is_name("x") and all(map(self.is_value, node.children))
-        if node.kind == "name":
-            return node.label == "x" or node.label in self.document.notation.symbols
-        return node.kind in _PLAIN_KINDS and all(map(self.is_value, node.children))
+        if term.word is APPLY:
+            return is_section(term) and self.is_value(term.parts[2])
+        if isinstance(term, Variable):
+            return term == X or (term.sort == NUMBER and term.name in self.document.notation.names)
+        return isinstance(term, Number) or (term.word in _ARITHMETIC and all(map(self.is_value, term.parts)))
 
-    def work(self, node: Node) -> None:
+    def work(self, term: Term) -> None:
         """The chain from an expression to its value, after the workings of all that it uses."""
-        if not self.is_value(node):
-            self.once(("chain", node), partial(self._work, node))
+        if not self.is_value(term):
+            self.once(("chain", term), partial(self._work, term))
 
-    def _work(self, node: Node) -> None:
-        definition = self._definition(node)
-        formula = definition or node
+    def _work(self, term: Term) -> None:
+        definition = self.definition(term)
+        formula = definition or term
         self.prepare_for(formula)
         with self.optional():
             steps = []
             if definition:
-                self.ledger.require_definition(node, definition)
+                self.ledger.require_definition(term, definition)
                 steps.append(Step("==", definition, "by definition"))
-            steps += self.ledger.chain(node, *([] if self.has_value(node) else self._substituted(formula))).steps
-            self.show(Chain(node, [*steps, *self.ledger.rounded(node)]))
+            steps += self.ledger.chain(term, *([] if self.has_value(term) else self._substituted(formula))).steps
+            self.show(Chain(term, [*steps, *self.ledger.rounded(term)]))
 
-    def _substituted(self, formula: Node) -> list[tuple[Node, str]]:
+    def _substituted(self, formula: Term) -> list[tuple[Term, str]]:
         """The steps between a formula and its value, but for those that are too long to help."""
         steps = []
         if self.ledger.is_exact:
             with self.optional():
-                filled = self._substitution.with_values(formula)
-                steps.append((filled, "substituting"))
-                steps.append((self._substitution.term_by_term(filled), "term by term"))
-        return [(node, why) for node, why in steps if node != formula and length(node) <= _LONGEST_STEP]
+                with_values = self._substitution.with_values(formula)
+                steps.append((with_values, "substituting"))
+                steps.append((self._substitution.term_by_term(with_values), "term by term"))
+        return [
+            (term, why)
+            for term, why in steps
+            if length(term) <= _LONGEST_STEP and not self.ledger.repeats(term, formula)
+        ]
 
-    def _definition(self, node: Node) -> Node | None:
-        if node.kind != "name" or node.label not in DEFINITIONS or node.label in self.document.notation.symbols:
+    def definition(self, term: Term) -> Term | None:
+        """What the term is by definition, if its word is a named number or is known by its definition alone."""
+        if not isinstance(term, Applied) or term.word.definition is None:
             return None
-        text = DEFINITIONS[node.label]
-        if node.label == "objective" and self.setting.kernel.reason is None:
+        if term.word.compute is not None and (term.parts or term.sort != NUMBER):
+            return None
+        if term.is_word("objective") and self.setting.kernel.reason is None:
             # Only the Gram matrix is known to be semidefinite, so there may be no space to take a norm in.
-            text = text.replace("norm2(fit)", "alpha[:].T @ G @ alpha[:]")
-        return parse(text)
+            return replaced(by_definition(term), {filled("norm2(fit)"): filled("alpha[:].T @ G @ alpha[:]")})
+        return by_definition(term)
 
-    def prepare_for(self, node: Node) -> None:
-        """Work whatever named quantity, sum or determinant the node uses."""
-        if self._definition(node) or (node in self._macros and ("chain", node) not in self.done):
-            self.work(node)
-        elif node.is_call("where"):
-            self.once(node, partial(self._changed_problem, node))
-        elif node.kind == "if":
-            self.prepare_for(node.children[0 if self.ledger.value(node.children[1]) else 2])
-        elif node.kind == "each":
-            for part in islice(instances(self.ledger, node), MOST_TERMS):
+    def prepare_for(self, term: Term) -> None:
+        """Work whatever named quantity, sum or determinant the term uses."""
+        if self.definition(term) or (term in self._macros and ("chain", term) not in self.done):
+            self.work(term)
+        elif term.word is WHERE:
+            self.once(term, partial(self._changed_problem, term))
+        elif term.word is IF:
+            self.prepare_for(term.parts[0 if self.ledger.value(term.parts[1]) else 2])
+        elif isinstance(term, Binder):
+            for case in islice(cases_of(self.ledger, term), MOST_TERMS) if term.word is EACH else ():
+                self.prepare_for(case)
+        else:
+            # The points come first, and then what is applied to them.
+            for part in [*term.parts[1:], term.parts[0]] if term.word is APPLY else term.parts:
                 self.prepare_for(part)
-        elif not node.is_call("root"):
-            for child in node.children:
-                self.prepare_for(child)
-            self.explain(node)
+            self.explain(term)
 
-    def explain(self, node: Node) -> None:
-        """The workings of the node itself, for one whose parts have been worked."""
-        explain(self, node)
-        if node.is_call("norm2", "inner") and node not in self.done and self._norms < _MOST_NORMS:
+    def explain(self, term: Term) -> None:
+        """The workings of the term itself, for one whose parts have been worked."""
+        explain(self, term)
+        if term.is_word("norm2", "inner") and term not in self.done and self._norms < _MOST_NORMS:
             self._norms += 1
-            self.once(node, partial(write_inner_product, self, node))
-        elif is_fold(node, "sum", "prod", "min", "max"):
-            self.once(("terms", node), partial(self._table_of_terms, node.children[0]))
-        elif node.is_call("det") and not node.children[0].is_name("G"):
-            self.once(node, partial(self._determinant, node))
-        elif node.kind == "product" and node.label[-1] == "@" and node.children[-2].is_call("inv"):
-            solved = Node("product", node.children[-2:], ("*", "@"))
+            self.once(term, partial(write_inner_product, self, term))
+        elif (loop := folded_loop(term)) and term.word not in (ALL, ANY):
+            self.once(("terms", term), partial(self._table_of_terms, loop))
+        elif term.is_word("det") and not term.parts[0].is_word("G"):
+            self.once(term, partial(self._determinant, term))
+        elif solved := solved_part(term):
             self.once(solved, partial(self._solution, solved))
 
-    def _determinant(self, node: Node) -> None:
+    def _determinant(self, term: Term) -> None:
         steps = []
         with self.optional():
-            matrix = self.ledger.result(node.children[0])
-            if matrix.kind in ("matrix", "product") and length(matrix) <= _LONGEST_STEP:
-                steps.append(call("det", matrix))
-        self.show(Chain(node, [*self.ledger.chain(node, *steps).steps, *self.ledger.rounded(node)]))
+            value = self.ledger.result(term.parts[0])
+            if value.word in (MATRIX, PRODUCT) and length(value) <= _LONGEST_STEP:
+                steps.append(term.rebuilt([value]))
+        self.show(Chain(term, [*self.ledger.chain(term, *steps).steps, *self.ledger.rounded(term)]))
 
-    def _solution(self, node: Node) -> None:
-        if length(self.ledger.result(node)) <= _LONGEST_STEP:
-            self.show(self.ledger.chain(node))
+    def _solution(self, term: Term) -> None:
+        if length(self.ledger.result(term)) <= _LONGEST_STEP:
+            self.show(self.ledger.chain(term))
 
-    def _changed_problem(self, node: Node) -> None:
+    def _changed_problem(self, term: Term) -> None:
         """Workings for a changed ridge would use the letter a in two senses, so those give only their result."""
         self._changed_problems += 1
-        changes = {change.label for change in node.children[1:]}
+        changes = term.marks
         if self._changed_problems > _MOST_CHANGED_PROBLEMS or "ridge" in changes:
             return
         draft = Document("", notation=self.document.notation)
-        Expressions(self.ledger.evaluator.changed(node), draft, self._macros).work(node.children[0])
+        Expressions(self.ledger.evaluator.changed(term), draft, self._macros).work(term.parts[0])
         if draft.blocks:
             renumbered = ", in which the steps are numbered afresh" if "steps" in changes else ""
-            self.document.say("These are the workings inside ", node, f"{renumbered}.", lead="A changed problem.")
+            self.document.say("These are the workings inside ", term, f"{renumbered}.", lead="A changed problem.")
             self.document.blocks += draft.blocks
             self.document.say("Now back to the problem as it was given.")
 
-    def _table_of_terms(self, each: Node) -> None:
+    def _table_of_terms(self, loop: Binder) -> None:
         """For a sum over more steps than a line can hold."""
-        body, *clauses = each.children
-        if len(clauses) > 1 or not clauses[0].children[0].is_name("steps") or self.setting.points.height <= MOST_TERMS:
+        (step, source), *others = loop.clauses
+        if others or step is None or not source.is_word("steps") or self.setting.points.height <= MOST_TERMS:
             return
         steps, left_out = some_steps(self.setting.points.height)
-        label = clauses[0].label
-        terms = [self.ledger.result(substitute(body, {label: number(t)})) for t in steps]
+        terms = [self.ledger.result(substitute(loop.body, {step: number(t)})) for t in steps]
         if max(map(length, terms)) <= _LONGEST_TERM:
             self.document.say("The terms are:")
             rows = [[number(t), term] for t, term in zip(steps, terms)]
-            self.document.blocks.append(Table([local(label), localised(body, [label])], rows, left_out))
+            self.document.blocks.append(Table([step, loop.body], rows, left_out))

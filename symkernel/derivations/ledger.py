@@ -1,4 +1,4 @@
-"""Values as trees, and chains of equalities that are checked before they can be printed."""
+"""Values as terms, and chains of equalities that are checked before they can be printed."""
 
 from __future__ import annotations
 
@@ -6,6 +6,7 @@ from contextlib import suppress
 
 from flint import arb
 
+from symkernel.derivations.arithmetic import common_scale, pulled_out
 from symkernel.errors import UndecidedError
 from symkernel.evaluation.function import Function
 from symkernel.evaluation.operators import SCALARS, Value
@@ -14,25 +15,23 @@ from symkernel.exact.matrices.lazy import LazyMatrix
 from symkernel.exact.numbers.case import ImpreciseError, current
 from symkernel.exact.numbers.quotient import ONE, Quotient, Scalar, lowest_terms
 from symkernel.exact.numbers.scalars import divide
-from symkernel.language.tree import Node, name, product_of, rewrite
-from symkernel.language.unparser import unparse
-from symkernel.problems.evaluation import ClaimEvaluator
+from symkernel.language.building import list_of, number, product_of, related, word
+from symkernel.language.substitution import replaced
+from symkernel.language.terms import Term
+from symkernel.language.text import text_of
+from symkernel.problems.problem import DEFAULT_RIDGE
+from symkernel.spaces.evaluator import ClaimEvaluator
+from symkernel.spaces.formulas import function_term, point_term, scalar_term, section_term
 from symkernel.spaces.kernel import Kernel, Sections
-from symkernel.spaces.trees import function_tree, point_tree, scalar_tree
-from symkernel.typeset.arithmetic import applied, common_scale, item, matrix_tree, pulled_out
-from symkernel.typeset.document import Chain, Step, is_rounded
+from symkernel.typeset.document import Chain, Step
+from symkernel.typeset.forms import decimal, is_rounded, matrix
 
 _DIGITS = 8
 _MOST_CELLS = 2_500
 
 
-def _as_claim(node: Node) -> Node:
-    """The claim language writes a matrix as a list of rows."""
-    return rewrite(node, lambda part: Node("list", part.children) if part.kind == "matrix" else part)
-
-
-def _false_step(left: Node, relation: str, right: Node) -> AssertionError:
-    statement = unparse(_as_claim(Node("compare", [left, right], (relation,))))
+def _false_step(left: Term, relation: str, right: Term) -> AssertionError:
+    statement = f"{text_of(left)} {relation} {text_of(right)}"
     return AssertionError(f"a derivation was about to print {statement}, which is false")
 
 
@@ -43,60 +42,61 @@ class Ledger:
         self.evaluator = evaluator
         self.is_exact = current().precision is None
 
-    def value(self, node: Node) -> Value:
-        return self.evaluator.value(_as_claim(node))
+    def value(self, term: Term) -> Value:
+        return self.evaluator.value(term)
 
-    def truth(self, node: Node) -> bool | None:
+    def truth(self, term: Term) -> bool | None:
         """None if it depends on the symbols, or if the enclosures overlap."""
         try:
-            return bool(self.value(node))
+            return bool(self.value(term))
         except UndecidedError:
             return None
 
-    def tree(self, value: Value) -> Node:
+    def term_of(self, value: Value) -> Term:
+        """The value as a page shows it. Raises UndecidedError if it cannot be shown."""
         if type(value) is arb:
-            return Node("decimal", (), certified_digits(value, _DIGITS))
+            return decimal(certified_digits(value, _DIGITS))
         if type(value) in SCALARS:
-            return scalar_tree(value)
+            return scalar_term(value)
         if type(value) is Function:
-            return self._function_tree(value)
+            return self._function_term(value)
         if type(value) is list:
-            return Node("list", list(map(self.tree, value)))
+            return list_of(list(map(self.term_of, value)))
         if type(value) is not LazyMatrix or value.shape is None or not 0 < value.size[0] * value.size[1] <= _MOST_CELLS:
             raise UndecidedError("this value is not one to print")
         scale = common_scale(value.dense.entries)
         whole = value.dense if scale is None else value.dense.scaled(divide(ONE, scale))
-        matrix = matrix_tree([list(map(self.tree, row)) for row in whole.rows()])
-        return matrix if scale is None else product_of([scalar_tree(scale), matrix])
+        cells = matrix([list(map(self.term_of, row)) for row in whole.rows()])
+        return cells if scale is None else product_of([scalar_term(scale), cells])
 
-    def _function_tree(self, function: Function) -> Node:
+    def _function_term(self, function: Function) -> Term:
         if function.in_monomials():
-            return function_tree(function, pulled_out)
-        pairs: list[tuple[Scalar, list[Node]]] = []
+            return function_term(function, pulled_out)
+        pairs: list[tuple[Scalar, list[Term]]] = []
         for basis, weights in function.parts:
             if not isinstance(basis, Sections):
                 raise UndecidedError("this function is known only by its values")
             head = self._kernel_name(basis.kernel)
-            sections = [[applied(head, name("x"), point_tree(point))] for point in basis.points.rows()]
+            sections = [[section_term(head, point_term(point))] for point in basis.points.rows()]
             pairs += zip(weights.entries, sections)
         return pulled_out(pairs)
 
-    def _kernel_name(self, kernel: Kernel) -> Node:
+    def _kernel_name(self, kernel: Kernel) -> Term:
         setting = self.evaluator.setting
         if kernel is setting.kernel:
-            return name("K")
+            return word("K")
         if kernel in setting.kernels:
-            return item("kernel", setting.kernels.index(kernel) + 1)
+            return word("kernel[]", number(setting.kernels.index(kernel) + 1))
         raise UndecidedError("this kernel has no name")
 
-    def result(self, node: Node) -> Node:
-        """The value of a node as a tree, which has been evaluated in its turn and found equal."""
-        found = self.tree(self.value(node))
+    def result(self, term: Term) -> Term:
+        """The value of a term as another term, which has been evaluated in its turn and found equal."""
+        found = self.term_of(self.value(term))
         if not is_rounded(found):
-            self.require_equal(node, found)
+            self.require_equal(term, found)
         return found
 
-    def require_equal(self, left: Node, right: Node) -> None:
+    def require_equal(self, left: Term, right: Term) -> None:
         if not self._are_equal(self.value(left), self.value(right)):
             raise _false_step(left, "==", right)
 
@@ -108,7 +108,7 @@ class Ledger:
                 return True
         return self.evaluator.equal(left, right)
 
-    def require_definition(self, start: Node, formula: Node) -> None:
+    def require_definition(self, start: Term, formula: Term) -> None:
         """A definition needs no proof. It is checked all the same: exactly, or by balls that must overlap."""
         if self.is_exact:
             self.require_equal(start, formula)
@@ -116,32 +116,37 @@ class Ledger:
         with suppress(ImpreciseError):
             self.require_equal(start, formula)
 
-    def related(self, left: Node, relation: str, right: Node, *, is_proved: bool = False) -> Step:
+    def related(self, left: Term, relation: str, right: Term, *, is_proved: bool = False) -> Step:
         """With `is_proved`, a verdict has shown it for every case, so it stands if this one case cannot tell."""
-        truth = self.truth(Node("compare", [left, right], (relation,)))
+        truth = self.truth(related(left, relation, right))
         if truth is False:
             raise _false_step(left, relation, right)
         if truth is None and not is_proved:
             raise UndecidedError("this relation could not be checked")
         return Step(relation, right)
 
-    def chain(self, start: Node, *steps: Node | tuple[Node, str], reason: str = "") -> Chain:
+    def repeats(self, term: Term, *others: Term) -> bool:
+        """Whether it is one of the others. The word for the ridge and the symbol that is its value count as one."""
+        ridge: dict[Term, Term] = {word("a"): DEFAULT_RIDGE}
+        return replaced(term, ridge) in (replaced(other, ridge) for other in others)
+
+    def chain(self, start: Term, *steps: Term | tuple[Term, str], reason: str = "") -> Chain:
         """From `start` through these steps to its value. A step that repeats another is left out."""
         end = self.result(start)
         kept: list[Step] = []
         for step in steps if self.is_exact else ():
-            node, why = step if isinstance(step, tuple) else (step, "")
-            if node not in (start, end, *(earlier.node for earlier in kept)):
-                self.require_equal(start, node)
-                kept.append(Step("==", node, why))
-        if end != start:
+            term, why = step if isinstance(step, tuple) else (step, "")
+            if not self.repeats(term, start, end, *(earlier.term for earlier in kept)):
+                self.require_equal(start, term)
+                kept.append(Step("==", term, why))
+        if not self.repeats(end, start):
             kept.append(Step("~" if is_rounded(end) else "==", end, reason))
         return Chain(start, kept)
 
-    def rounded(self, node: Node) -> list[Step]:
+    def rounded(self, term: Term) -> list[Step]:
         """Certified digits of an irrational number, which a reader could not otherwise compare."""
-        value = self.value(node)
+        value = self.value(term)
         if type(value) is not Quotient or value.ring.symbols or type(lowest_terms(value)) is not Quotient:
             return []
         digits = certified_digits(value, _DIGITS)
-        return [] if digits == "0" else [Step("~", Node("decimal", (), digits))]
+        return [] if digits == "0" else [Step("~", decimal(digits))]

@@ -4,8 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from symkernel.language.tree import name
-from symkernel.provers.formulas import TRUE, conjuncts
+from symkernel.language.building import TRUE, conjuncts, word
 from symkernel.provers.lemmas import LEMMAS
 from symkernel.provers.record import Obligation, Proof
 from symkernel.provers.solver import leanest
@@ -40,7 +39,7 @@ def write_proof(document: Document, proof: Proof) -> None:
     first = proof.preliminaries
     _write_obligations(document, obligations[:first])
     if proof.invariants:
-        document.say("We show by induction on ", name("T"), " that", lead="Induction.")
+        document.say("We show by induction on ", word("T"), " that", lead="Induction.")
         document.show(*(part for invariant in proof.invariants for part in conjuncts(invariant)))
         document.say("With no steps, each sum is 0 and each product is 1, so this is true.", lead="Base case.")
         document.say(
@@ -51,10 +50,10 @@ def write_proof(document: Document, proof: Proof) -> None:
 
 def _write_obligations(document: Document, obligations: Sequence[Obligation]) -> None:
     for obligation in obligations:
-        assumed = [part for node in obligation.assumptions for part in conjuncts(node)]
+        assumed = [part for term in obligation.assumptions for part in conjuncts(term)]
         lead = f"{obligation.title[0].upper()}{obligation.title[1:]}."
         if assumed:
-            document.say("From ", *in_words([[node] for node in assumed]), ", real arithmetic gives", lead=lead)
+            document.say("From ", *in_words([[term] for term in assumed]), ", real arithmetic gives", lead=lead)
         else:
             document.say("Real arithmetic gives", lead=lead)
         document.show(*map(Chain, conjuncts(obligation.claim)))

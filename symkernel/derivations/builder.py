@@ -8,8 +8,8 @@ from contextlib import contextmanager
 from symkernel.derivations.ledger import Ledger
 from symkernel.errors import LimitError, UndecidedError, UndefinedError
 from symkernel.exact.numbers.case import ImpreciseError
-from symkernel.language.tree import Node
-from symkernel.problems.evaluation import ClaimEvaluator
+from symkernel.language.terms import Term
+from symkernel.spaces.evaluator import ClaimEvaluator
 from symkernel.typeset.document import Chain, Display, Document, Step
 from symkernel.typeset.latex import Printer
 
@@ -27,13 +27,13 @@ def _has_reason(chains: Iterable[Chain]) -> bool:
     return any(step.reason for chain in chains for step in chain.steps)
 
 
-class Notepad:
+class DocumentBuilder:
     def __init__(self, evaluator: ClaimEvaluator, document: Document) -> None:
         self.ledger, self.setting, self.document = Ledger(evaluator), evaluator.setting, document
         self.done: set[object] = set()
-        # Different trees can look the same, so what has been said is held as it is printed.
+        # Different terms can look the same, so what has been said is held as it is printed.
         self._printed = Printer(document.notation).tex
-        self._equals: dict[Node, frozenset[str]] = {}
+        self._equals: dict[Term, frozenset[str]] = {}
         self._conclusions: Display | None = None
 
     @contextmanager
@@ -58,15 +58,15 @@ class Notepad:
             with self.optional():
                 write()
 
-    def has_value(self, node: Node) -> bool:
-        """Whether a chain has started from this node."""
-        return node in self._equals
+    def has_value(self, term: Term) -> bool:
+        """Whether a chain has started from this term."""
+        return term in self._equals
 
     def _news(self, chain: Chain) -> list[Step]:
         said = {self._printed(chain.start), *self._equals.get(chain.start, ())}
         steps = []
         for step in reversed(chain.steps):  # of two steps that look alike, the result is kept
-            if (text := self._printed(step.node)) not in said:
+            if (text := self._printed(step.term)) not in said:
                 said.add(text)
                 steps.append(step)
         return steps[::-1]
@@ -74,7 +74,7 @@ class Notepad:
     def note(self, chain: Chain) -> None:
         """Remember a chain that the reader has been given in another form, such as a table."""
         known = self._equals.get(chain.start, frozenset())
-        self._equals[chain.start] = known.union(self._printed(step.node) for step in chain.steps)
+        self._equals[chain.start] = known.union(self._printed(step.term) for step in chain.steps)
 
     def show(self, *chains: Chain, apart: bool = False) -> None:
         """Only the steps that are new. Unless `apart`, chains with no reasons join the display before them."""

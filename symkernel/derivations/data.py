@@ -1,0 +1,77 @@
+"""A problem's data as a reader meets them."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from typing import TypeVar
+
+from flint import fmpq
+
+from symkernel.evaluation.data import Datum, as_term
+from symkernel.language.arguments import X, Y
+from symkernel.language.building import applied, list_of, number, word
+from symkernel.language.context import DOMAIN, KERNEL, KERNELS, METRIC, OUTCOMES, POINTS, TARGET, WEIGHTS
+from symkernel.language.definitions import filled
+from symkernel.language.elaboration import Elaborator
+from symkernel.language.operators import SLICE
+from symkernel.language.scope import Scope
+from symkernel.language.terms import ANY_SIZES, Applied, Term, Variable
+from symkernel.problems.problem import DEFAULT_RIDGE, Problem
+from symkernel.problems.reading import KERNEL_ALONE
+from symkernel.spaces.setting import KernelSource
+from symkernel.typeset.document import Chain, equation
+from symkernel.typeset.forms import dots, matrix
+from symkernel.typeset.glossary import schema
+from symkernel.typeset.typesetting import MOST_ROWS
+
+Item = TypeVar("Item")
+_MOST_ITEMS, _FIRST_ITEMS = 18, 8
+
+
+def data_chains(problem: Problem) -> list[Chain]:
+    """The problem's own formulas and numbers. They are definitions, so there is nothing in them to check."""
+    kernels = problem[KERNELS] or ()
+    chains = [_kernel(word("kernel[]", number(p)), source) for p, source in enumerate(kernels, start=1)]
+    chains += [_kernel(word("K"), problem[part]) for part in (KERNEL, METRIC) if part in problem]
+    if kernels and METRIC not in problem:
+        chains.append(equation(word("K"), filled("sum(kernel[p] for p in members)")))
+    if DOMAIN in problem:
+        chains.append(Chain(problem[DOMAIN]))
+    if TARGET in problem:
+        chains.append(equation(filled("f(x)"), problem[TARGET]))
+    if POINTS in problem:
+        chains.append(_series("x[]", problem[POINTS], _point) if problem[POINTS] else equation(word("T"), number(0)))
+    chains += [
+        _series(key, problem[part], as_term) for key, part in (("y[]", OUTCOMES), ("w[]", WEIGHTS)) if problem[part]
+    ]
+    if kernels and WEIGHTS not in problem:
+        chains.append(equation(schema("w[p]"), number(fmpq(1, len(kernels)))))
+    if problem.ridge is not None and problem.ridge != DEFAULT_RIDGE:
+        chains.append(equation(word("a"), as_term(problem.ridge)))
+    reader = Elaborator(Scope(KERNEL_ALONE, any_symbol=True), ANY_SIZES)
+    return chains + [equation(Variable(name), reader.term(value)) for name, value in problem.values.items()]
+
+
+def _listed(items: Sequence[Item], term_of: Callable[[Item], Term]) -> Term:
+    """The list. A long one keeps its first items, and says how many follow."""
+    if len(items) <= _MOST_ITEMS:
+        return list_of(list(map(term_of, items)))
+    return list_of([*map(term_of, items[:_FIRST_ITEMS]), dots(len(items) - _FIRST_ITEMS)])
+
+
+def _point(row: tuple[Datum, ...]) -> Term:
+    return as_term(row[0]) if len(row) == 1 else _listed(row, as_term)
+
+
+def _series(key: str, items: Sequence[Item], term_of: Callable[[Item], Term]) -> Chain:
+    if len(items) == 1:
+        return equation(word(key, number(1)), term_of(items[0]))
+    return equation(word(key, Applied(SLICE, [number(1), number(len(items))])), _listed(items, term_of))
+
+
+def _kernel(head: Term, source: KernelSource) -> Chain:
+    """Its formula, or the table that it is given by."""
+    if isinstance(source, Term):
+        return equation(applied(head, X, Y), source)
+    corner = [list(map(as_term, row[:MOST_ROWS])) for row in source[:MOST_ROWS]]
+    return equation(head, matrix(corner, len(source)) if corner else list_of([]))
