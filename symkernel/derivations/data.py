@@ -13,10 +13,11 @@ from symkernel.language.building import applied, list_of, number, word
 from symkernel.language.context import DOMAIN, KERNEL, KERNELS, METRIC, OUTCOMES, POINTS, TARGET, WEIGHTS
 from symkernel.language.definitions import filled
 from symkernel.language.elaboration import Elaborator
+from symkernel.language.functions import TOTAL
 from symkernel.language.operators import SLICE
 from symkernel.language.scope import Scope
 from symkernel.language.terms import ANY_SIZES, Applied, Term, Variable
-from symkernel.problems.problem import DEFAULT_RIDGE, Problem
+from symkernel.problems.problem import DEFAULT_RIDGE, Problem, row_numbers
 from symkernel.problems.reading import KERNEL_ALONE
 from symkernel.spaces.setting import KernelSource
 from symkernel.typeset.document import Chain, equation
@@ -34,12 +35,14 @@ def data_chains(problem: Problem) -> list[Chain]:
     chains = [_kernel(word("kernel[]", number(p)), source) for p, source in enumerate(kernels, start=1)]
     chains += [_kernel(word("K"), problem[part]) for part in (KERNEL, METRIC) if part in problem]
     if kernels and METRIC not in problem:
-        chains.append(equation(word("K"), filled("sum(kernel[p] for p in members)")))
+        total = Applied(TOTAL, [filled("[kernel[p] for p in members]")], sort=KERNEL.sort)  # No claim can say this.
+        chains.append(equation(word("K"), total))
     if DOMAIN in problem:
         chains.append(Chain(problem[DOMAIN]))
     if TARGET in problem:
         chains.append(equation(filled("f(x)"), problem[TARGET]))
-    if POINTS in problem:
+    is_by_rows = problem.is_table and problem[POINTS] == row_numbers(len(kernels[0] if kernels else problem[KERNEL]))
+    if POINTS in problem and not is_by_rows:
         chains.append(_series("x[]", problem[POINTS], _point) if problem[POINTS] else equation(word("T"), number(0)))
     chains += [
         _series(key, problem[part], as_term) for key, part in (("y[]", OUTCOMES), ("w[]", WEIGHTS)) if problem[part]

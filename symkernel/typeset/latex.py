@@ -191,12 +191,11 @@ class Printer(BasePrinter):
     def _may_apply(self, term: Term) -> bool:
         """Whether a bracket after it could be read as its argument. A reader cannot see what a made-up name is."""
         if term.word in _ARITHMETIC:
-            return any(map(self._may_apply, term.parts))
+            return any(self._may_apply(part) for part in term.parts if not _is_coefficient(part))
         if not isinstance(term, Variable):
             return term.sort.kind in ("function", "kernel") and term.word is not syntax.APPLY
-        if term.role == "argument" or _COEFFICIENT.fullmatch(term.name):
-            return False
-        return term.role != "symbol" or term.sort != NUMBER or self.notation.thing(term) == Thing("local", term.name)
+        is_number = term.role == "argument" or (term.role == "symbol" and term.sort == NUMBER)
+        return not is_number or self.notation.thing(term) == Thing("local", term.name)
 
     def _power(self, base: Term, exponent: Term, *, flat: bool) -> Math:
         inner = literal(base.parts[0]) if base.word is not None and base.word.layout == "exponential" else None
@@ -255,6 +254,10 @@ def _side_by_side(factors: Sequence[Term]) -> Term:
     return factors[0] if factors else number(1)
 
 
+def _is_coefficient(term: Term) -> bool:
+    return isinstance(term, Variable) and bool(_COEFFICIENT.fullmatch(term.name))
+
+
 def _is_coordinate(term: Term) -> bool:
     return isinstance(term, Variable) and term.role == "argument" and place_of(term) > 0
 
@@ -265,9 +268,10 @@ def _is_plain_product(term: Term) -> bool:
 
 def _is_bulky(term: Term) -> bool:
     """Whether a person would keep it from above a fraction bar: a matrix, a big operator, or a sum of sections."""
-    return any(
-        part.word in (syntax.EACH, forms.MATRIX, syntax.TRANSPOSE)
-        or (part.sort.kind == "matrix" and not part.parts)
-        or (part.word is syntax.SUM and len(part.parts) > 2 and part.uses("K"))
-        for part in term.walk()
-    )
+    if term.word in (syntax.EACH, forms.MATRIX, syntax.TRANSPOSE):
+        return True
+    if term.word is syntax.SUM and len(term.parts) > 2 and term.uses("K"):
+        return True
+    if term.word is syntax.INDEX and not term.parts[0].parts:
+        return False
+    return any(map(_is_bulky, term.parts)) if term.parts else term.sort.kind == "matrix"

@@ -9,14 +9,14 @@ from symkernel.derivations.workings import Workings
 from symkernel.errors import UndecidedError
 from symkernel.exact.deciding.exploration import GenericCase
 from symkernel.exact.deciding.signs import NumericCase
-from symkernel.language.parser import parse
-from symkernel.language.tree import number, product_of
-from symkernel.problems.evaluation import ClaimEvaluator, setting_of
+from symkernel.language.building import number, product_of
+from symkernel.language.definitions import filled
+from symkernel.spaces.evaluator import ClaimEvaluator, setting_of
 from symkernel.typeset.document import Document
 
 
 def evaluator(kernel="1 + x*y", ridge="a"):
-    return ClaimEvaluator(setting_of(Ridge(kernel, [0, 1], [1, 3], ridge)._problem, 1))
+    return ClaimEvaluator(setting_of(Ridge(kernel, [0, 1], [1, 3], ridge)._problem.context))
 
 
 @pytest.mark.parametrize(
@@ -30,37 +30,37 @@ def evaluator(kernel="1 + x*y", ridge="a"):
 def test_a_tampered_step_is_caught(start, true, false):
     with GenericCase([[]]):
         own = Ledger(evaluator())
-        assert own.chain(parse(start), parse(true)).steps
+        assert own.chain(filled(start), filled(true)).steps
         with pytest.raises(AssertionError, match="about to print"):
-            own.chain(parse(start), parse(true), parse(false))
+            own.chain(filled(start), filled(true), filled(false))
 
 
 def test_a_relation_is_checked_even_if_a_verdict_vouches_for_it():
     with NumericCase(), pytest.raises(AssertionError, match="about to print"):
-        Workings(evaluator(ridge=1), Document("")).statement(parse("loss < objective"), True)
+        Workings(evaluator(ridge=1), Document("")).statement(filled("loss < objective"), True)
 
 
 def test_a_relation_that_depends_on_a_symbol_is_not_printed():
     with GenericCase([[]]), pytest.raises(UndecidedError):
-        Ledger(evaluator()).related(parse("a"), "<", number(1))
+        Ledger(evaluator()).related(filled("a"), "<", number(1))
 
 
 def test_a_wrong_definition_is_caught_by_balls():
     with NumericCase(64), pytest.raises(AssertionError, match="about to print"):
-        Ledger(evaluator("exp(x*y)", 1)).require_definition(parse("d[2]"), parse("d[1]"))
+        Ledger(evaluator("exp(x*y)", 1)).require_definition(filled("d[2]"), filled("d[1]"))
 
 
 @pytest.mark.parametrize(
     ("module", "function"),
     [
-        (ledger, "scalar_tree"),
-        (ledger, "matrix_tree"),
-        (ledger, "function_tree"),
+        (ledger, "scalar_term"),
+        (ledger, "matrix"),
+        (ledger, "function_term"),
         (quantities, "pulled_out"),
         (norms, "pulled_out"),
         (norms, "sections"),
         (substitution, "tidy"),
-        (expressions, "parse"),
+        (expressions, "by_definition"),
     ],
 )
 def test_a_fault_in_any_part_of_the_workings_stops_the_derivation(monkeypatch, module, function):

@@ -9,9 +9,11 @@ import pytest
 
 from symkernel import Kernel, Ridge, check, derive
 from symkernel.errors import InputError
-from symkernel.language.parser import parse
+from symkernel.language.definitions import filled
+from symkernel.language.words import VOCABULARY
+from symkernel.typeset.glossary import default_named
 from symkernel.typeset.latex import Printer
-from symkernel.typeset.notation import DEFAULTS, Notation
+from symkernel.typeset.notation import Notation
 from symkernel.typeset.writers import PAGE_WIDTH, TexWriter
 from tests.derivations.samples import SYMBOLIC, example_of
 from tests.typeset.reader import displayed, read, tabulated
@@ -25,6 +27,7 @@ COMPOUND = {
     r"\nu\sigma^2": "63",
     r"(2\mu)": "10",
 }
+DEFAULTS = {entry.name: default for entry in VOCABULARY.values() if (default := default_named(entry.name))}
 LETTERS = {"sigma": "3", "mu": "5", "nu": "7"}
 
 
@@ -51,7 +54,7 @@ def test_a_formula_keeps_its_value_under_a_compound_symbol(tex):
     for _ in range(20):
         text = positive_formula(rng, rng.randint(1, 3))
         for flat in (False, True):
-            printed = Printer(Notation({"a": tex})).tex(parse(text), flat=flat)
+            printed = Printer(Notation({"a": tex})).tex(filled(text), flat=flat)
             assert check(f"{text} == {with_values(read(printed)[0], LETTERS)}", problem).status == "holds", printed
 
 

@@ -10,47 +10,61 @@ from hypothesis import strategies as st
 from symkernel import Ridge, check, derive
 from symkernel.errors import InputError, LimitError, UndefinedError
 from symkernel.exact.deciding.signs import NumericCase
-from symkernel.language.parser import parse
-from symkernel.language.tree import Node, call, name, number, rewrite
-from symkernel.problems.evaluation import ClaimEvaluator, setting_of
-from symkernel.typeset.arithmetic import tidy
+from symkernel.language.building import each, negative, number, power, product_of, word
+from symkernel.language.definitions import filled
+from symkernel.language.operators import PRODUCT, SUM
+from symkernel.language.sorts import FUNCTION, NUMBER
+from symkernel.language.substitution import bound_variable, rewrite
+from symkernel.language.terms import Applied, Variable
+from symkernel.language.tidying import tidy
+from symkernel.language.words import VOCABULARY
+from symkernel.spaces.evaluator import ClaimEvaluator, setting_of
 from symkernel.typeset.document import Document, equation
+from symkernel.typeset.glossary import meanings
 from symkernel.typeset.latex import Printer
+from symkernel.typeset.layouts import LAYOUTS
 from symkernel.typeset.notation import Notation
 from symkernel.typeset.writers import as_tex
 from tests.derivations.samples import example_of
 from tests.typeset.reader import AmbiguousError, displayed, read, tabulated
 
-CONSTANTS = {"b": fmpq(7, 3), "c": fmpq(-5, 11), "z": fmpq(13, 2)}
-SETTING = setting_of(Ridge("1 + x*y", [2, 5], [3, -7], ridge=17)._problem, 1)
+CONSTANTS = {Variable("b"): fmpq(7, 3), Variable("c"): fmpq(-5, 11), Variable("z"): fmpq(13, 2)}
+NAMES = {symbol.name: symbol for symbol in CONSTANTS}
+SETTING = setting_of(Ridge("1 + x*y", [2, 5], [3, -7], ridge=17)._problem.context)
+STEP = bound_variable("t", NUMBER)
 
 
-def value(node):
+def parse(text):
+    return filled(text, **NAMES, g=Variable("g", FUNCTION), t=STEP, p=bound_variable("p", NUMBER))
+
+
+def value(term):
     with NumericCase():
-        return ClaimEvaluator(SETTING, CONSTANTS).value(node)
+        return ClaimEvaluator(SETTING, CONSTANTS).value(term)
 
 
-def operation(kind, signs, parts):
+def operation(entry, signs, parts):
     rest = st.lists(st.tuples(st.sampled_from(signs), parts), min_size=1, max_size=3)
     return st.builds(
-        lambda first, rest: Node(kind, [first, *(part for _, part in rest)], (signs[0], *(sign for sign, _ in rest))),
+        lambda first, rest: Applied(
+            entry, [first, *(part for _, part in rest)], (signs[0], *(sign for sign, _ in rest))
+        ),
         parts,
         rest,
     )
 
 
 def over_steps(label, body):
-    weighted = Node("product", [body, parse("y[t]")], ("*", "*"))
-    return call(label, Node("each", [weighted, Node("for", [name("steps")], "t")]))
+    return word(label, each(product_of([body, word("y[]", STEP)]), (STEP, word("steps"))))
 
 
 def larger(parts):
     return st.one_of(
-        operation("sum", "+-", parts),
-        operation("product", "*/", parts),
-        parts.map(lambda part: Node("negative", [part])),
-        parts.map(lambda part: call("abs", part)),
-        st.builds(lambda base, k: Node("power", [base, number(k)]), parts, st.sampled_from([-2, -1, 1, 2, 3])),
+        operation(SUM, "+-", parts),
+        operation(PRODUCT, "*/", parts),
+        parts.map(negative),
+        parts.map(lambda part: word("abs", part)),
+        st.builds(lambda base, k: power(base, number(k)), parts, st.sampled_from([-2, -1, 1, 2, 3])),
         st.builds(over_steps, st.sampled_from(["sum", "prod", "max"]), parts),
     )
 
@@ -74,7 +88,7 @@ def defined_value(tree):
 def test_a_tree_reads_back_at_any_width(tree):
     expected = defined_value(tree)
     for room, flat in [(10_000, False), (10_000, True), (150, False), (70, False)]:
-        printer = Printer(Notation(symbols=CONSTANTS), room)
+        printer = Printer(Notation(names=NAMES), room)
         tex = printer.tex(tree, flat=flat)
         if not printer.abridged and r"\in" not in tex and ":" not in tex:
             assert value(parse(read(tex)[0])) == expected, tex
@@ -83,14 +97,14 @@ def test_a_tree_reads_back_at_any_width(tree):
 @settings(max_examples=60)
 @given(st.lists(TREES, min_size=4, max_size=8))
 def test_a_long_equation_reads_back_across_its_lines(terms):
-    tree = Node("sum", terms, ("+", *"-+-+-+-"[: len(terms) - 1]))
+    tree = Applied(SUM, terms, ("+", *"-+-+-+-"[: len(terms) - 1]))
     expected = defined_value(tree)
-    document = Document("", notation=Notation(symbols=CONSTANTS))
-    document.show(equation(name("z"), tree, tree))
+    document = Document("", notation=Notation(names=NAMES))
+    document.show(equation(NAMES["z"], tree, tree))
     tex = as_tex(document, fragment=True)
     assume("Abridged" not in tex)
     (lines,) = displayed(tex)
-    assert [value(side) for side in parse(read(lines)[0]).children[1:]] == [expected] * 2
+    assert [value(side) for side in parse(read(lines)[0]).parts[1:]] == [expected] * 2
 
 
 @settings(max_examples=150)
@@ -148,6 +162,19 @@ def test_the_equations_of_a_derivation_read_back_as_true_claims(claim, problem, 
 )
 def test_notation(text, tex):
     assert Printer().tex(parse(text)) == tex
+
+
+def test_a_loop_hides_no_variable_of_a_loop_around_it():
+    inner = filled("sum(y[t] * u for t in steps)", u=word("y[]", STEP))
+    term = word("sum", each(inner, (STEP, word("steps"))))
+    assert value(parse(read(Printer().tex(term))[0])) == value(term) == 16
+
+
+def test_every_entry_can_be_printed():
+    assert {entry.layout for entry in VOCABULARY.values()} == {None, *LAYOUTS}
+    for entry in VOCABULARY.values():
+        for parts in meanings([Applied(entry, sort=NUMBER)]):
+            assert all(Printer().tex(part) for part in parts if not isinstance(part, str))
 
 
 @pytest.mark.parametrize(
