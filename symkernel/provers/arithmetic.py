@@ -4,63 +4,46 @@ from __future__ import annotations
 
 from abc import ABC, abstractmethod
 
-from symkernel.errors import abridged
-from symkernel.language.tree import Node, literal, number
-from symkernel.language.unparser import unparse
-from symkernel.provers.record import StuckError
+from symkernel.language.building import is_scalar_product, literal, number, word
+from symkernel.language.operators import AND, COMPARE, IF, NEGATIVE, NOT, OR, POWER, SUM
+from symkernel.language.terms import Number, Term
+from symkernel.provers.formulas import is_symbol
+from symkernel.provers.words import unsupported
 
-_ARGUMENTS = {"abs": 1, "log": 1, "exp": 1, "sqrt": 1, "clip": 3}
 _HIGHEST_POWER = 24
 
 
-def unsupported(node: Node) -> StuckError:
-    return StuckError(f"{abridged(unparse(node), 80)} is outside the forms that can be proved for every size")
-
-
 class Arithmetic(ABC):
-    """Rewrites a tree so that only numbers, variables, `+ - * /`, whole powers and a few functions are left."""
+    """Rewrites a term so that only numbers, variables, `+ - * /`, whole powers and scalar functions are left.
+
+    Every leaf is checked, so a matrix or a function is refused even where the data let it stand as a number.
+    """
 
     @abstractmethod
-    def quantity(self, node: Node) -> Node | None:
-        """The node in the proof's own variables, if it is one of the problem's quantities."""
+    def quantity(self, term: Term) -> Term | None:
+        """The term in the proof's own variables, if it is one of the problem's quantities."""
 
-    def scalar(self, node: Node) -> Node:
-        if (found := self.quantity(node)) is not None:
+    def scalar(self, term: Term) -> Term:
+        if (found := self.quantity(term)) is not None:
             return found
-        parts = node.children
-        if node.kind == "number" or node.is_name("pi"):
-            return node
-        if node.kind == "if":
-            return node.rebuilt([self.scalar(parts[0]), self.statement(parts[1]), self.scalar(parts[2])])
-        if node.kind == "power" and (exponent := literal(parts[1])) is not None:
+        parts = term.parts
+        if isinstance(term, Number) or is_symbol(term):
+            return term
+        if term.word is IF:
+            return term.rebuilt([self.scalar(parts[0]), self.statement(parts[1]), self.scalar(parts[2])])
+        if term.word is POWER and (exponent := literal(parts[1])) is not None:
             if exponent.q == 1 and abs(exponent) <= _HIGHEST_POWER:
-                return node.rebuilt([self.scalar(parts[0]), number(exponent)])
+                return term.rebuilt([self.scalar(parts[0]), number(exponent)])
             if exponent * 2 == 1:
-                return Node("call", [self.scalar(parts[0])], "sqrt")
-        is_function = node.kind == "call" and (
-            _ARGUMENTS.get(node.label) == len(parts) or (node.label in ("min", "max") and len(parts) > 1)
-        )
-        if is_function or node.kind in ("sum", "negative") or (node.kind == "product" and "@" not in node.label):
-            return node.rebuilt(list(map(self.scalar, parts)))
-        raise unsupported(node)
+                return word("sqrt", self.scalar(parts[0]))
+        is_function = term.word is not None and term.word.scalar is not None and not term.marks
+        if is_function or term.word in (SUM, NEGATIVE) or is_scalar_product(term):
+            return term.rebuilt(list(map(self.scalar, parts)))
+        raise unsupported(term)
 
-    def statement(self, node: Node) -> Node:
-        if node.kind == "compare":
-            return node.rebuilt(list(map(self.scalar, node.children)))
-        if node.kind in ("and", "or", "not", "if"):
-            return node.rebuilt(list(map(self.statement, node.children)))
-        raise unsupported(node)
-
-
-def loop_over(node: Node, sequence: str) -> tuple[Node, str, list[Node]] | None:
-    """For `f(body for v in sequence if …)`: the body, the variable and the conditions."""
-    if node.kind != "call" or not node.children or node.children[0].kind != "each":
-        return None
-    body, first, *rest = node.children[0].children
-    if (
-        not first.children[0].is_name(sequence)
-        or first.label == sequence
-        or any(clause.kind != "when" for clause in rest)
-    ):
-        return None
-    return body, first.label, [clause.children[0] for clause in rest]
+    def statement(self, term: Term) -> Term:
+        if term.word is COMPARE:
+            return term.rebuilt(list(map(self.scalar, term.parts)))
+        if term.word in (AND, OR, NOT, IF):
+            return term.rebuilt(list(map(self.statement, term.parts)))
+        raise unsupported(term)

@@ -1,127 +1,113 @@
-"""Building and taking apart the formulas of real arithmetic that a proof is made of."""
+"""The formulas of real arithmetic that a proof is made of: its own names, definedness, and linear forms."""
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable
+from functools import cache
+from itertools import count
 
-from symkernel.language.parser import parse
-from symkernel.language.tree import Node, literal, name, number, product_of, substitute
+from symkernel.exact.numbers.functions import LETTERS
+from symkernel.language.building import (
+    ONE,
+    ZERO,
+    conjunction,
+    conjuncts,
+    implication,
+    is_scalar_product,
+    literal,
+    negation,
+    negative,
+    related,
+)
+from symkernel.language.definitions import filled
+from symkernel.language.operators import AND, IF, NEGATIVE, OR, POWER, PRODUCT, SUM
+from symkernel.language.sorts import NUMBER
+from symkernel.language.substitution import substitute
+from symkernel.language.terms import Applied, Term, Variable
+from symkernel.language.tidying import tidy
 
-TRUE = Node("and")
-ZERO, ONE = number(0), number(1)
-Linear = dict[Node, Node]
-
-
-def filled(text: str, **parts: Node) -> Node:
-    return substitute(parse(text), parts, heads=True)
-
-
-def related(left: Node, relation: str, right: Node) -> Node:
-    return Node("compare", [left, right], (relation,))
-
-
-def conjunction(parts: Iterable[Node]) -> Node:
-    kept = list(dict.fromkeys(part for part in parts if part != TRUE))
-    return kept[0] if len(kept) == 1 else Node("and", kept)
-
-
-def implication(condition: Node, result: Node) -> Node:
-    return result if TRUE in (condition, result) else Node("or", [Node("not", [condition]), result])
-
-
-def conjuncts(node: Node) -> list[Node]:
-    return [part for child in node.children for part in conjuncts(child)] if node.kind == "and" else [node]
+Linear = dict[Term, Term]
 
 
-def links(node: Node) -> Iterator[tuple[Node, str, Node]]:
-    """Each single comparison anywhere in the statement's logic."""
-    if node.kind == "compare":
-        yield from zip(node.children, node.label, node.children[1:])
-    elif node.kind in ("and", "or", "not", "if"):
-        yield from (link for child in node.children for link in links(child))
+def own_variable(name: str) -> Variable:
+    """A variable of the proof. No loop of a claim has its serial, so it differs from all of the claim's."""
+    return Variable(name, NUMBER, "bound", serial=-1)
 
 
-def fresh(stem: str, taken: set[str]) -> Node:
-    """A new name, which is then taken."""
-    label = next(f"{stem}{k}" for k in range(1, len(taken) + 2) if f"{stem}{k}" not in taken)
-    taken.add(label)
-    return name(label)
+class Names:
+    """Makes the variables of one proof, under names that a reader cannot take for anything in these terms."""
+
+    def __init__(self, terms: Iterable[Term]) -> None:
+        self._taken = {"T", "a", "n"}
+        for term in terms:
+            self._taken |= {variable.name for variable in term.free} | {word.name for word in term.words}
+
+    def fresh(self, stem: str, preferred: Iterable[str] = ()) -> Variable:
+        """A new variable, with the first preferred name that is free, or else with a number after the stem."""
+        numbered = (name for number in count(1) if (name := f"{stem}{number}") not in self._taken)
+        name = next((name for name in preferred if name not in self._taken), None) or next(numbered)
+        self._taken.add(name)
+        return own_variable(name)
 
 
-def definedness(node: Node) -> Node:
+@cache
+def in_letters(text: str) -> Term:
+    """A text in our own words and the letters u, v and z, which stand for any numbers."""
+    return filled(text, **{letter: own_variable(letter) for letter in LETTERS})
+
+
+def at_numbers(term: Term, numbers: Iterable[Term]) -> Term:
+    """The term with these for the letters u, v and z."""
+    return substitute(term, dict(zip(map(own_variable, LETTERS), numbers)))
+
+
+def is_symbol(term: Term) -> bool:
+    """Whether it is a real symbol, which a given is not."""
+    return isinstance(term, Variable) and term.role == "symbol" and term.sort == NUMBER
+
+
+def definedness(term: Term) -> Term:
     """The condition under which evaluating the formula meets no undefined term. Logic short-circuits."""
-    parts = node.children
-    if node.kind in ("and", "or"):
-        reached = [part if node.kind == "and" else Node("not", [part]) for part in parts]
-        return conjunction(
-            implication(conjunction(reached[:place]), definedness(part)) for place, part in enumerate(parts)
-        )
-    if node.kind == "if":
-        cases = (
-            implication(parts[1], definedness(parts[0])),
-            implication(Node("not", [parts[1]]), definedness(parts[2])),
-        )
+    parts = term.parts
+    if term.word in (AND, OR):
+        reached = [part if term.word is AND else negation(part) for part in parts]
+        return conjunction(implication(conjunction(reached[:k]), definedness(part)) for k, part in enumerate(parts))
+    if term.word is IF:
+        cases = implication(parts[1], definedness(parts[0])), implication(negation(parts[1]), definedness(parts[2]))
         return conjunction([definedness(parts[1]), *cases])
     own = []
-    if node.kind == "product":
-        own = [related(part, "!=", ZERO) for sign, part in zip(node.label, parts) if sign == "/" and not literal(part)]
-    elif node.kind == "power" and parts[1].kind == "negative":
+    if term.word is PRODUCT:
+        own = [related(part, "!=", ZERO) for sign, part in zip(term.marks, parts) if sign == "/" and not literal(part)]
+    elif term.word is POWER and parts[1].word is NEGATIVE:
         own = [related(parts[0], "!=", ZERO)]
-    elif node.is_call("log", "sqrt"):
-        own = [related(parts[0], ">" if node.label == "log" else ">=", ZERO)]
-    elif node.is_call("clip"):
-        own = [related(parts[1], "<=", parts[2])]
-    return conjunction([*(part for child in parts for part in conjuncts(definedness(child))), *own])
+    elif term.word is not None and term.word.scalar is not None and term.word.scalar.domain is not None:
+        own = [at_numbers(in_letters(term.word.scalar.domain), parts)]
+    return all_of([*map(definedness, parts), *own])
 
 
-def linear(node: Node, is_variable: Callable[[Node], bool]) -> Linear | None:
+def all_of(statements: Iterable[Term]) -> Term:
+    """Their conjunction, with no conjunction inside it."""
+    return conjunction(part for statement in statements for part in conjuncts(statement))
+
+
+def linear(term: Term, is_variable: Callable[[Term], bool]) -> Linear | None:
     """The coefficient of each variable, with the constant term under the key ONE; None if the formula is not linear."""
-    if is_variable(node):
-        return {node: ONE}
-    if not any(map(is_variable, node.walk())):
-        return {ONE: node}
-    parts = [linear(child, is_variable) for child in node.children]
-    forms = [part for part in parts if part is not None]
-    if len(forms) < len(parts):
+    if is_variable(term):
+        return {term: ONE}
+    if not any(map(is_variable, term.walk())):
+        return {ONE: term}
+    forms = [form for part in term.parts if (form := linear(part, is_variable)) is not None]
+    if len(forms) < len(term.parts):
         return None
-    if node.kind in ("sum", "negative"):
+    if term.word in (SUM, NEGATIVE):
         found: Linear = {}
-        for sign, form in zip(node.label or "-", forms):
+        for sign, form in zip(term.marks or "-", forms):
             for key, value in form.items():
-                first = value if sign == "+" else Node("negative", [value])
-                found[key] = Node("sum", [found[key], value], ("+", sign)) if key in found else first
+                first = value if sign == "+" else negative(value)
+                found[key] = Applied(SUM, [found[key], value], ("+", sign)) if key in found else first
         return found
     moving = [place for place, form in enumerate(forms) if form.keys() != {ONE}]
-    if node.kind != "product" or "@" in node.label or len(moving) != 1 or node.label[moving[0]] == "/":
+    if not is_scalar_product(term) or len(moving) != 1 or term.marks[place := moving[0]] == "/":
         return None
-    place = moving[0]
-    return {
-        key: _tidy(node.rebuilt([*node.children[:place], value, *node.children[place + 1 :]]))
-        for key, value in forms[place].items()
-    }
-
-
-def _tidy(product: Node) -> Node:
-    kept = [(sign, part) for sign, part in zip(product.label, product.children) if part != ONE]
-    kept = kept if kept and kept[0][0] == "*" else [("*", ONE), *kept]
-    return (
-        kept[0][1] if len(kept) == 1 else Node("product", [part for _, part in kept], tuple(sign for sign, _ in kept))
-    )
-
-
-def times(*factors: Node) -> Node:
-    return product_of([factor for factor in factors if factor != ONE])
-
-
-def weighted_sum(pairs: Iterable[tuple[Node, Node]]) -> Node:
-    """Coefficients times terms, with a negated coefficient written as a subtraction."""
-    terms, signs = [], []
-    for coefficient, term in pairs:
-        sign = "+"
-        while coefficient.kind == "negative":
-            coefficient, sign = coefficient.children[0], "-" if sign == "+" else "+"
-        terms.append(times(coefficient, term))
-        signs.append(sign)
-    if signs[:1] == ["-"]:
-        terms[0], signs[0] = Node("negative", terms[:1]), "+"
-    return Node("sum", terms, tuple(signs)) if len(terms) > 1 else terms[0] if terms else ZERO
+    before, after = term.parts[:place], term.parts[place + 1 :]
+    return {key: tidy(term.rebuilt([*before, value, *after])) for key, value in forms[place].items()}

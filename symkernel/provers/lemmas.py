@@ -1,7 +1,7 @@
 """All that a proof may take for granted about the words of a claim.
 
 The provers read their facts from these statements, a derivation prints them, and the tests check them. So none of the
-three can differ from the others.
+three can differ from the others. Those about one scalar function come from its entry, which `check` reads too.
 """
 
 from __future__ import annotations
@@ -9,29 +9,32 @@ from __future__ import annotations
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from symkernel.language.parser import parse
-from symkernel.language.tree import Node, substitute
-from symkernel.provers.formulas import TRUE, conjunction, implication
+import symkernel.spaces  # noqa: F401 (importing it enters the words that the lemmas use)
+from symkernel.exact.numbers.functions import SCALAR_FUNCTIONS
+from symkernel.language.building import TRUE, conjunction, implication
+from symkernel.language.definitions import filled
+from symkernel.language.terms import Term
+from symkernel.provers.formulas import at_numbers, in_letters
 
 
 class Lemma(NamedTuple):
     """Statements that are true wherever the premise is. Those about steps need psd(G) and a > 0."""
 
     words: str
-    statements: tuple[Node, ...]
-    premise: Node = TRUE
+    statements: tuple[Term, ...]
+    premise: Term = TRUE
 
-    def at(self, **numbers: Node) -> Node:
-        """The lemma as one formula, with these terms for its letters."""
-        return substitute(implication(self.premise, conjunction(self.statements)), numbers)
+    def at(self, *numbers: Term) -> Term:
+        """The lemma as one formula, with these terms for its letters u, v and z."""
+        return at_numbers(implication(self.premise, conjunction(self.statements)), numbers)
 
-    def other_side(self, left: str) -> Node:
+    def other_side(self, left: str) -> Term:
         """What one of the lemma's equations says that this is."""
-        return next(equation.children[1] for equation in self.statements if equation.children[0] == parse(left))
+        return next(equation.parts[1] for equation in self.statements if equation.parts[0] == filled(left))
 
 
 def _lemma(words: str, *statements: str, premise: str | None = None) -> Lemma:
-    return Lemma(words, tuple(map(parse, statements)), TRUE if premise is None else parse(premise))
+    return Lemma(words, tuple(map(in_letters, statements)), TRUE if premise is None else in_letters(premise))
 
 
 LEMMAS = {
@@ -60,7 +63,6 @@ LEMMAS = {
         "The space of a sum of kernels contains the space of each, so",
         "all(member(fhat[p], added(kernel[:])) for p in members)",
     ),
-    "logarithm": _lemma("The logarithm is concave:", "u - 1 <= u*log(u)", "log(u) <= u - 1", premise="u > 0"),
     "ratio": _lemma(
         "The logarithm lies below its tangents:",
         "u - v <= u*(log(u) - log(v))",
@@ -70,21 +72,16 @@ LEMMAS = {
     "product": _lemma(
         "The logarithm turns products into sums:", "log(u) + log(v) == log(z)", premise="u > 0 and v > 0 and u*v == z"
     ),
-    "exponential": _lemma("The exponential is convex:", "exp(u) > 0", "exp(u) >= 1 + u", "exp(u)*(1 - u) <= 1"),
-    "root": _lemma("A square root is not negative:", "sqrt(u) >= 0", "sqrt(u)*sqrt(u) == u", premise="u >= 0"),
-    "pi": _lemma("To two places,", "314/100 < pi < 315/100"),
+} | {
+    function.axioms.label: _lemma(function.axioms.words, *function.axioms.statements, premise=function.domain)
+    for function in SCALAR_FUNCTIONS.values()
+    if function.axioms is not None
 }
-# These need no proof, and a verdict does not list them.
-DEFINITIONS = _lemma(
-    "By definition,",
-    "loss == sum((gamma[t] - y[t])^2 for t in steps)",
-    "trace(G) == sum(K(x[t], x[t]) for t in steps)",
-    "Y.T @ Y == sum(y[t]^2 for t in steps)",
-    "fe == sum(w[p] * fhat[p] for p in members)",
-    "Je == norm2(f - fe)",
-    "Jm == sum(w[p] * norm2(f - fhat[p]) for p in members)",
+# These only write out a matrix operation, and a verdict does not list them.
+BY_ENTRIES = _lemma(
+    "Entry by entry,", "trace(G) == sum(K(x[t], x[t]) for t in steps)", "Y.T @ Y == sum(y[t]^2 for t in steps)"
 )
-STEPS_ARE_WHOLE, MEMBERS_ARE_WHOLE = parse("all(t == 1 or t >= 2 for t in steps)"), parse("n == 1 or n >= 2")
+STEPS_ARE_WHOLE, MEMBERS_ARE_WHOLE = filled("all(t == 1 or t >= 2 for t in steps)"), filled("n == 1 or n >= 2")
 
 
 def in_order(labels: Iterable[str]) -> tuple[str, ...]:

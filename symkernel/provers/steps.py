@@ -6,286 +6,243 @@ points arrive. The fit, alpha[t] and the like do, and are refused.
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from typing import NamedTuple
 
+from symkernel.language.building import ONE, TRUE, ZERO, conditional, number, quotient, related, whole_literal, word
 from symkernel.language.canonical import canonical
-from symkernel.language.parser import parse
-from symkernel.language.tree import Node, call, literal, name, number, substitute
+from symkernel.language.context import OUTCOMES
+from symkernel.language.definitions import filled, unfolded
+from symkernel.language.operators import POWER, PRODUCT
+from symkernel.language.substitution import substitute
+from symkernel.language.terms import Applied, Term
+from symkernel.language.tidying import times, weighted_sum
 from symkernel.problems.goal import Goal
-from symkernel.provers.arithmetic import Arithmetic, loop_over, unsupported
-from symkernel.provers.formulas import (
-    ONE,
-    TRUE,
-    ZERO,
-    conjunction,
-    definedness,
-    filled,
-    fresh,
-    implication,
-    linear,
-    related,
-    times,
-    weighted_sum,
-)
-from symkernel.provers.lemmas import DEFINITIONS, LEMMAS, STEPS_ARE_WHOLE, Lemma
+from symkernel.provers.arithmetic import Arithmetic
+from symkernel.provers.formulas import Names, definedness, linear
+from symkernel.provers.lemmas import BY_ENTRIES, LEMMAS, STEPS_ARE_WHOLE, Lemma
+from symkernel.provers.loops import Loop, is_count, loop_over, universal
 from symkernel.provers.record import Obligation, StuckError
-from symkernel.provers.solver import shown
+from symkernel.provers.solver import prove_by_z3
+from symkernel.provers.words import BY_INDUCTION, unsupported
 
-COUNT = name("T")
+COUNT, RIDGE = word("T"), word("a")
 QUADRATIC_FORM, _SQUARES = "Y.T @ inv(G + a*I) @ Y", "Y.T @ Y"
+_GRAM, _IDENTITY, _COLUMN, _ROW = map(filled, ["G", "I", "Y", "Y.T"])
+_OF_A_STEP = ("t", "y[t]", "gamma[t]", "d[t]", "K(x[t], x[t])")
 
 
 class Running(NamedTuple):
     """A sum or a product of `term` over the steps so far."""
 
-    name: Node
+    name: Term
     is_sum: bool
-    term: Node
+    term: Term
 
     @property
-    def start(self) -> Node:
+    def start(self) -> Term:
         return ZERO if self.is_sum else ONE
 
     @property
-    def following(self) -> Node:
+    def following(self) -> Term:
         return weighted_sum([(ONE, self.name), (ONE, self.term)]) if self.is_sum else times(self.name, self.term)
 
 
 class Extreme(NamedTuple):
     """The largest or least `term` of all the steps. A prefix does not keep it, so it enters as a constant bound."""
 
-    name: Node
-    term: Node
+    name: Term
+    term: Term
     relation: str
-    default: Node | None
+    default: Term | None
 
 
 class StepTerms(Arithmetic):
     """Collects the running quantities, and the facts that may be assumed of constants and of each step."""
 
-    def __init__(self, goal: Goal, symbols: frozenset[str]) -> None:
-        self.goal, self.symbols, self.taken = goal, symbols, {*symbols, *goal.given, "t", "T", "a"}
-        written = set[str]().union(*(node.free for node in (goal.conclusion, *(h.node for h in goal.hypotheses))))
-        self.taken |= written
-        self.index = name("t") if "t" not in {*symbols, *goal.given, *written} else fresh("t", self.taken)
+    def __init__(self, goal: Goal, known: Sequence[Term]) -> None:
+        self.goal, self.names = goal, Names([*goal.terms, *known])
+        self.index = self.names.fresh("t", ["t"])
+        self._of_the_step = {filled(text, t=self.index) for text in _OF_A_STEP}
         self.runnings = [Running(COUNT, True, ONE)]
         self.extremes: list[Extreme] = []
-        self.constant_facts: list[Node] = []
-        self.needs: list[Node] = []  # that what was rewritten is defined: of constants, and of each step
-        self.step_needs: list[Node] = []
+        self.constant_facts: list[Term] = []
+        # These say that what was rewritten is defined: of the constants, and of each step.
+        self.needs: list[Term] = []
+        self.step_needs: list[Term] = []
         self.obligations: list[Obligation] = []
         self.lemmas: set[str] = set()
-        self._variable: str | None = None
-        of_each_step = self.cited("complement" if goal.kind == "ridge" else "diagonal").statements
-        self.step_facts = [fact for node in (*of_each_step, STEPS_ARE_WHOLE) if (fact := self.for_each_step(node))]
+        self._is_in_step = False
+        of_each_step = self.cited("complement" if OUTCOMES in goal.context else "diagonal").statements
+        self.step_facts = [fact for term in (*of_each_step, STEPS_ARE_WHOLE) if (fact := self.for_each_step(term))]
 
     def cited(self, label: str) -> Lemma:
         """A lemma, which the proof then lists."""
         self.lemmas.add(label)
         return LEMMAS[label]
 
-    def _term(self, lemma: Lemma, total: str) -> Node:
+    def _term(self, lemma: Lemma, total: str) -> Term:
         """The term of the sum or product over the steps that a lemma gives for a total."""
-        loop = loop_over(lemma.other_side(total), "steps")
+        loop = loop_over(lemma.other_side(total), "steps", self.index)
         assert loop is not None
-        return substitute(loop[0], {loop[1]: self.index})
-
-    def at_step(self, text: str, **parts: Node) -> Node:
-        return substitute(filled(text, t=self.index), parts)
+        return loop.body
 
     @property
-    def step_context(self) -> list[Node]:
+    def step_context(self) -> list[Term]:
         bounds = [related(extreme.term, extreme.relation, extreme.name) for extreme in self.extremes]
         return [*self.constant_facts, *self.step_facts, *bounds]
 
-    def is_constant(self, node: Node) -> bool:
-        return (
-            not any(running.name.label in node.free for running in self.runnings) and self.index.label not in node.free
-        )
+    def is_constant(self, term: Term) -> bool:
+        """Whether a rewritten term stays the same as the steps go by."""
+        changing = {self.index, *(running.name for running in self.runnings)}
+        return changing.isdisjoint(term.walk())
 
     @contextmanager
-    def _inside(self, variable: str, loop: Node) -> Iterator[None]:
-        if self._variable is not None or variable in ("x", "y", "d", "gamma", "K"):
-            raise unsupported(loop)
-        self._variable = variable
+    def _in_step(self, is_inside: bool = True) -> Iterator[None]:
+        outer, self._is_in_step = self._is_in_step, is_inside
         try:
             yield
         finally:
-            self._variable = None
+            self._is_in_step = outer
 
-    def for_each_step(self, node: Node) -> Node | None:
-        """The condition on one step, if the node is `all(… for t in steps)`."""
-        if not (node.is_call("all") and len(node.children) == 1 and (loop := loop_over(node, "steps"))):
+    def for_each_step(self, statement: Term) -> Term | None:
+        """The condition on one step, if the statement is about every step."""
+        found = universal(statement, "steps")
+        if found is None or len(found[0]) != 1:
             return None
-        with self._inside(loop[1], node):
-            return implication(conjunction(map(self.statement, loop[2])), self.statement(loop[0]))
+        with self._in_step():
+            return self.statement(substitute(found[1], {found[0][0]: self.index}))
 
-    def quantity(self, node: Node) -> Node | None:
-        variable, is_ridge = self._variable, self.goal.kind == "ridge"
-        if node.kind == "name" and node.label == variable:
-            return self.index
-        if node.kind == "name" and (node.label in self.symbols or (node.label == "a" and is_ridge)):
-            return node
-        if variable is not None and variable in node.free:
-            own = substitute(node, {variable: self.index})
-            return (
-                own if own in [self.at_step(text) for text in ("y[t]", "gamma[t]", "d[t]", "K(x[t], x[t])")] else None
-            )
-        if node.is_call("min", "max") and (loop := loop_over(node, "steps")):
-            return self._extreme(node, *loop)
-        if variable is not None:
-            return None  # a total inside a step would change as the data grow
-        return self._total(node)
+    def quantity(self, term: Term) -> Term | None:
+        if term == RIDGE or term in self._of_the_step:
+            return term
+        if term.is_word("min", "max") and (loop := loop_over(term, "steps", self.index)):
+            return self._extreme(term, loop)
+        # A total inside a step would change as the data grow.
+        return None if self._is_in_step else self._total(term)
 
-    def _total(self, node: Node) -> Node | None:
-        parts = node.children
-        if node == COUNT:
+    def _total(self, term: Term) -> Term | None:
+        parts = term.parts
+        if is_count(term, "steps"):
             return COUNT
-        if node.is_name("loss"):
-            return self.running(True, self._term(DEFINITIONS, "loss"))
-        if node.is_name("objective"):
+        if term.is_word("objective"):
             return self.scalar(self.cited("square").other_side("objective"))
-        if node.is_call("sum", "prod") and len(parts) == 1 and (loop := loop_over(node, "steps")):
-            with self._inside(loop[1], node):
-                term, condition = self.scalar(loop[0]), conjunction(map(self.statement, loop[2]))
-            neutral = ZERO if node.label == "sum" else ONE
-            return self.running(
-                node.label == "sum", term if condition == TRUE else Node("if", [term, condition, neutral])
-            )
-        if node.kind == "power" and parts[1] == COUNT and self.is_constant(base := self.scalar(parts[0])):
+        if term.is_word("sum", "prod") and (loop := loop_over(term, "steps", self.index)):
+            with self._in_step():
+                body, condition = self.scalar(loop.body), self.statement(loop.condition)
+            is_sum = term.is_word("sum")
+            neutral = ZERO if is_sum else ONE
+            return self.running(is_sum, body if condition == TRUE else conditional(body, condition, neutral))
+        if term.word is POWER and is_count(parts[1], "steps") and self.is_constant(base := self.scalar(parts[0])):
             self.needs.append(definedness(base))
             return self.running(False, base)
-        if node.is_call("log") and len(parts) == 1:
+        if term.is_word("log"):
             return self._logarithm(self.scalar(parts[0]))
-        if node.is_call("trace") and len(parts) == 1:
+        if term.is_word("trace"):
             scale, shift = self._pencil(parts[0])
-            diagonal = (scale, self.running(True, self._term(DEFINITIONS, "trace(G)")))
+            diagonal = (scale, self.running(True, self._term(BY_ENTRIES, "trace(G)")))
             return weighted_sum([diagonal] if shift == ZERO else [diagonal, (shift, COUNT)])
-        if node.is_call("det") and len(parts) == 1:
+        if term.is_word("det"):
             pivot = self._term(self.cited("bordering"), "det(G + a*I)")
             return self.running(False, times(self._regularised(parts[0]), pivot))
-        return self._matrix_product(node) if node.kind == "product" and "@" in node.label else None
+        is_of_matrices = term.is_word("dot") or (term.word is PRODUCT and "@" in term.marks)
+        return self._matrix_product(term) if is_of_matrices else None
 
-    def running(self, is_sum: bool, term: Node) -> Node:
+    def running(self, is_sum: bool, term: Term) -> Term:
         self.step_needs.append(definedness(term))
         for known in self.runnings:
             if known.is_sum == is_sum and canonical(known.term) == canonical(term):
                 return known.name
-        self.runnings.append(Running(fresh("S" if is_sum else "P", self.taken), is_sum, term))
+        self.runnings.append(Running(self.names.fresh("S" if is_sum else "P"), is_sum, term))
         return self.runnings[-1].name
 
-    def _quadratic_form(self) -> Node:
+    def _quadratic_form(self) -> Term:
         return self.running(True, self._term(self.cited("bordering"), QUADRATIC_FORM))
 
-    def find(self, lemma: Lemma, total: str) -> Node | None:
+    def find(self, lemma: Lemma, total: str) -> Term | None:
         """The running sum that a lemma gives for a total, if the claim has that sum."""
         wanted = canonical(self._term(lemma, total))
         return next((known.name for known in self.runnings if known.is_sum and canonical(known.term) == wanted), None)
 
-    def bounds_on_totals(self) -> list[Node]:
+    def bounds_on_totals(self) -> list[Term]:
         """What the lemmas say of the sums that the claim has, beyond what each step shows."""
-        if self.find(LEMMAS["bordering"], QUADRATIC_FORM) and self.find(DEFINITIONS, _SQUARES):
+        if self.find(LEMMAS["bordering"], QUADRATIC_FORM) and self.find(BY_ENTRIES, _SQUARES):
             return list(map(self.statement, self.cited("minimum").statements))
         return []
 
-    def _extreme(self, node: Node, body: Node, variable: str, conditions: list[Node]) -> Node:
-        options = node.children[1:]
-        if (
-            conditions
-            or any(option.kind != "keyword" or option.label != "default" for option in options)
-            or len(options) > 1
-        ):
-            raise unsupported(node)
-        outer, self._variable = self._variable, None
-        try:
-            default = self.scalar(options[0].children[0]) if options else None
-            with self._inside(variable, node):
-                term = self.scalar(body)
-        finally:
-            self._variable = outer
-        self.step_needs.append(definedness(term))
+    def _extreme(self, term: Term, loop: Loop) -> Term:
+        if loop.condition != TRUE or self.index in term.free:
+            raise unsupported(term)
+        with self._in_step(False):
+            default = self.scalar(term.parts[1]) if "default" in term.marks else None
+        with self._in_step():
+            body = self.scalar(loop.body)
+        self.step_needs.append(definedness(body))
         self.needs.append(related(COUNT, ">=", ONE) if default is None else definedness(default))
-        wanted = term, "<=" if node.label == "max" else ">=", default
+        wanted = body, "<=" if term.is_word("max") else ">=", default
         if known := [extreme for extreme in self.extremes if extreme[1:] == wanted]:
             return known[0].name
         # A constant of the claim keeps its own name.
         own = [
-            label
-            for label, body in self.goal.macros.items()
-            if body == node and label not in self.taken and len(label) == 1
+            name for name, text in self.goal.macros.items() if len(name) == 1 and unfolded(text, BY_INDUCTION) == term
         ]
-        self.taken.update(own[:1])
-        self.extremes.append(Extreme(name(own[0]) if own else fresh("M", self.taken), *wanted))
+        self.extremes.append(Extreme(self.names.fresh("M", own), *wanted))
         return self.extremes[-1].name
 
-    def _pencil(self, node: Node) -> tuple[Node, Node]:
+    def _pencil(self, term: Term) -> tuple[Term, Term]:
         """The c and s of a matrix c*G + s*I."""
-        form = linear(node, lambda part: part.is_name("G") or part.is_name("I"))
-        if form is None or ONE in form or name("G") not in form:
-            raise unsupported(node)
-        scale, shift = (self.scalar(form.get(name(label), ZERO)) for label in "GI")
+        form = linear(term, lambda part: part in (_GRAM, _IDENTITY))
+        if form is None or ONE in form or _GRAM not in form:
+            raise unsupported(term)
+        scale, shift = (self.scalar(form.get(matrix, ZERO)) for matrix in (_GRAM, _IDENTITY))
         if not (self.is_constant(scale) and self.is_constant(shift)):
-            raise unsupported(node)
+            raise unsupported(term)
         self.needs += [definedness(scale), definedness(shift)]
         return scale, shift
 
-    def _regularised(self, node: Node) -> Node:
+    def _regularised(self, term: Term) -> Term:
         """The c of a matrix that is c*(G + a*I)."""
-        scale, shift = self._pencil(node)
-        if self.goal.kind != "ridge":
-            raise unsupported(node)
-        if shift != times(scale, name("a")):
+        scale, shift = self._pencil(term)
+        if OUTCOMES not in self.goal.context:
+            raise unsupported(term)
+        if shift != times(scale, RIDGE):
             self._require(
-                "the matrix is a multiple of G + aI", self.constant_facts, related(shift, "==", times(scale, name("a")))
+                "the matrix is a multiple of G + aI", self.constant_facts, related(shift, "==", times(scale, RIDGE))
             )
         return scale
 
-    def _require(self, title: str, context: list[Node], claim: Node) -> None:
-        if (obligation := shown(title, context, claim)) is None:
+    def _require(self, title: str, context: list[Term], claim: Term) -> None:
+        if (obligation := prove_by_z3(title, context, claim)) is None:
             raise StuckError(f"it could not be shown that {title}", claim)
         self.obligations.append(obligation)
 
-    def _matrix_product(self, node: Node) -> Node:
+    def _matrix_product(self, term: Term) -> Term:
         """Scalars times Y.T @ Y, or times Y.T @ inv(c*(G + a*I)) @ Y."""
-        factors = list(zip(node.label, node.children))
-        while factors[0][1].kind == "product":
-            factors[:1] = zip(factors[0][1].label, factors[0][1].children)
-        first = next((place for place, (_, factor) in enumerate(factors) if factor == parse("Y.T")), 0)
-        count = sum(sign == "@" for sign, _ in factors)
-        chain, scalars = factors[first : first + count + 1], factors[:first] + factors[first + count + 1 :]
-        matrices = [factor for _, factor in chain]
-        if [sign for sign, _ in chain] != ["*", *"@" * count] or [matrices[0], matrices[-1]] != [
-            parse("Y.T"),
-            name("Y"),
-        ]:
-            raise unsupported(node)
-        if count == 1:
-            form = self.running(True, self._term(DEFINITIONS, _SQUARES))
-        elif count == 2 and matrices[1].is_call("inv") and len(matrices[1].children) == 1:
-            scale = self._regularised(matrices[1].children[0])
-            form = (
-                self._quadratic_form() if scale == ONE else Node("product", [self._quadratic_form(), scale], ("*", "/"))
-            )
+        factors = _factors(term)
+        matrices = [factor for sign, factor in factors if sign == "@"]
+        if len(matrices) not in (2, 3) or (matrices[0], matrices[-1]) != (_ROW, _COLUMN):
+            raise unsupported(term)
+        if len(matrices) == 2:
+            form = self.running(True, self._term(BY_ENTRIES, _SQUARES))
+        elif (middle := matrices[1]).is_word("inv") or (middle.word is POWER and whole_literal(middle.parts[1]) == -1):
+            scale = self._regularised(middle.parts[0])
+            form = self._quadratic_form() if scale == ONE else quotient(self._quadratic_form(), scale)
         else:
-            raise unsupported(node)
-        if not scalars:
-            return form
-        before, after = (
-            [(sign, self.scalar(part)) for sign, part in side] for side in (scalars[:first], scalars[first:])
-        )
-        signs, parts = zip(*before, ("*", form), *after)
-        return Node("product", parts, signs)
+            raise unsupported(term)
+        scalars = [(sign, self.scalar(factor)) for sign, factor in factors if sign != "@"]
+        scalars.insert(factors.index(("@", _ROW)), ("*", form))
+        signs, parts = zip(*scalars)
+        return Applied(PRODUCT, parts, signs) if len(parts) > 1 else form
 
-    def _logarithm(self, argument: Node) -> Node:
+    def _logarithm(self, argument: Term) -> Term:
         """Of a product of running products and constants, it is a running sum plus a constant."""
         products = {running.name: running for running in self.runnings if not running.is_sum}
         powers = _as_powers(argument)
         if not any(base in products for base, _ in powers) or not all(
             base in products or self.is_constant(base) for base, _ in powers
         ):
-            return call("log", argument)
+            return word("log", argument)
         self.cited("product")
         terms = []
         for base, exponent in powers:
@@ -293,22 +250,33 @@ class StepTerms(Arithmetic):
                 self._require(
                     "each factor of the product is positive", self.step_context, related(products[base].term, ">", ZERO)
                 )
-            terms.append(
-                (
-                    number(exponent),
-                    self.running(True, call("log", products[base].term)) if base in products else call("log", base),
-                )
-            )
+            own = self.running(True, word("log", products[base].term)) if base in products else word("log", base)
+            terms.append((number(exponent), own))
         return weighted_sum(terms)
 
 
-def _as_powers(node: Node, exponent: int = 1) -> list[tuple[Node, int]]:
-    if node.kind == "product":
+def _factors(term: Term) -> list[tuple[str, Term]]:
+    """A product of matrices without its brackets. Each matrix comes after "@", and each number after "*" or "/"."""
+    if term.is_word("dot") and _COLUMN in term.parts:
+        return [("@", _ROW), *_factors(term.parts[term.parts[0] == _COLUMN])]
+    if term.word is not PRODUCT:
+        return [("@", term)]
+    found: list[tuple[str, Term]] = []
+    for sign, part in zip(term.marks, term.parts):
+        # What multiplies a matrix by * is a number, even if only the data make it one.
+        is_number = sign != "@" and (sign == "/" or part.sort.is_scalar or any(own == "@" for own, _ in found))
+        found += [(sign, part)] if is_number else _factors(part)
+    return found
+
+
+def _as_powers(term: Term, exponent: int = 1) -> list[tuple[Term, int]]:
+    """The bases and the exponents of a rewritten product."""
+    if term.word is PRODUCT:
         return [
             pair
-            for sign, part in zip(node.label, node.children)
+            for sign, part in zip(term.marks, term.parts)
             for pair in _as_powers(part, exponent if sign == "*" else -exponent)
         ]
-    if node.kind == "power" and (inner := literal(node.children[1])) is not None:
-        return _as_powers(node.children[0], exponent * int(inner.p))
-    return [(node, exponent)]
+    if term.word is POWER and (inner := whole_literal(term.parts[1])) is not None:
+        return _as_powers(term.parts[0], exponent * inner)
+    return [(term, exponent)]

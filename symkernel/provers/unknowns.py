@@ -3,29 +3,28 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import replace
-
-from flint import fmpq
 
 from symkernel import limits
 from symkernel.errors import InputError, UndecidedError
-from symkernel.evaluation.data import Datum, Table
-from symkernel.language.parser import parse
-from symkernel.language.tree import Node, free_uses, name, number, product_of, sum_of
-from symkernel.problems.evaluation import setting_of
+from symkernel.evaluation.data import Datum, Table, as_term
+from symkernel.language.arguments import X
+from symkernel.language.building import negative, number, product_of, sum_of
+from symkernel.language.context import KERNEL, KERNELS, OUTCOMES, POINTS, RIDGE, Context
+from symkernel.language.operators import APPLY, LIST, SLICE
+from symkernel.language.sorts import POINT
+from symkernel.language.terms import Binder, Term, Variable
 from symkernel.problems.goal import Goal
 from symkernel.problems.outcomes import outcomes
-from symkernel.problems.problem import Problem
-from symkernel.problems.reading import as_tree
-from symkernel.provers.arithmetic import unsupported
-from symkernel.provers.general import ensemble_lemmas, extra_hypotheses, symbols_of
+from symkernel.problems.problem import row_numbers
+from symkernel.provers.general import ensemble_lemmas, extra_hypotheses
 from symkernel.provers.record import Proof, StuckError
 from symkernel.provers.vectors import holds_for_members
-from symkernel.provers.words import OF_THE_GRAM_MATRIX, Words, declared, first_unknown
+from symkernel.provers.words import OF_THE_GRAM_MATRIX, in_words, is_argument, unsupported
+from symkernel.spaces.evaluator import setting_of
 from symkernel.spaces.rules.shapes import Reason
 from symkernel.spaces.table_kernel import TableKernel
-
-_TAKE_POINTS = ("K", "k", "fit", "variance", "in_domain")
 
 
 class _AnyKernel(TableKernel):
@@ -40,124 +39,108 @@ class _AnyKernel(TableKernel):
         return None
 
 
-def _require_abstract(node: Node, goal: Goal, known: Words) -> None:
-    """Raises StuckError unless the statement depends only on the kernel's values at the points and the givens."""
-    # The walk below allows a bare x only in the section K(x, u), and a bare K only in gram(K).
-    if stranger := first_unknown(node, known | {("name", "x"), ("name", "K")}):
-        raise unsupported(stranger)
-    _require_opaque_points(node, goal, frozenset(label for label, sort in goal.given.items() if sort == "point"))
+def _abstract(statement: Term) -> Term:
+    """The statement unfolded. Raises StuckError unless it depends only on the kernel's values at points and givens."""
+    statement = in_words(statement, OF_THE_GRAM_MATRIX)
+    _require_opaque_points(statement, frozenset(own for own in statement.free if own.sort == POINT and own != X))
+    return statement
 
 
-def _require_opaque_points(node: Node, goal: Goal, points: frozenset[str]) -> None:
-    """Points may be handed to functions and to nothing else, since here they are only the numbers of rows."""
+def _require_opaque_points(term: Term, points: frozenset[Term]) -> None:
+    """Points may be handed to functions and to nothing else, since here they are only the numbers of rows.
 
-    def is_point(part: Node) -> bool:
-        is_item = part.kind == "item" and part.label == "x" and all(index.kind != "slice" for index in part.children)
-        return is_item or (part.kind == "name" and part.label in points)
+    `points` are the variables that stand for one. A bare x is allowed only in K(x, u), and a bare K only in gram(K).
+    """
 
-    parts = node.children
-    if node.kind == "each":
-        for clause in parts[1:]:
-            items = clause.children[0].children if clause.kind == "for" and clause.children[0].kind == "list" else ()
-            if items and all(map(is_point, items)):
-                points = points | {clause.label}
-                _require_indices(items, goal, points)
-            else:
-                _require_opaque_points(clause.children[0], goal, points)
-                points = points - {clause.label}
-            is_called = any(part.is_call(clause.label) for part in node.walk())  # and so could take a concrete point
-            if is_called or clause.label in (*_TAKE_POINTS, "x", *goal.given):
-                raise unsupported(node)
-        _require_opaque_points(parts[0], goal, points)
-    elif node.kind == "apply" or node.is_call(*_TAKE_POINTS, *goal.given):
-        arguments = parts[node.kind == "apply" :]
-        is_section = node.is_call("K") and len(parts) == 2 and parts[0].is_name("x")
-        if not all(map(is_point, arguments[is_section:])) or len(arguments) != 1 + node.is_call("K"):
-            raise unsupported(node)
-        _require_indices(arguments[is_section:], goal, points)
-        if node.kind == "apply":
-            _require_opaque_points(parts[0], goal, points)
-    elif is_point(node) or (node.kind in ("name", "item") and node.label in ("x", "K")):
-        raise unsupported(node)
-    elif node != parse("gram(K)"):
-        for part in parts:
-            _require_opaque_points(part, goal, points)
+    def is_point(part: Term) -> bool:
+        return part in points or (part.is_word("x[]") and part.parts[0].word is not SLICE)
 
-
-def _require_indices(points: tuple[Node, ...], goal: Goal, names: frozenset[str]) -> None:
-    for point in points:
-        for index in point.children:
-            _require_opaque_points(index, goal, names)
+    inner = term.parts
+    if isinstance(term, Binder):
+        for variable, clause in term.clauses:
+            is_of_points = variable is not None and clause.word is LIST and all(map(is_point, clause.parts))
+            for part in [index for point in clause.parts for index in point.parts] if is_of_points else [clause]:
+                _require_opaque_points(part, points)
+            if variable is not None:
+                points = points | {variable} if is_of_points else points - {variable}
+        inner = (term.body,)
+    elif term.word is APPLY or term.is_word("k", "variance", "in_domain"):
+        heads, arguments = (inner[:1], inner[1:]) if term.word is APPLY else ((), inner)
+        if heads and heads[0].is_word("K"):
+            heads, arguments = (), arguments[1:] if arguments[0] == X else arguments
+        elif len(arguments) != 1:
+            raise unsupported(term)
+        if not all(map(is_point, arguments)):
+            raise unsupported(term)
+        inner = (*heads, *(index for point in arguments for index in point.parts))
+    elif term in points or term.is_word("x[]", "K") or is_argument(term):
+        raise unsupported(term)
+    elif term.is_word("gram") and inner[0].is_word("K"):
+        inner = ()
+    for part in inner:
+        _require_opaque_points(part, points)
 
 
 def _leaves_the_points(goal: Goal) -> bool:
     """Whether the goal speaks of a given, or of a function as a whole and not only of its values at the points."""
-    nodes = [goal.conclusion, *(hypothesis.node for hypothesis in goal.hypotheses)]
-    return bool(goal.given) or any(
-        use.is_name("fit") or use.is_name("x") or use.is_call("project") for node in nodes for use in free_uses(node)
-    )
+    parts = [part for term in goal.terms for part in term.walk()]
+    values_of_fit = sum(part.word is APPLY and part.parts[0].is_word("fit") for part in parts)
+    has_whole_fit = sum(part.is_word("fit") for part in parts) > values_of_fit
+    return bool(goal.context.givens) or has_whole_fit or any(part == X or part.is_word("project") for part in parts)
 
 
 def _tables(size: int, ridge: Datum | None) -> Iterator[Table]:
     """Free entries serve for an identity. L @ L.T reaches exactly the semidefinite matrices, for anything else."""
     rows = range(1, size + 1)
     # Taking the entries of G + aI as the unknowns keeps the ridge out of every determinant.
-    shift = [] if ridge is None else [Node("negative", [as_tree(ridge)])]
-    yield tuple(tuple(sum_of([name(f"#k{min(i, j)}_{max(i, j)}"), *shift * (i == j)]) for j in rows) for i in rows)
-    yield tuple(
-        tuple(
-            sum_of([product_of([name(f"#l{i}_{m}"), name(f"#l{j}_{m}")]) for m in range(1, min(i, j) + 1)])
-            for j in rows
-        )
-        for i in rows
-    )
+    shift = [] if ridge is None else [negative(as_term(ridge))]
+
+    def free(i: int, j: int) -> Term:
+        return sum_of([Variable(f"#k{min(i, j)}_{max(i, j)}"), *(shift if i == j else [])])
+
+    def factored(i: int, j: int) -> Term:
+        return sum_of([product_of([Variable(f"#l{i}_{m}"), Variable(f"#l{j}_{m}")]) for m in rows[: min(i, j)]])
+
+    for entry in (free, factored):
+        yield tuple(tuple(entry(i, j) for j in rows) for i in rows)
 
 
-def _holds_for_steps(goal: Goal, problem: Problem, size: int) -> bool:
+def _holds_for_steps(goal: Goal, size: int) -> bool:
     """Each given has a row of its own beyond the points: a function is a section of some larger kernel."""
-    rows = {label: number(size + place) for place, label in enumerate(goal.given, start=1)}
-    goal = replace(goal, fixed={label: row for label, row in rows.items() if goal.given[label] == "point"})
-    ridge = replace(problem, outcomes=()).with_values_applied().ridge if goal.kind == "ridge" else None
-    for table in _tables(size + len(rows), ridge):
-        unknown = Problem(
-            kernel=table,
-            points=tuple((fmpq(t),) for t in range(1, size + 1)),
-            outcomes=tuple(name(f"#y{t}") for t in range(size)) if goal.kind == "ridge" else None,
-            ridge=ridge,
-        )
-        setting = setting_of(unknown, 1)
+    rows = enumerate(goal.context.givens, start=size + 1)
+    givens = {given: number(row) if given.sort == POINT else None for row, given in rows}
+    ridge = goal.context.with_values_applied()[RIDGE]
+    unknown = Context({POINTS: row_numbers(size), **givens}, {"T": size, "input_dim": 1}, goal.hypotheses)
+    if OUTCOMES in goal.context:
+        unknown = unknown.with_values({OUTCOMES: tuple(Variable(f"#y{t}") for t in range(size)), RIDGE: ridge})
+    for table in _tables(size + len(givens), ridge):
+        context = unknown.with_values({KERNEL: table})
+        setting = setting_of(context)
         setting.kernel = _AnyKernel(table)
-        try:
-            if all(outcome.result in ("true", "excluded") for _, _, outcome in outcomes(goal, setting)):
+        with suppress(UndecidedError, InputError):
+            pieces = outcomes(replace(goal, context=context), setting)
+            if all(outcome.result in ("true", "excluded") for _, _, outcome in pieces):
                 return True
-        except (UndecidedError, InputError):
-            continue
     return False
 
 
-def by_unknowns(goal: Goal, problem: Problem, size: int) -> Proof:
+def by_unknowns(goal: Goal, size: int) -> Proof:
     """Raises StuckError if the claim is not shown for each size up to this one."""
-    if goal.kind == "kernel":
+    if POINTS not in goal.context:
         raise StuckError("it is about no points and no members, so it has no size")
-    if goal.kind == "ensemble":
-        extra = extra_hypotheses(goal, problem)
-        failed = next((n for n in range(1, size + 1) if not holds_for_members(goal, problem, n)), None)
-        letter, lemmas, what = "n", ensemble_lemmas(problem), "the target, the members and the weights"
+    if KERNELS in goal.context:
+        extra = extra_hypotheses(goal)
+        failed = next((n for n in range(1, size + 1) if not holds_for_members(goal, n)), None)
+        letter, lemmas, what = "n", ensemble_lemmas(goal), "the target, the members and the weights"
     else:
-        known = OF_THE_GRAM_MATRIX | declared(goal, symbols_of(goal, problem))
-        _require_abstract(goal.conclusion, goal, known)
-        usable = replace(goal, hypotheses=tuple(h for h in goal.hypotheses if _is_abstract(h.node, goal, known)))
-        extra = extra_hypotheses(goal, problem, needs_kernel=_leaves_the_points(usable))
-        failed = next((steps for steps in range(size + 1) if not _holds_for_steps(usable, problem, steps)), None)
+        hypotheses = []
+        for hypothesis in goal.hypotheses:
+            with suppress(StuckError):
+                hypotheses.append(hypothesis._replace(term=_abstract(hypothesis.term)))
+        usable = replace(goal, conclusion=_abstract(goal.conclusion)).assuming(hypotheses)
+        extra = extra_hypotheses(goal, needs_kernel=_leaves_the_points(usable))
+        failed = next((steps for steps in range(size + 1) if not _holds_for_steps(usable, steps)), None)
         letter, lemmas, what = "T", ("definite",), "the Gram matrix, the outcomes and the ridge"
     if failed is not None:
         raise StuckError(f"with unknowns for {what}, it could not be shown at {letter} = {failed}")
     return Proof("unknowns", f"by exact algebra, with unknowns for {what}", lemmas, extra)
-
-
-def _is_abstract(node: Node, goal: Goal, known: Words) -> bool:
-    try:
-        _require_abstract(node, goal, known)
-    except StuckError:
-        return False
-    return True

@@ -2,52 +2,46 @@
 
 from __future__ import annotations
 
+from collections.abc import Mapping
+from contextlib import suppress
+
 from flint import fmpq
 
 from symkernel.errors import InputError
 from symkernel.evaluation.data import value_of
 from symkernel.evaluation.evaluator import Evaluator
 from symkernel.evaluation.function import Function
+from symkernel.evaluation.indexing import Entries
 from symkernel.evaluation.operators import Value
 from symkernel.exact.deciding.exploration import always
 from symkernel.exact.deciding.signs import NumericCase
 from symkernel.exact.numbers.quotient import ONE, ZERO, symbol
 from symkernel.exact.numbers.scalars import dot, total
-from symkernel.language.tree import Node
+from symkernel.language.context import WEIGHTS
+from symkernel.language.terms import Term
 from symkernel.problems.goal import Goal
-from symkernel.problems.problem import Problem
-from symkernel.provers.arithmetic import unsupported
-from symkernel.provers.lemmas import DEFINITIONS
-from symkernel.provers.members import DEFINED
-from symkernel.provers.words import OF_VECTORS, first_unknown
+from symkernel.provers.formulas import is_symbol
+from symkernel.provers.record import StuckError
+from symkernel.provers.words import OF_VECTORS, in_words, unsupported
 
 
 class _Coordinates(Evaluator):
     """A vector is held as a linear form. Anything but a linear form has left the abstract space, and is refused."""
 
-    def name(self, label: str) -> Value:
-        if label in DEFINED:
-            return _Coordinates(self.constants).value(DEFINITIONS.other_side(label))
-        return super().name(label)
+    def __init__(self, words: Mapping[str, Value]) -> None:
+        super().__init__()
+        self._words = words
 
-    def _power(self, node: Node) -> Value:
-        return _require_linear(super()._power(node))
-
-    def _sum(self, node: Node) -> Value:
-        return _require_linear(super()._sum(node))
-
-    def call(self, node: Node) -> Value:
-        if node.label not in ("norm2", "inner"):
-            return _require_linear(super().call(node))
-        vectors = self.arguments(node, 1 if node.label == "norm2" else 2, f"{node.label}(…)")
-        first, last = (_linear_form(vector) for vector in (vectors[0], vectors[-1]))
-        return dot(first.values(), [last.get(key, ZERO) for key in first])
-
-
-def _require_linear(value: Value) -> Value:
-    if type(value) is Function:
-        _linear_form(value)
-    return value
+    def computed(self, term: Term) -> Value:
+        if term.word is not None and term.word.key in self._words:
+            own = self._words[term.word.key]
+            return Entries.of(own).selected(self.value(term.parts[0])) if term.parts else own
+        if term.is_word("norm2", "inner"):
+            forms = [_linear_form(self.value(part)) for part in term.parts]
+            return dot(forms[0].values(), [forms[-1].get(key, ZERO) for key in forms[0]])
+        if type(value := super().computed(term)) is Function:
+            _linear_form(value)
+        return value
 
 
 def _linear_form(vector: Value) -> dict[tuple[int, ...], Value]:
@@ -57,32 +51,37 @@ def _linear_form(vector: Value) -> dict[tuple[int, ...], Value]:
     return dict(zip(found[0].exponents, found[1].entries))
 
 
-def holds_for_members(goal: Goal, problem: Problem, count: int) -> bool:
-    known = OF_VECTORS | {("name", label) for label in goal.symbols}
-    if stranger := first_unknown(goal.conclusion, known):
+def _abstract(statement: Term) -> Term:
+    """The statement in the words of any inner-product space. Raises StuckError if it has others, a given, or x."""
+    statement = in_words(statement, OF_VECTORS)
+    if stranger := next((own for own in statement.free if not is_symbol(own)), None):
         raise unsupported(stranger)
-    fixed = problem.with_values_applied().weights
-    if isinstance(fixed, tuple) and len(fixed) != count:
+    return statement
+
+
+def holds_for_members(goal: Goal, count: int) -> bool:
+    """True only if the claim is true of every ensemble with this many members."""
+    conclusion, hypotheses = _abstract(goal.conclusion), list[Term]()
+    for hypothesis in goal.hypotheses:
+        with suppress(StuckError):
+            hypotheses.append(_abstract(hypothesis.term))
+    fixed = goal.context.with_values_applied()[WEIGHTS]
+    if fixed is not None and len(fixed) != count:
         return True
     units = [tuple(int(i == j) for j in range(count + 1)) for i in range(count + 1)]
-    vectors = [
+    target, *members = (
         Function.polynomial(count + 1, {units[j]: symbol(f"#v{i}_{j}") for j in range(i + 1)}) for i in range(count + 1)
-    ]
-    hypotheses = [h.node for h in goal.hypotheses if first_unknown(h.node, known) is None]
+    )
 
     def is_true() -> bool:
-        free = [symbol(f"#w{p}") for p in range(1, count)]
-        weights = [*free, ONE - total(free)] if fixed == "any" else [fmpq(1, count)] * count
-        constants = {
-            "n": fmpq(count),
-            "members": list(map(fmpq, range(1, count + 1))),
-            "f": vectors[0],
-            "fhat": vectors[1:],
-        }
-        evaluator = _Coordinates(
-            constants | {"w": [value_of(w, "a weight") for w in fixed] if isinstance(fixed, tuple) else weights}
-        )
-        return not all(map(evaluator.truth, hypotheses)) or evaluator.truth(goal.conclusion)
+        if goal.context.is_open(WEIGHTS):
+            free = [symbol(f"#w{p}") for p in range(1, count)]
+            weights = [*free, ONE - total(free)]
+        else:
+            weights = [fmpq(1, count)] * count if fixed is None else list(map(value_of, fixed))
+        numbers = list(map(fmpq, range(1, count + 1)))
+        evaluator = _Coordinates({"n": fmpq(count), "members": numbers, "f": target, "fhat[]": members, "w[]": weights})
+        return not all(map(evaluator.truth, hypotheses)) or evaluator.truth(conclusion)
 
     try:
         with NumericCase():

@@ -1,48 +1,82 @@
-"""The words that each kind of proof knows. A claim with any other word is beyond it, so a new word proves nothing."""
+"""The words that each kind of proof knows. Any other is unfolded if it has a definition, and is otherwise refused."""
 
 from __future__ import annotations
 
-from collections.abc import Iterable
-
-from symkernel.language.tree import Node, free_uses
+from symkernel.errors import abridged
+from symkernel.language import operators as syntax
+from symkernel.language.context import KERNELS, POINTS
+from symkernel.language.definitions import definition_of, unfolded
+from symkernel.language.terms import Term, Variable
+from symkernel.language.text import text_of
+from symkernel.language.words import VOCABULARY, Word, word_named
 from symkernel.problems.goal import Goal
+from symkernel.provers.loops import is_whole
+from symkernel.provers.record import StuckError
 
-Words = frozenset[tuple[str, str]]
-
-
-def _words(*, names: str = "", items: str = "", calls: str = "") -> Words:
-    """Each label with the form that it is used in: plain, before a square bracket, or before a round one."""
-    forms = {"name": names, "item": items, "call": calls}
-    return frozenset((form, label) for form, labels in forms.items() for label in labels.split())
+Words = frozenset[Word]
 
 
-_ARITHMETIC = _words(names="pi", calls="abs sqrt exp log clip min max sum prod all any len range")
-BY_INDUCTION = _ARITHMETIC | _words(
-    names="a T steps G I Y loss objective", items="x y gamma d steps", calls="K det trace inv dot"
+def words_named(keys: str) -> Words:
+    return frozenset(map(word_named, keys.split()))
+
+
+# A scalar function takes numbers to numbers, and its entry says all that a proof may use of it.
+_ARITHMETIC = (
+    words_named("sum prod all any len range")
+    | {word for word in VOCABULARY.values() if word.scalar is not None}
+    | {syntax.SUM, syntax.PRODUCT, syntax.NEGATIVE, syntax.POWER, syntax.EACH}
+    | {syntax.COMPARE, syntax.AND, syntax.OR, syntax.NOT, syntax.IF}
+)
+_LISTS = words_named("reversed") | {syntax.LIST, syntax.INDEX, syntax.SLICE, syntax.BLANK}
+BY_INDUCTION = (
+    _ARITHMETIC
+    | words_named("a T steps G I Y objective x[] y[] gamma[] d[] K det trace inv dot")
+    | {syntax.APPLY, syntax.TRANSPOSE}
 )
 # These are the same in every inner-product space.
-OF_VECTORS = _ARITHMETIC | _words(names="n members f fe Je Jm", items="w fhat members", calls="norm2 inner reversed")
+OF_VECTORS = _ARITHMETIC | _LISTS | words_named("n members f w[] fhat[] norm2 inner")
 # These depend on nothing but the kernel's values at the points, provided that points are only handed to functions.
-OF_THE_GRAM_MATRIX = BY_INDUCTION | _words(
-    names="fit",
-    items="alpha G Y",
-    calls="sin cos tanh root dist dist1 dist2 rank pinv dense reversed psd where "
-    "k fit variance in_domain project norm2 inner gram",
+OF_THE_GRAM_MATRIX = (
+    BY_INDUCTION
+    | _LISTS
+    | words_named("loss fit alpha[] root dist dist1 dist2 rank pinv dense psd where")
+    | words_named("k variance in_domain project norm2 inner gram")
 )
 
 
-def first_unknown(node: Node, known: Words) -> Node | None:
-    """The first use of a name that is not one of these words."""
-    return next((use for use in free_uses(node) if (use.kind, use.label) not in known), None)
+def unsupported(term: Term) -> StuckError:
+    return StuckError(f"{abridged(text_of(term), 80)} is outside the forms that can be proved for every size")
 
 
-def declared(goal: Goal, symbols: Iterable[str]) -> Words:
-    """The symbols and the givens, in the forms that they can take."""
-    functions = [label for label, sort in goal.given.items() if sort == "function"]
-    return _words(names=" ".join([*symbols, *goal.given]), calls=" ".join(functions))
+def _comes_down_to(word: Word, known: Words) -> bool:
+    if word in known or word.definition is None:
+        return word in known
+    return all(_comes_down_to(inner, known) for inner in definition_of(word)[1].words)
 
 
-def may_have_general_proof(goal: Goal, symbols: Iterable[str]) -> bool:
+def _first_unknown(term: Term, known: Words) -> Term | None:
+    """The first part whose word is not known, and does not unfold to words that are."""
+    if is_whole(term, "steps") and word_named("steps") in known:
+        return None
+    if term.word is not None and not _comes_down_to(term.word, known):
+        return term
+    return next(filter(None, (_first_unknown(part, known) for part in term.parts)), None)
+
+
+def in_words(term: Term, known: Words) -> Term:
+    """The term in these words alone. Raises StuckError, naming the part as the user wrote it, if it has others."""
+    if stranger := _first_unknown(term, known):
+        raise unsupported(stranger)
+    return unfolded(term, known)
+
+
+def may_have_general_proof(goal: Goal) -> bool:
     """Whether the claim has only words that a proof for every size knows. This takes no solver and no time."""
-    known = (OF_VECTORS if goal.kind == "ensemble" else BY_INDUCTION) | declared(goal, symbols)
-    return goal.kind != "kernel" and first_unknown(goal.conclusion, known) is None
+    if POINTS not in goal.context or any(map(is_argument, goal.conclusion.free)):
+        return False
+    return _first_unknown(goal.conclusion, OF_VECTORS if KERNELS in goal.context else BY_INDUCTION) is None
+
+
+def is_argument(term: Term) -> bool:
+    """Whether it is the variable of a function, or one of its coordinates."""
+    return isinstance(term, Variable) and term.role == "argument"

@@ -8,20 +8,24 @@ from dataclasses import replace
 from symkernel.deadline import OutOfTimeError, deadline, seconds_left
 from symkernel.errors import abridged
 from symkernel.exact.numbers.threads import rare_collections
-from symkernel.language.tree import Node, name, number
-from symkernel.language.unparser import unparse
+from symkernel.language.building import literal, whole_literal
+from symkernel.language.context import DOMAIN, INPUT_DIM, KERNEL, KERNELS, POINTS, RIDGE, TARGET
+from symkernel.language.formulas import Formula
+from symkernel.language.operators import POWER, PRODUCT
+from symkernel.language.terms import Term
+from symkernel.language.text import text_of
 from symkernel.problems.claim import Claim
-from symkernel.problems.goal import prepare
+from symkernel.problems.goal import Goal
+from symkernel.problems.preparation import prepare
 from symkernel.problems.problem import Problem
-from symkernel.provers.formulas import TRUE, definedness, filled
 from symkernel.provers.general import general_proof
 from symkernel.provers.record import Proof, StuckError, VacuousError
 from symkernel.provers.unknowns import by_unknowns
-from symkernel.searching.instance import Field
+from symkernel.searching.space import SearchSpace
 from symkernel.verbs.checking import where_it_lives
 from symkernel.verbs.fallback import check
 from symkernel.verbs.search import search
-from symkernel.verbs.verdict import Verdict
+from symkernel.verbs.verdict import Verdict, verdict_on
 
 _FIRST_LOOK, _LONGER_LOOK, _WITHOUT_DEADLINE = 30, 1_500, 10_000
 
@@ -30,115 +34,122 @@ _FIRST_LOOK, _LONGER_LOOK, _WITHOUT_DEADLINE = 30, 1_500, 10_000
 def prove(
     claim: Claim, problem: Problem, *, others: Sequence[Claim] = (), size: int | None = None, seed: int = 0
 ) -> Verdict:
-    """Runs until the current deadline at the latest."""
-    field = Field(claim, problem, others)
-    if not field.varies_data or field.hunts_points:
-        verdict = check(prepare(claim, field.problem, others=others), field.problem)
-        return (
-            search(field, seed=seed, instances=_last_look())
-            if verdict.status == "undecided" and field.hunts_points
-            else verdict
-        )
-    letter = "n" if field.kind == "ensemble" else "T"
-    if size is not None and field.kind != "kernel":
-        bound = filled("count <= size", count=name(letter), size=number(size))
-        field = Field(claim, replace(problem, assume=(*problem.assume, bound)), others)
-    looked = search(field, seed=seed, instances=_FIRST_LOOK)
+    """The verdict for all that the problem leaves open. It comes by the current deadline at the latest."""
+    space = SearchSpace(claim, problem, others)
+    if not space.varies_data or space.hunts_points:
+        verdict = check(prepare(claim, space.problem, others=others))
+        is_open = verdict.status == "undecided" and space.hunts_points
+        return search(space, seed=seed, instances=_last_look()) if is_open else verdict
+    if size is not None and POINTS in space.goal.context:
+        bound = Formula.around(f"{_size_letter(space.goal)} <= size", size=Formula.of(size))
+        space = SearchSpace(claim, replace(problem, assume=(*problem.assume, bound)), others)
+    goal, looked = space.goal, search(space, seed=seed, instances=_FIRST_LOOK)
     if looked.status == "refuted":
         return looked
     try:
-        proof = _proof(field, size)
+        proof = _proof(goal, size)
     except VacuousError:
-        return replace(
-            looked,
-            status="inapplicable",
-            reason="nothing meets the hypotheses, unless it has no points at all",
-            notes=(),
-        )
+        reason = "nothing meets the hypotheses, unless it has no points at all"
+        return verdict_on(goal, "inapplicable", reason, evidence=looked.evidence)
     except StuckError as stuck:
-        return _unproved(search(field, seed=seed, instances=_last_look()), stuck)
-    if not _is_met(looked, field):
-        looked = search(field, seed=seed, instances=_LONGER_LOOK)
+        return _unproved(goal, search(space, seed=seed, instances=_last_look()), stuck)
+    if not _is_met(looked, space):
+        looked = search(space, seed=seed, instances=_LONGER_LOOK)
     if looked.status == "refuted":
-        return looked  # it rests on nothing but its witness, and fails one of the proof's extra hypotheses
-    if not _is_met(looked, field):
+        return looked  # It rests on nothing but its witness, which fails one of the proof's extra hypotheses.
+    if not _is_met(looked, space):
         reason = (
             "the claim follows from its hypotheses, but no instance was found that meets them, so it may be vacuous"
         )
-        return replace(looked, status="undecided", reason=reason)
-    is_fixed = (field.members if field.kind == "ensemble" else field.size) is not None
-    extent = "choice of what is left open" if is_fixed else letter if size is None else f"{letter} up to {size}"
-    kernels = "kernel and every " if field.varies_kernels else ""
-    limits = where_it_lives(field.goal, field.problem) + _where_defined(field.problem)
-    return Verdict(
-        claim.text,
-        "holds",
-        "all" if size is None else "size",
-        f"for every {kernels}{extent}{limits}, {proof.summary}",
-        (*looked.hypotheses, *map(unparse, proof.extra)),
-        evidence={"lemmas": list(proof.lemmas)},
-        proof=proof,
-    )
+        return verdict_on(goal, "undecided", reason, evidence=looked.evidence, notes=looked.notes)
+    reason = f"for every {_extent(goal, size)}, {proof.summary}"
+    evidence = {"lemmas": list(proof.lemmas)}
+    return verdict_on(goal, "holds", reason, scope="all" if size is None else "size", proof=proof, evidence=evidence)
+
+
+def _size_letter(goal: Goal) -> str:
+    return "n" if KERNELS in goal.context else "T"
+
+
+def _extent(goal: Goal, size: int | None) -> str:
+    """The words for what a proof covers."""
+    letter = _size_letter(goal)
+    sizes = letter if size is None else f"{letter} up to {size}"
+    extent = "choice of what is left open" if letter in goal.context.sizes else sizes
+    kernels = "" if goal.problem[KERNEL] or goal.problem[KERNELS] else "kernel and every "
+    return kernels + extent + where_it_lives(goal) + _where_defined(goal.problem)
 
 
 def _where_defined(problem: Problem) -> str:
     """A proof is about values. It says nothing where one of the problem's own formulas has none."""
-    formulas = [*problem.sources, problem.target, problem.ridge, *(node for _, node in problem.formulas)]
-    parts = [part for node in formulas if isinstance(node, Node) for part in node.walk()]
-    has_real_power = any(part.kind == "power" and part.children[1].kind != "number" for part in parts)
-    has_root = any(part.kind == "power" and getattr(part.children[1].label, "q", 1) != 1 for part in parts)
-    is_total = all(definedness(node) == TRUE for node in formulas if isinstance(node, Node))
-    is_total &= not any(part.is_call("inv") for part in parts)
-    return "" if is_total and not has_real_power and not has_root else ", wherever the problem's formulas are defined"
+    formulas = [*problem.sources, problem[TARGET], problem[RIDGE], *(term for _, term in problem.formulas)]
+    is_total = all(_is_total(part) for term in formulas if isinstance(term, Term) for part in term.walk())
+    return "" if is_total else ", wherever the problem's formulas are defined"
+
+
+def _is_total(term: Term) -> bool:
+    """Whether the term has a value wherever its parts do."""
+    if term.word is POWER:
+        return (exponent := whole_literal(term.parts[1])) is not None and exponent >= 0
+    if term.word is PRODUCT:
+        return all(sign != "/" or literal(part) for sign, part in zip(term.marks, term.parts))
+    if term.word is not None and term.word.scalar is not None:
+        return term.word.scalar.is_total
+    return not term.is_word("inv")
 
 
 def _last_look() -> int | None:
     return None if seconds_left() < float("inf") else _WITHOUT_DEADLINE
 
 
-def _is_met(looked: Verdict, field: Field) -> bool:
+def _is_met(looked: Verdict, space: SearchSpace) -> bool:
     """Whether the search has seen an instance, with points if it can have any, that meets the hypotheses."""
     return looked.evidence.get("largest", "0") != "0" or (
-        not field.varies_points and looked.evidence.get("met_hypotheses", "0") != "0"
+        not space.varies(POINTS) and looked.evidence.get("met_hypotheses", "0") != "0"
     )
 
 
-def _proof(field: Field, size: int | None) -> Proof:
-    goal, problem = field.goal, field.problem
+def _proof(goal: Goal, size: int | None) -> Proof:
+    """A proof for every size, or else up to this one. Raises StuckError if there is neither."""
     try:
         with deadline(seconds_left() * (0.6 if size is None else 0.3)):
-            proof = general_proof(goal, problem)
+            proof = general_proof(goal)
     except (StuckError, OutOfTimeError) as error:
         if size is None:
             raise error if isinstance(error, StuckError) else StuckError("time ran out during the proof") from None
         try:
             with deadline(seconds_left() * 0.9):
-                proof = by_unknowns(goal, problem, size)
+                proof = by_unknowns(goal, size)
         except OutOfTimeError:
             raise StuckError("time ran out during the algebra. Allow more with seconds, or lower the size") from None
-    needs_kernel = proof.extra or (proof.method == "unknowns" and goal.given)
-    if needs_kernel and not field.varies_kernels and goal.kind != "ensemble":
-        # For a kernel that the user chose, psd(G) may not be added as a hypothesis: it must be true.
-        closed = problem.with_values_applied()
-        alone = Problem(kernel=closed.kernel, domain=closed.domain, input_dim=goal.dimension)
-        alone = replace(alone, assume=tuple(h.node for h in goal.hypotheses if h.node.free <= alone.data_symbols))
-        if not check(prepare(Claim("psd(K)"), alone), alone):
-            raise StuckError("the lemmas need a kernel, and this formula is not shown to be one")
+    # For a kernel that the user chose, psd(G) may not be added as a hypothesis: it must be true.
+    needs_kernel = proof.extra or (proof.method == "unknowns" and goal.context.givens)
+    if needs_kernel and goal.context[KERNEL] is not None and not _is_kernel(goal):
+        raise StuckError("the lemmas need a kernel, and this formula is not shown to be one")
     return proof
 
 
-def _unproved(looked: Verdict, stuck: StuckError) -> Verdict:
+def _is_kernel(goal: Goal) -> bool:
+    """Whether the problem's own kernel is shown to be one, wherever the hypotheses on its symbols are true."""
+    context = goal.context.with_values_applied()
+    parts = {KERNEL: context[KERNEL], DOMAIN: context[DOMAIN], INPUT_DIM: goal.dimension}
+    alone = Problem({part: value for part, value in parts.items() if value is not None})
+    assumed = [
+        Formula.of(term)
+        for _, term, _ in goal.hypotheses
+        if {own.name for own in term.free} <= alone.data_symbols and all(own.needs is None for own in term.words)
+    ]
+    return bool(check(prepare(Claim("psd(K)"), replace(alone, assume=tuple(assumed)))))
+
+
+def _unproved(goal: Goal, looked: Verdict, stuck: StuckError) -> Verdict:
+    """The verdict of the search, with the step that the proof could not close."""
     if looked.status != "undecided":
         return looked
-    step = {"open_step": abridged(unparse(stuck.goal), 2_000)} if stuck.goal is not None else {}
     if "undefined" in looked.evidence and stuck.may_be_undefined:
-        return replace(
-            looked,
-            status="inapplicable",
-            reason=f"on some data, {looked.evidence['undefined']}",
-            notes=(f"As for a proof, {stuck.reason}.",),
-        )
+        reason, note = f"on some data, {looked.evidence['undefined']}", f"As for a proof, {stuck.reason}."
+        return verdict_on(goal, "inapplicable", reason, evidence=looked.evidence, notes=(note,))
+    step = {"open_step": abridged(text_of(stuck.goal), 2_000)} if stuck.goal is not None else {}
     notes = (f"{looked.reason[0].upper()}{looked.reason[1:]}.", *looked.notes)
-    return replace(
-        looked, reason=f"no proof was found: {stuck.reason}", evidence={**looked.evidence, **step}, notes=notes
-    )
+    reason = f"no proof was found: {stuck.reason}"
+    return verdict_on(goal, "undecided", reason, evidence={**looked.evidence, **step}, notes=notes)

@@ -14,8 +14,10 @@ from typing import TypeVar
 from symkernel.deadline import require_time
 from symkernel.errors import LimitError, UndecidedError, UndefinedError
 from symkernel.exact.deciding.feasible import Point, find_point, is_on_a_line, linked
+from symkernel.exact.deciding.quadratic import quadratic_form
 from symkernel.exact.deciding.region import Region, normalised
 from symkernel.exact.deciding.signs import is_identically_zero, sign_at
+from symkernel.exact.matrices.definiteness import is_semidefinite
 from symkernel.exact.numbers.case import ANY_SIGN, NONZERO, NULL, POSITIVE, Case, Constraint, current, mirrored
 from symkernel.exact.numbers.column import Column
 from symkernel.exact.numbers.printing import constraint_text, irreducible
@@ -128,7 +130,10 @@ class GenericCase(_SymbolicCase):
 
     def _is_possible(self, constraint: Constraint) -> bool:
         try:
-            return any(find_point([*linked(piece, constraint), constraint]) is not None for piece in self._admissible)
+            return any(
+                find_point([*linked(piece, constraint), constraint], _is_ruled_out) is not None
+                for piece in self._admissible
+            )
         except UndecidedError:
             return True
 
@@ -171,7 +176,7 @@ def explore(run: Callable[[], Result]) -> Iterator[tuple[Point, list[Constraint]
         start, point, is_inside = pending.pop()
         if not is_inside:
             try:
-                found = find_point(linked(start, start[-1]))
+                found = find_point(linked(start, start[-1]), _is_ruled_out)
             except UndecidedError as error:
                 doubt = error
                 continue
@@ -209,6 +214,16 @@ def always(condition: Callable[[], bool], within: Sequence[Constraint] | None = 
         return False
 
 
+def _is_ruled_out(constraints: Sequence[Constraint]) -> bool:
+    """True only if nothing meets the constraints: the last says that a quadratic is negative, and its form never is.
+
+    That leaves questions of the same kind in fewer symbols, which are explored in turn.
+    """
+    *others, last = constraints
+    form = quadratic_form(last, others)
+    return form is not None and always(lambda: is_semidefinite(form), others)
+
+
 def _branches(start: list[Constraint], case: SampleCase) -> Iterator[tuple[list[Constraint], Point, bool]]:
     prefix = list(start)
     for constraint in case.path:
@@ -217,7 +232,7 @@ def _branches(start: list[Constraint], case: SampleCase) -> Iterator[tuple[list[
             near = linked(other, constraint)
             if not is_on_a_line(near):
                 yield other, dict(case.point), False
-            elif (found := find_point(near)) is not None:
+            elif (found := find_point(near, _is_ruled_out)) is not None:
                 yield other, dict(case.point) | found, True
             else:
                 continue  # the constraint follows from the others, and would only slow later questions

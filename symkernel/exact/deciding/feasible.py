@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import random
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from itertools import islice, pairwise, product
 
@@ -12,9 +12,11 @@ from flint import fmpq, fmpq_poly
 from symkernel.deadline import require_time
 from symkernel.errors import LimitError, UndecidedError, UndefinedError
 from symkernel.exact.deciding.relaxation import relaxed
-from symkernel.exact.deciding.signs import NumericCase, sign_at
+from symkernel.exact.deciding.signs import NumericCase, enclose, sign_at
+from symkernel.exact.deciding.smt import Root
+from symkernel.exact.deciding.translation import solve
+from symkernel.exact.numbers import elementary
 from symkernel.exact.numbers.case import NEGATIVE, NONZERO, NULL, POSITIVE, Constraint
-from symkernel.exact.numbers.elementary import algebraic
 from symkernel.exact.numbers.quotient import Quotient, Scalar
 from symkernel.exact.numbers.roots import real_roots, simplest_between, squarefree
 from symkernel.exact.numbers.scalars import rational_polynomial_at, rational_sign
@@ -24,6 +26,7 @@ _SIMPLE = [fmpq(text) for text in ("1", "0", "2", "-1", "1/2", "3", "-2", "1/3",
 _SCALES = [sign * fmpq(10) ** k for n in (2, 3, 6, 12, 30) for k in (n, -n) for sign in (1, -1)]
 _GUESSES = 150
 _NARROWINGS = 24
+_PRECISION = 128
 
 
 def linked(constraints: Sequence[Constraint], seed: Constraint) -> list[Constraint]:
@@ -41,8 +44,13 @@ def is_on_a_line(constraints: Sequence[Constraint]) -> bool:
     return first.is_line and not first.has_atoms and all(c.ring.generators == first.generators for c in constraints)
 
 
-def find_point(constraints: Sequence[Constraint]) -> Point | None:
-    """Simple values for the symbols that meet every constraint, or None if no real values do."""
+def find_point(
+    constraints: Sequence[Constraint], is_ruled_out: Callable[[Sequence[Constraint]], bool] | None = None
+) -> Point | None:
+    """Simple values for the symbols that meet every constraint, or None if no real values do.
+
+    `is_ruled_out` is a further way to show that none do. It is asked once guessing has failed, and before z3 is.
+    """
     needed = [constraint for constraint in constraints if not constraint.proved]
     if is_on_a_line(needed):
         value = _on_a_line(needed)
@@ -54,17 +62,17 @@ def find_point(constraints: Sequence[Constraint]) -> Point | None:
     for values in _guesses(len(symbols)):
         if _meets(needed, point := dict(zip(symbols, values))):
             return point
-    from symkernel.exact.deciding.quadratic import is_ruled_out
-    from symkernel.exact.deciding.smt import solve
-
-    # Removing symbols leaves questions of the same kind in the others, which come back here.
-    if is_ruled_out(constraints):
+    if is_ruled_out is not None and is_ruled_out(constraints):
         return None
     require_time()
-    proposed = solve(constraints)
+    proposed = solve(constraints, lambda constant: enclose(constant, {}, _PRECISION))
     if proposed is None:
         return None
-    if _meets(needed, point := dict.fromkeys(symbols, fmpq(1)) | proposed):
+    with NumericCase():
+        found = {
+            name: elementary.root(*value) if isinstance(value, Root) else value for name, value in proposed.items()
+        }
+    if _meets(needed, point := dict.fromkeys(symbols, fmpq(1)) | found):
         return point
     raise UndecidedError("the sign of a term with exp, log or the like could not be settled for every value")
 
@@ -128,7 +136,7 @@ def _on_a_line(constraints: Sequence[Constraint]) -> Scalar | None:
             _sign_at_root(c.polynomial, root.low, root.high) & c.signs for c in constraints
         ):
             with NumericCase():
-                return algebraic(root.polynomial, root.low, root.high)
+                return elementary.algebraic(root.polynomial, root.low, root.high)
     return None
 
 

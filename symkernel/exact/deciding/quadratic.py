@@ -9,21 +9,17 @@ from collections.abc import Sequence
 
 from flint import fmpq
 
-from symkernel.exact.deciding.exploration import always
-from symkernel.exact.matrices.definiteness import is_semidefinite
 from symkernel.exact.matrices.matrix import Matrix, from_rows
 from symkernel.exact.numbers.case import NEGATIVE, POSITIVE, Constraint
 from symkernel.exact.numbers.quotient import ZERO, Quotient, coefficients_in
 
 
-def is_ruled_out(constraints: Sequence[Constraint]) -> bool:
-    """True only if nothing meets the constraints: the last says that a quadratic is negative, and its form never is."""
-    *others, last = constraints
+def quadratic_form(last: Constraint, others: Sequence[Constraint]) -> Matrix | None:
+    """The matrix of a quadratic that the last constraint says is negative, in symbols that the others do not have."""
     names = _quadratic_symbols(last, others)
     if not names or last.signs not in (NEGATIVE, POSITIVE):
-        return False
-    form = _form(Quotient(last.ring, last.polynomial if last.signs == NEGATIVE else -last.polynomial), names)
-    return always(lambda: is_semidefinite(form), others)
+        return None
+    return _form(Quotient(last.ring, last.polynomial if last.signs == NEGATIVE else -last.polynomial), names)
 
 
 def _quadratic_symbols(constraint: Constraint, others: Sequence[Constraint]) -> list[str]:

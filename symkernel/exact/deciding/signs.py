@@ -9,6 +9,7 @@ from flint import arb, ctx, fmpq, fmpz
 
 from symkernel.deadline import require_time
 from symkernel.errors import LimitError, UndecidedError
+from symkernel.exact.deciding.translation import solve
 from symkernel.exact.numbers.balls import ball_ends, magnitude
 from symkernel.exact.numbers.case import (
     ANY_SIGN,
@@ -24,12 +25,13 @@ from symkernel.exact.numbers.case import (
     current,
 )
 from symkernel.exact.numbers.column import items_of
-from symkernel.exact.numbers.elementary import substitute
+from symkernel.exact.numbers.functions import SCALAR_FUNCTIONS
 from symkernel.exact.numbers.printing import decimal_text
 from symkernel.exact.numbers.quotient import Quotient, Scalar, simplest
 from symkernel.exact.numbers.relations import vanishes
 from symkernel.exact.numbers.ring import Generator, Polynomial, Ring
 from symkernel.exact.numbers.scalars import ball_signs, rational_sign
+from symkernel.exact.numbers.substitution import substitute
 
 QUICK_PRECISIONS = (128, 512, 2048)
 SLOW_PRECISIONS = (8192, 32768)
@@ -98,7 +100,8 @@ def _strict_sign(value: Scalar, symbols: Mapping[str, Scalar], precisions: Itera
 
 
 def is_algebraic(generator: Generator) -> bool:
-    if generator.kind not in ("symbol", "root", "sqrt", "abs", "max", "min"):
+    """Whether polynomial equations and inequalities in the symbols fix its value."""
+    if generator.kind not in ("symbol", "root") and not SCALAR_FUNCTIONS[generator.kind].is_algebraic:
         return False
     inner = [argument.ring for argument in generator.arguments if type(argument) is Quotient]
     return all(is_algebraic(g) for ring in inner for g in ring.generators)
@@ -107,8 +110,6 @@ def is_algebraic(generator: Generator) -> bool:
 def _is_algebraic_zero(value: Scalar) -> bool:
     if type(value) is not Quotient or not all(map(is_algebraic, value.ring.generators)):
         return False
-    from symkernel.exact.deciding.smt import solve
-
     try:
         return solve([Constraint(value.ring, value.fraction()[0], NONZERO)]) is None
     except UndecidedError:

@@ -16,18 +16,18 @@ from symkernel.exact.numbers.ring import Generator, Polynomial, Ring
 from symkernel.exact.numbers.roots import real_roots
 from symkernel.exact.numbers.scalars import as_integer, holds, is_zero, power, product, rational_polynomial_at, total
 
-_PRINTED_NAMES = {"abs": "Abs", "max": "Max", "min": "Min"}
 _LINE = symbol("x").ring
 
 
-def atom(kind: str, *arguments: Scalar) -> Quotient:
-    """The exact value of a function, as a generator of its own."""
-    text = f"{_PRINTED_NAMES.get(kind, kind)}({', '.join(map(scalar_text, arguments))})" if arguments else kind
+def atom(kind: str, *arguments: Scalar, printed: str | None = None) -> Quotient:
+    """The exact value of a function, as a generator of its own. `printed` is SymPy's name for it, if that differs."""
+    text = f"{printed or kind}({', '.join(map(scalar_text, arguments))})" if arguments else kind
     symbols = frozenset().union(*(value.ring.symbols for value in arguments if type(value) is Quotient))
     return generator_value(Generator(kind, text, arguments, symbols))
 
 
-def _irrational(kind: str, *arguments: Scalar) -> Scalar:
+def irrational(kind: str, *arguments: Scalar) -> Scalar:
+    """The value of the function that Arb and SymPy know by this name: a ball or an atom, as the current case has it."""
     case = current()
     case.note_mode()
     if case.precision is None:
@@ -56,7 +56,7 @@ def _plainly(value: Scalar, number: int) -> bool:
 
 
 def pi() -> Scalar:
-    return _irrational("pi")
+    return irrational("pi")
 
 
 def exp(value: Scalar) -> Scalar:
@@ -68,7 +68,7 @@ def exp(value: Scalar) -> Scalar:
         limits.require(float("inf"), limits.EXPONENT**2, "the argument of exp")
     if (found := _multiple_of("log", value)) and found[0].q == 1:
         return power(found[1].arguments[0], int(found[0].p))
-    return _irrational("exp", value)
+    return irrational("exp", value)
 
 
 def log(value: Scalar) -> Scalar:
@@ -79,7 +79,7 @@ def log(value: Scalar) -> Scalar:
         return ZERO
     if (found := _multiple_of("exp", value)) and found[0] == 1:
         return found[1].arguments[0]
-    return _irrational("log", value)
+    return irrational("log", value)
 
 
 def require_nonnegative(value: Scalar) -> Scalar:
@@ -94,8 +94,8 @@ def sqrt(value: Scalar) -> Scalar:
         outside, inside = fmpz(1), fmpz(1)
         for base, exponent in _small_factors(value.p * value.q):
             outside, inside = outside * base ** (exponent // 2), inside * base ** (exponent % 2)
-        return fmpq(outside, value.q) * (ONE if inside == 1 else _irrational("sqrt", fmpq(inside)))
-    return _irrational("sqrt", value)
+        return fmpq(outside, value.q) * (ONE if inside == 1 else irrational("sqrt", fmpq(inside)))
+    return irrational("sqrt", value)
 
 
 def _small_factors(number: fmpz) -> list[tuple[fmpz, int]]:
@@ -137,7 +137,7 @@ def _sine_of_half_turns(turns: fmpq) -> Scalar:
     turns -= 2 * (turns / 2).floor()
     sign, turns = (-1, turns - 1) if turns > 1 else (1, turns)
     square = {"0": 0, "1/6": 1, "1/4": 2, "1/3": 3, "1/2": 4}.get(str(min(turns, 1 - turns)))
-    return sign * (_irrational("sin", pi() * min(turns, 1 - turns)) if square is None else sqrt(fmpq(square, 4)))
+    return sign * (irrational("sin", pi() * min(turns, 1 - turns)) if square is None else sqrt(fmpq(square, 4)))
 
 
 def sin(value: Scalar) -> Scalar:
@@ -146,21 +146,21 @@ def sin(value: Scalar) -> Scalar:
         return -sin(-value)
     if found := _multiple_of("pi", value):
         return _sine_of_half_turns(found[0])
-    return ZERO if _plainly(value, 0) else _irrational("sin", value)
+    return ZERO if _plainly(value, 0) else irrational("sin", value)
 
 
 def cos(value: Scalar) -> Scalar:
     value = lowest_terms(value)
     if (found := _multiple_of("pi", value)) and found[0].q in (1, 2, 3, 4, 6):
         return _sine_of_half_turns(found[0] + fmpq(1, 2))
-    return ONE if _plainly(value, 0) else _irrational("cos", -value if _looks_negative(value) else value)
+    return ONE if _plainly(value, 0) else irrational("cos", -value if _looks_negative(value) else value)
 
 
 def tanh(value: Scalar) -> Scalar:
     value = lowest_terms(value)
     if _looks_negative(value):
         return -tanh(-value)
-    return ZERO if _plainly(value, 0) else _irrational("tanh", value)
+    return ZERO if _plainly(value, 0) else irrational("tanh", value)
 
 
 def root(polynomial: fmpq_poly, index: int) -> Scalar:
@@ -220,9 +220,9 @@ def _extreme(kind: str, values: Sequence[Scalar], direction: int) -> Scalar:
 
 
 def _piece(kind: str, *arguments: Scalar) -> Scalar:
-    """An atom for a choice that could not be made."""
+    """An atom for a choice that could not be made. SymPy writes these functions with a capital."""
     current().note_mode()
-    return atom(kind, *arguments)
+    return atom(kind, *arguments, printed=kind.title())
 
 
 def clip(value: Scalar, low: Scalar, high: Scalar) -> Scalar:
@@ -269,7 +269,11 @@ def renamed(value: Scalar, symbols: Mapping[str, Scalar]) -> Scalar:
             return generator_value(generator)
         if generator.kind == "symbol":
             return symbols[generator.text]
-        return atom(generator.kind, *(lowest_terms(renamed(argument, symbols)) for argument in generator.arguments))
+        return atom(
+            generator.kind,
+            *(lowest_terms(renamed(argument, symbols)) for argument in generator.arguments),
+            printed=generator.text.partition("(")[0],
+        )
 
     return with_generators(value, replacement)
 

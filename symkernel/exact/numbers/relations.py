@@ -7,11 +7,12 @@ from functools import reduce
 
 from flint import fmpq, fmpq_poly, fmpz
 
-from symkernel.exact.numbers.elementary import atom, exp, with_generators
+from symkernel.exact.numbers.elementary import atom, exp
 from symkernel.exact.numbers.printing import irreducible, polynomial_text, scalar_text
 from symkernel.exact.numbers.quotient import ONE, Quotient, Scalar, generator_value, lowest_terms, simplest
 from symkernel.exact.numbers.ring import Generator
 from symkernel.exact.numbers.scalars import dot, polynomial_at, power, product, rational_polynomial_at, total
+from symkernel.exact.numbers.substitution import with_generators
 
 _ROUNDS = 4
 _MOST_TERMS = 20_000

@@ -12,8 +12,8 @@ from symkernel.exact.deciding.signs import NumericCase
 from symkernel.exact.matrices.elimination import rank
 from symkernel.exact.matrices.lazy import IDENTITY, LazyMatrix
 from symkernel.exact.matrices.matrix import column
-from symkernel.exact.numbers.elementary import substitute
 from symkernel.exact.numbers.quotient import symbol
+from symkernel.exact.numbers.substitution import substitute
 from tests import reference
 from tests.conversions import exact, exact_matrix, fraction_rows, fractions
 from tests.strategies import integers, matrices, rationals, symmetric_matrices

@@ -12,7 +12,6 @@ from hypothesis import strategies as st
 from symkernel.errors import LimitError, UndefinedError
 from symkernel.exact.deciding.exploration import GenericCase
 from symkernel.exact.numbers.column import Column
-from symkernel.exact.numbers.elementary import substitute
 from symkernel.exact.numbers.printing import scalar_text
 from symkernel.exact.numbers.quotient import coefficients_in, lowest_terms, symbol
 from symkernel.exact.numbers.scalars import (
@@ -25,6 +24,7 @@ from symkernel.exact.numbers.scalars import (
     spread,
     total,
 )
+from symkernel.exact.numbers.substitution import substitute
 from tests.conversions import exact
 from tests.strategies import integers, rationals, vectors
 
