@@ -1,1 +1,1 @@
-"""Instances of what a problem leaves open, proposed and shrunk. Nothing here is trusted."""
+"""Instances of what a context leaves open: proposed, tried and shrunk. Nothing here is trusted."""

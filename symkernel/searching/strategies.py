@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import suppress
 from itertools import chain, islice, product
 from random import Random
 
@@ -11,6 +12,7 @@ from flint import fmpq
 
 from symkernel.errors import InputError, UndecidedError, UndefinedError
 from symkernel.evaluation.data import are_rational
+from symkernel.evaluation.function import Function
 from symkernel.evaluation.operators import as_list
 from symkernel.exact.deciding.signs import NumericCase
 from symkernel.language.building import ONE, ZERO, word
@@ -308,37 +310,44 @@ class _Target(Strategy):
 
     def __init__(self, space: SearchSpace, variable: Variable) -> None:
         super().__init__(space, variable)
-        self._known: dict[object, list[list[Term]]] = {}
+        self._known: dict[object, list[list[Function | Term]]] = {}
 
     def plainest(self, instance: Instance) -> Iterable[Value]:
-        return self._bases(instance)[0][:3]
+        return _written(self._bases(instance)[0][:3])
 
     def drawn(self, instance: Instance, draw: Random, *, is_degenerate: bool) -> Value:
         basis = draw.choice(self._bases(instance))
-        chosen = draw.sample(basis, min(len(basis), draw.randint(1, 4)))
+        chosen = _written(draw.sample(basis, min(len(basis), draw.randint(1, 4))))
         return combination([(c, [g]) for c, g in zip(drawn_numbers(draw, len(chosen)), chosen)])
 
     def simpler(self, value: Term, instance: Instance) -> Iterable[Value]:
-        return *self._bases(instance)[0], *_pruned(value)
+        return *_written(self._bases(instance)[0]), *_pruned(value)
 
     def without_input(self, value: Term, place: int, instance: Instance) -> Iterable[Value]:
-        return self._bases(instance)[0]
+        return _written(self._bases(instance)[0])
 
-    def _bases(self, instance: Instance) -> list[list[Term]]:
+    def _bases(self, instance: Instance) -> list[list[Function | Term]]:
         """Functions of which every combination is a valid target: of the metric's space, and of all the members'."""
         symbols = tuple(instance.values[symbol] for symbol in self.space.data_symbols)
         key = instance.values.get(KERNELS), instance.dimension, symbols
         if key not in self._known:
-            evaluator = ClaimEvaluator(self.space.setting(instance))
-            try:
-                with NumericCase():
-                    bases = (as_list(evaluator.value(filled(text))) for text in ("basis(K)", "common(kernel[:])"))
-                    found = [list(map(function_term, basis)) for basis in bases]
-            except (UndecidedError, UndefinedError):
-                points = islice(evaluator.setting.kernel.samples(), 4)
-                found = [[section_term(word("K"), point_term(point)) for point in points]]
-            self._known[key] = [basis for basis in found if basis] or [[ZERO]]
+            self._known[key] = [basis for basis in self._found_bases(instance) if basis] or [[ZERO]]
         return self._known[key]
+
+    def _found_bases(self, instance: Instance) -> list[list[Function | Term]]:
+        """The bases in polynomials, or else a few sections of the metric."""
+        evaluator = ClaimEvaluator(self.space.setting(instance))
+        if not self.space.problem.is_table:
+            with suppress(UndecidedError, UndefinedError), NumericCase():
+                return [as_list(evaluator.value(filled(text))) for text in ("basis(K)", "common(kernel[:])")]
+        points = islice(evaluator.setting.kernel.samples(), 4)
+        return [[section_term(word("K"), point_term(point)) for point in points]]
+
+
+def _written(functions: Iterable[Function | Term]) -> list[Term]:
+    """Their formulas. Most functions of a basis are never drawn, so none is written out before it is needed."""
+    with NumericCase():
+        return [own if isinstance(own, Term) else function_term(own) for own in functions]
 
 
 def _pruned(term: Term) -> Iterator[Term]:

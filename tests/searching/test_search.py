@@ -127,6 +127,10 @@ def test_fixed_parts_stay_fixed(claim, fixed):
     assert {key: found[key] for key in fixed} == fixed
 
 
+def test_the_target_varies_on_gram_matrices():
+    assert "K(x, " in witness("Je < Jm", kernels=[[[2, 1], [1, 2]], [[1, 0], [0, 3]]])["target"]
+
+
 def test_weights_and_metric_keep_their_defaults():
     assert hunt("all(w[p] == 1/n for p in members)", instances=100).status == "undecided"
     assert witness("Je == Jm").keys().isdisjoint({"weights", "metric"})
@@ -174,6 +178,10 @@ def test_symbols_get_values_that_meet_the_hypotheses():
 def test_a_failure_in_a_narrow_window_is_found():
     found = witness("(a - 37/11)^2 > 1/10^9")
     assert (Fraction(found["ridge"]) - Fraction(37, 11)) ** 2 <= Fraction(1, 10**9)
+
+
+def test_a_square_root_does_not_keep_a_window_from_being_found():
+    assert witness("(sqrt(a) - 37/11)^2 > 1/10^9")
 
 
 def test_givens_get_values():
@@ -274,6 +282,31 @@ def test_with_nothing_open_search_still_never_says_holds():
 )
 def test_a_failed_identity_shows_its_difference_in_factors(claim, keys, difference):
     assert sympy.sympify(hunt(claim, **keys).evidence["difference"]) == sympy.sympify(difference)
+
+
+@pytest.mark.parametrize("keys", [{"assume": "y1 > 0"}, {"values": {"y1": "3"}}], ids=["open", "fixed"])
+def test_a_symbol_of_the_user_is_not_taken_for_an_outcome(keys):
+    found = hunt("loss == objective", kernel=1, points=["y1"], **keys)
+    assert found.evidence["difference"] == "y1_^2/(a + 1)"
+
+
+def test_a_matrix_equals_the_list_of_its_rows_even_without_points():
+    claim = "G == [[K(x[s], x[t]) for s in steps] for t in steps]"
+    for keys in ({}, {"points": []}):
+        verdict = hunt(claim, instances=900, **keys)
+        assert (verdict.status, verdict.notes) == ("undecided", ())
+        assert verdict.evidence["instances"] == verdict.evidence["met_hypotheses"]
+
+
+def test_a_shape_that_sorts_cannot_tell_may_fit_only_one_input():
+    verdict = hunt("[x[1], G][1]^2 >= 0", instances=100)
+    assert verdict.status == "undecided"
+    assert "could not be decided" in verdict.notes[-1]
+
+
+def test_a_witness_without_points_keeps_its_number_of_inputs():
+    found = witness("T > 0 or input_dim < 2")
+    assert (found["points"], found["input_dim"]) == ([], "2")
 
 
 def test_an_inequality_shows_no_difference():
