@@ -29,7 +29,7 @@ from symkernel.language.sorts import NUMBER
 from symkernel.language.substitution import bound_variable, substitute
 from symkernel.language.terms import Applied, Binder, Term, Variable
 from symkernel.language.tidying import signed_sum
-from symkernel.language.words import VOCABULARY
+from symkernel.language.words import VOCABULARY, Word
 
 _CONNECTIVES = {sympy.And: AND, sympy.Or: OR, sympy.Not: NOT}
 # SymPy has a class for each function, and one object for a constant.
@@ -78,7 +78,7 @@ class FromSympy:
             case sympy.im():
                 return product_of([ZERO, self.term(expression.args[0])])
             case AppliedUndef() if expression.args and _is_plain_call(expression.name):
-                return word(expression.name, *self._parts(expression))
+                return _call(VOCABULARY[expression.name], self._parts(expression))
         if name := _SCALAR_NAMES.get(type(expression) if expression.args else expression):
             return word(name, *self._parts(expression))
         if expression is sympy.E:
@@ -136,6 +136,13 @@ def _is_plain_call(name: str) -> bool:
     """Whether it is a word such as dot, which takes values and needs no part of a problem."""
     entry = VOCABULARY.get(name)
     return entry is not None and entry.form == "call" and entry.needs is None and entry is not ROOT
+
+
+def _call(entry: Word, arguments: list[Term]) -> Term:
+    """The word on these arguments. A SymPy `Function` takes any number of them, so they are counted here."""
+    if len(arguments) != len(entry.parameters) and entry.parameters != ("…",):
+        raise InputError(f"the number of arguments of {entry.name} is {len(arguments)}. Write {entry.usage}.")
+    return Applied(entry, arguments)
 
 
 def _may_be_undefined(condition: Any) -> bool:

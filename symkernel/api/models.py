@@ -11,7 +11,6 @@ from symkernel.api.kernel import Kernel, as_kernel
 from symkernel.api.problem import Problem
 from symkernel.api.scikit import read_model
 from symkernel.errors import InputError, abridged
-from symkernel.language.context import INPUT_DIM
 from symkernel.problems import entries
 from symkernel.problems.preparation import require_complete
 from symkernel.problems.storage import PathLike
@@ -157,7 +156,7 @@ class Ridge(Problem):
             return False
         if all(isinstance(row, list | tuple) for row in points):
             return True
-        return len(points) > 1 and self._problem.sizes.get(INPUT_DIM.name) == 1
+        return len(points) > 1 and self._goal(0).dimension == 1
 
 
 class Ensemble(Problem):

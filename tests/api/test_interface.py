@@ -80,6 +80,8 @@ def test_combined_kernels_keep_domains_and_assumptions():
         (lambda: Kernel(gram=[[1, 2]]), "square"),
         (lambda: Kernel("e^(x*y)"), "exp"),
         (lambda: Kernel(sympy.gamma(x * y)), "not part of"),
+        (lambda: Kernel(sympy.Function("dot")(x)), r"Write dot\(u, v\)"),
+        (lambda: Kernel("x*y") + "rbf", "not a constant"),
         (lambda: Kernel(features=["x*y"]), "without y"),
         (lambda: -1 * Kernel("x*y"), "negative"),
         (lambda: Kernel("x*y") / -2, "negative"),

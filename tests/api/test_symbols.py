@@ -11,7 +11,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from sympy import Abs, And, Dummy, Eq, Min, Ne, Or, Piecewise, Rational, Symbol, sqrt, symbols
 
-from symkernel import Claim, Ensemble, InputError, Kernel, Problem, Ridge, UndefinedError, check, kernels, prove
+from symkernel import Claim, Ensemble, InputError, Kernel, Problem, Ridge, UndefinedError, check, kernels, prove, search
 from symkernel.api.claim import claim_and_problem
 from symkernel.evaluation.data import value_of
 from symkernel.exact.deciding.signs import NumericCase
@@ -20,6 +20,7 @@ from symkernel.exact.numbers.quotient import symbol
 from symkernel.language.parser import is_name
 from symkernel.problems import claim as core
 from symkernel.problems import entries
+from symkernel.verbs import checking
 
 x, y, a, c = symbols("x y a c")
 xp, yp, cp = symbols("x y c", positive=True)
@@ -174,6 +175,19 @@ def test_a_claim_reaches_the_verbs_without_sympy():
     assert list(claim.assume) == ["c > 0", "large"]
     assert b"sympy" not in pickle.dumps(claim)
     assert check(Claim(cp > 1, assume={"large": cp > 2}).without("large"), RUN).status == "refuted"
+
+
+def test_all_that_goes_to_a_worker_is_free_of_sympy(monkeypatch):
+    sent = []
+    monkeypatch.setattr(checking, "bounded", lambda work, seconds: sent.append(pickle.dumps(work)) or work())
+    root = sympy.CRootOf(x**3 - 2, 0)
+    kernel = kernels.linear(sigma_0=cp) + Kernel(xp * yp)
+    run = Ridge(kernel, [root], [Rational(1, 2)], ridge=cp, assume=cp < 3, let={"r": cp**2}, values={cp: root})
+    claim = Claim(Symbol("r") + Symbol("s") > 1, let={"s": cp / 2})
+    assert check(claim, run, seconds=60) and prove(claim, run, seconds=60)
+    assert search(claim, run, seconds=60, instances=1).status == "undecided"
+    assert len(sent) == 3
+    assert not [work for work in sent if b"sympy" in work or b"symkernel.api" in work]
 
 
 WORDS = {
