@@ -32,7 +32,8 @@ __all__ = ["asymptotics", "ensemble", "fit", "functions", "loss", "save", "sides
 Values = Mapping[Any, Any] | None
 
 
-def _fixed(problem: Problem, values: Values) -> core.Problem:
+def _with_values(problem: Problem, values: Values) -> core.Problem:
+    """The caller's problem, with these further values."""
     if not isinstance(problem, Problem):
         raise InputError("a problem is needed first: a Kernel, a Ridge, an Ensemble or a Problem.")
     if values is None:
@@ -40,7 +41,7 @@ def _fixed(problem: Problem, values: Values) -> core.Problem:
     if not isinstance(values, Mapping):
         raise InputError("values: a mapping is needed, such as {'a': 1}.")
     # Read afresh, so that a value is refused here exactly where it would be in the problem itself.
-    keys = problem._problem.table()
+    keys = problem._problem.keys()
     return load(keys | {"values": keys.get("values", {}) | Reader(problem._symbols).data(values)})._problem
 
 
@@ -66,7 +67,7 @@ def functions(
     ax: Axes | None = None,
 ) -> Figure:
     """Functions of x in the claim language, such as `["x^2", "project(x^2)"]`. By default, sections of the kernel."""
-    fixed, view = _fixed(problem, values), _view(problem, over, samples, along, at)
+    fixed, view = _with_values(problem, values), _view(problem, over, samples, along, at)
     reader = Reader(problem._symbols)
     plain = reader.plain(expressions)
     require_no_word(reader.met, fixed)
@@ -84,7 +85,7 @@ def ensemble(
     ax: Axes | None = None,
 ) -> Figure:
     """The target, each member and their weighted mean."""
-    return figure_of([ensemble_chart(_fixed(problem, values), _view(problem, over, samples, along, at))], ax)
+    return figure_of([ensemble_chart(_with_values(problem, values), _view(problem, over, samples, along, at))], ax)
 
 
 def fit(
@@ -99,7 +100,9 @@ def fit(
     ax: Axes | None = None,
 ) -> Figure:
     """The data, the fit, and two standard deviations around it. With `noise`, also the band for a new outcome."""
-    return figure_of([fit_chart(_fixed(problem, values), _view(problem, over, samples, along, at), noise=noise)], ax)
+    return figure_of(
+        [fit_chart(_with_values(problem, values), _view(problem, over, samples, along, at), noise=noise)], ax
+    )
 
 
 def sides(
@@ -117,7 +120,7 @@ def sides(
     claim, problem = with_example(claim, problem)
     reader = Reader(problem._symbols)
     symbol, interval = None if against is None else _name(reader, against), reader.data(over)
-    chart = sides_chart(claim, _fixed(problem, values), against=symbol, over=interval, samples=samples, log=log)
+    chart = sides_chart(claim, _with_values(problem, values), against=symbol, over=interval, samples=samples, log=log)
     return figure_of([chart], ax)
 
 
@@ -131,7 +134,7 @@ def loss(
 ) -> Figure:
     """The cumulative on-line loss, the objective, and `bounds` from among "multiplicative", "clipped" and "kaar"."""
     chosen = [bounds] if isinstance(bounds, str) else bounds
-    return figure_of([loss_chart(_fixed(problem, values), bounds=chosen, log=log)], ax)
+    return figure_of([loss_chart(_with_values(problem, values), bounds=chosen, log=log)], ax)
 
 
 def asymptotics(name: str | None = None, *, ax: Axes | None = None) -> Figure:

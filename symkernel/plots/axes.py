@@ -10,19 +10,20 @@ from typing import NamedTuple
 from flint import fmpq
 
 from symkernel.errors import InputError, abridged, suggestion
+from symkernel.language.arguments import coordinates
+from symkernel.language.context import POINTS
 from symkernel.plots import grids
 from symkernel.plots.chart import Curve
 from symkernel.plots.sampling import as_floats
 from symkernel.problems import entries
-from symkernel.problems.setting import Setting
 from symkernel.problems.tables.record import Table
-from symkernel.spaces.trees import coordinate_names
+from symkernel.spaces.setting import Setting
 
 SAMPLES = 150
 
 
 class View(NamedTuple):
-    """The options of a plot of functions, as the caller gave them. `columns` are the table's, if one was read."""
+    """The options of a plot of functions, as the caller gave them. `table` names the axes, if one was read."""
 
     over: object = None
     samples: object = None
@@ -66,31 +67,35 @@ class Line:
 
 
 def line_through(setting: Setting, view: View) -> Line:
-    """By default it runs along the first input, with each other input at its median."""
-    dimension, source = setting.dimension, setting.problem.sources[0]
-    table = list(map(fmpq, range(1, len(source) + 1))) if isinstance(source, tuple) else None
-    given = setting.problem.points
-    points = [[p] for p in table or ()] if given is None else [list(map(grids.place_of, point)) for point in given]
-    read = view.table
-    inputs, outcome = (read.inputs, read.outcome) if read else (tuple(coordinate_names(dimension)), None)
+    """The line that the view asks for. By default it runs along the first input, with each other at its median."""
+    dimension, source = setting.dimension, setting.context.sources[0]
+    # A Gram matrix has values only at the numbers of its rows.
+    rows = list(map(fmpq, range(1, len(source) + 1))) if isinstance(source, tuple) else None
+    points = [list(map(grids.place_of, point)) for point in setting.context[POINTS] or ()]
+    inputs, outcome = (view.table.inputs, view.table.outcome) if view.table else (_coordinate_names(dimension), None)
     axis = _axis(view.along, inputs)
     if view.at is None:
         base = list(map(median_low, zip(*points))) or [fmpq(0)] * dimension
     else:
         base = _base(view.at, dimension)
     own = [point[axis] for point in points]
-    low, high = grids.around(table or own) if view.over is None else grids.read_interval(view.over)
+    low, high = grids.around(rows or own) if view.over is None else grids.read_interval(view.over)
     samples = SAMPLES if view.samples is None else view.samples
     # With the data's own places among them, a curve passes through its points, and shows even a narrow kernel.
-    places = {*grids.linear((low, high), samples), *own[: 4 * SAMPLES]} if table is None else table
+    places = {*grids.linear((low, high), samples), *own[: 4 * SAMPLES]} if rows is None else rows
     inside = sorted(place for place in places if low <= place <= high)
-    return Line(axis, base, inside, points, inputs, outcome, table is not None)
+    return Line(axis, base, inside, points, inputs, outcome, rows is not None)
+
+
+def _coordinate_names(dimension: int) -> tuple[str, ...]:
+    return tuple(coordinate.name for coordinate in coordinates(dimension))
 
 
 def _axis(along: object, inputs: Sequence[str]) -> int:
+    """The place, from 0, of the input that has this column's name, coordinate's name or number."""
     if along is None:
         return 0
-    for labels in (inputs, coordinate_names(len(inputs)), [str(k + 1) for k in range(len(inputs))]):
+    for labels in (inputs, _coordinate_names(len(inputs)), [str(k + 1) for k in range(len(inputs))]):
         if str(along) in labels:
             return labels.index(str(along))
     advice = suggestion(str(along), inputs) or f" The inputs are: {abridged(', '.join(inputs))}."

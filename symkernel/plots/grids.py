@@ -9,8 +9,9 @@ from math import log10
 from flint import arb, fmpq
 
 from symkernel.errors import InputError
-from symkernel.evaluation.data import Datum, symbols_in, value_of
+from symkernel.evaluation.data import Datum, value_of
 from symkernel.exact.deciding.signs import at_rising_precision, certified_digits
+from symkernel.language.arguments import symbols_in
 from symkernel.problems import entries
 
 Interval = tuple[fmpq, fmpq]
@@ -25,9 +26,7 @@ def place_of(datum: Datum) -> fmpq:
         return datum
     if symbols := symbols_in(datum):
         raise InputError(f"a number is needed, and {min(symbols)} is a symbol.")
-    return place_of(
-        entries.datum(at_rising_precision(lambda: certified_digits(value_of(datum, "the number"), _PLACE_DIGITS)))
-    )
+    return place_of(entries.datum(at_rising_precision(lambda: certified_digits(value_of(datum), _PLACE_DIGITS))))
 
 
 def read_interval(over: object) -> Interval:

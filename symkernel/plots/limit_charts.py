@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 from symkernel.errors import InputError, abridged, suggestion
-from symkernel.language.parser import parse
+from symkernel.language.definitions import filled
+from symkernel.language.formulas import Formula
 from symkernel.plots.chart import Chart, Curve
 from symkernel.plots.sampling import prepared, sample
 from symkernel.verbs.illustrations import Illustration, illustrations
@@ -20,7 +21,8 @@ def asymptotic_charts(label: str | None) -> list[Chart]:
 
 
 def _value(illustration: Illustration, expression: str, size: int) -> float:
-    goal, setting = prepared(expression, illustration.problem(size))
+    """The expression's value on the first `size` examples."""
+    goal, setting = prepared(filled(expression), illustration.problem(size))
     return sample(goal, setting, lambda evaluator: [[evaluator.value(goal.conclusion)]])[0][0]
 
 
@@ -43,9 +45,9 @@ def _chart(illustration: Illustration) -> Chart:
 
 
 def _is_formula(limit: str) -> bool:
-    """A limit that has no closed form is described in words."""
+    """Whether the limit has a closed form. One that has none is described in words."""
     try:
-        parse(limit)
+        Formula.of(limit)
     except InputError:
         return False
     return True

@@ -9,13 +9,15 @@ from typing import NamedTuple
 from symkernel.errors import InputError, abridged, suggestion
 from symkernel.exact.numbers.quotient import Scalar
 from symkernel.exact.numbers.scalars import is_zero
-from symkernel.language.parser import parse
+from symkernel.language.building import word
+from symkernel.language.context import OUTCOMES
+from symkernel.language.definitions import filled
 from symkernel.plots import wording
 from symkernel.plots.chart import Chart, Curve, spans_magnitudes
 from symkernel.plots.sampling import Values, enclosed, prepared, sample
 from symkernel.problems.catalogue import theorems
-from symkernel.problems.evaluation import ClaimEvaluator
 from symkernel.problems.problem import Problem
+from symkernel.spaces.evaluator import ClaimEvaluator
 
 
 class Bound(NamedTuple):
@@ -50,11 +52,11 @@ _DEPTH = 1000  # one lucky first step must not stretch a logarithmic axis
 
 
 def loss_chart(problem: Problem, *, bounds: Sequence[str] | None = None, log: bool | None = None) -> Chart:
-    """A bound has the colour of the loss that it bounds. Its constant is the least that all the data allow."""
+    """The losses, each with its bounds in its colour. A bound's constant is the least that all the data allow."""
     wording.require_ridge(problem)
     chosen = list(map(_bound, dict.fromkeys(DEFAULT_BOUNDS if bounds is None else bounds)))
-    goal, setting = prepared("loss", problem)
-    if not problem.outcomes:
+    goal, setting = prepared(word("loss"), problem)
+    if not problem[OUTCOMES]:
         raise InputError("there are no steps to draw. Give at least one point and its outcome.")
     planned = [(Curve("on-line loss", [], [], "main", 0), _LOSS, "")]
     for place, bound in enumerate(chosen, start=1):
@@ -71,7 +73,7 @@ def loss_chart(problem: Problem, *, bounds: Sequence[str] | None = None, log: bo
         return [_running_total(evaluator, term, theorem) for _, term, theorem in planned]
 
     rows = sample(goal, setting, compute)
-    steps = range(1, len(problem.outcomes) + 1)
+    steps = range(1, len(problem[OUTCOMES]) + 1)
     return Chart(
         wording.titled("On-line loss", problem, ridge=True),
         "step t",
@@ -91,7 +93,6 @@ def _bound(label: str) -> Bound:
 
 
 def _running_total(evaluator: ClaimEvaluator, term: str, theorem: str) -> list[Scalar]:
-    definitions = theorems[theorem].let if theorem else {}
-    constants = {label: evaluator.value(node) for label, node in definitions.items()}
-    terms = ClaimEvaluator(evaluator.setting, constants).value(parse(f"[{term} for t in steps]"))
-    return list(accumulate(map(enclosed, terms)))
+    """The sums of the term over the first 1, 2, … steps. It may use the constants of the theorem, if one is named."""
+    constants = {name: filled(str(text)) for name, text in theorems[theorem].let.items()} if theorem else {}
+    return list(accumulate(map(enclosed, evaluator.value(filled(f"[{term} for t in steps]", **constants)))))

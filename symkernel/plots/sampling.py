@@ -12,12 +12,16 @@ from symkernel.exact.deciding.signs import at_rising_precision, certified_digits
 from symkernel.exact.numbers.case import ImpreciseError, current
 from symkernel.exact.numbers.quotient import Quotient, Scalar
 from symkernel.exact.numbers.threads import rare_collections
+from symkernel.language.context import OUTCOMES
+from symkernel.language.formulas import Formula
+from symkernel.language.terms import Term
 from symkernel.problems.claim import Claim
-from symkernel.problems.evaluation import ClaimEvaluator, setting_of
-from symkernel.problems.goal import Goal, prepare
+from symkernel.problems.goal import Goal
 from symkernel.problems.outcomes import closed_outcome, evaluator_for
+from symkernel.problems.preparation import prepare
 from symkernel.problems.problem import Problem
-from symkernel.problems.setting import Setting
+from symkernel.spaces.evaluator import ClaimEvaluator, setting_of
+from symkernel.spaces.setting import Setting
 
 Values = Sequence[Scalar | None]  # None where a term is undefined
 _EXACT_UP_TO = 12
@@ -26,16 +30,17 @@ _SMALLEST, _LARGEST = 1e-300, 1e300  # past these, the arithmetic of an axis ove
 
 
 def open_symbols(problem: Problem) -> set[str]:
+    """The symbols of the data and of the ridge that have no value."""
     return set(problem.data_symbols | problem.ridge_symbols).difference(problem.values)
 
 
 def closed_goal(claim: Claim, problem: Problem) -> Goal:
-    """The claim made ready, if every symbol in it and in the problem has a value."""
-    goal = prepare(claim, problem)
-    if givens := sorted(goal.given.keys() - goal.fixed.keys()):
-        raise _needs_values(givens, "x" if goal.given[givens[0]] == "function" else "1")
-    if not goal.is_closed(problem):
-        raise _needs_values(sorted(open_symbols(problem) | goal.symbols), "1")
+    """The goal of a statement or an expression, if every symbol and given has a value."""
+    goal = prepare(claim, problem, is_statement=False)
+    if givens := sorted(goal.open_givens, key=lambda given: given.name):
+        raise _needs_values([given.name for given in givens], "x" if givens[0].sort.is_function else "1")
+    if goal.open_symbols:
+        raise _needs_values(goal.open_symbols, "1")
     return goal
 
 
@@ -57,15 +62,19 @@ def require_hypotheses(goal: Goal, setting: Setting) -> None:
         raise UndefinedError(outcome.detail)
 
 
-def prepared(expression: object, problem: Problem) -> tuple[Goal, Setting]:
-    """For an expression that has no symbol left open, and whose hypotheses are met."""
+def prepared(expression: Formula | Term, problem: Problem) -> tuple[Goal, Setting]:
+    """The goal and the setting for an expression that has no symbol left open, and whose hypotheses are met.
+
+    Our own expressions come as terms, whose words no macro or given of the problem can hide.
+    """
     goal = closed_goal(Claim(expression), problem)
-    setting = setting_of(problem, goal.dimension)
+    setting = setting_of(goal.context)
     require_hypotheses(goal, setting)
     return goal, setting
 
 
 def defined(compute: Callable[..., Scalar], *arguments: object) -> Scalar | None:
+    """What `compute` gives, or None if that is undefined."""
     try:
         return compute(*arguments)
     except UndefinedError:
@@ -78,6 +87,7 @@ def enclosed(value: Scalar) -> Scalar:
 
 
 def is_large_and_dense(setting: Setting) -> bool:
+    """Whether there are too many points to solve exactly, and no features to solve with instead."""
     return setting.points.height > _EXACT_UP_TO and setting.design.low_rank is None
 
 
@@ -87,9 +97,10 @@ def sample(goal: Goal, setting: Setting, compute: Callable[[ClaimEvaluator], Seq
 
     def attempt() -> list[list[float]]:
         own = setting
-        if setting.kind == "ridge" and type(setting.ridge) is fmpq and setting.ridge and is_large_and_dense(setting):
+        ridge = setting.ridge if OUTCOMES in setting.context else None
+        if type(ridge) is fmpq and ridge and is_large_and_dense(setting):
             # An exact solve would give thousands of digits. A ridge that is a ball makes it a solve in balls.
-            own = setting.changed(ridge=enclosed(setting.ridge))
+            own = setting.changed(ridge=enclosed(ridge))
         return list(map(_floats, compute(evaluator_for(goal.conclusion, goal, own))))
 
     return at_rising_precision(attempt)

@@ -10,30 +10,27 @@ from math import nan
 from flint import fmpq
 
 from symkernel.errors import InputError, UndefinedError, abridged, suggestion
-from symkernel.evaluation.data import symbols_in
 from symkernel.evaluation.operators import as_scalar
 from symkernel.exact.deciding.signs import at_rising_precision
 from symkernel.exact.numbers.case import NEGATIVE
 from symkernel.exact.numbers.quotient import Scalar
 from symkernel.exact.numbers.scalars import holds
-from symkernel.language.tree import Node, name, number
-from symkernel.language.unparser import unparse
+from symkernel.language.arguments import symbols_in
+from symkernel.language.building import number
+from symkernel.language.context import OUTCOMES, POINTS, RIDGE, WEIGHTS
+from symkernel.language.operators import AND, COMPARE, LIST, NOT, OR
+from symkernel.language.terms import Term, Variable
+from symkernel.language.text import text_of
 from symkernel.plots import grids
 from symkernel.plots.chart import Chart, Curve, spans_magnitudes
-from symkernel.plots.sampling import (
-    closed_goal,
-    defined,
-    open_symbols,
-    require_hypotheses,
-    require_something,
-    sample,
-)
+from symkernel.plots.sampling import closed_goal, defined, require_hypotheses, require_something, sample
 from symkernel.plots.tracing import traces
 from symkernel.problems.claim import Claim
-from symkernel.problems.evaluation import ClaimEvaluator, setting_of
-from symkernel.problems.goal import prepare
+from symkernel.problems.goal import Goal
+from symkernel.problems.preparation import prepare
 from symkernel.problems.problem import DEFAULT_RIDGE, Problem
-from symkernel.problems.setting import Setting
+from symkernel.spaces.evaluator import ClaimEvaluator, setting_of
+from symkernel.spaces.setting import Setting
 
 _RIDGES, _WEIGHTS, _OTHERS = (fmpq(1, 100), fmpq(100)), (fmpq(0), fmpq(1)), (fmpq(-2), fmpq(2))
 _SAMPLES, _FEWER_SAMPLES, _FEWER_FROM = 61, 21, 50
@@ -48,36 +45,35 @@ def sides_chart(
     samples: object = None,
     log: bool | None = None,
 ) -> Chart:
-    """There is a gap wherever a hypothesis fails or a side is undefined."""
+    """A curve for each side, with a gap wherever a hypothesis fails or the side is undefined."""
     symbol, problem = _varied(claim, problem, against)
-    goal = prepare(claim, problem)
-    labels = [unparse(goal.as_written(side)) for side in _sides(goal.conclusion)]
+    goal = prepare(claim, problem, is_statement=False)
+    labels = [text_of(goal.as_written(side)) for side in _sides(goal.conclusion)]
     is_ridge = symbol in problem.ridge_symbols
-    weights = problem.weights if isinstance(problem.weights, tuple) else ()
-    is_weight = any(isinstance(weight, Node) and symbol in symbols_in(weight) for weight in weights)
+    is_weight = any(part == WEIGHTS and symbol in symbols_in(term) for part, term in problem.formulas)
     default = _RIDGES if is_ridge else _WEIGHTS if is_weight else _OTHERS
     low, high = default if over is None else grids.read_interval(over)
     log_x = low > 0 and high >= 100 * low
     if samples is None:
-        samples = _SAMPLES if len(problem.points or ()) < _FEWER_FROM else _FEWER_SAMPLES
+        samples = _SAMPLES if len(problem[POINTS] or ()) < _FEWER_FROM else _FEWER_SAMPLES
     sweep = _Sweep(claim, problem, symbol, len(labels))
     found = traces((grids.logarithmic if log_x else grids.linear)((low, high), samples), sweep.rows_at)
     require_something([ys for _, ys in found], *sweep.causes[:1])
     curves = [Curve(label, *trace, "main", place) for place, (label, trace) in enumerate(zip(labels, found))]
     log_y = (log_x and spans_magnitudes(chain(*(ys for _, ys in found)))) if log is None else log
-    x_label = f"ridge {symbol}" if problem.ridge_or_default == name(symbol) and is_ridge else symbol
+    x_label = f"ridge {symbol}" if problem.ridge == Variable(symbol) else symbol
     return Chart(abridged(" ".join(claim.text.split()), 120), x_label, "value", curves, log_x=log_x, log_y=log_y)
 
 
 def _varied(claim: Claim, problem: Problem, against: str | None) -> tuple[str, Problem]:
     """The symbol to vary, and the problem in which it is open. A ridge that is a number gives way to `a`."""
-    free = open_symbols(problem) | prepare(claim, problem).symbols
+    free = set(prepare(claim, problem, is_statement=False).open_symbols)
     if against is None and free:
         against = min(free & problem.ridge_symbols or free)
-    if problem.kind == "ridge" and against in (None, "a"):
+    if OUTCOMES in problem and against in (None, "a"):
         unused = problem.ridge_symbols - problem.data_symbols
-        values = {label: node for label, node in problem.values.items() if label not in unused}
-        against, problem = "a", replace(problem, ridge=DEFAULT_RIDGE, values=values)
+        values = {name: value for name, value in problem.values.items() if name not in unused}
+        against, problem = "a", replace(problem, values=values).with_parts({RIDGE: DEFAULT_RIDGE})
     known = free | problem.data_symbols | problem.ridge_symbols | problem.values.keys() - problem.given.keys()
     if against is None:
         raise InputError("there is no ridge or open symbol to plot the sides against. Put a symbol in the problem.")
@@ -86,13 +82,15 @@ def _varied(claim: Claim, problem: Problem, against: str | None) -> tuple[str, P
     return against, replace(problem, values={k: v for k, v in problem.values.items() if k != against})
 
 
-def _sides(node: Node) -> list[Node]:
+def _sides(term: Term) -> list[Term]:
     """The operands of its comparisons. An expression that compares nothing is its own one side."""
-    if node.kind in ("and", "or", "not", "list"):
-        return [side for child in node.children for side in _sides(child)]
-    if node.is_call("all", "any", "psd", "member"):
-        raise InputError(f"{abridged(unparse(node))} has no sides to draw. Compare numbers, as in 'loss >= objective'.")
-    return list(node.children) if node.kind == "compare" else [node]
+    if term.word in (AND, OR, NOT, LIST):
+        return [side for part in term.parts for side in _sides(part)]
+    if term.word is COMPARE:
+        return list(term.parts)
+    if term.sort.kind == "truth":
+        raise InputError(f"{abridged(text_of(term))} has no sides to draw. Compare numbers, as in 'loss >= objective'.")
+    return [term]
 
 
 class _Sweep:
@@ -107,14 +105,13 @@ class _Sweep:
         return list(map(list, zip(*map(self._at, places))))
 
     def _at(self, place: fmpq) -> list[float]:
-        problem = replace(self.problem, values={**self.problem.values, self.symbol: number(place)})
-        goal = closed_goal(self.claim, problem)
+        goal = closed_goal(self.claim, self.problem.with_values({self.symbol: number(place)}))
 
-        def value(evaluator: ClaimEvaluator, side: Node) -> Scalar:
+        def value(evaluator: ClaimEvaluator, side: Term) -> Scalar:
             return as_scalar(evaluator.value(side), "a side that is drawn")
 
         try:
-            setting = self._setting(problem, goal.dimension)
+            setting = self._setting(goal)
             require_hypotheses(goal, setting)
             rows = sample(goal, setting, lambda e: [[defined(value, e, side)] for side in _sides(goal.conclusion)])
         except UndefinedError as error:
@@ -122,15 +119,15 @@ class _Sweep:
             return [nan] * self.count
         return [row[0] for row in rows]
 
-    def _setting(self, problem: Problem, dimension: int | None) -> Setting:
-        """Where only the ridge varies, the Gram matrix is built and tested once."""
-        setting = setting_of(problem, dimension)
-        if setting.kind != "ridge":
+    def _setting(self, goal: Goal) -> Setting:
+        """The goal's setting. Where only the ridge varies, the Gram matrix is built and tested once."""
+        setting = setting_of(goal.context)
+        if OUTCOMES not in goal.context:
             return setting
         if at_rising_precision(lambda: holds(setting.ridge, NEGATIVE)):
             raise UndefinedError("the ridge is negative")
-        if self.symbol in problem.data_symbols or not isinstance(setting.problem.ridge, fmpq):
+        if self.symbol in goal.problem.data_symbols or not isinstance(setting.context[RIDGE], fmpq):
             return setting
         shared = self._shared = self._shared or setting
         at_rising_precision(lambda: shared.design)
-        return shared.changed(ridge=setting.problem.ridge)
+        return shared.changed(ridge=setting.context[RIDGE])

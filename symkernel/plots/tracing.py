@@ -10,15 +10,17 @@ from flint import fmpq
 
 from symkernel.exact.numbers.quotient import Scalar
 from symkernel.plots.sampling import Values, as_floats, defined, sample
-from symkernel.problems.evaluation import ClaimEvaluator
 from symkernel.problems.goal import Goal
-from symkernel.problems.setting import Setting
+from symkernel.spaces.evaluator import ClaimEvaluator
+from symkernel.spaces.setting import Setting
 
 Trace = tuple[list[float], list[float]]
 Functions = Callable[[ClaimEvaluator], Sequence[Callable[[fmpq], Scalar]]]
 
 
 def values_at(goal: Goal, setting: Setting, functions: Functions, places: Sequence[fmpq]) -> list[list[float]]:
+    """A row for each function, with its value at each place, or NaN where it has none."""
+
     def compute(evaluator: ClaimEvaluator) -> list[Values]:
         return [[defined(function, place) for place in places] for function in functions(evaluator)]
 

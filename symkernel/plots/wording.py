@@ -3,23 +3,26 @@
 from __future__ import annotations
 
 from symkernel.errors import InputError, abridged
-from symkernel.language.tree import Node
-from symkernel.language.unparser import unparse
-from symkernel.problems.problem import KernelSource, Problem
-from symkernel.problems.reading import as_tree
+from symkernel.evaluation.data import as_term
+from symkernel.language.context import KERNEL, OUTCOMES, RIDGE
+from symkernel.language.terms import Term
+from symkernel.language.text import text_of
+from symkernel.problems.problem import Problem
+from symkernel.spaces.setting import KernelSource
 
 
 def of_kernel(source: KernelSource | None, prefix: str) -> str:
     """The formula after the prefix, or nothing for a Gram matrix."""
-    return prefix + abridged(unparse(source), 40) if isinstance(source, Node) else ""
+    return prefix + abridged(text_of(source), 40) if isinstance(source, Term) else ""
 
 
 def titled(subject: str, problem: Problem, *, ridge: bool = False) -> str:
-    fixed = problem.with_values_applied()
-    title = subject + of_kernel(fixed.kernel, " for K = ")
-    return f"{title}, a = {abridged(unparse(as_tree(fixed.ridge_or_default)), 20)}" if ridge else title
+    """A title that names the kernel, and perhaps the ridge, with the values of their symbols put in."""
+    context = problem.context.with_values_applied()
+    title = subject + of_kernel(context[KERNEL], " for K = ")
+    return f"{title}, a = {abridged(text_of(as_term(context[RIDGE])), 20)}" if ridge else title
 
 
 def require_ridge(problem: Problem) -> None:
-    if problem.kind != "ridge":
+    if OUTCOMES not in problem:
         raise InputError("this plot is of ridge regression. Give a kernel with points and outcomes, or with data.")

@@ -11,7 +11,7 @@ import pytest
 import sympy
 from matplotlib.figure import Figure
 
-from symkernel import Claim, Ensemble, InputError, Kernel, Ridge, UndefinedError, illustrations, plots
+from symkernel import Claim, Ensemble, InputError, Kernel, Problem, Ridge, UndefinedError, illustrations, plots
 from symkernel.cli.main import main
 
 EXAMPLES = Path(__file__).parents[2] / "examples"
@@ -187,6 +187,27 @@ def test_the_loss_and_its_bounds_against_a_batch_solve_for_each_prefix(formula, 
     assert list(drawn) == list(expected)
     for label, values in expected.items():
         assert_close(drawn[label], [range(1, size + 1), values])
+
+
+@pytest.mark.parametrize(
+    ("plot", "problem", "names"),
+    [
+        (plots.fit, {"kernel": "1 + x*y", "outcomes": [1, 3], "ridge": 1}, ["fit", "variance"]),
+        (plots.loss, {"kernel": "1 + x*y", "outcomes": [1, 3], "ridge": 1}, ["loss", "gamma", "steps", "K", "B", "c"]),
+        (plots.functions, {"kernel": "1 + x*y"}, ["K"]),
+        (plots.ensemble, {"kernels": MEMBERS, "target": "1 + 2*x"}, ["f", "fe", "fhat"]),
+    ],
+)
+def test_a_name_that_hides_a_word_changes_no_plot(plot, problem, names):
+    def drawn(**keys):
+        return curves(plot(Problem(points=[0, 1], **problem, **keys)))
+
+    np.testing.assert_equal(drawn(let=dict.fromkeys(names, "7")), drawn())
+    np.testing.assert_equal(drawn(given=dict.fromkeys(names, "function")), drawn())
+
+
+def test_a_side_is_labelled_with_the_names_of_its_macros():
+    assert list(curves(plots.sides("multiplicative_bound", RUN, samples=2))) == ["loss", "(1 + c^2/a)*objective"]
 
 
 def test_the_illustrations():
