@@ -11,7 +11,6 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from typing import Any
 
-from symkernel.api.incoming import Reader
 from symkernel.errors import InputError
 from symkernel.exercises import sheets as _sheets
 from symkernel.exercises.files import Files, choose_files, save_sheets
@@ -57,6 +56,8 @@ class Variant(_Pages):
 
     def mark(self, part: str, answer: Any, *, seconds: float | None = _sheets.MARKING_SECONDS) -> Mark:
         """The answer is text, numbers or SymPy. Anything exactly equal is right, and so is any counterexample."""
+        from symkernel.api.incoming import Reader  # It loads SymPy, which the command line has no use for.
+
         try:
             plain = Reader().plain(answer)
         except InputError as error:

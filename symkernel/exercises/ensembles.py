@@ -12,7 +12,8 @@ from symkernel.exercises.draws import DeadEndError, Draws
 from symkernel.exercises.exercise import Exercise
 from symkernel.exercises.formulas import diagonal_kernel, polynomial
 from symkernel.exercises.solution import Solution
-from symkernel.language.tree import Node, number
+from symkernel.language.building import number
+from symkernel.language.terms import Term
 
 _SHARES = [fmpq(1, 2)] * 4 + [fmpq(1, 3), fmpq(2, 3), fmpq(1, 4), fmpq(3, 4)]
 
@@ -28,9 +29,11 @@ class Pair(NamedTuple):
 
     @property
     def metric(self) -> list[int]:
+        """The weights of the sum of the two kernels."""
         return [u + v for u, v in zip(self.first, self.second)]
 
     def keys(self) -> dict[str, Any]:
+        """The data as the keys of a problem file."""
         return {
             "kernels": [diagonal_kernel(self.first), diagonal_kernel(self.second)],
             "points": [0, self.point],
@@ -38,14 +41,17 @@ class Pair(NamedTuple):
             "weights": [self.share, 1 - self.share],
         }
 
-    def kernels(self) -> dict[str, Node]:
+    def kernels(self) -> dict[str, Term]:
+        """The formula of each kernel, by the name that a sheet gives it."""
         return {f"kernel[{p}](x, y)": kernel for p, kernel in enumerate(self.keys()["kernels"], start=1)}
 
-    def numbers(self) -> dict[str, Node]:
+    def numbers(self) -> dict[str, Term]:
+        """The rest of the data, by the names that a sheet gives them."""
         values = {"x[1]": fmpq(0), "x[2]": fmpq(self.point), "w[1]": self.share, "w[2]": 1 - self.share}
         return {"f(x)": polynomial(self.target)} | {label: number(value) for label, value in values.items()}
 
     def work_members(self, work: Solution, leads: tuple[str, str] = ("", "")) -> None:
+        """Write how each member is found, and then their mean."""
         work.say("For each member, the Gram matrix of its kernel and the values of $f$ give a system:", lead=leads[0])
         for p in (1, 2):
             system = work.system(f"gram(kernel[{p}])", "c", "I @ [f(x[1]), f(x[2])]")
@@ -67,7 +73,7 @@ class Pair(NamedTuple):
 
     def work_error(self, work: Solution) -> None:
         steps = work.by_coefficients("norm2(f - fe)", self.metric).steps
-        work.show("f - fe", work.chain("Je", *(step.node for step in steps)))
+        work.show("f - fe", work.chain("Je", *(step.term for step in steps)))
 
     @property
     def identity(self) -> Hashable:

@@ -2,16 +2,15 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from string import ascii_lowercase
 from typing import Any
 
-from symkernel.exercises.formulas import prose
+from symkernel.exercises.formulas import prose, written
 from symkernel.exercises.marking import Key
-from symkernel.language.parser import parse
-from symkernel.language.tree import Node
-from symkernel.typeset.document import Display, Document, Paragraph, equation
+from symkernel.language.terms import Term
+from symkernel.typeset.document import Document, equation
 
 
 @dataclass
@@ -25,21 +24,19 @@ class Exercise:
     reminder: str = ""
 
     def tell(self, text: str) -> None:
+        """Add a paragraph to the question."""
         self.question.say(*prose(text))
 
-    def give(self, definitions: Mapping[str, Node]) -> None:
-        self.question.show(*(equation(parse(left), right) for left, right in definitions.items()))
+    def give(self, definitions: Mapping[str, Term]) -> None:
+        """Add a line of equations to the question."""
+        self.question.show(*(equation(written(left), right) for left, right in definitions.items()))
 
-    def ask(self, text: str, key: Key, **parts: Node) -> None:
+    def ask(self, text: str, key: Key, **terms: Term) -> None:
+        """Add a part under the next letter."""
         letter = ascii_lowercase[len(self.keys)]
         self.keys[letter] = key
-        self.question.say(*prose(text, **parts), lead=f"({letter})")
+        self.question.say(*prose(text, **terms), lead=f"({letter})")
 
-    def formulas(self) -> Iterator[Node]:
+    def formulas(self) -> list[Term]:
         """All the mathematics that is printed."""
-        for block in (*self.question.blocks, *self.solution.blocks):
-            if isinstance(block, Paragraph):
-                yield from (part for part in block.parts if isinstance(part, Node))
-            elif isinstance(block, Display):
-                for chain in block.chains:
-                    yield from (chain.start, *(step.node for step in chain.steps))
+        return [*self.question.formulas(), *self.solution.formulas()]

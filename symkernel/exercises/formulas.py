@@ -1,4 +1,4 @@
-"""The trees that exercises are made of. A polynomial comes as its coefficients, from the constant term up."""
+"""The terms that exercises are made of. A polynomial comes as its coefficients, from the constant term up."""
 
 from __future__ import annotations
 
@@ -7,26 +7,55 @@ from typing import Any
 
 from flint import fmpq
 
-from symkernel.language.tree import Node, name
-from symkernel.spaces.trees import combination, raised
-from symkernel.typeset.arithmetic import filled_in
+from symkernel.language.arguments import Y, argument
+from symkernel.language.building import power
+from symkernel.language.context import EVERY_PART
+from symkernel.language.definitions import filled
+from symkernel.language.elaboration import Elaborator
+from symkernel.language.formulas import Formula
+from symkernel.language.operators import COMPARE, SUM
+from symkernel.language.scope import Scope
+from symkernel.language.sorts import FUNCTION, KERNEL, NUMBER, TRUTH, list_sort
+from symkernel.language.substitution import substitute
+from symkernel.language.terms import ANY_SIZES, Applied, Term, Variable
+from symkernel.spaces.formulas import combination
+
+_X = argument("x", of_x=True)
+_MEMBERS = Applied(SUM, [filled("kernel[1]"), filled("kernel[2]")], "++", KERNEL)
+# The names that every sheet may use. A claim can neither add nor compare kernels, so the last is given its sorts here.
+_NAMES: dict[str, Term] = {
+    "b": Variable("b", list_sort(NUMBER)),
+    "c": Variable("c", list_sort(NUMBER)),
+    "g": Variable("g", FUNCTION),
+    "K_is_the_sum": Applied(COMPARE, [filled("K"), _MEMBERS], ["=="], TRUTH),
+}
 
 
-def polynomial(coefficients: Sequence[int], variables: str = "x") -> Node:
-    powers = [[raised(name(variable), k) for variable in variables if k] for k in range(len(coefficients))]
+def polynomial(coefficients: Sequence[int], variables: Sequence[Term] = (_X,)) -> Term:
+    """The sum of `coefficients[k]` times the k-th power of each variable."""
+    powers = [[power(variable, k) for variable in variables if k] for k in range(len(coefficients))]
     return combination(list(zip(map(fmpq, coefficients), powers)))
 
 
-def diagonal_kernel(weights: Sequence[int]) -> Node:
+def diagonal_kernel(weights: Sequence[int]) -> Term:
     """The sum of `weights[k] * x^k * y^k`."""
-    return polynomial(weights, "xy")
+    return polynomial(weights, (_X, Y))
 
 
 def sum_of_sections(weights: Sequence[int], points: Sequence[int], coefficients: Sequence[Any]) -> list[Any]:
-    """The sum of `coefficients[t] * K(x, points[t])`, for a diagonal kernel."""
+    """The polynomial that is the sum of `coefficients[t] * K(x, points[t])`, for a diagonal kernel."""
     return [weight * sum(c * point**k for c, point in zip(coefficients, points)) for k, weight in enumerate(weights)]
 
 
-def prose(text: str, **parts: Node) -> list[str | Node]:
-    """Words, with formulas of the claim language between dollar signs."""
-    return [filled_in(piece, **parts) if k % 2 else piece for k, piece in enumerate(text.split("$")) if piece]
+def written(text: str, /, **terms: Term) -> Term:
+    """The term of a formula on a sheet, with these terms for these names.
+
+    A plain y is the second argument of a kernel, and any other new name is a symbol.
+    """
+    term = Elaborator(Scope(EVERY_PART, terms=_NAMES | terms, any_symbol=True), ANY_SIZES).term(Formula.of(text))
+    return substitute(term, {Variable("y"): Y})
+
+
+def prose(text: str, /, **terms: Term) -> list[str | Term]:
+    """The words of a text, and the terms of the formulas that stand between its dollar signs."""
+    return [written(piece, **terms) if k % 2 else piece for k, piece in enumerate(text.split("$")) if piece]

@@ -8,11 +8,16 @@ from typing import Any, NamedTuple
 
 from symkernel.exercises.draws import Draws
 from symkernel.exercises.exercise import Exercise
-from symkernel.exercises.formulas import prose
+from symkernel.exercises.formulas import prose, written
 from symkernel.exercises.marking import KernelKey, verdict_of
 from symkernel.exercises.solution import Solution
-from symkernel.language.parser import parse
-from symkernel.language.tree import Node, name, number, rewrite, substitute
+from symkernel.language.arguments import X, Y
+from symkernel.language.building import number
+from symkernel.language.formulas import Formula
+from symkernel.language.sorts import POINT
+from symkernel.language.substitution import rewrite, substitute
+from symkernel.language.terms import Term, Variable
+from symkernel.language.tidying import signed_sum, tidy, without_sign
 from symkernel.problems.claim import Claim
 from symkernel.problems.reading import read_problem
 from symkernel.typeset.document import Chain, Document, Step, equation
@@ -23,7 +28,7 @@ _MINIMUM = (
     "The minimum is the integral of the product of the indicator functions of $[0, x]$ and $[0, y]$, so it is an "
     "inner product of features. A positive multiple of a kernel, plus a positive constant, is a kernel."
 )
-_EXPONENTIAL = "The series of $exp(b*x*y)$ is a sum of powers of the kernel $x*y$ with positive weights."
+_EXPONENTIAL = "The series of $exp(exponent)$ is a sum of powers of the kernel $x*y$ with positive weights."
 _GAUSSIAN = (
     "The middle factor below is a series in $x*y$ with positive weights, and the outer two make a product "
     "$g(x) * g(y)$:"
@@ -40,19 +45,17 @@ class Candidate(NamedTuple):
     domain: str | None = None
 
     def keys(self) -> dict[str, Any]:
-        return {"kernel": _tidy(self.formula), "domain": self.domain}
+        return {"kernel": _without_ones(self.formula), "domain": self.domain}
 
 
-def _tidy(text: str) -> Node:
-    """Without factors of 1."""
+def _without_ones(text: str) -> Term:
+    """The formula's term, with no factor 1 or -1."""
 
-    def without_ones(node: Node) -> Node:
-        if node.kind != "product" or node.children[0] not in (number(1), number(-1)):
-            return node
-        rest = node.children[1] if len(node.children) == 2 else Node("product", node.children[1:], node.label[1:])
-        return rest if node.children[0] == number(1) else Node("negative", [rest])
+    def tidied(term: Term) -> Term:
+        is_negative, size = without_sign(term)
+        return signed_sum([(is_negative, tidy(size))])
 
-    return rewrite(parse(text), without_ones)
+    return rewrite(written(text), tidied)
 
 
 def _kernels(b: int, c: int) -> Iterator[Candidate]:
@@ -61,7 +64,7 @@ def _kernels(b: int, c: int) -> Iterator[Candidate]:
     yield Candidate(f"{c} + {b}*(x + y)^2 - {b}*(x - y)^2", _FEATURES, f"{c} + {4 * b}*x*y")
     yield Candidate(f"{b}*x^2*y^2 + (x - {c})*(y - {c})", _FEATURES.replace(":", "."))
     yield Candidate(f"{c} + {b}*min(x, y)", _MINIMUM, domain="x >= 0")
-    yield Candidate(f"{c}*exp({b}*x*y)", _EXPONENTIAL.replace("b*", f"{b}*" * (b > 1)))
+    yield Candidate(f"{c}*exp({b}*x*y)", _EXPONENTIAL.replace("exponent", f"{b}*x*y" if b > 1 else "x*y"))
     yield Candidate(f"{c}*exp(-{b}*(x - y)^2)", _GAUSSIAN, f"{c}*exp(-{b}*x^2)*exp({2 * b}*x*y)*exp(-{b}*y^2)")
 
 
@@ -78,28 +81,29 @@ def _impostors(b: int, c: int) -> Iterator[Candidate]:
 
 
 def _justify(document: Document, candidate: Candidate, lead: str) -> None:
+    """Write why the candidate is a kernel, which is checked too."""
     problem = read_problem(candidate.keys() | {"input_dim": 1})
     claims = [Claim("psd(K)")]
     document.say("Yes. ", *prose(candidate.reason), lead=lead)
     if candidate.rewritten:
-        form = _tidy(candidate.rewritten)
-        at_points = substitute(form, {"x": name("u"), "y": name("v")})
-        claims.append(
-            Claim(Node("compare", [parse("K(u, v)"), at_points], ("==",)), given={"u": "point", "v": "point"})
-        )
-        document.show(equation(parse("K(x, y)"), form))
+        form = _without_ones(candidate.rewritten)
+        at_points = substitute(form, {X: Variable("u", POINT), Y: Variable("v", POINT)})
+        statement = Formula.around("K(u, v) == form", form=Formula.of(at_points))
+        claims.append(Claim(statement, given={"u": "point", "v": "point"}))
+        document.show(equation(written("K(x, y)"), form))
     if not all(verdict_of(claim, problem) for claim in claims):
         raise AssertionError(f"a solution was about to call {candidate.formula} a kernel")
 
 
 def _refute(document: Document, candidate: Candidate, lead: str) -> None:
+    """Write how the candidate's points show that it is no kernel."""
     work, (u, v) = Solution(document, candidate.keys() | {"points": candidate.points}), candidate.points
     if not work.value("G == G.T"):
         work.say(f"No. It is not symmetric, since $K({u}, {v}) != K({v}, {u})$:", lead=lead)
         work.show(f"K({u}, {v})", f"K({v}, {u})")
         return
     work.say(f"No. On the points ${u}$ and ${v}$ the Gram matrix has a negative determinant:", lead=lead)
-    work.require(parse("det(G) < 0"))
+    work.require("det(G) < 0")
     determinant = work.chain("det(G)")
     work.show("G", Chain(determinant.start, [*determinant.steps, Step("<", number(0))]))
 

@@ -6,13 +6,17 @@ from collections.abc import Hashable, Iterator
 from contextlib import suppress
 from typing import NamedTuple
 
+from symkernel.evaluation.unrolling import instances
 from symkernel.exercises import ensembles, reminders, ridge
 from symkernel.exercises.draws import DeadEndError, Draws
 from symkernel.exercises.exercise import Exercise
 from symkernel.exercises.marking import CounterexampleKey, ValueKey, verdict_of
 from symkernel.exercises.solution import Solution
-from symkernel.language.parser import parse
-from symkernel.language.tree import Node, call, literal, number, product_of, substitute, sum_of
+from symkernel.language.building import conjunction, folded_loop, literal, number, product_of, related, sum_of
+from symkernel.language.definitions import filled
+from symkernel.language.functions import MAXIMUM, MINIMUM, PRODUCT_OF_ALL, TOTAL
+from symkernel.language.operators import POWER, PRODUCT, SUM
+from symkernel.language.terms import Term
 from symkernel.problems.claim import Claim
 from symkernel.typeset.document import Chain, Document
 
@@ -72,9 +76,9 @@ class Misprint(NamedTuple):
             "both of their spaces, and any weights $w[p] >= 0$ that sum to 1."
         )
         for place, statement in enumerate(self.statements, start=1):
-            page.question.say(parse(statement), lead=f"{place}.")
+            page.question.say(filled(statement), lead=f"{place}.")
         page.ask(
-            "Exactly one has a misprint. Which? Say how to repair it.", ValueKey(str(self.place + 1), work.problem)
+            "Exactly one has a misprint. Which? Say how to repair it.", ValueKey(number(self.place + 1), work.problem)
         )
         wanted = "points, outcomes and a ridge" if is_ridge else "points, a target and weights"
         page.ask(
@@ -87,63 +91,72 @@ class Misprint(NamedTuple):
         return page
 
     def _solve(self, work: Solution) -> None:
-        example, false, true = self.example, parse(self.statements[self.place]), parse(self.repaired)
+        example, false, true = self.example, filled(self.statements[self.place]), filled(self.repaired)
         work.say(f"Statement {self.place + 1} has the misprint. It should read $true$.", lead="(a)", true=true)
         work.say("One counterexample among many is", lead="(b)")
         work.show(*(work.chain(label) for label in example.numbers()))
-        used = false.free | true.free
+        both = conjunction([false, true])
         if isinstance(example, ensembles.Pair):
             example.work_members(work)
-            if "Jm" in used:
+            if both.uses("Jm"):
                 example.work_mean_error(work)
             example.work_error(work)
         else:
-            if used & {"gamma", "d"}:
+            if both.uses("gamma[]", "d[]"):
                 example.work_steps(work)
-            if used & {"fit", "alpha", "objective"}:
+            if both.uses("fit", "alpha[]", "objective"):
                 example.work_fit(work)
-        left, right = (work.ledger.value(side) for side in false.children)
-        self._new_inner_products(work, [*false.children, *true.children])
+        left, right = map(work.value, false.parts)
+        self._work_new_inner_products(work, [*false.parts, *true.parts])
         work.say("So the statement as printed fails:")
-        sides = [_worked(work, side) for side in false.children]
-        comparison = Node("compare", [number(left), number(right)], ("<" if left < right else ">",))
+        sides = [_worked(work, side) for side in false.parts]
+        comparison = related(number(left), "<" if left < right else ">", number(right))
         work.show(*(side for side in sides if side.steps), Chain(work.require(comparison)))
-        mended = [_worked(work, side) for side in true.children if side not in false.children]
+        mended = [_worked(work, side) for side in true.parts if side not in false.parts]
         if mended:
             work.say("The repaired statement holds here, since")
             work.show(*mended)
 
-    def _new_inner_products(self, work: Solution, sides: list[Node]) -> None:
+    def _work_new_inner_products(self, work: Solution, sides: list[Term]) -> None:
+        """Write out each norm and inner product of these sides that the solution has not yet shown."""
         if isinstance(self.example, ensembles.Pair):
             parts = dict.fromkeys(part for side in sides for part in _written_out(work, side).walk())
-            new = [part for part in parts if part.is_call("norm2", "inner") and not work.has_shown(part)]
+            new = [part for part in parts if part.is_word("norm2", "inner") and part not in work.shown]
             work.show(*(work.by_coefficients(part, self.example.metric) for part in new))
 
 
-def _worked(work: Solution, side: Node) -> Chain:
+def _worked(work: Solution, side: Term) -> Chain:
+    """The chain from a side of a statement, through the same in numbers, to its value."""
     return work.chain(side, _with_values(work, _written_out(work, side)))
 
 
-def _written_out(work: Solution, node: Node) -> Node:
-    """With each sum, product or extremum over the steps or the members written term by term."""
-    if not node.is_call("sum", "prod", "min", "max"):
-        return node.rebuilt([_written_out(work, child) for child in node.children])
-    body, clause = node.children[0].children
-    terms = [substitute(body, {clause.label: number(k)}) for k in work.ledger.value(clause.children[0])]
-    return {"sum": sum_of, "prod": product_of}.get(node.label, lambda parts: call(node.label, *parts))(terms)
+def _written_out(work: Solution, term: Term) -> Term:
+    """The term with each sum, product or extremum over the steps or the members written item by item."""
+    if (loop := folded_loop(term)) is None:
+        return term.rebuilt([_written_out(work, part) for part in term.parts])
+    items = list(instances(loop, work.value, number))
+    return (
+        sum_of(items)
+        if term.word is TOTAL
+        else product_of(items)
+        if term.word is PRODUCT_OF_ALL
+        else term.rebuilt(items)
+    )
 
 
-def _with_values(work: Solution, node: Node) -> Node:
-    if literal(node) is not None:
-        return node
-    if node.is_call("det"):
-        return call("det", work.ledger.result(node.children[0]))
-    if node.kind == "product" and "@" in node.label:  # the one such product ends in inv(G + a*I) @ Y, which is alpha
+def _with_values(work: Solution, term: Term) -> Term:
+    """The term with values in place of its words, and its arithmetic still to be done."""
+    if literal(term) is not None:
+        return term
+    if term.is_word("det"):
+        return term.rebuilt([work.result(term.parts[0])])
+    if "@" in term.marks:  # The one such product ends in Y.T @ inv(G + a*I) @ Y, which is Y.T @ alpha.
         total = sum_of(work.products("Y", "alpha[:]"))
-        return product_of([*(_with_values(work, factor) for factor in node.children[:-3]), total])
+        return product_of([*(_with_values(work, factor) for factor in term.parts[:-3]), total])
     # A quotient is given by its value, so that no fraction stands inside another.
-    is_open = node.kind in ("sum", "power") or node.is_call("min", "max") or node.label == ("*",) * len(node.children)
-    return node.rebuilt([_with_values(work, child) for child in node.children]) if is_open else work.ledger.result(node)
+    if term.word in (SUM, PRODUCT, POWER, MINIMUM, MAXIMUM) and "/" not in term.marks:
+        return term.rebuilt([_with_values(work, part) for part in term.parts])
+    return work.result(term)
 
 
 def _examples(draws: Draws, statements: Statements) -> Iterator[ridge.Run | ensembles.Pair]:
@@ -153,6 +166,7 @@ def _examples(draws: Draws, statements: Statements) -> Iterator[ridge.Run | ense
 
 
 def draw(draws: Draws) -> Misprint:
+    """Three statements of one family, with a misprint in one, and an example on which that one fails."""
     statements = draws.pick([RIDGE, RIDGE, ENSEMBLE])
     chosen, place = draws.sample(statements, _STATEMENTS), draws.pick(range(_STATEMENTS))
     repaired = chosen[place]

@@ -7,23 +7,26 @@ from collections.abc import Iterable, Iterator
 from flint import fmpq
 
 from symkernel.evaluation.data import value_of
-from symkernel.language.tree import Node, literal
+from symkernel.language.building import literal
+from symkernel.language.operators import NEGATIVE, POWER, PRODUCT, SUM
+from symkernel.language.terms import Term
 
 LARGEST_NUMERATOR = 999
-_ARITHMETIC = ("number", "negative", "sum", "product", "power")
+_ARITHMETIC = frozenset([NEGATIVE, SUM, PRODUCT, POWER])
 
 
-def numbers_in(formula: Node) -> Iterator[fmpq]:
+def numbers_in(formula: Term) -> Iterator[fmpq]:
     """The value of each piece of plain arithmetic, and the 1/4 in 3x/4."""
     for part in formula.walk():
-        if not part.free and all(inner.kind in _ARITHMETIC for inner in part.walk()):
-            yield part.label if part.kind == "number" else value_of(part, "a printed number")
-        elif part.kind == "product":
-            divisors = (literal(child) for sign, child in zip(part.label, part.children) if sign == "/")
+        if not part.free and part.words <= _ARITHMETIC:
+            yield value_of(part)
+        elif part.word is PRODUCT:
+            divisors = (literal(factor) for sign, factor in zip(part.marks, part.parts) if sign == "/")
             yield from (1 / divisor for divisor in divisors if divisor)
 
 
-def is_nice(formulas: Iterable[Node], max_denominator: int) -> bool:
+def is_nice(formulas: Iterable[Term], max_denominator: int) -> bool:
+    """Whether every number in the formulas has a small enough denominator and numerator."""
     return all(
         value.q <= max_denominator and abs(value.p) <= LARGEST_NUMERATOR
         for formula in set(formulas)

@@ -12,7 +12,6 @@ from symkernel.exercises.draws import DeadEndError, Draws
 from symkernel.exercises.exercise import Exercise
 from symkernel.exercises.formulas import diagonal_kernel, polynomial, sum_of_sections
 from symkernel.exercises.solution import Solution
-from symkernel.language.parser import parse
 
 _POINTS = (-1, 0, 1)
 
@@ -34,7 +33,7 @@ class Norms(NamedTuple):
         page = Exercise({"kernels": kernels, "f": f, "g": g})
         work = Solution(page.solution, {"kernels": kernels, "points": _POINTS, "target": f})
         work.define("g", g)
-        work.define("h", parse("share(g, 1)"))
+        work.define("h", "share(g, 1)")
         summed = [u + v for u, v in zip(self.first, self.second)]
 
         work.say("Divide each squared coefficient by the weight of its power in $kernel[1]$:", lead="(a)")
@@ -65,7 +64,7 @@ class Norms(NamedTuple):
             "c[3]*kernel[1](x, 1)$, and use them to confirm (a).",
             work.key("c"),
         )
-        page.ask("Find $norm2(g)$ for $K == kernel[1] + kernel[2]$.", work.key("norm2(g)"))
+        page.ask("Find $norm2(g)$ for $K_is_the_sum$.", work.key("norm2(g)"))
         page.ask("Find the $h$ that minimises $norm2(h, kernel[1]) + norm2(g - h, kernel[2])$.", work.key("h"))
         page.reminder = (
             f"{reminders.NORM} Every function of the space has $inner(f, K(x, u)) == f(u)$. The least value in (e) is "

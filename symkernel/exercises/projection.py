@@ -12,7 +12,7 @@ from symkernel.exercises.draws import DeadEndError, Draws
 from symkernel.exercises.exercise import Exercise
 from symkernel.exercises.formulas import diagonal_kernel, polynomial, sum_of_sections
 from symkernel.exercises.solution import Solution
-from symkernel.language.tree import number
+from symkernel.language.building import number
 
 
 class Projection(NamedTuple):
@@ -27,8 +27,7 @@ class Projection(NamedTuple):
     def exercise(self) -> Exercise:
         kernel, target = diagonal_kernel(self.weights), polynomial(self.target)
         page = Exercise({"kernel": kernel, "points": self.points, "target": target})
-        work = Solution(page.solution, {"kernel": kernel, "points": self.points})
-        work.define("f", target)
+        work = Solution(page.solution, {"kernel": kernel, "points": self.points}, target=target)
 
         work.say("The kernel at each pair of points gives", lead="(a)")
         work.show("G")

@@ -11,7 +11,7 @@ PROJECTION = (
 ENSEMBLE = (
     "Member $p$ is the combination $fhat[p]$ of the sections $kernel[p](x, x[t])$ that agrees with $f$ at the points, "
     "and the ensemble is $fe == w[1] * fhat[1] + w[2] * fhat[2]$. Errors are measured with "
-    "$K == kernel[1] + kernel[2]$: that of the ensemble is $Je == norm2(f - fe)$, and the members' mean is "
+    "$K_is_the_sum$: that of the ensemble is $Je == norm2(f - fe)$, and the members' mean is "
     "$Jm == w[1] * norm2(f - fhat[1]) + w[2] * norm2(f - fhat[2])$."
 )
 RIDGE = (
@@ -19,6 +19,6 @@ RIDGE = (
     "$G + a*I$ for the earlier points, $z$ the column of their outcomes, and $k$ the column of their $K(x[s], x[t])$. "
     "With $M @ v == k$, the prediction is $gamma[t] == v.T @ z$ and the variance is "
     "$d[t] == K(x[t], x[t]) - v.T @ k$; at step 1 there is no $v$, and these products are 0. The fit $fit$ is the sum "
-    "of the $alpha[t] * K(x, x[t])$, where $(G + a*I) @ alpha == Y$. Its regularised loss $objective$ is its squared "
-    "error on the data plus $a * norm2(fit)$, where $norm2(fit) == alpha.T @ G @ alpha$."
+    "of the $alpha[t] * K(x, x[t])$, where $(G + a*I) @ alpha[:] == Y$. Its regularised loss $objective$ is its "
+    "squared error on the data plus $a * norm2(fit)$, where $norm2(fit) == alpha[:].T @ G @ alpha[:]$."
 )

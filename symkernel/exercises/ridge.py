@@ -12,9 +12,9 @@ from symkernel.exercises.draws import DeadEndError, Draws
 from symkernel.exercises.exercise import Exercise
 from symkernel.exercises.formulas import diagonal_kernel, sum_of_sections
 from symkernel.exercises.solution import Solution
-from symkernel.language.parser import parse
-from symkernel.language.tree import Node, number
-from symkernel.typeset.arithmetic import filled_in
+from symkernel.language.building import number, power, product_of
+from symkernel.language.definitions import filled
+from symkernel.language.terms import Term
 
 WEIGHTED_LOSS = "sum((gamma[t] - y[t])^2 / (1 + d[t]/a) for t in steps)"
 _STEPS = 3
@@ -33,17 +33,21 @@ class Run(NamedTuple):
         return range(1, len(self.points) + 1)
 
     def keys(self) -> dict[str, Any]:
+        """The data as the keys of a problem file."""
         kernel = diagonal_kernel(self.weights)
         return {"kernel": kernel, "points": list(self.points), "outcomes": list(self.outcomes), "ridge": self.ridge}
 
-    def kernels(self) -> dict[str, Node]:
+    def kernels(self) -> dict[str, Term]:
+        """The formula of each kernel, by the name that a sheet gives it."""
         return {"K(x, y)": diagonal_kernel(self.weights)}
 
-    def numbers(self) -> dict[str, Node]:
+    def numbers(self) -> dict[str, Term]:
+        """The rest of the data, by the names that a sheet gives them."""
         data = {"x": self.points, "y": self.outcomes}
         return {"a": number(self.ridge)} | {f"{v}[{t}]": number(data[v][t - 1]) for v in data for t in self.steps}
 
     def work_steps(self, work: Solution, lead: str = "") -> None:
+        """Write how each prediction and each variance is found."""
         work.say(
             "The Gram matrix holds every kernel value that is needed, and step 1 has no earlier points:", lead=lead
         )
@@ -59,12 +63,13 @@ class Run(NamedTuple):
             )
 
     def work_fit(self, work: Solution, leads: tuple[str, str] = ("", "")) -> None:
+        """Write how the fit is found, and then its regularised loss."""
         work.say("The coefficients of the fit solve the system for all the points:", lead=leads[0])
         work.show(*work.system("G + a*I", "alpha", "Y"), "fit")
         work.say("Its values at the points give both its norm and its error:", lead=leads[1])
         work.show(*(f"fit(x[{t}])" for t in self.steps))
-        errors = [filled_in("e^2", e=number(work.value(f"fit(x[{t}]) - y[{t}]"))) for t in self.steps]
-        penalty = filled_in("a * size", a=number(self.ridge), size=number(work.value("norm2(fit)")))
+        errors = [power(number(work.value(f"fit(x[{t}]) - y[{t}]")), 2) for t in self.steps]
+        penalty = product_of([number(self.ridge), number(work.value("norm2(fit)"))])
         work.show(
             work.added("norm2(fit)", work.products("alpha[:]", "[fit(x[t]) for t in steps]")),
             work.added("objective", [*errors, penalty]),
@@ -81,7 +86,7 @@ class Run(NamedTuple):
         work.say("Each squared error is multiplied by $a / (a + d[t])$:", lead="(c)")
         work.show(work.added(WEIGHTED_LOSS, [_weighted_error(work, t) for t in self.steps]))
         self.work_fit(work, ("(d)", "(e)"))
-        work.require(parse(f"{WEIGHTED_LOSS} == objective"))
+        work.require(f"{WEIGHTED_LOSS} == objective")
         work.say("This is the value of (c), as the identity for ridge regression says.")
 
         page.tell(f"Ridge regression meets $T == {len(self.points)}$ examples in turn. Take")
@@ -98,10 +103,11 @@ class Run(NamedTuple):
         return page
 
 
-def _weighted_error(work: Solution, t: int) -> Node:
+def _weighted_error(work: Solution, t: int) -> Term:
+    """The term of step t in the weighted loss, in numbers, with no fraction inside another."""
     share, error = work.value(f"a / (a + d[{t}])"), work.value(f"gamma[{t}] - y[{t}]")
     form = "share * e^2" if error.q > 1 or share.q == 1 else "e^2 / below" if share.p == 1 else "above * e^2 / below"
-    return filled_in(form, share=number(share), above=number(share.p), below=number(share.q), e=number(error))
+    return filled(form, share=number(share), above=number(share.p), below=number(share.q), e=number(error))
 
 
 def _dot(left: list[fmpq], right: Sequence[int]) -> fmpq:
@@ -140,6 +146,7 @@ def _continuations(run: Run, draws: Draws) -> Iterator[Run]:
 
 
 def draw(draws: Draws, steps: int = _STEPS) -> Run:
+    """A run of so many steps, whose outcomes are not all equal."""
     weights = draws.pick([(1, 1), (1, 1), (2, 1), (1, 2), (3, 1), (0, 1), (1, 0, 1), (1, 1, 1), (0, 1, 1)])
     run = Run(weights, draws.pick(range(1, draws.reach + 2)))
     for _ in range(steps):

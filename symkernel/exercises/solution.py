@@ -8,109 +8,127 @@ from typing import Any
 from flint import fmpq
 
 from symkernel.derivations.ledger import Ledger
-from symkernel.evaluation.operators import as_vector
-from symkernel.exercises.formulas import prose
+from symkernel.evaluation.operators import Value, as_vector
+from symkernel.exact.matrices.lazy import LazyMatrix
+from symkernel.exact.numbers.quotient import symbol
+from symkernel.exercises.formulas import prose, written
 from symkernel.exercises.marking import ValueKey
-from symkernel.language.parser import parse
-from symkernel.language.tree import Node, name, number, product_of
-from symkernel.language.unparser import unparse
-from symkernel.problems.evaluation import ClaimEvaluator, setting_of
+from symkernel.language.arguments import Y
+from symkernel.language.building import negative, number, power, product_of
+from symkernel.language.context import TARGET
+from symkernel.language.definitions import filled
+from symkernel.language.operators import COMPARE
+from symkernel.language.sorts import FUNCTION
+from symkernel.language.terms import Term, Variable
+from symkernel.language.text import text_of
+from symkernel.language.tidying import signed_sum, without_sign
 from symkernel.problems.reading import read_problem
-from symkernel.spaces.trees import signed_sum
-from symkernel.typeset.arithmetic import filled_in
+from symkernel.spaces.evaluator import ClaimEvaluator, setting_of
 from symkernel.typeset.document import Chain, Document, equation
 
 
-def _signed(is_negative: bool, node: Node) -> Node:
-    return Node("negative", [node]) if is_negative else node
-
-
 class Solution:
-    def __init__(self, document: Document, keys: Mapping[str, Any]) -> None:
+    """It writes into a document, about the problem with these keys. Its texts may use the names that it has defined.
+
+    A `target` gives the word f a value in a problem that is no ensemble.
+    """
+
+    def __init__(self, document: Document, keys: Mapping[str, Any], *, target: Term | None = None) -> None:
         self.document, self.problem = document, read_problem(keys)
-        self.ledger = Ledger(ClaimEvaluator(setting_of(self.problem, 1)))
-        self._shown: set[Node] = set()
+        setting = setting_of(self.problem.context.with_values({} if target is None else {TARGET: target}))
+        # With a symbol for y, `K(x, y) == …` is checked at every pair of points, and not only on the diagonal.
+        self.ledger = Ledger(ClaimEvaluator(setting, {Y: symbol("y")}))
+        self.shown: set[Term] = set()  # These are the terms that a chain has started from.
+        self._names: dict[str, Term] = {}
 
-    def define(self, label: str, node: Node) -> None:
-        evaluator = self.ledger.evaluator
-        evaluator.constants = {**evaluator.constants, label: self.ledger.value(node)}
+    def term(self, formula: str | Term) -> Term:
+        return written(formula, **self._names) if isinstance(formula, str) else formula
 
-    def value(self, text: str) -> Any:
-        return self.ledger.value(parse(text))
+    def value(self, formula: str | Term) -> Value:
+        return self.ledger.value(self.term(formula))
+
+    def result(self, formula: str | Term) -> Term:
+        """Its value, as a term to print."""
+        return self.ledger.result(self.term(formula))
+
+    def define(self, name: str, formula: str | Term) -> None:
+        """From here on, the name stands for the value of the formula."""
+        term, evaluator = self.term(formula), self.ledger.evaluator
+        variable = Variable(name, FUNCTION if term.sort.of_x else term.sort)
+        constants = {**evaluator.constants, variable: self.value(term)}
+        # An evaluator remembers values, and those may be from the name's earlier meaning.
+        self.ledger = Ledger(ClaimEvaluator(evaluator.setting, constants))
+        self._names[name] = variable
 
     def key(self, text: str) -> ValueKey:
-        def typed(value: Any) -> Node:
-            if not hasattr(value, "shape"):
-                return self.ledger.tree(value)
-            return self.ledger.tree(as_vector(value) if value.size[1] == 1 else value.dense.rows())
+        """The key to a part that asks for this value. A column is answered as a list."""
+        value = self.value(text)
+        if isinstance(value, LazyMatrix):
+            value = as_vector(value) if value.size[1] == 1 else value.dense.rows()
+        return ValueKey(self.ledger.term_of(value), self.problem)
 
-        return ValueKey(unparse(typed(self.value(text))), self.problem)
+    def require(self, statement: str | Term) -> Term:
+        """The statement, which must be true."""
+        if not self.value(term := self.term(statement)):
+            raise AssertionError(f"a solution was about to print {text_of(term)}")
+        return term
 
-    def require(self, statement: Node) -> Node:
-        if not self.ledger.value(statement):
-            raise AssertionError(f"a solution was about to print {statement!r}")
-        return statement
-
-    def say(self, text: str, *, lead: str = "", **parts: Node) -> None:
-        words = prose(text, **parts)
-        for word in words:
-            if isinstance(word, Node) and word.kind == "compare":
-                self.require(word)
-        self.document.say(*words, lead=lead)
-
-    def chain(self, start: str | Node, *steps: str | Node) -> Chain:
-        """From `start` through these steps to its value."""
-        first, *rest = (parse(step) if isinstance(step, str) else step for step in (start, *steps))
-        self._shown.add(first)
-        return self.ledger.chain(first, *rest)
+    def say(self, text: str, *, lead: str = "", **terms: Term) -> None:
+        """Add a paragraph, each of whose comparisons must be true."""
+        parts = prose(text, **self._names, **terms)
+        for part in parts:
+            if isinstance(part, Term) and part.word is COMPARE:
+                self.require(part)
+        self.document.say(*parts, lead=lead)
 
     def show(self, *items: str | Chain) -> None:
+        """Add a display. A formula stands for the chain from it to its value."""
         self.document.show(*(self.chain(item) if isinstance(item, str) else item for item in items))
 
-    def result(self, text: str) -> Node:
-        return self.ledger.result(parse(text))
-
-    def has_shown(self, node: Node) -> bool:
-        return node in self._shown
+    def chain(self, start: str | Term, *steps: str | Term) -> Chain:
+        """The equalities from `start` through these steps to its value."""
+        self.shown.add(first := self.term(start))
+        return self.ledger.chain(first, *map(self.term, steps))
 
     def system(self, matrix: str, unknown: str, right: str) -> list[Chain]:
         """A linear system in numbers, and its solution, which keeps the name `unknown`."""
         rows, values = self.result(matrix), self.result(right)
-        if unknown != "alpha":  # the problem knows that one by another route
-            self.define(unknown, parse(f"inv({matrix}) @ ({right})"))
-        vector = parse("alpha[:]" if unknown == "alpha" else unknown)
-        self.ledger.require_equal(Node("product", [rows, vector], ("*", "@")), values)
-        solved = self.ledger.result(filled_in("I @ v", v=vector) if unknown == "alpha" else vector)
-        return [equation(Node("product", [rows, name(unknown)], ("*", "@")), values), equation(name(unknown), solved)]
+        if unknown != "alpha":  # The problem has a route of its own to alpha.
+            self.define(unknown, f"inv({matrix}) @ ({right})")
+        vector = self.term("alpha[:]" if unknown == "alpha" else unknown)
+        self.ledger.require_equal(product := filled("M @ v", M=rows, v=vector), values)
+        return [equation(product, values), equation(vector, self.result(filled("I @ v", v=vector)))]
 
-    def added(self, start: str | Node, terms: Sequence[Node], *, after: Sequence[str] = ()) -> Chain:
-        """A sum as it is set up, then term by term, then added. `after` are formulas that come first."""
-        values = [self.ledger.value(term) for term in terms]
-        written = signed_sum(
-            [(True, term.children[0]) if term.kind == "negative" else (False, term) for term in terms],
-        )
-        return self.chain(start, *after, written, signed_sum([(v < 0, number(abs(v))) for v in values if v]))
+    def added(self, start: str | Term, terms: Sequence[Term], *, after: Sequence[str] = ()) -> Chain:
+        """The chain through a sum as it is set up, and then term by term. `after` are formulas that come first."""
+        values = [(value < 0, number(abs(value))) for value in map(self.value, terms) if value]
+        return self.chain(start, *after, signed_sum(list(map(without_sign, terms))), signed_sum(values))
 
-    def products(self, left: str, right: str) -> list[Node]:
+    def products(self, left: str, right: str) -> list[Term]:
         """The terms of the dot product of two vectors."""
         vectors = (as_vector(self.value(text)) for text in (left, right))
         return [_signed(u < 0, product_of([number(abs(u)), number(v)])) for u, v in zip(*vectors)]
 
-    def by_coefficients(self, product: str | Node, weights: Sequence[int]) -> Chain:
-        """A `norm2` or an `inner` for the diagonal kernel with these weights, in which the powers are orthogonal."""
-        node = parse(product) if isinstance(product, str) else product
-        left, right = (self._coefficients(node.children[k]) for k in (0, node.label == "inner"))
+    def by_coefficients(self, product: str | Term, weights: Sequence[int]) -> Chain:
+        """The chain for a `norm2` or an `inner` of the diagonal kernel with these weights. Powers are orthogonal."""
+        product = self.term(product)
+        is_square = product.is_word("norm2")
+        left, right = (self._coefficients(product.parts[k]) for k in (0, 0 if is_square else 1))
         terms = []
         for k in sorted(left.keys() & right.keys()):
             u, v, weight = left[k], right[k], weights[k]
-            is_square = node.label == "norm2"
-            top = filled_in("u^2" if is_square else "u * v", u=number(u if is_square else abs(u)), v=number(v))
+            top = power(number(u), 2) if is_square else product_of([number(abs(u)), number(v)])
             form = "top" if weight == 1 else "top / weight" if u.q == v.q == 1 else "inverse * top"
-            term = filled_in(form, top=top, weight=number(weight), inverse=number(fmpq(1, weight)))
+            term = filled(form, top=top, weight=number(weight), inverse=number(fmpq(1, weight)))
             terms.append(_signed(u < 0 and not is_square, term))
-        return self.added(node, terms)
+        return self.added(product, terms)
 
-    def _coefficients(self, node: Node) -> dict[int, fmpq]:
-        found = self.ledger.evaluator.function(self.ledger.value(node)).in_monomials()
+    def _coefficients(self, polynomial: Term) -> dict[int, fmpq]:
+        """Those that are not zero, by their exponents."""
+        found = self.ledger.evaluator.function(self.value(polynomial)).in_monomials()
         assert found is not None
         return {exponents[0]: entry for exponents, entry in zip(found[0].exponents, found[1].entries) if entry}
+
+
+def _signed(is_negative: bool, term: Term) -> Term:
+    return negative(term) if is_negative else term

@@ -16,9 +16,9 @@ from symkernel.exercises.draws import Draws
 from symkernel.exercises.niceness import is_nice
 from symkernel.exercises.sheets import make_sheets
 from symkernel.exercises.solution import Solution
-from symkernel.language.parser import parse
-from symkernel.language.tree import Node
-from symkernel.language.unparser import unparse
+from symkernel.language.definitions import filled
+from symkernel.language.terms import Term
+from symkernel.language.text import text_of
 from symkernel.typeset.document import Document
 from tests import reference
 from tests.reference import X, Y
@@ -31,7 +31,7 @@ def case():
 
 
 def read(value):
-    text = unparse(value) if isinstance(value, Node) else str(value)
+    text = text_of(value) if isinstance(value, Term) else str(value)
     return sympy.sympify(text.replace("min", "Min").replace("max", "Max"))
 
 
@@ -189,8 +189,8 @@ def test_no_answer_and_no_printed_fraction_passes_the_limit(topic, limit):
 
 @pytest.mark.parametrize("text", ["1/5", "1/2 + 1/3", "(1/3)^2", "3*x/5", "[[1, 1/5]]", "40^2", "x + 1000"])
 def test_the_limit_sees_values_that_are_only_implied(text):
-    assert not is_nice([parse(text)], 4)
-    assert is_nice([parse("10^2/8 + 3*x/4")], 4)
+    assert not is_nice([filled(text)], 4)
+    assert is_nice([filled("10^2/8 + 3*x/4")], 4)
 
 
 def test_a_scale_clears_just_enough_of_the_denominators():
@@ -202,6 +202,7 @@ def test_a_false_step_is_never_printed(case):
     for write in (
         lambda: work.say("$d[1] == 3$"),
         lambda: work.say("$fit == x$"),
+        lambda: work.say("$K(x, y) == 1 + x^2$"),
         lambda: work.chain("d[1]", "K(x[2], x[2])"),
     ):
         with pytest.raises(AssertionError):

@@ -3,6 +3,8 @@
 import os
 import re
 import shutil
+import subprocess
+import sys
 from pathlib import Path
 
 import pytest
@@ -97,6 +99,11 @@ def test_a_bad_command_writes_nothing(words, message, capsys):
     assert main(["exercises", "norms", *words.split()]) == 2
     assert message in capsys.readouterr().err
     assert written() == []
+
+
+def test_the_command_does_not_load_sympy():
+    script = "import sys, symkernel.cli.exercises; assert 'sympy' not in sys.modules"
+    subprocess.run([sys.executable, "-c", script], check=True)
 
 
 def test_the_help_names_every_topic(capsys):

@@ -32,16 +32,27 @@ def test_the_model_answers_are_right(topic):
         ("a", sympy.Matrix([[8, 3], [3, 3]]), "right"),
         ("a", [[8, 3], [3, 4]], "wrong"),
         ("a", [[8, 3], [3]], "wrong"),
+        ("a", "[[16, 6], [6, 6]]/2", "right"),
+        ("a", "[8, 3, 3, 3]", "wrong"),
         ("a", "G", "unreadable"),
         ("a", "[[K(-1, -1), 3], [3, 3]]", "unreadable"),
         ("(B)", "3, -1", "right"),
         ("b", [[3], [-1.0]], "right"),
         ("b", "[-1, 3]", "wrong"),
         ("b", "3", "wrong"),
+        ("b", "[1 < 2, -1]", "wrong"),
+        ("b", "-[-3, 1]", "right"),
+        ("b", "[3, -1].T", "wrong"),
+        ("b", "[3, -1 + 0*t]", "unreadable"),
         ("c", 3 * (2 - 3 * X + 2 * X**2), "right"),
         ("c", "6*x² − 9*x + 6", "right"),
         ("c", "3*K(x, -1) - K(x, 0)", "right"),
         ("c", "6 - 10*x + 5*x^2", "wrong"),  # equal to the answer at both points
+        ("c", "6 - 9*x + 6*x^2 + 0*y", "unreadable"),
+        ("c", "kernel[1](x, 0)", "unreadable"),
+        ("c", "K", "unreadable"),
+        ("c", "6 - 9*x + 6*x(x^2)", "unreadable"),  # as a composition it would be right
+        ("c", "(6 - 9*x + 6*x^2)(x)", "unreadable"),
         ("c", "project(f)", "unreadable"),
         ("c", "6 - 9x + 6x^2", "unreadable"),
         ("d", Fraction(10, 12), "right"),
@@ -49,6 +60,8 @@ def test_the_model_answers_are_right(topic):
         ("d", "0.83333333333333333333333", "wrong"),
         ("d", "1/0", "wrong"),
         ("d", "[5/6]", "wrong"),
+        ("d", "[norm2 for norm2 in [1]][1] * norm2(1)", "unreadable"),
+        ("d", sympy.Symbol("T") * 5 / 12, "unreadable"),
         ("d", 5 / 6, "unreadable"),
         ("d", "d = 5/6", "unreadable"),
         ("d", "1 < 2", "unreadable"),
@@ -62,6 +75,12 @@ def test_the_model_answers_are_right(topic):
 def test_values(part, answer, status):
     found = projection().mark(part, answer, seconds=None)
     assert (found.status, bool(found)) == (status, status == "right"), found
+
+
+@pytest.mark.parametrize("answer", ["K", "sqrt", "kernel[1]", "1/x", "log(x)", "1/(x - x)", "[x, x].T", "abs(x)"])
+def test_no_reason_gives_the_answer_away(answer):
+    found = projection().mark("c", answer, seconds=None)
+    assert not found and "9*x" not in found.reason
 
 
 @pytest.mark.parametrize(
@@ -107,6 +126,8 @@ def test_no_points_refute_a_true_kernel():
         ("points=[5], outcomes=[1]", "unreadable"),
         ("points=[5], outcomes=[1, 2], ridge=2", "unreadable"),
         ("points=[5], outcomes=[1], ridge=1, let=[1]", "unreadable"),
+        ("points=[5], outcomes=[1], ridge=1, ridge=2", "unreadable"),
+        ("points=[5], outcomes=[1]) + data(ridge=2", "unreadable"),
         ("[5], [1], 2", "unreadable"),
     ],
 )
