@@ -2,6 +2,7 @@
 
 import doctest
 import re
+import runpy
 import shlex
 import shutil
 import subprocess
@@ -13,14 +14,14 @@ import pytest
 
 import symkernel
 from symkernel import limits
-from symkernel.evaluation.builtins import CALLS, CONSTANTS
-from symkernel.problems.evaluation import CHANGES
+from symkernel.language.operators import CHANGES
+from symkernel.language.words import KERNEL_FORMULA, VOCABULARY
 from symkernel.problems.problem_files import KEYS
-from symkernel.problems.vocabulary import WORDS
 
 ROOT = Path(__file__).parent.parent
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
 PROBLEM_FILES = sorted(ROOT.glob("examples/*.toml"))
+WORDS = [word for word in VOCABULARY.values() if word.form != "syntax"]
 
 
 def text_of(path):
@@ -115,16 +116,23 @@ def test_the_cluster_example():
 @pytest.mark.parametrize(
     ("page", "names"),
     [
-        ("claims.md", [*(word.label for word in WORDS), *CALLS, *CONSTANTS, *CHANGES, "where"]),
+        ("claims.md", [*CHANGES, *(w.name for w in WORDS if w.needs != KERNEL_FORMULA)]),
+        ("kernels.md", [w.name for w in WORDS if w.needs == KERNEL_FORMULA]),
         ("problem-files.md", KEYS),
         ("theorems.md", [*symkernel.theorems, *symkernel.illustrations]),
     ],
-    ids=["words", "keys", "theorems"],
+    ids=["words", "kernels", "keys", "theorems"],
 )
 def test_a_reference_page_names_everything(page, names):
     named = re.findall(r"`(\w+)[`(\[]", text_of(f"docs/{page}"))
     missing = sorted(set(names).difference(named))
     assert not missing, f"docs/{page} lacks {', '.join(missing)}"
+
+
+def test_the_tables_of_words_are_those_of_the_entries():
+    """If this fails, run `python docs/refresh.py`."""
+    page = text_of("docs/claims.md")
+    assert runpy.run_path(str(ROOT / "docs/refresh.py"))["refreshed"](page) == page
 
 
 def test_the_limits_page_has_every_limit_with_its_value():

@@ -1,6 +1,7 @@
 """Rules about the source as a whole."""
 
 import ast
+from graphlib import TopologicalSorter
 from pathlib import Path
 
 import pytest
@@ -65,6 +66,53 @@ def test_a_folder_imports_only_from_those_before_it(nodes):
         and module.split(".")[1] not in ["__version__", *ORDER[: ORDER.index(layer) + 1]]
     ]
     assert upward == []
+
+
+def test_no_modules_import_each_other_in_a_circle():
+    """An import counts even inside a function, or for a type alone."""
+    paths = {
+        ".".join(path.relative_to(PACKAGE.parent).with_suffix("").parts).removesuffix(".__init__"): path
+        for path in PACKAGE.rglob("*.py")
+    }
+    needs = {}
+    for module, path in paths.items():
+        names = {name for node in ast.walk(ast.parse(path.read_text(encoding="utf-8"))) for name in imported(node)}
+        names -= {"symkernel.__version__"}
+        needs[module] = {name if name in paths else name.rpartition(".")[0] for name in names} & paths.keys() - {module}
+    assert "symkernel.language.terms" in needs["symkernel.language.building"]
+    TopologicalSorter(needs).prepare()
+
+
+def test_only_the_language_reads_the_surface_of_a_formula(nodes):
+    def reads(node):
+        surface = ("symkernel.language.surface", "symkernel.language.unparser", "symkernel.language.parser.parse")
+        if isinstance(node, ast.Attribute):
+            return node.attr == "_tree"
+        return any(name.startswith(surface) or name.endswith(".as_surface") for name in imported(node))
+
+    assert {layer for layer, _, node in nodes if reads(node)} == {"language"}
+
+
+def test_one_place_makes_a_verdict(nodes):
+    def makes(node):
+        """The class of the Python interface only wraps a verdict that is made already."""
+        if not isinstance(node, ast.Call):
+            return False
+        name, keywords = ast.unparse(node.func), {keyword.arg for keyword in node.keywords}
+        return name.endswith("Verdict") or (name == "replace" and not keywords.isdisjoint({"status", "scope"}))
+
+    assert {(layer, file) for layer, file, node in nodes if makes(node)} - {("api", "verdict.py")} == {
+        ("verbs", "verdict.py")
+    }
+
+
+def test_the_tests_mirror_the_source():
+    def folders(root, pattern):
+        return {path.parent.relative_to(root) for path in root.rglob(pattern)}
+
+    tested, sources = folders(Path(__file__).parent, "test_*.py"), folders(PACKAGE, "*.py")
+    assert sources <= tested
+    assert [folder for folder in tested - sources if not (PACKAGE / folder).with_suffix(".py").exists()] == []
 
 
 def test_verdicts_do_not_rest_on_sympy_or_mpmath(nodes):

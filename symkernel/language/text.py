@@ -1,4 +1,4 @@
-"""A term as text that reads back to the same term."""
+"""A term as text that reads back to it, but for needless brackets and the names of bound variables."""
 
 from __future__ import annotations
 

@@ -16,6 +16,7 @@ from flint import fmpq, fmpz
 from symkernel import limits
 from symkernel.errors import InputError, UndefinedError, abridged
 from symkernel.evaluation.data import Datum, Table, as_datum
+from symkernel.language.building import literal
 from symkernel.language.elaboration import Elaborator
 from symkernel.language.formulas import Formula
 from symkernel.language.numerals import float_value, looks_like_date, numeral
@@ -107,6 +108,8 @@ def formula(value: object) -> Formula:
 def datum(value: object) -> Datum:
     """A number, or a formula for one. Any name in it is a symbol."""
     if (found := rational(value)) is not None:
+        return found
+    if isinstance(value, Term) and (found := literal(value)) is not None:
         return found
     term = Elaborator(Scope(genre="datum", any_symbol=True)).term(formula(value))
     if not Sizes().may_be_number(term.sort):

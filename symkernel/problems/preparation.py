@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
+from contextlib import nullcontext
 from dataclasses import replace
 
 from symkernel.errors import InputError, abridged, suggestion
@@ -68,7 +69,7 @@ def prepare(
     place = f"claim {abridged(claim.text)!r}"
     with about(place if isinstance(claim, Theorem) else "assume"):
         stated += [_hypothesis(own, text) for text in claim.hypotheses]
-    with about(place):
+    with about(place) if is_statement else nullcontext():
         conclusion = own.statement(claim.statement) if is_statement else own.term(claim.statement)
         require_one_meaning(conclusion)
     context = _in_use(context, problem, [conclusion, *(hypothesis.term for hypothesis in stated)], sizes)

@@ -54,8 +54,8 @@ def witness_keys(goal: Goal, problem: Problem) -> dict[str, Any]:
     claim, keys = goal.claim, problem.keys()
     if isinstance(claim, Theorem) and not (claim.given or claim.dropped):
         keys["claims"] = [claim.text]
-    elif isinstance(claim, Theorem):
-        # The theorem is written out, so no macro or idle given of the user's may stay to hide one of its words.
+    elif isinstance(claim, Theorem) or _hides_its_words(claim, problem):
+        # The claim is written out, so no macro or idle given of the user's may stay to hide one of its words.
         used = {given.name for given in goal.context.givens}
         keys |= {"let": {}, "given": {name: sort for name, sort in problem.given.items() if name in used}}
         keys["assume"] = [text_of(hypothesis.term) for hypothesis in goal.hypotheses if hypothesis.stated]
@@ -68,6 +68,13 @@ def witness_keys(goal: Goal, problem: Problem) -> dict[str, Any]:
     if not problem[POINTS] and INPUT_DIM not in problem and (goal.dimension or 1) > 1:
         keys["input_dim"] = str(goal.dimension)
     return _without_unused_values({key: value for key, value in keys.items() if value or key in ("points", "outcomes")})
+
+
+def _hides_its_words(claim: Claim, problem: Problem) -> bool:
+    """Whether a word that came from SymPy, and not from text, has the name of a macro."""
+    macros = {**problem.let, **claim.let}
+    texts = (claim.statement, *claim.hypotheses, *problem.assume) if macros else ()
+    return any(use.form == "word" and use.name in macros for text in texts for use in text.uses(macros))
 
 
 def _without_unused_values(keys: dict[str, Any]) -> dict[str, Any]:

@@ -91,8 +91,8 @@ def function_term(function: Function, combination: Callable[[Weighted], Term] = 
     """A polynomial from its lowest term up, or else a combination of sections K(x, u)."""
     if found := function.in_monomials():
         names = coordinates(function.dimension)
-        monomials = [[building.power(x, k) for x, k in zip(names, exponents) if k] for exponents in found[0].exponents]
-        return combination(list(zip(found[1].entries, monomials)))
+        used = [(weight, powers) for weight, powers in zip(found[1].entries, found[0].exponents) if weight != 0]
+        return combination([(w, [building.power(x, k) for x, k in zip(names, powers) if k]) for w, powers in used])
     pairs: list[tuple[Scalar, Sequence[Term]]] = []
     for basis, weights in function.parts:
         if not isinstance(basis, Sections):

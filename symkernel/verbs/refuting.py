@@ -5,7 +5,7 @@ from __future__ import annotations
 from contextlib import suppress
 from typing import Any
 
-from symkernel.deadline import OutOfTimeError, deadline, seconds_left
+from symkernel.deadline import OutOfTimeError
 from symkernel.errors import InputError, LimitError, UndecidedError
 from symkernel.exact.deciding.feasible import Point
 from symkernel.exact.numbers.printing import scalar_text
@@ -17,10 +17,11 @@ from symkernel.problems.outcomes import Outcome, closed_outcome
 from symkernel.problems.preparation import prepare
 from symkernel.spaces.evaluator import setting_of
 from symkernel.spaces.plain import PlainEvaluator
+from symkernel.verbs import shares
 from symkernel.verbs.evidence import evidence_of
 from symkernel.verbs.verdict import Verdict, verdict_on
 
-_PLAIN_UP_TO, _PLAIN_SECONDS = 4, 1.0
+_PLAIN_UP_TO = 4
 
 
 def refuted(goal: Goal, outcome: Outcome, reason: str) -> Verdict:
@@ -42,7 +43,7 @@ def _is_true_by_definitions(goal: Goal) -> bool:
     has_definitions = any(word.definition for term in goal.terms for word in term.words)
     if not has_definitions or goal.context.sizes.get("T", 0) > _PLAIN_UP_TO:
         return False
-    with suppress(OutOfTimeError, LimitError), deadline(min(_PLAIN_SECONDS, seconds_left() / 4)):
+    with suppress(OutOfTimeError, LimitError), shares.PLAIN_REPLAY():
         return closed_outcome(goal, setting_of(goal.context), kind=PlainEvaluator).result in ("true", "excluded")
     return False
 

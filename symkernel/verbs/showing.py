@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 
 from flint import arb, fmpq
 
-from symkernel.deadline import OutOfTimeError, deadline, seconds_left
+from symkernel.deadline import OutOfTimeError, deadline
 from symkernel.errors import InputError, LimitError, UndecidedError, UndefinedError
 from symkernel.evaluation.function import Function
 from symkernel.evaluation.operators import Value
@@ -34,11 +34,11 @@ from symkernel.spaces.formulas import scalar_term
 from symkernel.spaces.kernel import Kernel
 from symkernel.spaces.setting import Setting, formulas_in
 from symkernel.spaces.table_kernel import TableKernel
+from symkernel.verbs import shares
 from symkernel.verbs.pieces import OutsideDomainError, Splitter
 from symkernel.verbs.shapes import leaves, mapped
 
 _SEMIDEFINITE = filled("psd(G)")
-_SECONDS_FOR_A_DOUBT = 5.0
 _EXACT_IF_IRRATIONAL_UP_TO = 3
 _EXACT_IF_RATIONAL_UP_TO = 30
 
@@ -148,7 +148,7 @@ def _doubts_about_the_gram_matrix(goal: Goal, setting: Setting) -> list[str]:
     if question.hypotheses == goal.hypotheses:
         return []
     try:
-        with deadline(min(_SECONDS_FOR_A_DOUBT, seconds_left() / 2)):
+        with shares.DOUBT_ABOUT_A_VALUE():
             pieces = [(closed_outcome(question, setting),)] if goal.is_closed else outcomes(question, setting)
             results = {piece[-1].result for piece in pieces} - {"excluded"}
     except (UndecidedError, LimitError, OutOfTimeError):

@@ -7,7 +7,7 @@ from mpmath import mp
 
 from symkernel import Claim, Ensemble, InputError, Kernel, Ridge, UndecidedError, check, derive, kernels, search
 from symkernel.spaces.families import FAMILIES
-from tests.spaces.kernels.named import DIGITS, NAMED, assert_certified, each_kernel, text
+from tests.spaces.named import DIGITS, NAMED, assert_certified, each_kernel, text
 
 OUTCOMES = [1, -2, 3]
 

@@ -10,7 +10,7 @@ from mpmath import mp
 from symkernel import Ridge, kernels
 from symkernel.exact.matrices.fast.refinement import Refiner
 from symkernel.exact.matrices.matrix import BallMatrix
-from tests.spaces.kernels.named import NAMED, assert_certified, each_kernel, text
+from tests.spaces.named import NAMED, assert_certified, each_kernel, text
 
 
 def assert_posterior(named, points, outcomes, ridge, new, digits=30):

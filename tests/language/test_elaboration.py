@@ -1,0 +1,95 @@
+"""What a name means, and what is refused when a claim is read."""
+
+import pytest
+import sympy
+
+from symkernel import Claim, InputError, Problem, check, prove
+
+KEYS = {"kernel": "1 + x*y", "points": [0, 1, 2], "outcomes": [1, 3, 2], "ridge": 1}
+RUN = Problem(**KEYS)
+# Each statement is ill formed, and has beside it the part that the message must quote.
+ILL_FORMED = [
+    ("G  @  [1,2] == Y", "G @ [1,2]"),
+    ("Y + G == G", "Y + G"),
+    ("Y@Y == 1", "Y@Y"),
+    ("det( Y ) == 0", "det( Y )"),
+    ("inv([[1, 2, 3], [4, 5, 6]]) == 0", "inv([[1, 2, 3], [4, 5, 6]])"),
+    ("G < G", "G < G"),
+    ("exp(1,2) > 0", "exp(1,2)"),
+    ("norm2() > 0", "norm2()"),
+    ("clip(1, 2) > 0", "clip(1, 2)"),
+    ("K(1) > 0", "K(1)"),
+    ("fit(1, 2) > 0", "fit(1, 2)"),
+    ("K([1,2], 0) > 0", "K([1,2], 0)"),
+    ("gamma[1, 2] > 0", "gamma[1, 2]"),
+    ("norm2(G) > 0", "norm2(G)"),
+    ("sum(1 for t in loss) > 0", "loss"),
+    ("loss(2) > 0", "loss(2)"),
+    ("(loss > 0) + 1 > 0", "(loss > 0) + 1"),
+    ("where(Y, steps=[1, 2]) + Y == Y", "where(Y, steps=[1, 2]) + Y"),
+    ("max(1, 2, base=3) > 0", "max(1, 2, base=3)"),
+]
+UNREACHED = ["{}", "T > 0 or {}", "not (T < 0 and {})", "(T > 0 if T > 0 else {})", "all({} for s in steps if s > 9)"]
+
+
+@pytest.mark.parametrize("frame", UNREACHED)
+@pytest.mark.parametrize(("statement", "quoted"), ILL_FORMED)
+def test_a_misfit_is_refused_wherever_it_stands_and_is_quoted_as_typed(statement, quoted, frame):
+    with pytest.raises(InputError) as caught:
+        check(frame.format(statement), RUN)
+    assert quoted in str(caught.value).partition("': ")[2]
+
+
+@pytest.mark.parametrize("statement", ["Y @ G == Y", "G + [[1, 2]] @ [1, 2, 3] == G", "trace(k(1, 2)) > 0"])
+def test_a_misfit_is_refused_where_the_sizes_are_open(statement):
+    with pytest.raises(InputError):
+        prove(f"T == 2 or {statement}", Problem(assume=["T == 3"]), seconds=None)
+
+
+def test_an_error_in_a_macro_quotes_the_macro():
+    with pytest.raises(InputError, match=r"in Y\+G: "):
+        check(Claim("bad == G", let={"bad": "Y+G"}), RUN)
+
+
+@pytest.mark.parametrize(
+    ("statement", "let"),
+    [
+        ("sum(loss for loss in steps) == 6", {}),
+        ("[gamma for gamma in steps] == steps", {}),
+        ("loss == 77 and objective != 77", {"loss": "77"}),
+        ("sum(r for t in steps) == 6", {"r": "y[t]"}),
+        ("sum(t*total for t in steps) == 36", {"total": "sum(y[t] for t in steps)"}),
+        ("root(z^2 - c, 2) == 2", {"c": "4"}),
+        ("where(size, steps=[1]) == 1 and size == 3", {"size": "T"}),
+    ],
+)
+def test_the_nearest_meaning_of_a_name_is_taken(statement, let):
+    assert check(Claim(statement, let=let), RUN)
+    assert check(Claim(f"not ({statement})", let=let), RUN).status == "refuted"
+
+
+def test_a_macro_does_not_reach_into_a_definition_or_a_theorem():
+    hidden = Problem(**KEYS, let={"gamma": "0", "fit": "0", "steps": "[1]", "t": "1"})
+    assert hidden.value("loss + objective") == RUN.value("loss + objective")
+    assert check("ridge_identity", hidden)
+
+
+@pytest.mark.parametrize("name", ["g_rest", "g_1", "g1", "u_1", "u1", "t", "s"])
+def test_a_symbol_is_never_an_unknown_of_a_given(name):
+    given = {"g": "function", "u": "point"}
+    claim = Claim(f"g(u) == {name} or norm2(g) == {name} or u == {name}", given=given, assume=f"{name} > 0")
+    assert check(claim, Problem(kernel="(1 + x*y)^2")).status == "refuted"
+
+
+def test_a_witness_keeps_a_word_that_a_macro_would_hide():
+    verdict = check(Claim(sympy.Lt(sympy.pi, sympy.Rational(31, 10), evaluate=False), let={"pi": 3}), RUN)
+    keys = dict(verdict.witness)
+    assert check(keys.pop("claims")[0], Problem(**keys)).status == verdict.status == "refuted"
+
+
+@pytest.mark.parametrize(
+    "statement",
+    ["sum(G for t in steps) == 0", "sum(k(x[t]) for t in steps) == 0", "[y[t] for t in steps] == Y", "fit == 0"],
+)
+def test_sorts_fit_with_no_points(statement):
+    assert check(statement, Problem(kernel="x*y", points=[], outcomes=[], ridge=1))
