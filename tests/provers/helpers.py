@@ -8,13 +8,15 @@ from flint import fmpq
 from symkernel import Problem
 from symkernel.deadline import OutOfTimeError, deadline
 from symkernel.errors import UndecidedError
-from symkernel.language.parser import parse
+from symkernel.language.context import KERNEL, KERNELS, OUTCOMES, POINTS, RIDGE, TARGET, WEIGHTS
+from symkernel.language.definitions import filled, formula
 from symkernel.problems.catalogue import as_claim
 from symkernel.provers.general import general_proof
 from symkernel.provers.record import StuckError, VacuousError
 from symkernel.provers.unknowns import by_unknowns
-from symkernel.searching.instance import Field, Instance
-from symkernel.searching.proposals import Proposer, batch
+from symkernel.searching.instance import Instance
+from symkernel.searching.proposals import Proposer
+from symkernel.searching.space import SearchSpace
 
 RIDGE_THEOREMS = [
     "ridge_identity",
@@ -29,33 +31,35 @@ ENSEMBLE_THEOREMS = ["ensemble_identity", "ensemble_gain", "orthogonal_errors"]
 GENERAL_THEOREMS = RIDGE_THEOREMS + ENSEMBLE_THEOREMS
 
 
-def field_of(claim, **keys):
-    return Field(as_claim(claim), Problem(**keys)._problem)
+def space_of(claim, **keys):
+    return SearchSpace(as_claim(claim), Problem(**keys)._problem)
 
 
-def proof_in(field, size=None, seconds=None):
+def proof_in(space, size=None, seconds=None):
     """None if there is no proof. With a size, it is the proof by unknowns even where induction would do."""
     try:
         with deadline(seconds):
             if size is None:
-                return general_proof(field.goal, field.problem)
-            return by_unknowns(field.goal, field.problem, size)
+                return general_proof(space.goal)
+            return by_unknowns(space.goal, size)
     except (StuckError, VacuousError, UndecidedError, OutOfTimeError):
         return None
 
 
 def proof_of(claim, size=None, **keys):
-    return proof_in(field_of(claim, **keys), size)
+    return proof_in(space_of(claim, **keys), size)
 
 
 def _run(kernel, rows, outcomes, ridge):
     points = tuple(tuple(map(fmpq, row)) for row in rows)
-    return Instance(len(rows[0]), (parse(kernel),), points, tuple(map(fmpq, outcomes)), fmpq(ridge))
+    values = {KERNEL: formula(kernel), POINTS: points, OUTCOMES: tuple(map(fmpq, outcomes)), RIDGE: fmpq(ridge)}
+    return Instance(values, {"T": len(rows), "input_dim": len(rows[0])})
 
 
 def _ensemble(count, weights):
-    kernels = tuple(parse(f"1 + {p}*x*y + {p * p % 5 + 1}*(x*y)^2") for p in range(1, count + 1))
-    return Instance(1, kernels, ((fmpq(2),),), target=parse("1 + 3*x - x^2"), weights=weights)
+    kernels = tuple(formula(f"1 + {p}*x*y + {p * p % 5 + 1}*(x*y)^2") for p in range(1, count + 1))
+    values = {KERNELS: kernels, POINTS: ((fmpq(2),),), TARGET: filled("1 + 3*x - x^2"), WEIGHTS: weights}
+    return Instance(values, {"T": 1, "n": count, "input_dim": 1})
 
 
 # Larger than the first instances of a search. In the first two, every variance is 1.
@@ -69,25 +73,30 @@ _RUNS = [
 _WEIGHTS = [tuple(fmpq(p, 28) for p in range(1, 8)), tuple(map(fmpq, (3, -2, 1, 0, -4, 2, 1)))]
 
 
-def _large_instances(field):
-    if field.kind == "ensemble":
-        return [_ensemble(7, weights) for weights in (_WEIGHTS if field.varies_weights else [None])]
-    unused = {} if field.kind == "ridge" else {"outcomes": None}
-    return [run._replace(ridge=run.ridge if field.varies_ridge else None, **unused) for run in _RUNS]
+def _large_instances(space):
+    if KERNELS in space.context:
+        return [_ensemble(7, weights) for weights in (_WEIGHTS if space.varies(WEIGHTS) else _WEIGHTS[:1])]
+    return _RUNS
 
 
 @cache
-def _simplest(kind, varies_weights):
+def _simplest(claim, varies_weights):
     """A search starts with these. Sorting them costs more than a proof, so that is done once."""
-    claim = {"points": "trace(G) >= 0", "ridge": "loss >= 0", "ensemble": "Je >= 0"}[kind]
-    return Proposer(field_of(claim, **({"weights": "any"} if varies_weights else {}))).simple()[:200]
+    return Proposer(space_of(claim, **({"weights": "any"} if varies_weights else {}))).simple()[:200]
 
 
-def objection(field, seed=0, instances=6):
+def _fitted(instance, space):
+    """The instance with a value for just what is open. A symbol that it lacks is 1."""
+    return instance._replace(values={own: instance.values.get(own, fmpq(1)) for own in space.open})
+
+
+def objection(space, seed=0, instances=6):
     """Why the claim is not true everywhere: some of a search's simplest and random instances, then large ones."""
-    simplest = _simplest(field.kind, field.varies_weights)
+    like = "Je >= 0" if KERNELS in space.context else "loss >= 0" if OUTCOMES in space.context else "trace(G) >= 0"
+    simplest = _simplest(like, space.varies(WEIGHTS))
     simple = [*simplest[:3], *Random(seed).sample(simplest, instances)]
-    for instance in [*simple, *batch(Proposer(field), seed, 0, instances), *_large_instances(field)]:
-        if (outcome := field.test(instance)).result in ("false", "undefined"):
+    for instance in [*simple, *Proposer(space).batch(seed, 0, instances), *_large_instances(space)]:
+        instance = _fitted(instance, space)
+        if (outcome := space.test(instance)).result in ("false", "undefined"):
             return outcome.result, outcome.detail, instance
     return None

@@ -12,9 +12,9 @@ from sympy import QQ, Matrix, Rational
 from sympy.polys.matrices import DomainMatrix
 
 from symkernel import Claim, Ensemble, Kernel, Problem, Ridge, check
-from symkernel.language.parser import parse
-from symkernel.language.unparser import unparse
-from symkernel.provers.lemmas import DEFINITIONS, LEMMAS
+from symkernel.language.text import text_of
+from symkernel.provers.formulas import in_letters
+from symkernel.provers.lemmas import BY_ENTRIES, LEMMAS
 from tests.provers.helpers import proof_of
 
 SIZES = [1, 2, 3]
@@ -113,14 +113,14 @@ def runs():
         yield Problem(gram=(factor * factor.T).tolist(), outcomes=[draw.randint(-9, 9) for _ in range(4)])
 
 
-@pytest.mark.parametrize("lemma", [*LEMMAS.values(), DEFINITIONS], ids=[*LEMMAS, "definitions"])
+@pytest.mark.parametrize("lemma", [*LEMMAS.values(), BY_ENTRIES], ids=[*LEMMAS, "entries"])
 def test_each_lemma_of_the_table_is_true(lemma):
     for statement in lemma.statements:
-        text = unparse(lemma._replace(statements=(statement,)).at())
-        if statement.free & {"u", "pi"}:
+        text = text_of(lemma._replace(statements=(statement,)).at())
+        if statement.free or statement.uses("pi"):
             for u, v in product(NUMBERS, repeat=2):
                 assert true_at(text, u=u, v=v, z=f"({u})*({v})"), (text, u, v)
-        elif statement.free & {"members", "Je"}:
+        elif statement.uses("members"):
             assert check(text, Ensemble(["1 + x*y", "2 + x*y"], [1], "x", weights=["c", "1 - c"]), proofs=False), text
         else:
             assert all(check(text, run, proofs=False) for run in runs()), text
@@ -138,7 +138,7 @@ def test_each_lemma_of_the_table_is_true(lemma):
 def test_the_provers_assume_what_the_table_says(label, false, claim, monkeypatch):
     """So a false lemma cannot get into a proof without failing the test above."""
     assert proof_of(claim) is None
-    monkeypatch.setitem(LEMMAS, label, LEMMAS[label]._replace(statements=(parse(false),)))
+    monkeypatch.setitem(LEMMAS, label, LEMMAS[label]._replace(statements=(in_letters(false),)))
     assert label in proof_of(claim).lemmas
 
 

@@ -5,9 +5,10 @@ from random import Random
 import pytest
 
 from symkernel import Claim, InputError, theorems
+from symkernel.language.context import KERNELS
 from symkernel.verbs.search import search
 from tests.mutants import mutants
-from tests.provers.helpers import ENSEMBLE_THEOREMS, GENERAL_THEOREMS, field_of, objection, proof_in
+from tests.provers.helpers import ENSEMBLE_THEOREMS, GENERAL_THEOREMS, objection, proof_in, space_of
 
 # This only ends attempts that lead nowhere. The counts below leave room for a machine on which it ends some others.
 SECONDS = 1
@@ -100,12 +101,12 @@ def catalogue_mutants():
 def accepted_among(cases):
     accepted = 0
     for seed, (claim, keys) in enumerate(cases):
-        field = field_of(claim, **keys)
-        if proof_in(field, seconds=SECONDS):
+        space = space_of(claim, **keys)
+        if proof_in(space, seconds=SECONDS):
             accepted += 1
-            assert objection(field, seed) is None, (claim, claim.assume, keys)
+            assert objection(space, seed) is None, (claim, claim.assume, keys)
             # A whole search also solves for values that meet tight hypotheses.
-            assert seed % 16 or search(field, seed=seed, instances=40).status != "refuted", (claim, keys)
+            assert seed % 16 or search(space, seed=seed, instances=40).status != "refuted", (claim, keys)
     print(f"{accepted} of {len(cases)} accepted")
     return accepted
 
@@ -137,19 +138,19 @@ def test_mutants_of_the_catalogue():
     ids=["residuals", "order", "scale", "parallelogram"],
 )
 def test_mutants_with_unknowns(statement, keys):
-    assert proof_in(field_of(statement, **keys), 2)
+    assert proof_in(space_of(statement, **keys), 2)
     for mutant in mutants(Claim(statement)):
         try:
-            field = field_of(mutant.claim, **keys)
+            space = space_of(mutant.claim, **keys)
         except InputError:
             continue
-        if proof_in(field, 2, SECONDS / 4):
-            bound = "n <= 2" if field.kind == "ensemble" else "T <= 2"
-            assert objection(field_of(mutant.claim, assume=[bound], **keys), instances=30) is None, mutant.label
+        if proof_in(space, 2, SECONDS / 4):
+            bound = "n <= 2" if KERNELS in space.context else "T <= 2"
+            assert objection(space_of(mutant.claim, assume=[bound], **keys), instances=30) is None, mutant.label
 
 
 @pytest.mark.parametrize(
     "statement", ["sum(d[t]/(a + d[t]) for t in steps) <= 8", "T <= 30", "n <= 6", "loss/loss == 1"]
 )
 def test_a_wrong_proof_would_be_noticed(statement):
-    assert objection(field_of(statement))
+    assert objection(space_of(statement))

@@ -3,7 +3,7 @@
 import pytest
 
 from symkernel import InputError, Problem, prove, theorems
-from tests.provers.helpers import field_of, objection, proof_in, proof_of
+from tests.provers.helpers import objection, proof_in, proof_of, space_of
 
 FREE = {"weights": "any"}
 PAIRS = "for p in members for q in members"
@@ -87,14 +87,51 @@ def test_undefined_terms_and_empty_data(claim, keys):
         assuming("T == 0 or s1 >= 1 + 0*max([y[t] for t in steps], default=0)", "s1 >= 0"),
         assuming("Je == S1", "S1 >= 0"),
         assuming("all(K(x[s], x[t]) >= 0 for s in steps)", "t == 1", given={"t": "point"}),
+        ("T < 0 or loss >= 0 or loss^2 != 2", {"given": {"loss": "point"}}),
+        ("loss >= objective", {"given": {"loss": "point"}}),
+        ("objective == S1", {"given": {"S1": "point"}}),
+        ("all(d(x[t]) >= 0 for t in steps)", {"given": {"d": "function"}}),
+        ("Je == norm2(f - fe)", {"given": {"f": "function"}}),
+        ("norm2(e) == norm2(f - fhat[1]) + 0*Je", {"given": {"e": "function"}}),
+        ("Je <= Jm", {"given": {"Jm": "point"}}),
+        ("n >= 1 + 0*Je", {"given": {"n": "point"}}),
+        "sum(loss for loss in steps) == T*loss",
+        "sum(S1 for S1 in steps) == T*sum(t for t in steps)",
+        "all(y[t] <= max(y[s] for s in [t + 1]) for t in steps)",
+        "all(max(y[t] - y[s] for s in steps) == 0 for t in steps)",
+        "all(all(y[s] == y[t] for s in steps) for t in steps)",
+        ("all(w[p] == w[q] for p in members for q in members)", FREE),
+        ("all(w[p] == sum(w[p]^2 for p in members) for p in members)", FREE),
+        assuming("all(p >= 1 + 0*w[q] for q in members)", "p > 0"),
     ]
 )
 def test_names_are_not_captured(claim, keys):
     try:
-        field = field_of(claim, **keys)
+        space = space_of(claim, **keys)
     except InputError:
         return
-    assert proof_in(field) is None
+    assert proof_in(space) is None
+
+
+@each(
+    [
+        ("T < 0 or loss >= 0", {"given": {"loss": "point"}}),
+        ("Je <= Jm", {"given": {"Jm": "point"}}),
+        ("Je == norm2(f - fe)", {"given": {"f": "function"}}),
+        ("T == 0 or fit(x[1]) == y[1] - a*alpha[1]", {"given": {"fit": "function"}}),
+    ]
+)
+def test_a_given_is_no_word_with_unknowns_either(claim, keys):
+    assert proof_of(claim, 1, **keys) is None
+
+
+@pytest.mark.parametrize("size", [None, 1])
+@each(
+    ["G >= 1", "G*G <= G", "trace(G*G) == trace(G)", "trace(G + 1) == trace(G)", "Y*Y == Y", "Y.T @ Y * G == Y.T @ Y"]
+)
+def test_a_matrix_that_stands_as_a_number(claim, keys, size):
+    assert proof_of(claim, size, points=[3]) is None
+    assert proof_of(claim, size, assume=["T == 1"]) is None
 
 
 @pytest.mark.parametrize("ridge", ["a^2", "2*a", "T"])
@@ -183,6 +220,6 @@ def test_unknowns_know_no_points_and_no_coordinates(claim, keys):
     ]
 )
 def test_true_variants_are_proved(claim, keys):
-    field = field_of(claim, **keys)
-    assert proof_in(field)
-    assert objection(field) is None
+    space = space_of(claim, **keys)
+    assert proof_in(space)
+    assert objection(space) is None

@@ -5,9 +5,7 @@ from random import Random
 import pytest
 
 from symkernel import Claim, LimitError, Ridge, check, limits
-from symkernel.problems import vocabulary
 from symkernel.verbs import fallback
-from tests.provers.helpers import proof_of
 
 SMALL = Ridge("1 + x*y", [0, 1, 2], [1, 3, 2])
 
@@ -54,12 +52,3 @@ def test_with_no_head_start_the_verdict_is_still_that_of_computing(claim, run, m
     expected = check(claim, run, proofs=False).status
     monkeypatch.setattr(fallback, "_HEAD_START_SECONDS", 0)
     assert check(claim, run).status == expected
-
-
-@pytest.mark.parametrize("size", [None, 2])
-def test_a_new_word_proves_nothing(size, monkeypatch):
-    """Its value here is that of an unknown Gram matrix's row numbers, which says nothing of real points."""
-    word = vocabulary.Word("name", "X", "points", lambda evaluator: evaluator.setting.points.at(0))
-    monkeypatch.setitem(vocabulary.BY_FORM["name"], "X", word)
-    assert proof_of("T == 0 or trace(G) >= 0 or loss < 0", size) is not None
-    assert proof_of("T == 0 or X == 1 or loss < 0", size) is None
