@@ -23,7 +23,7 @@ from symkernel.problems.problem import Problem
 from symkernel.problems.reading import KERNEL_ALONE
 from symkernel.problems.witnesses import read_witness
 from symkernel.typeset.document import Document, in_words
-from symkernel.typeset.forms import decimal, is_rounded, matrix
+from symkernel.typeset.forms import decimal, is_rounded
 from symkernel.typeset.writers import as_display
 from symkernel.verbs.verdict import Verdict
 
@@ -78,8 +78,6 @@ def _value(text: str | list[Any], goal: Goal) -> Term | None:
     names = {name: Variable(name, MIXED if own.sort != NUMBER else NUMBER) for name, own in goal.context.named.items()}
     reader = Elaborator(Scope(KERNEL_ALONE, terms=names, any_symbol=True), ANY_SIZES)
     try:
-        if text.startswith("Matrix(["):
-            return matrix([row.parts for row in reader.term(Formula.of(text.removeprefix("Matrix"))).parts])
         return reader.term(Formula.of(text))
     except InputError:
         return None

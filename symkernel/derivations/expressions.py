@@ -11,6 +11,7 @@ from symkernel.derivations.norms import write_inner_product
 from symkernel.derivations.quantities import explain
 from symkernel.derivations.shapes import goes_by_name, is_section, solved_part
 from symkernel.derivations.substitution import MOST_TERMS, Substitution, cases_of
+from symkernel.evaluation.conditionals import is_in_pieces
 from symkernel.language.arguments import X
 from symkernel.language.building import folded_loop, number
 from symkernel.language.definitions import by_definition, filled
@@ -91,12 +92,12 @@ class Expressions(DocumentBuilder):
             self.work(term)
         elif term.word is WHERE:
             self.once(term, partial(self._changed_problem, term))
-        elif term.word is IF:
+        elif term.word is IF and not is_in_pieces(term):
             self.prepare_for(term.parts[0 if self.ledger.value(term.parts[1]) else 2])
         elif isinstance(term, Binder):
             for case in islice(cases_of(self.ledger, term), MOST_TERMS) if term.word is EACH else ():
                 self.prepare_for(case)
-        else:
+        elif term.word is not IF:  # A branch of a function in pieces may have no value outside its piece.
             # The points come first, and then what is applied to them.
             for part in [*term.parts[1:], term.parts[0]] if term.word is APPLY else term.parts:
                 self.prepare_for(part)

@@ -44,7 +44,7 @@ def explain(builder: DocumentBuilder, term: Term) -> None:
         builder.once("fe", partial(_mean, builder))
     elif term.is_word("project"):
         builder.once(term, partial(_projection, builder, term, word("K"), term.parts[0]))
-    elif isinstance(term, Applied) and term.is_word("variance"):
+    elif isinstance(term, Applied) and term.is_word("variance") and not term.sort.is_function:
         builder.once(term, lambda: builder.show(builder.ledger.chain(term, by_definition(term))))
 
 

@@ -10,6 +10,7 @@ from flint import fmpq
 from symkernel.derivations.ledger import Ledger
 from symkernel.derivations.shapes import has_fraction, is_named, solved_part
 from symkernel.errors import UndecidedError
+from symkernel.evaluation.conditionals import is_in_pieces
 from symkernel.evaluation.function import Function
 from symkernel.evaluation.operators import SCALARS, Value, as_vector
 from symkernel.evaluation.unrolling import instances
@@ -64,7 +65,7 @@ class Substitution:
         """The formula with values put in, but never so that one fraction holds another."""
         if literal(term) is not None:
             return term
-        if term.word is IF:
+        if term.word is IF and not is_in_pieces(term):
             return self._part(term.parts[0 if self.ledger.value(term.parts[1]) else 2])
         if loop := folded_loop(term):
             return self._written_out(term, loop)
