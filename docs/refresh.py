@@ -13,9 +13,8 @@ TABLE = re.compile(r"(<!-- words that need (.*) -->\n)(?:\|.*\n)*")
 def table(part: str) -> str:
     """The words that need this part of a problem, or "nothing"."""
     words = [word for word in VOCABULARY.values() if word.form != "syntax" and (word.needs or "nothing") == part]
-    words.sort(
-        key=lambda word: word.name in ("root", "where")
-    )  # They are entered first, but are seldom the first need.
+    # These two are entered first, but are seldom what a reader needs first.
+    words.sort(key=lambda word: word.name in ("root", "where"))
     return "| Word | Meaning |\n|---|---|\n" + "".join(f"| `{word.usage}` | {_meaning(word)} |\n" for word in words)
 
 

@@ -79,7 +79,8 @@ def extended(tmp_path_factory):
     with (folder / "symkernel/spaces/words/ridge.py").open("a", encoding="utf-8") as file:
         file.write('define("regret", "The price of learning on-line", definition="loss - objective")\n')
     path = folder / "symkernel/exact/numbers/functions.py"
-    entry = 'ScalarFunction("sinh", "The hyperbolic sine", lambda v: fmpq(1, 2) * (elementary.exp(v) - elementary.exp(-v))),'
+    arithmetic = "lambda v: fmpq(1, 2) * (elementary.exp(v) - elementary.exp(-v))"
+    entry = f'ScalarFunction("sinh", "The hyperbolic sine", {arithmetic}),'
     source = path.read_text("utf-8").replace("_FUNCTIONS = [", f"from flint import fmpq\n_FUNCTIONS = [{entry}", 1)
     path.write_text(source, "utf-8")
     return folder

@@ -56,9 +56,9 @@ def scalar_word(function: ScalarFunction) -> Word:
 
 
 TOTAL = _fold("sum(sequence)", "The sum of a list or a comprehension", _total, r"\sum", "big operator")
-PRODUCT_OF_ALL = _fold("prod(sequence)", "Their product", _product, r"\prod", "big operator")
-ALL = _fold("all(sequence)", "Each is true", _quantified, "for all", "quantifier")
-ANY = _fold("any(sequence)", "One of them is true", _quantified, "for some", "quantifier")
+PRODUCT_OF_ALL = _fold("prod(sequence)", "The product of one", _product, r"\prod", "big operator")
+ALL = _fold("all(sequence)", "Each item is true", _quantified, "for all", "quantifier")
+ANY = _fold("any(sequence)", "Some item is true", _quantified, "for some", "quantifier")
 _SCALAR_WORDS = {name: entered(scalar_word(function)) for name, function in SCALAR_FUNCTIONS.items()}
 MINIMUM, MAXIMUM = _SCALAR_WORDS["min"], _SCALAR_WORDS["max"]
 FOLDS = (TOTAL, PRODUCT_OF_ALL, ALL, ANY, MINIMUM, MAXIMUM)

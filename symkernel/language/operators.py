@@ -81,7 +81,8 @@ def _divided(sizes: Sizes, left: Sort, right: Sort) -> Sort:
 def _composed(sizes: Sizes, left: Sort, right: Sort) -> Sort:
     first, second = sizes.shape(left), sizes.shape(right)
     if not sizes.fit(first[1], second[0]):
-        raise InputError(f"a {sizes.text(first)} matrix cannot be multiplied by a {sizes.text(second)} one.")
+        advice = " A transpose is written .T." if first == second else ""
+        raise InputError(f"a {sizes.text(first)} matrix cannot be multiplied by a {sizes.text(second)} one.{advice}")
     shape = second if first[0] == EVERY_SIZE else first if second[1] == EVERY_SIZE else (first[0], second[1])
     return matrix_sort(*shape).marked(left.of_x or right.of_x)
 

@@ -41,6 +41,7 @@ class Word:
     needs: str | None = None  # A problem must have this part for the word to have a meaning.
     hypotheses: tuple[str, ...] = ()  # A claim that uses the word gets these.
     symmetry: Literal["even", "odd", "unordered"] | None = None  # This tells two spellings of one value.
+    # The conventions for the next four are at the top of typeset/glossary.py.
     symbol: str | None = None  # Pages print this LaTeX for it, or the spare one if that is taken.
     spare: str | None = None
     gloss: str | None = None  # Pages say this of it. Formulas stand between dollar signs.

@@ -13,7 +13,7 @@ from symkernel.evaluation.points import at_point
 from symkernel.exact.deciding.signs import exactly
 from symkernel.exact.matrices.matrix import DiagonalMatrix, Matrix, column, matrix, require_cells
 from symkernel.exact.numbers.case import current
-from symkernel.exact.numbers.elementary import substitute
+from symkernel.exact.numbers.substitution import substitute
 from symkernel.exact.numbers.quotient import ZERO, Scalar, coefficients_in
 from symkernel.exact.numbers.relations import tidied
 from symkernel.exact.numbers.ring import Exponents

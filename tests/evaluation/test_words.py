@@ -136,7 +136,7 @@ def test_a_loop_does_not_capture_a_symbol_inside_a_macro():
     ("keys", "message"),
     [
         ({"let": {"p": "q", "q": "p"}}, "never ends"),
-        ({"let": {"loss": "0"}}, "already has a meaning"),
+        ({"let": {"T": "0"}}, "already has a meaning"),
         ({"kernel": "a + x*y"}, "Call it"),
         ({"kernel": "T + x*y"}, "Call it"),
         ({"assume": "q > 0"}, "q is not a known name"),

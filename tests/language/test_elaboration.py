@@ -25,6 +25,7 @@ ILL_FORMED = [
     ("norm2(G) > 0", "norm2(G)"),
     ("sum(1 for t in loss) > 0", "loss"),
     ("loss(2) > 0", "loss(2)"),
+    ("x(x+1) == x + 1", "x(x+1)"),
     ("(loss > 0) + 1 > 0", "(loss > 0) + 1"),
     ("where(Y, steps=[1, 2]) + Y == Y", "where(Y, steps=[1, 2]) + Y"),
     ("max(1, 2, base=3) > 0", "max(1, 2, base=3)"),

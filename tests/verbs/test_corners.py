@@ -40,18 +40,22 @@ def test_the_domain_binds_in_feature_space_too(size):
 
 
 @pytest.mark.parametrize(
-    ("claim", "keys"),
+    ("claim", "keys", "status"),
     [
-        ("sqrt(1)^2 == 1", TWO_STEPS | {"given": {"sqrt": "function"}}),
-        ("projection", TWO_STEPS | {"given": {"project": "function"}}),
-        ("sum(c for pi in [1, 2]) == 2*pi", {"kernel": "c*x*y", "values": {"c": "pi"}}),
-        ("psd(K)", {"kernel": "sum(x*y for y in [1, 2])"}),
-        ("f(2) == 2", {"kernels": ["x*y"], "points": ["x1"], "target": "x1"}),
+        ("sqrt(1)^2 == 1", TWO_STEPS | {"given": {"sqrt": "function"}}, "refuted"),
+        ("projection", TWO_STEPS | {"given": {"project": "function"}}, "holds"),
+        ("sum(c for pi in [1, 2]) == 2*pi", {"kernel": "c*x*y", "values": {"c": "pi"}}, "holds"),
+        ("psd(K) and K(1, 5) == 3", {"kernel": "sum(x*y for y in [1, 2])"}, "refuted"),
+        ("K(1, 5) == 3", {"kernel": "sum(x*y for y in [1, 2])"}, "holds"),
     ],
 )
-def test_a_name_may_not_hide_another(claim, keys):
+def test_a_name_hides_another_only_in_the_text_under_it(claim, keys, status):
+    assert check(claim, Problem(**keys)).status == status
+
+
+def test_a_symbol_may_not_have_the_name_of_a_coordinate_that_is_in_use():
     with pytest.raises(InputError):
-        check(claim, Problem(**keys))
+        check("f(2) == 2", Problem(kernels=["x*y"], points=["x1"], target="x1"))
 
 
 def test_another_claim_does_not_fix_the_dimension():

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Sequence
 from functools import reduce
 
 from flint import arb, fmpq, fmpq_poly, fmpz
@@ -12,9 +12,9 @@ from symkernel.errors import UndecidedError, UndefinedError
 from symkernel.exact.numbers.case import NEGATIVE, NONNEGATIVE, POSITIVE, current
 from symkernel.exact.numbers.printing import irreducible, polynomial_text, scalar_text
 from symkernel.exact.numbers.quotient import ONE, ZERO, Quotient, Scalar, generator_value, lowest_terms, symbol
-from symkernel.exact.numbers.ring import Generator, Polynomial, Ring
+from symkernel.exact.numbers.ring import Generator
 from symkernel.exact.numbers.roots import real_roots
-from symkernel.exact.numbers.scalars import as_integer, holds, is_zero, power, product, rational_polynomial_at, total
+from symkernel.exact.numbers.scalars import as_integer, holds, is_zero, power
 
 _LINE = symbol("x").ring
 
@@ -229,76 +229,3 @@ def clip(value: Scalar, low: Scalar, high: Scalar) -> Scalar:
     if not holds(high - low, NONNEGATIVE):
         raise UndefinedError("clip(v, low, high) with low above high")
     return minimum(maximum(value, low), high)
-
-
-FUNCTIONS: dict[str, Callable[..., Scalar]] = {
-    "abs": absolute,
-    "sqrt": sqrt,
-    "exp": exp,
-    "log": log,
-    "sin": sin,
-    "cos": cos,
-    "tanh": tanh,
-    "clip": clip,
-    "max": maximum,
-    "min": minimum,
-}
-
-
-def substitute(value: Scalar, symbols: Mapping[str, Scalar]) -> Scalar:
-    """The value with these symbols replaced, and its atoms computed afresh in the current case."""
-
-    def replacement(generator: Generator) -> Scalar:
-        if generator.kind == "symbol":
-            given = symbols.get(generator.text)
-            return generator_value(generator) if given is None else substitute(given, {})
-        if generator.kind == "root":
-            return root(*generator.arguments)
-        if generator.kind == "pi":
-            return pi()
-        return FUNCTIONS[generator.kind](*(substitute(argument, symbols) for argument in generator.arguments))
-
-    return with_generators(value, replacement)
-
-
-def renamed(value: Scalar, symbols: Mapping[str, Scalar]) -> Scalar:
-    """The value with other symbols in place of these. No atom is computed afresh, so no sign is asked for."""
-
-    def replacement(generator: Generator) -> Scalar:
-        if generator.symbols.isdisjoint(symbols):
-            return generator_value(generator)
-        if generator.kind == "symbol":
-            return symbols[generator.text]
-        return atom(
-            generator.kind,
-            *(lowest_terms(renamed(argument, symbols)) for argument in generator.arguments),
-            printed=generator.text.partition("(")[0],
-        )
-
-    return with_generators(value, replacement)
-
-
-def with_generators(value: Scalar, replacement: Callable[[Generator], Scalar]) -> Scalar:
-    """The value with every generator replaced."""
-    if type(value) is not Quotient:
-        return value
-    values = [replacement(generator) for generator in value.ring.generators]
-    parts = [(value.numerator, 1), *value.factors]
-    return product([power(_polynomial_value(value.ring, part, values), exponent) for part, exponent in parts])
-
-
-def _polynomial_value(ring: Ring, polynomial: Polynomial, values: list[Scalar]) -> Scalar:
-    if ring.is_line:
-        return rational_polynomial_at(polynomial, values[0])
-    if set(map(type, values)) == {fmpq}:
-        return polynomial(*values)
-    powers: dict[tuple[int, int], Scalar] = {}
-    terms = []
-    for exponents, term in ring.terms(polynomial):
-        for key in enumerate(exponents):
-            if key[1]:
-                if key not in powers:
-                    powers[key] = power(values[key[0]], key[1])
-                term = term * powers[key]
-        terms.append(term)
-    return total(terms)
