@@ -135,6 +135,13 @@ def test_the_tables_of_words_are_those_of_the_entries():
     assert runpy.run_path(str(ROOT / "docs/refresh.py"))["refreshed"](page) == page
 
 
+def test_each_file_that_the_architecture_names_exists():
+    files = [path.as_posix() for path in ROOT.glob("[!.]*/**/*.*")]
+    named = re.findall(r"`([\w/]+\.(?:py|toml))`", text_of("docs/architecture.md"))
+    assert len(named) > 30
+    assert [name for name in named if not any(file.endswith(f"/{name}") for file in files)] == []
+
+
 def test_the_limits_page_has_every_limit_with_its_value():
     listed = re.findall(r"^\| `([A-Z_]+)` \| ([\d,]+) \|", text_of("docs/limits.md"), re.MULTILINE)
     assert dict(listed) == {name: f"{value:,}" for name, value in vars(limits).items() if name.isupper()}

@@ -41,14 +41,13 @@ from symkernel.spaces.formulas import scalar_term
 from symkernel.spaces.setting import Setting
 from symkernel.typeset.document import Block, Chain, Display, Document, Heading, Paragraph, Step, Table, in_words
 from symkernel.typeset.notation import Notation
-from symkernel.verbs import fallback
+from symkernel.verbs import fallback, shares
 from symkernel.verbs.proving import prove
 from symkernel.verbs.showing import admissible, is_small
 from symkernel.verbs.verdict import Verdict, verdict_on
 from symkernel.workers.pool import bounded
 
 _ANY_SIZE = 10**9
-_PROVING_SECONDS, _WORKINGS_SECONDS = 5, 3
 
 
 def title_of(goal: Goal) -> str:
@@ -85,7 +84,7 @@ def _in_general(
         is_bare = problem == Problem({KERNEL: claim.kernel} if claim.kernel else {})
         if is_bare and (obstacle := _obstacle_to_a_proof(goal)):
             return _on_its_example(claim, goal, notation, obstacle)
-    with deadline(_PROVING_SECONDS if seconds_left() == inf else seconds_left() * 0.8):
+    with shares.PROOF_FOR_A_PAGE() if seconds_left() < inf else shares.PROOF_FOR_AN_UNTIMED_PAGE():
         verdict = prove(claim, problem, others=space.others, size=size)
     if verdict.status == "refuted":
         return verdict, derivation(goal, verdict, notation=notation)
@@ -150,7 +149,7 @@ def derivation(
     goal = _with_standard_terms(goal)
     try:
         # Where the verdict needed a proof, the same numbers may be too slow to work out here.
-        with deadline(None if verdict.proof is None else _WORKINGS_SECONDS, is_head_start=verdict.proof is not None):
+        with deadline(None) if verdict.proof is None else shares.WORKINGS_BESIDE_A_PROOF():
             blocks = _workings(document.notation, goal, verdict)
         names: dict[Term, Term] = {
             body: written.macro(name, body) for name, body in goal.macros.items() if goes_by_name(body)

@@ -129,7 +129,11 @@ class Elaborator:
             values = [argument.children[0] if argument.kind == "keyword" else argument for argument in arguments]
             return self._applied(node, meaning, list(map(self._term, values)), marks)
         value = self._applied(head, meaning, []) if isinstance(meaning, Word) else meaning
-        if node.kind == "apply" and isinstance(value, Variable) and (value.role, value.name) == ("argument", head.label):
+        if (
+            node.kind == "apply"
+            and isinstance(value, Variable)
+            and (value.role, value.name) == ("argument", head.label)
+        ):
             raise InputError(f"in {_quoted(node)}: {value.name} takes no arguments. For a product, write *.")
         if value.sort == NUMBER and (isinstance(meaning, Word) or head.label in self._loops):
             role = "a number" if isinstance(meaning, Word) else "the variable of a loop here"

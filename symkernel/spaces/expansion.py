@@ -13,11 +13,11 @@ from symkernel.evaluation.points import at_point
 from symkernel.exact.deciding.signs import exactly
 from symkernel.exact.matrices.matrix import DiagonalMatrix, Matrix, column, matrix, require_cells
 from symkernel.exact.numbers.case import current
-from symkernel.exact.numbers.substitution import substitute
 from symkernel.exact.numbers.quotient import ZERO, Scalar, coefficients_in
 from symkernel.exact.numbers.relations import tidied
 from symkernel.exact.numbers.ring import Exponents
 from symkernel.exact.numbers.scalars import as_integer
+from symkernel.exact.numbers.substitution import substitute
 from symkernel.language.arguments import sides
 from symkernel.language.operators import INDEX, LIST, NEGATIVE, POWER, PRODUCT, SUM, TRANSPOSE
 from symkernel.language.terms import Binder, Term, Variable

@@ -6,7 +6,7 @@ from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 
-from symkernel.deadline import OutOfTimeError, deadline, require_time, seconds_left
+from symkernel.deadline import OutOfTimeError, require_time
 from symkernel.errors import LimitError
 from symkernel.language.building import conjunction, number
 from symkernel.language.context import OUTCOMES, POINTS
@@ -19,11 +19,9 @@ from symkernel.provers.record import Proof, StuckError, VacuousError
 from symkernel.provers.words import may_have_general_proof
 from symkernel.spaces.evaluator import setting_of
 from symkernel.spaces.setting import Setting
-from symkernel.verbs import checking
+from symkernel.verbs import checking, shares
 from symkernel.verbs.refuting import refutation_at
 from symkernel.verbs.verdict import Verdict, verdict_on
-
-_HEAD_START_SECONDS, _PROOF_SECONDS = 1.0, 10.0
 
 
 def check(goal: Goal, setting: Setting | None = None, *, proofs: bool = True) -> Verdict:
@@ -36,7 +34,7 @@ def check(goal: Goal, setting: Setting | None = None, *, proofs: bool = True) ->
         return _computed_or_sampled(goal, compute)
     by_proof = partial(_by_proof, goal, setting)
     try:
-        with deadline(min(_HEAD_START_SECONDS, seconds_left() / 3), is_head_start=True):
+        with shares.HEAD_START():
             verdict = compute()
     except OutOfTimeError:
         require_time()
@@ -72,7 +70,7 @@ def _general_proof(goal: Goal) -> Proof | None:
 
     known = [filled("T == count", count=number(len(goal.context[POINTS])))] if goal.context[POINTS] else []
     try:
-        with deadline(min(_PROOF_SECONDS, seconds_left() * 0.7)):
+        with shares.PROOF_FOR_DATA():
             return general_proof(goal, known)
     except (StuckError, VacuousError, OutOfTimeError):
         return None

@@ -18,12 +18,12 @@ from symkernel.deadline import require_time
 from symkernel.errors import UndecidedError, UndefinedError
 from symkernel.exact.deciding.exploration import DependsError, GenericCase
 from symkernel.exact.numbers.case import NULL, Constraint
-from symkernel.exact.numbers.substitution import renamed, substitute
 from symkernel.exact.numbers.piecewise import Condition, Piece, Piecewise
 from symkernel.exact.numbers.printing import scalar_text
 from symkernel.exact.numbers.quotient import ZERO, Quotient, Scalar, coefficients_in, generator_value, lowest_terms
 from symkernel.exact.numbers.relations import tidied
 from symkernel.exact.numbers.scalars import is_zero
+from symkernel.exact.numbers.substitution import renamed, substitute
 from symkernel.verbs.shapes import leaves, mapped, outline
 
 _MOST_BRANCHES = 5_000

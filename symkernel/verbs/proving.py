@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from dataclasses import replace
 
-from symkernel.deadline import OutOfTimeError, deadline, seconds_left
+from symkernel.deadline import OutOfTimeError, seconds_left
 from symkernel.errors import abridged
 from symkernel.exact.numbers.threads import rare_collections
 from symkernel.language.building import literal, whole_literal
@@ -22,6 +22,7 @@ from symkernel.provers.general import general_proof
 from symkernel.provers.record import Proof, StuckError, VacuousError
 from symkernel.provers.unknowns import by_unknowns
 from symkernel.searching.space import SearchSpace
+from symkernel.verbs import shares
 from symkernel.verbs.checking import where_it_lives
 from symkernel.verbs.fallback import check
 from symkernel.verbs.search import search
@@ -112,13 +113,13 @@ def _is_met(looked: Verdict, space: SearchSpace) -> bool:
 def _proof(goal: Goal, size: int | None) -> Proof:
     """A proof for every size, or else up to this one. Raises StuckError if there is neither."""
     try:
-        with deadline(seconds_left() * (0.6 if size is None else 0.3)):
+        with shares.GENERAL_PROOF() if size is None else shares.GENERAL_PROOF_BEFORE_SIZES():
             proof = general_proof(goal)
     except (StuckError, OutOfTimeError) as error:
         if size is None:
             raise error if isinstance(error, StuckError) else StuckError("time ran out during the proof") from None
         try:
-            with deadline(seconds_left() * 0.9):
+            with shares.PROOF_UP_TO_A_SIZE():
                 proof = by_unknowns(goal, size)
         except OutOfTimeError:
             raise StuckError("time ran out during the algebra. Allow more with seconds, or lower the size") from None

@@ -5,7 +5,7 @@ from __future__ import annotations
 from concurrent.futures import Executor
 from contextlib import suppress
 
-from symkernel.deadline import OutOfTimeError, deadline, seconds_left
+from symkernel.deadline import OutOfTimeError
 from symkernel.errors import SymkernelError
 from symkernel.evaluation.data import value_of
 from symkernel.exact.deciding.signs import NumericCase
@@ -17,12 +17,11 @@ from symkernel.searching.instance import Instance
 from symkernel.searching.shrinking import shrunk
 from symkernel.searching.space import SearchSpace
 from symkernel.searching.trials import Tally, tried
+from symkernel.verbs import shares
 from symkernel.verbs.checking import check
 from symkernel.verbs.evidence import difference_text
 from symkernel.verbs.refuting import refutation_at
 from symkernel.verbs.verdict import Verdict, verdict_on
-
-_SHARE_FOR_LOOKING = 0.9
 
 
 @rare_collections()
@@ -38,11 +37,11 @@ def search(
             return verdict_on(goal, "undecided", reason, evidence=verdict.evidence, notes=verdict.notes)
         if verdict.status != "undecided" or not (goal.open_symbols or space.hunts_points):
             return verdict
-    with deadline(seconds_left() * _SHARE_FOR_LOOKING):
+    with shares.STAGE_OF_SEARCH():
         tally = tried(space, seed=seed, executor=executor, most=instances)
     if tally.found is None:
         return _fruitless(space.goal, tally)
-    with deadline(seconds_left() * _SHARE_FOR_LOOKING):
+    with shares.STAGE_OF_SEARCH():
         simplest = shrunk(space, tally.found)
     return _confirmed(space, simplest, tally.counts.total())
 
