@@ -13,13 +13,13 @@ from symkernel.exact.numbers.case import RELATIONS
 from symkernel.exact.numbers.quotient import ONE, Scalar
 from symkernel.exact.numbers.scalars import compared
 from symkernel.language import building
-from symkernel.language.operators import AND, COMPARE, IF, NOT
+from symkernel.language.operators import AND, COMPARE, IF, NOT, is_pointwise
 from symkernel.language.terms import Term
 
 
 def is_in_pieces(term: Term) -> bool:
     """Whether it is a conditional on x. `fit == x` compares two whole functions, and `x == 0` does not."""
-    return term.word is IF and term.parts[1].sort.of_x and term.sort.is_scalar
+    return term.word is IF and is_pointwise(term.parts[1])
 
 
 def in_pieces(evaluator: Evaluator, term: Term, dimension: int) -> Function:

@@ -40,6 +40,9 @@ def noun(value: Value) -> str:
 
 
 def as_list(value: Value) -> list[Value]:
+    """The items of a list, or the entries of a column. A column of one entry is held as that entry."""
+    if type(value) in SCALARS or type(value) is Function or (type(value) is LazyMatrix and value.size[1] == 1):
+        return as_vector(value)
     if not isinstance(value, list):
         raise InputError(f"a sequence is needed, such as steps or [1, 2, 3], not {noun(value)}.")
     return value

@@ -10,15 +10,28 @@ from contextlib import contextmanager, nullcontext
 from typing import Any
 
 from symkernel.errors import InputError, LimitError, abridged, suggestion
-from symkernel.language.arguments import place_of
-from symkernel.language.building import is_scalar_product, whole_literal
+from symkernel.language.arguments import argument, is_argument_name, place_of
+from symkernel.language.building import applied, is_scalar_product, whole_literal
 from symkernel.language.context import PARTS
 from symkernel.language.formulas import FORMS, Formula, Use
-from symkernel.language.operators import APPLY, CHANGES, EACH, INDEX, NEGATIVE, POWER, ROOT, SUM, WHERE
+from symkernel.language.operators import (
+    APPLY,
+    CHANGES,
+    COMPARE,
+    EACH,
+    IF,
+    INDEX,
+    NEGATIVE,
+    POWER,
+    ROOT,
+    SUM,
+    WHERE,
+    is_pointwise,
+)
 from symkernel.language.scope import Scope
 from symkernel.language.sizes import Sizes
 from symkernel.language.sorts import NUMBER, Sort
-from symkernel.language.substitution import bound_variable, free_in
+from symkernel.language.substitution import bound_variable, free_in, replaced
 from symkernel.language.surface import Node
 from symkernel.language.terms import Applied, Binder, Clause, Number, Term, Variable
 from symkernel.language.text import KINDS, text_of
@@ -68,9 +81,22 @@ class Elaborator:
                 return self._bracketed(node, node.head)
             case "each":
                 return self._comprehension(node)
+            case "group":
+                return self._term(node.children[0])
+            case "if":
+                value, condition, other = node.children
+                return self._applied(node, IF, [self._term(value), self._condition(condition), self._term(other)])
             case "keyword":
                 raise InputError(f"{node.label}= is not an option here. Write == for an equality.")
         return self._applied(node, _SYNTAX[node.kind], list(map(self._term, node.children)), node.label or ())
+
+    def _condition(self, node: Node) -> Term:
+        """In `g == 0`, a macro for `x^2 - 1` is a whole function. It is written as `(x^2 - 1)(x)` to show that."""
+        term = self._term(node)
+        if term.sort.kind == "condition" or not is_pointwise(term) or any(map(is_argument_name, Formula(node).names())):
+            return term
+        sides = [side for part in term.walk() if part.word is COMPARE for side in part.parts if side.sort.is_function]
+        return replaced(term, {side: applied(side, argument("x", of_x=True)) for side in sides})
 
     def _sort(self, node: Node, word: Word, parts: Sequence[Term], marks: Sequence[Any]) -> Sort:
         with _located(node):
@@ -126,7 +152,7 @@ class Elaborator:
             marks = _marks(node, meaning)
             if meaning is ROOT:
                 return self._root(node)
-            values = [argument.children[0] if argument.kind == "keyword" else argument for argument in arguments]
+            values = [own.children[0] if own.kind == "keyword" else own for own in arguments]
             return self._applied(node, meaning, list(map(self._term, values)), marks)
         value = self._applied(head, meaning, []) if isinstance(meaning, Word) else meaning
         if (
@@ -145,7 +171,7 @@ class Elaborator:
         outer, clauses = self._loops, list[Clause]()
         try:
             for clause in node.children[1:]:
-                source, variable = self._term(clause.children[0]), None
+                source, variable = (self._term if clause.kind == "for" else self._condition)(clause.children[0]), None
                 if clause.kind == "for":
                     with _located(clause):
                         item = self.sizes.item(source.sort, "for")
@@ -223,7 +249,7 @@ def _located(node: Node) -> Iterator[None]:
 
 def _marks(node: Node, word: Word) -> tuple[str, ...]:
     """The keyword of each argument, or nothing if none has one. Refuses a wrong number of arguments."""
-    marks = tuple(argument.label if argument.kind == "keyword" else "" for argument in node.children[1:])
+    marks = tuple(own.label if own.kind == "keyword" else "" for own in node.children[1:])
     count, keywords = marks.count(""), list(filter(None, marks))
     with _located(node):
         for keyword in keywords:

@@ -30,7 +30,7 @@ Parts = Sequence[Term]
 Marks = Sequence[Any]
 _TRUTHS = ("truth", "condition")
 _CONDITION_ON_X = (
-    "a condition on x can only choose between two values, by comparing numbers, with and, or and not. "
+    "a condition on x can only choose between two numbers, by comparing numbers, with and, or and not. "
     "Write a sum of such terms, as in sum(1 if x == x[t] else 0 for t in steps)."
 )
 
@@ -154,6 +154,16 @@ def _connective(sizes: Sizes, parts: Parts, marks: Marks) -> Sort:
     return reduce(common_sort, [part.sort for part in parts if part.sort.kind != "mixed"], TRUTH)
 
 
+def is_pointwise(condition: Term) -> bool:
+    """Whether it is asked at each point, as `x > 0` and `x^2 == 1` are. `K(x, 0) == 1` compares whole functions."""
+    if condition.sort.kind == "condition" or not condition.sort.of_x:
+        return condition.sort.of_x
+    if condition.word in (AND, OR, NOT):
+        return any(map(is_pointwise, condition.parts))
+    is_named = any(variable.sort.of_x and variable.role != "argument" for variable in condition.free)
+    return not is_named and not any(part.word is APPLY and part.sort.of_x for part in condition.walk())
+
+
 def _can_be_asked_at_a_point(sizes: Sizes, condition: Term) -> bool:
     if condition.word in (AND, OR, NOT):
         return all(_can_be_asked_at_a_point(sizes, part) for part in condition.parts)
@@ -164,11 +174,11 @@ def _can_be_asked_at_a_point(sizes: Sizes, condition: Term) -> bool:
 def _conditional(sizes: Sizes, parts: Parts, marks: Marks) -> Sort:
     """With a condition on x and numbers for branches, it is a function in pieces."""
     first, condition, second = (part.sort for part in parts)
-    is_in_pieces = condition.of_x and all(side.is_scalar or sizes.may_be_number(side) for side in (first, second))
-    sizes.require_truth(condition, at_one_point=is_in_pieces)
-    if is_in_pieces and not _can_be_asked_at_a_point(sizes, parts[1]):
-        raise InputError(_CONDITION_ON_X)
-    if is_in_pieces:
+    sizes.require_truth(condition, at_one_point=True)
+    if is_pointwise(parts[1]):
+        are_numbers = all(side.is_scalar or sizes.may_be_number(side) for side in (first, second))
+        if not (are_numbers and _can_be_asked_at_a_point(sizes, parts[1])):
+            raise InputError(_CONDITION_ON_X)
         return scalar_sort(sizes.scalar(first), sizes.scalar(second), condition)
     if (first.kind in _TRUTHS) != (second.kind in _TRUTHS) and "mixed" not in (first.kind, second.kind):
         raise InputError(f"one branch is {sizes.noun(first)} and the other {sizes.noun(second)}.")
@@ -190,7 +200,7 @@ def _comprehension(sizes: Sizes, parts: Parts, variables: Marks) -> Sort:
     for variable, clause in [*zip(variables, clauses), *[(None, body)] * (body.sort.kind == "condition")]:
         if variable is None:
             sizes.require_truth(clause.sort)
-    if any(variable is None and clause.sort.of_x for variable, clause in zip(variables, clauses)):
+    if any(variable is None and is_pointwise(clause) for variable, clause in zip(variables, clauses)):
         raise InputError(_CONDITION_ON_X)
     return list_sort(body.sort, clauses[0].sort.rows if len(clauses) == 1 and variables[0] is not None else None)
 

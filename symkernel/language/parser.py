@@ -188,7 +188,7 @@ class _Parser:
         if self.take("("):
             inner = self.comprehension(self.place, self.expression())
             self.expect(")")
-            return inner
+            return self.node(first, "group", [inner]) if inner.kind == "name" and self.next == "[" else inner
         if not self.take("["):
             self.fail("a number, a name or a bracket")
         items = [] if self.next == "]" else [self.expression()]

@@ -27,7 +27,8 @@ def require_one_meaning(term: Term) -> None:
         raise InputError(
             f"inside where the steps are numbered afresh, so {entry} may mean two things.\n"
             f"For {entry} of the whole problem, write:\n  {outer}\n"
-            f"For that of the new steps, write:\n  {inner}\nA claim that was stored with an earlier release had the second meaning."
+            f"For that of the new steps, write:\n  {inner}\n"
+            "A claim that was stored with an earlier release had the second meaning."
         )
 
 

@@ -123,7 +123,9 @@ class Sizes:
             raise InputError(f"a point has {count} coordinates here, not {self.value(length)}.")
 
     def item(self, sort: Sort, role: str) -> Sort:
-        """The sort of the items of a list."""
+        """The sort of the items of a list. Those of a point are its coordinates."""
+        if sort.kind == "point":
+            return NUMBER.marked(sort.of_x)
         if sort.item is None and sort.kind != "mixed":
             raise InputError(f"{role} needs a sequence such as steps or [1, 2, 3], not {self.noun(sort)}.")
         return sort.item or MIXED

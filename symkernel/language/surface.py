@@ -7,6 +7,7 @@
 | sum, product, compare | one operator for each child (for compare, between each two) | the operands |
 | negative, not, transpose, power, and, or, list | | the operands |
 | apply, index | | what stands before the bracket, then what stands in it |
+| group | | a name in brackets before an index: `(x)[1]` is a coordinate, and `x[1]` is a point |
 | keyword | its name | its value |
 | slice | | its two ends, either of which may be `blank` |
 | if | | the value, the condition, the other value |

@@ -6,6 +6,7 @@ from collections.abc import Mapping
 from itertools import count
 
 from symkernel.language import operators
+from symkernel.language.arguments import X
 from symkernel.language.surface import Node
 from symkernel.language.terms import Applied, Binder, Number, Term, Variable
 from symkernel.language.unparser import unparse
@@ -46,6 +47,8 @@ def as_surface(term: Term, names: Mapping[Variable, str] | None = None) -> Node:
             return _binder(term, dict(names or {}))
     assert isinstance(term, Applied)
     word, children = term.word, [as_surface(part, names) for part in term.parts]
+    if word is operators.INDEX and term.parts[0] == X and term.parts[0].sort.of_x:
+        children[0] = Node("group", (children[0],))
     if word in KINDS:
         return Node(KINDS[word], tuple(children), term.marks or None)
     if word.form == "name":

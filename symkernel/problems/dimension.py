@@ -21,7 +21,6 @@ from symkernel.language.terms import Term
 from symkernel.spaces.setting import formulas_in
 
 _INNER_PRODUCTS = {formula(text): number(1) for text in ("dot(x, y)", "dot(y, x)")}
-_OF_WHOLE_POINTS = ("dot", "dist", "dist1", "dist2")
 
 
 def inputs_needed(formulas: Iterable[Term]) -> int | None:
@@ -45,8 +44,7 @@ def inferred_inputs(context: Context, terms: Sequence[Term], sizes: Sizes) -> in
         return max(least, 1)  # There are no points, so more inputs could change nothing.
     if least:
         return least if not is_whole or _is_same_in_every_dimension(formulas, terms) else None
-    is_measured = any(part.is_word(*_OF_WHOLE_POINTS) and X in part.free for term in terms for part in term.walk())
-    return 1 if X in free_in(terms) and not (is_measured and is_whole) else None
+    return 1 if X in free_in(terms) and not is_whole else None
 
 
 def _is_same_in_every_dimension(formulas: Sequence[Term], terms: Sequence[Term]) -> bool:

@@ -161,7 +161,9 @@ def _hypothesis(elaborator: Elaborator, text: Formula) -> Hypothesis:
     for part in conjuncts(term):
         for size, count in (part.parts, part.parts[::-1]) if part.marks == ("==",) else ():
             if size.is_word("T", "n") and (whole := whole_literal(count)) is not None:
-                elaborator.sizes.known.setdefault(text_of(size), whole)
+                # Data of another size do not meet the hypothesis, so nothing that follows it is evaluated.
+                known, name = elaborator.sizes.known, text_of(size)
+                known[name] = whole if known.get(name, whole) == whole else None
     return Hypothesis(str(text), term, stated=True)
 
 

@@ -12,11 +12,14 @@ from symkernel.exact.deciding.feasible import Point
 from symkernel.exact.deciding.signs import NumericCase
 from symkernel.exact.numbers.quotient import ONE
 from symkernel.language.context import INPUT_DIM, POINTS, RIDGE
+from symkernel.language.substitution import substitute
+from symkernel.language.terms import Term, Variable
 from symkernel.language.text import text_of
 from symkernel.problems import entries
 from symkernel.problems.catalogue import as_claim
 from symkernel.problems.claim import Claim
 from symkernel.problems.goal import Goal
+from symkernel.problems.names import unused_name
 from symkernel.problems.problem import DEFAULT_RIDGE, Problem
 from symkernel.problems.reading import read_problem
 from symkernel.problems.theorem import Theorem
@@ -55,12 +58,7 @@ def witness_keys(goal: Goal, problem: Problem) -> dict[str, Any]:
     if isinstance(claim, Theorem) and not (claim.given or claim.dropped):
         keys["claims"] = [claim.text]
     elif isinstance(claim, Theorem) or _hides_its_words(claim, problem):
-        # The claim is written out, so no macro or idle given of the user's may stay to hide one of its words.
-        used = {given.name for given in goal.context.givens}
-        keys |= {"let": {}, "given": {name: sort for name, sort in problem.given.items() if name in used}}
-        keys["assume"] = [text_of(hypothesis.term) for hypothesis in goal.hypotheses if hypothesis.stated]
-        keys["claims"] = [text_of(goal.conclusion)]
-        keys["values"] = {k: v for k, v in keys.get("values", {}).items() if k in used or k not in problem.given}
+        keys |= _written_out(goal, keys)
     else:
         keys |= {"assume": keys.get("assume", []) + list(map(str, claim.hypotheses)), "claims": [claim.text]}
         keys["let"] = keys.get("let", {}) | {name: str(text) for name, text in claim.let.items()}
@@ -68,6 +66,23 @@ def witness_keys(goal: Goal, problem: Problem) -> dict[str, Any]:
     if not problem[POINTS] and INPUT_DIM not in problem and (goal.dimension or 1) > 1:
         keys["input_dim"] = str(goal.dimension)
     return _without_unused_values({key: value for key, value in keys.items() if value or key in ("points", "outcomes")})
+
+
+def _written_out(goal: Goal, keys: Mapping[str, Any]) -> dict[str, Any]:
+    """The keys that state the goal's own terms. No macro or given of the user's may stay to hide one of their words."""
+    stated = [hypothesis.term for hypothesis in goal.hypotheses if hypothesis.stated]
+    words = {word.name for term in (goal.conclusion, *stated) for word in term.words}
+    sorts, values = keys.get("given", {}), keys.get("values", {})
+    taken = {*words, *goal.context.named}
+    names = {own.name: unused_name(own.name, taken) if own.name in words else own.name for own in goal.context.givens}
+    renamed: dict[Variable, Term] = {own: Variable(names[own.name], own.sort) for own in goal.context.givens}
+    return {
+        "let": {},
+        "given": {names[name]: sort for name, sort in sorts.items() if name in names},
+        "values": {names.get(name, name): text for name, text in values.items() if name in names or name not in sorts},
+        "assume": [text_of(substitute(term, renamed)) for term in stated],
+        "claims": [text_of(substitute(goal.conclusion, renamed))],
+    }
 
 
 def _hides_its_words(claim: Claim, problem: Problem) -> bool:

@@ -29,6 +29,7 @@ from symkernel.verbs.search import search
 from symkernel.verbs.verdict import Verdict, verdict_on
 
 _FIRST_LOOK, _LONGER_LOOK, _WITHOUT_DEADLINE = 30, 1_500, 10_000
+_NO_KERNEL = "the lemmas need a kernel, and this formula is not shown to be one"
 
 
 @rare_collections()
@@ -115,6 +116,11 @@ def _proof(goal: Goal, size: int | None) -> Proof:
     try:
         with shares.GENERAL_PROOF() if size is None else shares.GENERAL_PROOF_BEFORE_SIZES():
             proof = general_proof(goal)
+    except VacuousError:
+        # The lemmas themselves contradict a formula that is no kernel.
+        if goal.context[KERNEL] is None or _is_kernel(goal):
+            raise
+        raise StuckError(_NO_KERNEL) from None
     except (StuckError, OutOfTimeError) as error:
         if size is None:
             raise error if isinstance(error, StuckError) else StuckError("time ran out during the proof") from None
@@ -126,7 +132,7 @@ def _proof(goal: Goal, size: int | None) -> Proof:
     # For a kernel that the user chose, psd(G) may not be added as a hypothesis: it must be true.
     needs_kernel = proof.extra or (proof.method == "unknowns" and goal.context.givens)
     if needs_kernel and goal.context[KERNEL] is not None and not _is_kernel(goal):
-        raise StuckError("the lemmas need a kernel, and this formula is not shown to be one")
+        raise StuckError(_NO_KERNEL)
     return proof
 
 

@@ -3,7 +3,7 @@
 import pytest
 import sympy
 
-from symkernel import Claim, InputError, Problem, check, prove
+from symkernel import Claim, InputError, Problem, check, prove, theorems
 
 KEYS = {"kernel": "1 + x*y", "points": [0, 1, 2], "outcomes": [1, 3, 2], "ridge": 1}
 RUN = Problem(**KEYS)
@@ -94,3 +94,61 @@ def test_a_witness_keeps_a_word_that_a_macro_would_hide():
 )
 def test_sorts_fit_with_no_points(statement):
     assert check(statement, Problem(kernel="x*y", points=[], outcomes=[], ridge=1))
+
+
+@pytest.mark.parametrize(
+    "statement",
+    [
+        "sum(1 if K(x, x[t]) == 1 else 0 for t in steps) == 1",
+        "(1 if K(x, 0) == K(x, 1) else 0) == 0",
+        "[t for t in steps if K(x, x[t]) != 1] == [2, 3]",
+        "[1/norm2(g) if g != 0 else 7 for g in [x, 0*x]] == [1, 7]",
+        "(norm2(line) if line != 0 else 0) == 2 and [t for t in steps if line == t] == []",
+        "[(1 if x^2 == 1 else 0)(u) for u in [0, 1]] == [0, 1]",
+        "[(1 if K(x, 1) > 2 or K(x, 1) == 2 else 0)(u) for u in [0, 1]] == [0, 1]",
+    ],
+)
+def test_a_condition_is_asked_at_each_point_only_if_it_is_written_so(statement):
+    assert check(Claim(statement, let={"line": "x - 1"}), RUN)
+
+
+@pytest.mark.parametrize("text", ["([1, 2] if x == 0 else [3, 4])[1]", "[t for t in steps if x == x[t]]"])
+def test_a_condition_on_x_chooses_only_between_numbers(text):
+    with pytest.raises(InputError, match="a condition on x"):
+        RUN.value(text)
+
+
+@pytest.mark.parametrize(
+    "statement",
+    [
+        "sum(x) == x1 + x2 and len(x) == 2 and max(x)([1, 2]) == 2 and reversed(x) == [x2, x1]",
+        "(x)[1] == x1 and x[1] == [0, 1] and sum(x[2]) == 4",
+    ],
+)
+def test_a_point_is_the_sequence_of_its_coordinates(statement):
+    assert check(statement, Problem(kernel="1 + dot(x, y)", points=[[0, 1], [1, 3]]))
+
+
+def test_a_kernel_may_fold_its_points():
+    assert check("psd(K) and K([1, 2], [5, 3]) == 10", Problem(kernel="max(x)*max(y)"))
+
+
+def test_a_section_does_not_narrow_a_kernel_to_one_input():
+    claim = Claim("K(x, u)^2 == K(x, x)*K(u, u)", given={"u": "point"})
+    with pytest.raises(InputError, match="input_dim"):
+        check(claim, Problem(kernel="dot(x, y)"))
+    assert [check(claim, Problem(kernel="dot(x, y)", input_dim=n)).status for n in (1, 2)] == ["holds", "refuted"]
+
+
+def test_a_size_that_is_assumed_excuses_a_shape_on_other_data():
+    assert check(Claim("G @ [1, 2] == Y", assume="T == 2"), RUN).status == "inapplicable"
+
+
+@pytest.mark.parametrize("name", ["K", "steps", "a"])
+@pytest.mark.parametrize("is_fixed", [True, False])
+def test_a_theorem_that_is_written_out_keeps_its_words_from_a_given(name, is_fixed):
+    keys = {"kernel": "-x*y/3", "points": [1, 1], "outcomes": [1, 3], "ridge": 1, "given": {name: "point"}}
+    problem = Problem(**keys, assume=f"{name} > 0", values={name: 100} if is_fixed else {})
+    witness = dict(check(theorems.variance_range.without("psd(G)"), problem).witness)
+    claim = Claim(witness.pop("claims")[0]).without(*witness.pop("drop"))
+    assert check(claim, Problem(**witness)).status == "refuted"

@@ -178,3 +178,8 @@ def test_check_computes_what_it_can():
 )
 def test_a_proof_does_not_excuse_the_data(claim, kernel, ridge, status):
     assert check(claim, gaussian_run(kernel, ridge)).status == status
+
+
+@pytest.mark.parametrize(("claim", "kernel"), [("trace(G) <= 0", "-1"), ("T >= 0", "dist2(x, y) - 1")])
+def test_a_formula_that_is_no_kernel_does_not_make_a_claim_vacuous(claim, kernel):
+    assert prove(claim, Problem(kernel=kernel), seconds=20).status == "undecided"
