@@ -55,10 +55,10 @@ def closed_problem(goal: Goal, point: Point) -> Problem:
 def witness_keys(goal: Goal, problem: Problem) -> dict[str, Any]:
     """A problem file with the goal's claim alone. What the claim brought with it is written into the file."""
     claim, keys = goal.claim, problem.keys()
-    if isinstance(claim, Theorem) and not (claim.given or claim.dropped):
-        keys["claims"] = [claim.text]
-    elif isinstance(claim, Theorem) or _hides_its_words(claim, problem):
+    if _hides_its_words(claim, problem) or (isinstance(claim, Theorem) and (claim.given or claim.dropped)):
         keys |= _written_out(goal, keys)
+    elif isinstance(claim, Theorem):
+        keys["claims"] = [claim.text]
     else:
         keys |= {"assume": keys.get("assume", []) + list(map(str, claim.hypotheses)), "claims": [claim.text]}
         keys["let"] = keys.get("let", {}) | {name: str(text) for name, text in claim.let.items()}
@@ -86,10 +86,11 @@ def _written_out(goal: Goal, keys: Mapping[str, Any]) -> dict[str, Any]:
 
 
 def _hides_its_words(claim: Claim, problem: Problem) -> bool:
-    """Whether a word that came from SymPy, and not from text, has the name of a macro."""
+    """Whether a word that did not come from text has the name of a macro or a given."""
     macros = {**problem.let, **claim.let}
-    texts = (claim.statement, *claim.hypotheses, *problem.assume) if macros else ()
-    return any(use.form == "word" and use.name in macros for text in texts for use in text.uses(macros))
+    names = {*macros, *problem.given}
+    texts = (claim.statement, *claim.hypotheses, *problem.assume) if names else ()
+    return any(use.form == "word" and use.name in names for text in texts for use in text.uses(macros))
 
 
 def _without_unused_values(keys: dict[str, Any]) -> dict[str, Any]:

@@ -136,9 +136,7 @@ class _Induction:
             for r in terms.runnings[1:]
             if r.name in used
         ]
-        definitions += [
-            Definition(e.name, word("max" if e.relation == "<=" else "min", each(e.term, loop))) for e in terms.extremes
-        ]
+        definitions += [Definition(extreme.name, extreme.over(loop)) for extreme in terms.extremes]
         return Proof(
             "induction",
             "by induction over the steps" if invariants else "step by step, with no induction needed",

@@ -10,13 +10,25 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from typing import NamedTuple
 
-from symkernel.language.building import ONE, TRUE, ZERO, conditional, number, quotient, related, whole_literal, word
+from symkernel.language.building import (
+    ONE,
+    TRUE,
+    ZERO,
+    conditional,
+    each,
+    number,
+    quotient,
+    related,
+    whole_literal,
+    word,
+)
 from symkernel.language.canonical import canonical
 from symkernel.language.context import OUTCOMES
 from symkernel.language.definitions import filled, unfolded
+from symkernel.language.functions import MAXIMUM, MINIMUM
 from symkernel.language.operators import POWER, PRODUCT
 from symkernel.language.substitution import substitute
-from symkernel.language.terms import Applied, Term
+from symkernel.language.terms import Applied, Clause, Term
 from symkernel.language.tidying import times, weighted_sum
 from symkernel.problems.goal import Goal
 from symkernel.provers.arithmetic import Arithmetic
@@ -56,6 +68,11 @@ class Extreme(NamedTuple):
     term: Term
     relation: str
     default: Term | None
+
+    def over(self, loop: Clause) -> Term:
+        """Its definition, with this clause for the steps."""
+        fold, items = MAXIMUM if self.relation == "<=" else MINIMUM, each(self.term, loop)
+        return Applied(fold, [items]) if self.default is None else Applied(fold, [items, self.default], ["", "default"])
 
 
 class StepTerms(Arithmetic):

@@ -60,7 +60,9 @@ def _first_unknown(term: Term, known: Words) -> Term | None:
         return None
     if term.word is not None and not _comes_down_to(term.word, known):
         return term
-    return next(filter(None, (_first_unknown(part, known) for part in term.parts)), None)
+    found = next(filter(None, (_first_unknown(part, known) for part in term.parts)), None)
+    # A slice or a kernel alone would not tell the user which part is meant.
+    return term if found is not None and found.sort.kind in ("slice", "kernel") else found
 
 
 def in_words(term: Term, known: Words) -> Term:

@@ -5,6 +5,7 @@ import re
 import pytest
 
 from symkernel import InputError, Ridge, check, derive, theorems
+from symkernel.problems.problem import Problem
 from tests.derivations.samples import LINE, OWN_CLAIMS, example_of
 from tests.mutants import mutants
 
@@ -104,3 +105,15 @@ def test_a_proof_that_needs_equal_weights_assumes_them_in_its_statement():
     assert derivation.verdict.status == "holds"
     assert proof
     assert "w_{p} = 1 / n" in statement.partition("Assume that")[2].partition("Then")[0]
+
+
+@pytest.mark.parametrize("assume", ["c*e == 0", "c == 0 or e == 0"])
+def test_the_workings_stay_on_one_branch_of_the_hypotheses(assume):
+    problem = Problem(gram=[["c", 0], [0, "e"]], assume=assume)
+    assert derive("rank(G) <= 1", problem).verdict
+    assert not problem.value("rank(G)").has(2)
+
+
+def test_the_workings_do_not_exclude_every_admissible_value():
+    problem = Problem(kernel="1 + x*y", points=[0, 1], outcomes=[1, "c"], ridge=1, assume="c == 1 or c == 2")
+    assert r"assume that $c - 1 \ne 0$. The verdict" in derive("c == 1 or c == 2", problem).markdown()

@@ -183,3 +183,7 @@ def test_a_proof_does_not_excuse_the_data(claim, kernel, ridge, status):
 @pytest.mark.parametrize(("claim", "kernel"), [("trace(G) <= 0", "-1"), ("T >= 0", "dist2(x, y) - 1")])
 def test_a_formula_that_is_no_kernel_does_not_make_a_claim_vacuous(claim, kernel):
     assert prove(claim, Problem(kernel=kernel), seconds=20).status == "undecided"
+
+
+def test_the_bound_on_the_size_is_not_hidden_by_a_given():
+    assert prove("norm2(n) <= 2 + 0*Je", Problem(given={"n": "function"}), size=2, seconds=20).status == "refuted"

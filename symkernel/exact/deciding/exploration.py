@@ -128,12 +128,19 @@ class GenericCase(_SymbolicCase):
         super().__init__([c for c in admissible[0] if all(c in piece for piece in admissible)])
         self._admissible = admissible
 
-    def _is_possible(self, constraint: Constraint) -> bool:
+    def _is_possible(self, constraint: Constraint, *, on_the_path: bool = True) -> bool:
+        """What was taken not to vanish may rule out a whole piece that is thin, such as c == 0 in c*e == 0."""
         try:
-            return any(
-                find_point([*linked(piece, constraint), constraint], _is_ruled_out) is not None
-                for piece in self._admissible
-            )
+            for piece in self._admissible:
+                is_thin = on_the_path and any(own.signs == NULL for own in piece)
+                known = [*piece, *(own for own in self.path if own not in piece)] if is_thin else piece
+                # A piece that the path has emptied may show that only in constraints that this one is not linked to.
+                if (
+                    find_point([*(known if is_thin else linked(known, constraint)), constraint], _is_ruled_out)
+                    is not None
+                ):
+                    return True
+            return False
         except UndecidedError:
             return True
 
@@ -159,7 +166,7 @@ class GenericCase(_SymbolicCase):
                 continue
             for factor, _ in irreducible(ring, polynomial) if len(polynomial) < _FACTORED_TERMS else [(polynomial, 1)]:
                 zero = normalised(Constraint(ring, factor, NULL))
-                if zero.ring.symbols and zero.negated() not in found and self._is_possible(zero):
+                if zero.ring.symbols and zero.negated() not in found and self._is_possible(zero, on_the_path=False):
                     found.append(zero.negated())
         return found
 

@@ -8,12 +8,13 @@ from __future__ import annotations
 
 from typing import Any
 
-from flint import fmpz_poly
+from flint import fmpz_mat, fmpz_poly
 
 from symkernel import limits
 from symkernel.deadline import require_time
 
 _WORD_BITS = 64
+_SUMMED_FROM_WIDTH = 8
 _WORD_PRODUCTS_PER_SECOND = 1e9
 _FIX = "Use fewer points, shorter numbers, or a number in place of a symbol."
 
@@ -34,7 +35,13 @@ def product_cost(bits: float) -> float:
 
 
 def longest_entry(integers: Any) -> int:
-    """The bits of the longest entry of a matrix of integers."""
+    """About the bits of the longest entry of a matrix of integers.
+
+    Two sums of each row take far less time than reading its entries. Their signs differ, so that both seldom cancel.
+    """
+    if (width := integers.ncols()) > _SUMMED_FROM_WIDTH:
+        signs = [sign for place in range(width) for sign in (1, 1 if place.bit_count() % 2 else -1)]
+        integers = integers * fmpz_mat(width, 2, signs)
     return int(fmpz_poly(integers.entries()).height_bits())
 
 
