@@ -12,7 +12,11 @@ TABLE = re.compile(r"(<!-- words that need (.*) -->\n)(?:\|.*\n)*")
 
 def table(part: str) -> str:
     """The words that need this part of a problem, or "nothing"."""
-    words = [word for word in VOCABULARY.values() if word.form != "syntax" and (word.needs or "nothing") == part]
+    words = [
+        word
+        for word in VOCABULARY.values()
+        if word.form != "syntax" and (word.needs or "nothing") in part.split(" or ")
+    ]
     # These two are entered first, but are seldom what a reader needs first.
     words.sort(key=lambda word: word.name in ("root", "where"))
     return "| Word | Meaning |\n|---|---|\n" + "".join(f"| `{word.usage}` | {_meaning(word)} |\n" for word in words)

@@ -20,6 +20,8 @@ FILE_BYTES = 200_000_000
 TABLE_ROWS = 2_000_000
 PROOF_SIZE = 50
 SHOWN_DIGITS = 10_000
+GIVEN_SIZE = 10_000
+OPEN_ENTRIES = 400
 
 
 def require(size: float, limit: int, what: str, fix: str = "") -> None:

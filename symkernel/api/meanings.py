@@ -21,7 +21,9 @@ _TRUE_OF_ROW_NUMBERS = [related(X, relation, ZERO) for relation in (">", ">=", "
 def require_no_word(labels: Iterable[str], problem: Problem) -> None:
     """Refuse a symbol that a claim would read as a word, such as T. The symbol a is the default ridge, though."""
     new = set(labels) - problem.data_symbols - {"x", *problem.given, *problem.let}
-    context = names.with_needed_parts(problem, [Use("name", label) for label in new], problem.given)
+    context = names.with_needed_parts(
+        problem, [Use("name", label) for label in new - names.giving_way(new)], problem.given
+    )
     if context[RIDGE] == DEFAULT_RIDGE:
         new.discard(DEFAULT_RIDGE.name)
     for label in sorted(new):

@@ -11,14 +11,15 @@ from symkernel.derivations.naming import notation_for
 from symkernel.derivations.statements import WrittenClaim
 from symkernel.errors import InputError
 from symkernel.language.building import conjuncts, list_of
+from symkernel.language.declarations import declared
 from symkernel.language.elaboration import Elaborator
 from symkernel.language.formulas import Formula
 from symkernel.language.scope import Scope
 from symkernel.language.sizes import AnySizes
-from symkernel.language.sorts import MIXED, NUMBER, read_sort
+from symkernel.language.sorts import MIXED, NUMBER
 from symkernel.language.terms import ANY_SIZES, Term, Variable
 from symkernel.problems.goal import Goal
-from symkernel.problems.names import with_needed_parts
+from symkernel.problems.names import with_needed_parts, words_in
 from symkernel.problems.problem import Problem
 from symkernel.problems.reading import KERNEL_ALONE
 from symkernel.problems.witnesses import read_witness
@@ -40,8 +41,8 @@ def problem_math(problem: Problem) -> str:
 def _assumptions(problem: Problem) -> list[Term]:
     """Those that have a meaning without a claim."""
     uses = {use for text in problem.assume for use in text.uses(problem.let)}
-    givens = (Variable(name, read_sort(sort)) for name, sort in problem.given.items())
-    context = with_needed_parts(problem, uses, problem.given).with_open(givens)
+    givens = (Variable(name, declared(sort).sort) for name, sort in problem.given.items())
+    context = with_needed_parts(problem, words_in(problem, uses, problem.given), problem.given).with_open(givens)
     reader = Elaborator(Scope(context, macros=problem.let, any_symbol=True), AnySizes(context.sizes), folds_macros=True)
     found = []
     for text in problem.assume:

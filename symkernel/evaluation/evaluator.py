@@ -14,6 +14,7 @@ from symkernel.evaluation.function import Function
 from symkernel.evaluation.indexing import Entries, indexed, whole_number
 from symkernel.evaluation.memory import held
 from symkernel.evaluation.operators import BINARY, SCALARS, NoRows, Value, as_list, as_matrix, collapsed
+from symkernel.evaluation.recurrences import Recurrence
 from symkernel.exact.matrices.matrix import zeros
 from symkernel.exact.numbers import elementary, scalars
 from symkernel.exact.numbers.case import RELATIONS
@@ -21,7 +22,7 @@ from symkernel.exact.numbers.quotient import coefficients_in, symbol
 from symkernel.language import functions
 from symkernel.language import operators as syntax
 from symkernel.language.building import whole_literal
-from symkernel.language.definitions import by_definition, definition_of
+from symkernel.language.definitions import by_definition, definition_of, selects_several
 from symkernel.language.sorts import Size, Sort
 from symkernel.language.terms import Applied, Binder, Clause, Number, Term, Variable
 from symkernel.language.text import text_of
@@ -36,13 +37,15 @@ class Evaluator:
         self.variables: dict[Variable, Value] = {}  # These are the variables of the loops that are under way.
         self._known: dict[Term, Value] = {}
         self._sequences: dict[Word, Entries] = {}
+        self._recurrences: dict[tuple[object, ...], Recurrence] = {}
 
     def value(self, term: Term) -> Value:
         if type(term) is Number:
             return term.value
         if type(term) is Variable:
             if term.role == "bound" and term in self.variables:
-                return self.variables[term]
+                value = self.variables[term]
+                return value.entries.selected(slice(None, None)) if type(value) is Recurrence else value
             return self.constants[term] if term in self.constants else self.unbound(term)
         assert term.word is not None
         # What a loop's variables do not touch is computed once, so that a constant inside a sum costs nothing.
@@ -90,6 +93,10 @@ class Evaluator:
 
     def computed(self, term: Term) -> Value:
         """The value of a term that is neither a number nor a variable. Subclasses add faster routes here."""
+        if term.word is not None and term.word.evaluate is not None:
+            return term.word.evaluate(self, term)
+        if term.word is syntax.RECURRENCE:
+            return self._recurrence(term).entries.selected(slice(None, None))
         if isinstance(term, Binder):
             return held(self.items(term)) if term.word is syntax.EACH else self._root(term)
         assert isinstance(term, Applied)
@@ -106,6 +113,43 @@ class Evaluator:
             return self._sequence(term.word).selected(index)
         return term.word.compute(self, *map(self.value, term.parts))
 
+    def value_with(self, term: Term, variables: Mapping[Variable, Value]) -> Value:
+        """The term's value where its bound variables, and no others, have these values."""
+        outer, self.variables = self.variables, dict(variables)
+        try:
+            return self.value(term)
+        finally:
+            self.variables = outer
+
+    def _lazy_sequence(self, term: Term) -> Recurrence | None:
+        """The recurrence that the term is, or that it names from inside."""
+        if term.word is syntax.RECURRENCE:
+            return self._recurrence(term)
+        value = self.variables.get(term) if type(term) is Variable else None
+        return value if type(value) is Recurrence else None
+
+    def _recurrence(self, term: Term) -> Recurrence:
+        """One object for each recurrence, so that each of its terms is computed once."""
+        assert isinstance(term, Binder)
+        (_, first), (sequence, steps), (index, _) = term.clauses
+        assert sequence is not None and index is not None and term.sort.item is not None
+        outer = {variable: value for variable, value in self.variables.items() if variable in term.free}
+        key, item = (term, *map(id, outer.values())), term.sort.item
+
+        def entry(place: int) -> Value:
+            own = {**outer, sequence: self._recurrences[key], index: fmpq(place)}
+            value = self.value_with(term.body if place else first, own)
+            if item.is_scalar:
+                return self.function(value) if item.is_function else value
+            return self._zero(item) if type(value) is fmpq and not value else collapsed(as_matrix(value))
+
+        if key not in self._recurrences:
+            self._recurrences[key] = Recurrence(sequence.name, len(self.value(steps)) + 1, entry)
+        return self._recurrences[key]
+
+    def function(self, value: Value) -> Function:
+        raise InputError("a function has a meaning only in a claim.")
+
     def _sequence(self, word: Word) -> Entries:
         assert word.compute is not None
         if word not in self._sequences:
@@ -114,14 +158,10 @@ class Evaluator:
 
     def by_definition(self, term: Applied) -> Value:
         """The value of a word's definition. The arguments are computed first, where the word stands."""
-        if term.word.form == "item" and term.parts[0].word is syntax.SLICE:
+        if selects_several(term):
             return self.value(by_definition(term))
-        (parameters, body), outer = definition_of(term.word), self.variables
-        self.variables = dict(zip(parameters, list(map(self.value, term.parts))))
-        try:
-            value = self.value(body)
-        finally:
-            self.variables = outer
+        parameters, body = definition_of(term.word)
+        value = self.value_with(body, dict(zip(parameters, map(self.value, term.parts))))
         return collapsed(as_matrix(value)) if term.sort.kind == "matrix" else value
 
     def _of_syntax(self, term: Applied) -> Value:
@@ -140,6 +180,8 @@ class Evaluator:
                 return operators.negate(self.value(parts[0]))
             case syntax.APPLY:
                 return self.applied(self.value(parts[0]), list(map(self.value, parts[1:])))
+            case syntax.INDEX if len(parts) == 2 and (sequence := self._lazy_sequence(parts[0])):
+                return sequence.entries.selected(self.value(parts[1]))
             case syntax.INDEX:
                 return indexed(self.value(parts[0]), list(map(self.value, parts[1:])))
             case syntax.AND | syntax.OR:

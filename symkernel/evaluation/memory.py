@@ -18,15 +18,24 @@ _UNCHECKED_BITS = 1_000_000
 _SAMPLED_ITEMS = 4
 
 
+class Tally:
+    """The size of the values that are held together."""
+
+    def __init__(self) -> None:
+        self._bits, self._checked, self._counted = 0.0, 0.0, set[int]()
+
+    def counted(self, value: Value) -> Value:
+        """The value. Raises LimitError if it is one too many."""
+        self._bits += _bits(value, self._counted)
+        if self._bits > self._checked + _UNCHECKED_BITS:
+            self._checked = self._bits
+            require_affordable("a sequence of values", bits=self._bits)
+        return value
+
+
 def held(values: Iterable[Value]) -> list[Value]:
     """The values as a list. Raises LimitError as soon as they are too large together."""
-    found, bits, checked, counted = [], 0.0, 0.0, set[int]()
-    for value in values:
-        found.append(value)
-        bits += _bits(value, counted)
-        if bits > checked + _UNCHECKED_BITS:
-            require_affordable("a sequence of values", bits=(checked := bits))
-    return found
+    return list(map(Tally().counted, values))
 
 
 def require_room_for(count: int, *, like: list[Value]) -> None:

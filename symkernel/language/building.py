@@ -22,7 +22,8 @@ from symkernel.language.operators import (
     PRODUCT,
     SUM,
 )
-from symkernel.language.terms import Applied, Binder, Clause, Number, Term
+from symkernel.language.sorts import Size
+from symkernel.language.terms import Applied, Binder, Clause, Number, Term, Variable
 from symkernel.language.words import word_named
 
 
@@ -153,3 +154,10 @@ def folded_loop(term: Term) -> Binder | None:
     loop = term.parts[0] if term.word in functions.FOLDS else None
     is_alone = len(term.parts) - term.marks.count("default") == 1
     return loop if is_alone and isinstance(loop, Binder) and loop.word is EACH else None
+
+
+def size_named_by(term: Term) -> Size:
+    """The size that a term such as 3, T or a given's m stands for, or None if only evaluation can tell."""
+    if isinstance(term, Variable) and term.role == "size":
+        return term.name
+    return term.word.name if term.word is not None and term.is_word("T", "n", "input_dim") else whole_literal(term)

@@ -9,11 +9,14 @@ from symkernel.language.formulas import Use
 from symkernel.language.words import Word
 
 _MISSING = {
+    "kernel": "a kernel. Give kernel, features or gram; or use search or prove, which vary it",
     "points": "points",
-    "outcomes": "one kernel, points and outcomes",
-    "kernels": "an ensemble: kernels, points and a target",
+    "ridge": "a kernel, points and a ridge",
+    "outcomes": "a kernel, points and outcomes",
+    "kernels": "several kernels",
+    "target": "an ensemble: kernels, points and a target",
 }
-_SYNONYMS = {"ln": "log", "Abs": "abs", "norm": "dist", "pow": "^"}
+_SYNONYMS = {"ln": "log", "Abs": "abs", "pow": "^"}
 
 
 def complaint(use: Use, words: Iterable[Word], names: Iterable[str], *, is_claim: bool) -> str:

@@ -9,10 +9,10 @@ from typing import Any, NamedTuple
 
 from symkernel.language import sorts
 from symkernel.language.building import literal
-from symkernel.language.sorts import FUNCTION, NUMBER, POINT, TRUTH, list_sort
+from symkernel.language.sorts import FUNCTION, NUMBER, POINT, TRUTH, Sort, list_sort
 from symkernel.language.substitution import substitute
 from symkernel.language.terms import Term, Variable
-from symkernel.language.words import Word
+from symkernel.language.words import CLAIM, Word
 
 # The parts that words speak of. Each is named after its key in a problem file, and they stand in this order there.
 KERNEL = Variable("kernel", sorts.KERNEL, "part")
@@ -37,17 +37,38 @@ class Hypothesis(NamedTuple):
     stated: bool = False
 
 
+class Declaration(NamedTuple):
+    """What a given is said to be. `text` is such as "pd(m)", and `kind` is its first word.
+
+    A given function lies in the `space` of this kernel, or else of K.
+    """
+
+    text: str
+    kind: str
+    sort: Sort
+    space: Term | None = None
+
+    @property
+    def size_names(self) -> list[str]:
+        sizes = (self.sort.rows, self.sort.columns) if self.sort.kind in ("matrix", "list") else ()
+        return [size for size in dict.fromkeys(sizes) if isinstance(size, str)]
+
+
 @dataclass(frozen=True)
 class Context:
     """`values` declares each variable, in order: the parts of the problem, its symbols and its givens.
 
     A variable's value is None while it is open. `check` covers every value of an open symbol or given; `search` and
-    `prove` also vary the open parts. `sizes` has those of T, n and input_dim that the values fix.
+    `prove` also vary the open parts. `sizes` has the sizes that are fixed: of T, n, input_dim and the givens.
+
+    The value of a given matrix, vector or list of points is a tuple of rows. That of a kernel is a formula or a Gram
+    matrix, and any other is a term. A given number is a symbol with a declaration.
     """
 
     values: Mapping[Variable, Any] = field(default_factory=dict)
     sizes: Mapping[str, int] = field(default_factory=dict)
     hypotheses: tuple[Hypothesis, ...] = ()
+    declarations: Mapping[Variable, Declaration] = field(default_factory=dict)
 
     def __contains__(self, variable: Variable) -> bool:
         return variable in self.values
@@ -94,23 +115,38 @@ class Context:
 
     @cached_property
     def named(self) -> dict[str, Variable]:
-        """The symbols and the givens, by the names that a user writes."""
-        return {variable.name: variable for variable in self.values if variable.role == "symbol"}
+        """The symbols, the givens and their sizes, by the names that a user writes."""
+        return {variable.name: variable for variable in self.values if variable.role in ("symbol", "size")}
 
     @cached_property
     def symbols(self) -> list[Variable]:
         """The real symbols, with or without a value."""
-        return [variable for variable in self.named.values() if variable.sort == NUMBER]
+        return [variable for variable in self.named.values() if variable.sort == NUMBER and variable.role != "size"]
 
     @cached_property
     def givens(self) -> list[Variable]:
-        """The functions and the points that a claim is about every one of, unless they have a value."""
+        """The functions, points, matrices and kernels that a claim is about every one of, unless they have a value."""
         return [variable for variable in self.named.values() if variable.sort != NUMBER]
+
+    @cached_property
+    def open_sizes(self) -> list[str]:
+        """The sizes of givens that nothing fixes. Each is any whole number from 1."""
+        return [own.name for own in self.named.values() if own.role == "size" and own.name not in self.sizes]
+
+    @property
+    def has_ridge_for_each_point(self) -> bool:
+        return isinstance(self[RIDGE], tuple)
+
+    @property
+    def has_ridge_that_follows_the_size(self) -> bool:
+        return isinstance(ridge := self[RIDGE], Term) and ridge.uses("T")
 
     def knows(self, word: Word) -> bool:
         """Whether the word has a meaning here. An ensemble has a kernel too: that of its metric."""
-        if word.needs is None:
+        if word.needs in (None, CLAIM):
             return True
+        if word.needs == RIDGE.name and POINTS not in self:
+            return False
         return word.needs in PARTS and (PARTS[word.needs] in self or (word.needs == KERNEL.name and KERNELS in self))
 
 

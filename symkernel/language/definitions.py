@@ -16,10 +16,10 @@ from symkernel.language.signatures import call_rule, parameter_sorts, sequence_r
 from symkernel.language.sorts import NUMBER, Sort, read_sort
 from symkernel.language.substitution import bound_variable, rewrite, substitute
 from symkernel.language.terms import ANY_SIZES, Applied, Term, Variable
-from symkernel.language.words import SortRule, Word, entered
+from symkernel.language.words import CLAIM, SortRule, Word, entered
 
-# A problem that has one of these parts has the earlier ones, except that an ensemble has no outcomes.
-_NEEDS = ["kernel", "points", "outcomes", "kernels"]
+# A word that needs several of these parts is listed under the last.
+_NEEDS = [CLAIM, "kernel", "points", "ridge", "outcomes", "kernels", "target"]
 _PARAMETER_SORTS: dict[str, list[Sort]] = {}
 
 
@@ -76,10 +76,15 @@ def definition_of(entry: Word) -> tuple[list[Variable], Term]:
     return list(parameters.values()), filled(entry.definition, **parameters)
 
 
+def selects_several(term: Applied) -> bool:
+    """Whether it is a slice of a word such as `x[t]`, or its entries at a list of places."""
+    return term.word.form == "item" and (term.parts[0].word is SLICE or term.parts[0].sort.item is not None)
+
+
 def by_definition(term: Applied) -> Term:
     """What the definition of its word says that the term is. A slice of a sequence is the list of its entries."""
     parameters, body = definition_of(term.word)
-    if term.word.form == "item" and term.parts[0].word is SLICE:
+    if selects_several(term):
         places = filled("range(1, count + 1)", count=word(str(term.word.length)))
         return each(body, (parameters[0], indexed(places, term.parts[0])))
     return substitute(body, dict(zip(parameters, term.parts)))

@@ -5,22 +5,24 @@ Every part of the text is checked, whether or not evaluation would reach it. An 
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager, nullcontext
-from typing import Any
+from collections.abc import Container, Iterator
+from contextlib import ExitStack, contextmanager
+from dataclasses import replace
 
 from symkernel.errors import InputError, LimitError, abridged, suggestion
-from symkernel.language.arguments import argument, is_argument_name, place_of
-from symkernel.language.building import applied, is_scalar_product, whole_literal
-from symkernel.language.context import PARTS
+from symkernel.language.arguments import argument, arguments_in, is_argument_name, place_of
+from symkernel.language.building import ZERO, applied, is_scalar_product, whole_literal
+from symkernel.language.changes import read_where
+from symkernel.language.context import POINTS
 from symkernel.language.formulas import FORMS, Formula, Use
+from symkernel.language.lets import entries_of
 from symkernel.language.operators import (
     APPLY,
-    CHANGES,
     COMPARE,
     EACH,
     IF,
     INDEX,
+    KERNEL_OF,
     NEGATIVE,
     POWER,
     ROOT,
@@ -28,38 +30,40 @@ from symkernel.language.operators import (
     WHERE,
     is_pointwise,
 )
+from symkernel.language.reader import FORM_READERS, Reader, located, quoted
+from symkernel.language.recurrences import read_recurrence
 from symkernel.language.scope import Scope
-from symkernel.language.sizes import Sizes
-from symkernel.language.sorts import NUMBER, Sort
-from symkernel.language.substitution import bound_variable, free_in, replaced
+from symkernel.language.sizes import AnySizes, Sizes
+from symkernel.language.sorts import NUMBER
+from symkernel.language.substitution import replaced
 from symkernel.language.surface import Node
-from symkernel.language.terms import Applied, Binder, Clause, Number, Term, Variable
+from symkernel.language.terms import Binder, Clause, Number, Term, Variable
 from symkernel.language.text import KINDS, text_of
 from symkernel.language.unparser import unparse
-from symkernel.language.words import Word
+from symkernel.language.words import KERNEL_FORMULA, VOCABULARY, Word
 
 _SYNTAX = {kind: word for word, kind in KINDS.items()}
 _ROOT_USAGE = "root takes a polynomial in one unknown with rational coefficients, as in root(z^2 - 2, 2)."
 
 
-class Elaborator:
+class Elaborator(Reader):
     """Reads formulas in one scope. What they show of the sizes collects in `sizes`, and their macros in `expansions`.
 
     With `folds_macros`, each macro stays a variable of its name, as a reader wants it.
     """
 
     def __init__(self, scope: Scope, sizes: Sizes | None = None, *, folds_macros: bool = False) -> None:
-        self.scope, self.folds_macros = scope, folds_macros
-        self.sizes = Sizes(scope.context.sizes) if sizes is None else sizes
+        super().__init__(scope, sizes)
+        self.folds_macros = folds_macros
         self.expansions: dict[str, Term] = {}
-        self._loops: dict[str, Variable] = {}
-        self._taken = free_in(scope.terms.values())
-        self._macro: tuple[str, frozenset[Variable]] | None = None  # The macro under way, and the loops around it.
+        self._macro: tuple[str, frozenset[tuple[str, Term]]] | None = (
+            None  # The macro under way, and the loops around it.
+        )
         self._is_in_root = False
         self._known_macros: dict[object, Term] = {}
 
     def term(self, formula: Formula) -> Term:
-        return self._term(formula._tree)
+        return self.read(formula._tree)
 
     def statement(self, formula: Formula) -> Term:
         """A term that must be true or false."""
@@ -67,158 +71,170 @@ class Elaborator:
         try:
             self.sizes.require_truth(term.sort)
         except InputError as error:
-            raise InputError(str(error).replace("it is", f"{_quoted(formula._tree)} is", 1)) from None
+            raise InputError(str(error).replace("it is", f"{quoted(formula._tree)} is", 1)) from None
         return term
 
-    def _term(self, node: Node) -> Term:
+    def read(self, node: Node) -> Term:
         match node.kind:
             case "number":
                 return Number(node.label)
             case "name" | "word":
                 meaning = self._meaning(node, "name")
-                return self._applied(node, meaning, []) if isinstance(meaning, Word) else meaning
+                assert not isinstance(meaning, Formula)
+                return self.applied(node, meaning, []) if isinstance(meaning, Word) else meaning
             case "apply" | "index" if node.head is not None:
                 return self._bracketed(node, node.head)
             case "each":
                 return self._comprehension(node)
             case "group":
-                return self._term(node.children[0])
+                return self.read(node.children[0])
             case "if":
                 value, condition, other = node.children
-                return self._applied(node, IF, [self._term(value), self._condition(condition), self._term(other)])
+                return self.applied(node, IF, [self.read(value), self._condition(condition), self.read(other)])
             case "keyword":
                 raise InputError(f"{node.label}= is not an option here. Write == for an equality.")
-        return self._applied(node, _SYNTAX[node.kind], list(map(self._term, node.children)), node.label or ())
+        return self.applied(node, _SYNTAX[node.kind], list(map(self.read, node.children)), node.label or ())
 
     def _condition(self, node: Node) -> Term:
         """In `g == 0`, a macro for `x^2 - 1` is a whole function. It is written as `(x^2 - 1)(x)` to show that."""
-        term = self._term(node)
+        term = self.read(node)
         if term.sort.kind == "condition" or not is_pointwise(term) or any(map(is_argument_name, Formula(node).names())):
             return term
         sides = [side for part in term.walk() if part.word is COMPARE for side in part.parts if side.sort.is_function]
         return replaced(term, {side: applied(side, argument("x", of_x=True)) for side in sides})
 
-    def _sort(self, node: Node, word: Word, parts: Sequence[Term], marks: Sequence[Any]) -> Sort:
-        with _located(node):
-            return word.sort_rule(self.sizes, parts, marks)
-
-    def _applied(self, node: Node, word: Word, parts: Sequence[Term], marks: Sequence[Any] = ()) -> Term:
-        return Applied(word, parts, marks, self._sort(node, word, parts, marks))
-
-    def _meaning(self, node: Node, form: str) -> Term | Word:
+    def _meaning(self, node: Node, form: str) -> Term | Word | Formula:
+        """Only a macro with arguments is left as a formula."""
         use = Use("word", node.label.key) if node.kind == "word" else Use(form, node.label)
         if node.kind == "name" and self._is_in_root and form == "name" and use.name not in self.scope.macros:
             return Variable(use.name, NUMBER, "bound")
-        if node.kind == "name" and use.name in self._loops:
-            return self._loop_variable(use)
+        if node.kind == "name" and use.name in self.local_names:
+            return self._local(use)
+        if node.kind == "name" and use.name in self.recurrences:
+            return self.recurrences[use.name]
         meaning = self.scope.meaning(use) or self.scope.new_symbol(use)
         if meaning is None:
             raise InputError(self.scope.complaint(Use(form, node.label.name) if node.kind == "word" else use))
         if isinstance(meaning, Variable) and meaning.role == "argument" and place_of(meaning):
             self.sizes.require_input(place_of(meaning), meaning.name)
-        return self._expanded(use.name, meaning) if isinstance(meaning, Formula) else meaning
+        if not isinstance(meaning, Formula) or (meaning.takes_arguments and form != "name"):
+            return meaning
+        if meaning.takes_arguments:
+            raise InputError(f"{use.name} is written {next(iter(entries_of({use.name: meaning})))}.")
+        return self._expanded(use.name, meaning)
 
-    def _loop_variable(self, use: Use) -> Variable:
+    def _local(self, use: Use) -> Term:
         """A macro may use the variable of a loop around it, unless its text has another meaning outside that loop."""
-        variable = self._loops[use.name]
-        if self._macro and variable in self._macro[1] and self.scope.meaning(use) is not None:
+        term = self.local_names[use.name]
+        is_from_outside = self._macro is not None and (use.name, term) in self._macro[1]
+        if self._macro and is_from_outside and self.scope.is_reserved(use) and self.scope.meaning(use) != term:
             raise InputError(
                 f"{self._macro[0]} uses {use.name}, which is both a name of the problem and the variable of a loop "
                 f"around {self._macro[0]}. Give the loop's variable another name."
             )
-        return variable
+        return term
 
     def _expanded(self, name: str, body: Formula) -> Term:
         """Macros that use each other twice over would take exponential time, so each is read once in each place."""
-        key = name, tuple((own, own.sort) for own in self._loops.values()), self.sizes.value("T"), self._is_in_root
+        names = {**self.recurrences, **({} if body.is_recurrence else self.local_names)}
+        sizes, parts = (self.sizes.value("T"), self.sizes.ridge_sort), tuple(self.scope.context.values)
+        place = self._is_in_root, self.scope.genre, sizes, parts
+        key = name, tuple((label, term, term.sort) for label, term in names.items()), place
         if key not in self._known_macros:
-            outer, self._macro = self._macro, (name, frozenset(self._loops.values()))
-            try:
-                self._known_macros[key] = self.term(body)
-            except RecursionError:
-                raise LimitError("the depth of the formula, with let expanded, is too large.") from None
-            finally:
-                self._macro = outer
+            with self._inside(name):
+                tree = body._tree
+                self._known_macros[key] = read_recurrence(self, name, tree) if body.is_recurrence else self.read(tree)
         term = self._known_macros[key]
-        self.expansions.setdefault(name, term)
+        if term.free.isdisjoint(self.recurrences.values()):
+            self.expansions.setdefault(name, term)
         return Variable(name, term.sort, "macro") if self.folds_macros and not self._is_in_root else term
+
+    @contextmanager
+    def _inside(self, macro: str, parameters: Container[str] = ()) -> Iterator[None]:
+        around = frozenset(item for item in self.local_names.items() if item[0] not in parameters)
+        try:
+            with self.having(_macro=(macro, around)):
+                yield
+        except RecursionError:
+            raise LimitError("the depth of the formula, with let expanded, is too large.") from None
+
+    def _called(self, node: Node, name: str, macro: Formula) -> Term:
+        """A macro with arguments. They are read here, so nothing in its body reaches them."""
+        (brackets, parameters), arguments = macro._tree.label, node.children[1:]
+        is_sliced = any(own.kind == "slice" for own in arguments)
+        if (brackets == "()") != (node.kind == "apply") or len(arguments) != len(parameters) or is_sliced:
+            raise InputError(f"in {quoted(node)}: {name} is written {next(iter(entries_of({name: macro})))}.")
+        values = dict(zip(parameters, map(self.read, arguments)))
+        with self._inside(name, parameters), self.binding(values), located(node):
+            return self.read(macro._tree.children[0])
 
     def _bracketed(self, node: Node, head: Node) -> Term:
         """A name with a bracket after it: a word with its arguments, or a value that is applied or indexed."""
         meaning, arguments = self._meaning(head, FORMS[node.kind]), node.children[1:]
+        if isinstance(meaning, Formula):
+            return self._called(node, head.label, meaning)
         if meaning is WHERE:
-            return self._where(node)
+            return read_where(self, node)
         if isinstance(meaning, Word) and meaning.form != "name":
             marks = _marks(node, meaning)
             if meaning is ROOT:
                 return self._root(node)
+            if meaning is KERNEL_OF:
+                return self._kernel(node)
+            if meaning in FORM_READERS:
+                return FORM_READERS[meaning](self, node)
             values = [own.children[0] if own.kind == "keyword" else own for own in arguments]
-            return self._applied(node, meaning, list(map(self._term, values)), marks)
-        value = self._applied(head, meaning, []) if isinstance(meaning, Word) else meaning
+            return self.applied(node, meaning, list(map(self.read, values)), marks)
+        value = self.applied(head, meaning, []) if isinstance(meaning, Word) else meaning
         if (
             node.kind == "apply"
             and isinstance(value, Variable)
             and (value.role, value.name) == ("argument", head.label)
         ):
-            raise InputError(f"in {_quoted(node)}: {value.name} takes no arguments. For a product, write *.")
-        if value.sort == NUMBER and (isinstance(meaning, Word) or head.label in self._loops):
+            raise InputError(f"in {quoted(node)}: {value.name} takes no arguments. For a product, write *.")
+        if value.sort == NUMBER and (isinstance(meaning, Word) or head.label in self.local_names):
             role = "a number" if isinstance(meaning, Word) else "the variable of a loop here"
             if node.kind == "apply" or isinstance(meaning, Word) or Use("item", head.label).word:
-                raise InputError(f"in {_quoted(node)}: {unparse(head)} is {role}. For a product, write *.")
-        return self._applied(node, APPLY if node.kind == "apply" else INDEX, [value, *map(self._term, arguments)])
+                raise InputError(f"in {quoted(node)}: {unparse(head)} is {role}. For a product, write *.")
+        return self.applied(node, APPLY if node.kind == "apply" else INDEX, [value, *map(self.read, arguments)])
 
     def _comprehension(self, node: Node) -> Term:
-        outer, clauses = self._loops, list[Clause]()
-        try:
+        clauses = list[Clause]()
+        with ExitStack() as loops:
             for clause in node.children[1:]:
-                source, variable = (self._term if clause.kind == "for" else self._condition)(clause.children[0]), None
+                source, variable = (self.read if clause.kind == "for" else self._condition)(clause.children[0]), None
                 if clause.kind == "for":
-                    with _located(clause):
-                        item = self.sizes.item(source.sort, "for")
-                    taken = {*self._taken, *self._loops.values(), *(earlier for earlier, _ in clauses if earlier)}
-                    variable = bound_variable(clause.label, item, taken)
-                    self._loops = {**self._loops, clause.label: variable}
+                    with located(clause):
+                        variable = self.new_variable(clause.label, self.sizes.item(source.sort, "for"))
+                    loops.enter_context(self.binding({clause.label: variable}))
                 clauses.append((variable, source))
-            body = self._term(node.children[0])
-        finally:
-            self._loops = outer
-        variables, sources = zip(*clauses)
-        return Binder(EACH, body, clauses, self._sort(node, EACH, [body, *sources], variables))
+            body = self.read(node.children[0])
+        return self.binder(node, EACH, body, clauses)
+
+    def _kernel(self, node: Node) -> Term:
+        """The formula may use the claim's names, but x and y are its own."""
+        uses = Formula(node.children[1]).uses(self.scope.macros)
+        if POINTS in self.scope.context and uses & {Use("item", "x"), Use("item", "y")}:
+            raise InputError(
+                f"in {quoted(node)}: x[t] or y[t] may mean two things here. "
+                "Write X[t] and Y[t] for the data, and x1 or (x)[i] for a coordinate."
+            )
+        has_names = any((word := VOCABULARY.get(use.name.lower())) and word.needs == KERNEL_FORMULA for use in uses)
+        names = {name: term for name, term in self.local_names.items() if not is_argument_name(name)}
+        sizes = AnySizes(self.sizes.known) if has_names else self.sizes
+        scope = replace(self.scope, genre="kernel")
+        with self.having(scope=scope, sizes=sizes, local_names=names):
+            body = self.read(node.children[1])
+        return self.binder(node, KERNEL_OF, body, [(own, ZERO) for own in sorted(arguments_in(body), key=repr)])
 
     def _root(self, node: Node) -> Term:
         """Every name in the polynomial, other than a macro, is taken for its unknown. So there must be just one."""
-        outer, self._is_in_root = self._is_in_root, True
-        try:
-            polynomial = self._term(node.children[1])
-        finally:
-            self._is_in_root = outer
+        with self.having(_is_in_root=True):
+            polynomial = self.read(node.children[1])
         unknowns = list(polynomial.free)
         if len(unknowns) != 1 or unknowns[0].name == "pi" or not all(map(_is_polynomial_part, polynomial.walk())):
-            raise InputError(f"in {_quoted(node)}: {_ROOT_USAGE}")
-        index = self._term(node.children[2])
-        return Binder(ROOT, polynomial, [(unknowns[0], index)], self._sort(node, ROOT, [polynomial, index], unknowns))
-
-    def _where(self, node: Node) -> Term:
-        """The new values are read outside. Inside, T is the number of the new steps."""
-        body, *changes = node.children[1:] or [node]
-        allowed = [key for key, part in CHANGES.items() if PARTS[part] in self.scope.context]
-        keys = [change.label if change.kind == "keyword" else None for change in changes]
-        if not keys or not set(keys) <= set(allowed) or len(set(keys)) < len(keys):
-            options = f"This problem can change {', '.join(allowed)}."
-            raise InputError(
-                "where takes an expression and changes, each once, as in where(loss, ridge=2*a). "
-                + (options if allowed else "A lone kernel has nothing to change.")
-            )
-        values = [self._term(change.children[0]) for change in changes]
-        outer, steps = self._loops, dict(zip(keys, values)).get("steps")
-        if steps is not None:
-            self._loops = {k: Variable(k, v.sort.resized("T", None), "bound", v.serial) for k, v in outer.items()}
-        try:
-            with nullcontext() if steps is None else self.sizes.changed("T", steps.sort.rows):
-                inner = self._term(body)
-        finally:
-            self._loops = outer
-        return self._applied(node, WHERE, [inner, *values], ["", *keys])
+            raise InputError(f"in {quoted(node)}: {_ROOT_USAGE}")
+        return self.binder(node, ROOT, polynomial, [(unknowns[0], self.read(node.children[2]))])
 
 
 def check_sizes(term: Term, sizes: Sizes) -> None:
@@ -233,25 +249,11 @@ def check_sizes(term: Term, sizes: Sizes) -> None:
                 raise type(error)(f"in {abridged(text_of(part), 80)}: {error}") from None
 
 
-def _quoted(node: Node) -> str:
-    """The node as the user wrote it."""
-    text, start, end = node.span or (unparse(node), 0, None)
-    return abridged(" ".join(text[start:end].split()), 80)
-
-
-@contextmanager
-def _located(node: Node) -> Iterator[None]:
-    try:
-        yield
-    except InputError as error:
-        raise type(error)(f"in {_quoted(node)}: {error}") from None
-
-
 def _marks(node: Node, word: Word) -> tuple[str, ...]:
     """The keyword of each argument, or nothing if none has one. Refuses a wrong number of arguments."""
     marks = tuple(own.label if own.kind == "keyword" else "" for own in node.children[1:])
     count, keywords = marks.count(""), list(filter(None, marks))
-    with _located(node):
+    with located(node):
         for keyword in keywords:
             if not word.keywords:
                 raise InputError(f"{keyword}= is not an option here. Write == for an equality.")

@@ -12,6 +12,7 @@ from flint import fmpq
 
 from symkernel import limits
 from symkernel.errors import InputError
+from symkernel.language.arguments import is_argument_name
 from symkernel.language.building import number
 from symkernel.language.parser import parse
 from symkernel.language.surface import Node
@@ -89,6 +90,15 @@ class Formula:
         keywords = {node.label: Formula(node.children[0]) for node in arguments if node.kind == "keyword"}
         return head.label, keywords if len(keywords) == len(arguments) else None
 
+    @property
+    def is_recurrence(self) -> bool:
+        return self._tree.kind == "recurrence"
+
+    @property
+    def takes_arguments(self) -> bool:
+        """Whether it is a macro such as `gain(S)` or `e[p]`."""
+        return self._tree.kind == "macro"
+
     @cached_property
     def _own_uses(self) -> dict[Use, frozenset[str]]:
         """Each free use, with the loop variables that are around it wherever it occurs."""
@@ -99,15 +109,27 @@ class Formula:
                 use = Use(form if node.kind == "name" else node.kind, getattr(node.label, "key", node.label))
                 found[use] = found.get(use, bound) & bound
             children = node.children
-            if node.kind == "each":
+            if node.kind in ("macro", "recurrence"):
+                found.update({Use("word", "steps"): bound} if node.kind == "recurrence" else {})
+                for first in children[:-1]:
+                    visit(first, bound)
+                bound, children = bound | set(node.label[1]), children[-1:]
+            elif node.kind == "each":
                 for clause in children[1:]:
                     visit(clause, bound)
                     bound = bound | {clause.label}
                 children = children[:1]
             elif head := node.head:
                 visit(head, bound, FORMS[node.kind])
-                # The names in the polynomial of a root are its own.
-                children = children[2:] if getattr(head.label, "name", head.label) == "root" else children[1:]
+                # These words bind names of their own.
+                name, children = getattr(head.label, "name", head.label), children[1:]
+                if node.kind == "apply" and name == "root":
+                    children = children[1:]
+                elif node.kind == "apply" and name == "kernel":
+                    bound = bound | {use.name for use in Formula(Node("list", children))._own_uses if _is_argument(use)}
+                elif node.kind == "apply" and name == "integral" and len(children) == 4 and children[1].kind == "name":
+                    visit(children[0], bound | {children[1].label})
+                    children = children[2:]
             for child in children:
                 visit(child, bound)
 
@@ -115,7 +137,7 @@ class Formula:
         return found
 
     def uses(self, macros: Mapping[str, Formula] | None = None) -> set[Use]:
-        """The names that no loop binds, with each macro replaced by those of its text. The macros have no circle."""
+        """The names that no loop binds, with each macro replaced by those of its text."""
         known: dict[str, set[Use]] = {}
 
         def of(formula: Formula) -> set[Use]:
@@ -125,6 +147,7 @@ class Formula:
                     found.add(use)
                     continue
                 if use.name not in known:
+                    known[use.name] = set()  # A recurrence uses itself.
                     known[use.name] = of(macros[use.name])
                 found |= {inner for inner in known[use.name] if inner.form == "word" or inner.name not in bound}
             return found
@@ -136,10 +159,15 @@ class Formula:
         return {use.name for use in self.uses(macros) if use.form == "name"}
 
 
+def _is_argument(use: Use) -> bool:
+    return use.form != "word" and is_argument_name(use.name)
+
+
 def require_no_circle(macros: Mapping[str, Formula]) -> None:
-    """Refuse macros that use each other without end, or that are nested past the limit on depth."""
+    """Refuse macros that use each other without end, other than through a recurrence, or that are nested too deep."""
+    plain = {name for name, body in macros.items() if not body.is_recurrence}
     needs = {
-        name: {use.name for use in body.uses() if use.form not in ("word", "keyword")} & macros.keys()
+        name: {use.name for use in body.uses() if use.form not in ("word", "keyword")} & plain
         for name, body in macros.items()
     }
     depths: dict[str, int] = {}

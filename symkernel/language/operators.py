@@ -24,7 +24,7 @@ from symkernel.language.sorts import (
     scalar_sort,
 )
 from symkernel.language.terms import Number, Term
-from symkernel.language.words import SortRule, Word, entered
+from symkernel.language.words import CLAIM, SortRule, Word, entered
 
 Parts = Sequence[Term]
 Marks = Sequence[Any]
@@ -35,6 +35,14 @@ _CONDITION_ON_X = (
 )
 
 
+def _of_kernels(sizes: Sizes, *sides: Sort) -> Sort:
+    """Kernels are added and multiplied point by point, with each other and with numbers."""
+    for side in sides:
+        if side.kind not in ("kernel", "mixed"):
+            sizes.number(side, "what is combined with a kernel")
+    return sorts.KERNEL
+
+
 def added(sizes: Sizes, left: Sort, right: Sort) -> Sort:
     """The sort of a sum or a difference."""
     kinds = left.kind, right.kind
@@ -42,6 +50,8 @@ def added(sizes: Sizes, left: Sort, right: Sort) -> Sort:
         return scalar_sort(left, right)
     if left.kind in _TRUTHS or right.kind in _TRUTHS:
         raise InputError("a truth value is not a number. Write '1 if condition else 0'.")
+    if "kernel" in kinds:
+        return _of_kernels(sizes, left, right)
     if "mixed" in kinds:
         return MIXED
     if "function" in kinds:
@@ -61,10 +71,12 @@ def multiplied(sizes: Sizes, left: Sort, right: Sort) -> Sort:
     if left.is_scalar and right.is_scalar:
         return scalar_sort(left, right)
     kinds = {left.kind, right.kind}
+    if "kernel" in kinds:
+        return _of_kernels(sizes, left, right)
     if "mixed" in kinds:
         return MIXED
     other, factor = sorted((left, right), key=lambda s: (s.is_scalar, sizes.is_number(s), sizes.may_be_number(s)))
-    if not (factor.is_scalar or sizes.may_be_number(factor)) or kinds & {*_TRUTHS, "kernel"}:
+    if not (factor.is_scalar or sizes.may_be_number(factor)) or not kinds.isdisjoint(_TRUTHS):
         hint = " Write @ for a product of matrices, and dot(x, y) for two points." * kinds.isdisjoint(_TRUTHS)
         raise InputError(f"* cannot multiply {sizes.noun(left)} by {sizes.noun(right)}.{hint}")
     if kinds == {"point"} or factor.is_function:
@@ -108,6 +120,8 @@ def square_side(sizes: Sizes, sort: Sort, complaint: str) -> Size:
 
 def _power(sizes: Sizes, parts: Parts, marks: Marks) -> Sort:
     base, exponent = parts[0].sort, sizes.scalar(parts[1].sort, "an exponent must be a number, not {}.")
+    if base.kind == "kernel":
+        return _of_kernels(sizes, exponent)
     if base.is_scalar or base.kind == "mixed":
         return scalar_sort(base, exponent) if base.is_scalar else MIXED
     complaint = "only a square matrix has powers, not a {} one. For the squared length of a vector v, write dot(v, v)."
@@ -141,6 +155,8 @@ def _comparison(sizes: Sizes, parts: Parts, marks: Marks) -> Sort:
             sides = [side.sort for side in (left, right) if not (isinstance(side, Number) and side.value == 0)]
             if len(sides) == 2:
                 _require_equatable(sizes, *sides)
+            elif sides and sides[0].kind == "kernel":
+                _require_equatable(sizes, sides[0], NUMBER)
             elif sides:
                 multiplied(sizes, NUMBER, sides[0])
     if not of_x or any(part.sort.item and part.sort.item.kind == "function" for part in parts):
@@ -212,7 +228,10 @@ def _slice(sizes: Sizes, parts: Parts, marks: Marks) -> Sort:
 
 
 def _count(sizes: Sizes, index: Term, length: Size) -> Size:
-    """How many of so many places an index or a slice selects."""
+    """How many of so many places an index, a list of them or a slice selects."""
+    if index.sort.item is not None:
+        sizes.number(index.sort.item, "an index")
+        return index.sort.rows
     if index.word is not SLICE:
         sizes.number(index.sort, "an index")
         return 1
@@ -224,9 +243,9 @@ def _count(sizes: Sizes, index: Term, length: Size) -> Size:
 
 
 def selected(sizes: Sizes, item: Sort, length: Size, index: Term) -> Sort:
-    """The sort of an entry or a slice of a sequence."""
+    """The sort of an entry of a sequence, or of several."""
     count = _count(sizes, index, length)
-    return list_sort(item, count) if index.word is SLICE else item
+    return list_sort(item, count) if index.word is SLICE or index.sort.item is not None else item
 
 
 def _index(sizes: Sizes, parts: Parts, marks: Marks) -> Sort:
@@ -255,9 +274,18 @@ def _application(sizes: Sizes, parts: Parts, marks: Marks) -> Sort:
             raise InputError(f"{sizes.noun(head)} takes no arguments. Write * for a product.")
         sizes.scalar(head, "a function is needed, not {}.")
         points = points if len(points) == 1 else [_list(sizes, parts[1:], ())]
-    for point in points if head.kind != "mixed" else ():
-        sizes.require_point(point)
-    return scalar_sort(*points)
+    if head.kind == "mixed":
+        return MIXED if any(point.is_points for point in points) else scalar_sort(*points)
+    if not any(point.is_points for point in points) or len(points) < len(parts) - 1:
+        for point in points:
+            sizes.require_point(point)
+        return scalar_sort(*points)
+    for point in points:
+        sizes.require_point(point.item if point.item and point.is_points else point)
+        if scalar_sort(point).is_function:
+            raise InputError("beside a list of points, no point may depend on x. Write a sum over the list.")
+    rows, columns, *_ = *(point.rows if point.is_points else 1 for point in points), 1
+    return Sort("matrix", rows, columns)
 
 
 def _root(sizes: Sizes, parts: Parts, variables: Marks) -> Sort:
@@ -271,13 +299,35 @@ def _where(sizes: Sizes, parts: Parts, marks: Marks) -> Sort:
     if "steps" in changes:
         sizes.number(sizes.item(changes["steps"], "steps="), "a step")
         count = changes["steps"].rows
-    if "ridge" in changes:
+    if "points" in changes:
+        sizes.require(list_sort(sorts.POINT), changes["points"], "points=")
+        count = changes["points"].rows
+    if "kernel" in changes:
+        sizes.require(sorts.KERNEL, changes["kernel"], "kernel=")
+    if "ridge" in changes and not is_column_of_ridges(changes["ridge"]):
         sizes.number(changes["ridge"], "the ridge")
+    elif "ridge" in changes and not sizes.fit(length := sizes.length(changes["ridge"]), count):
+        raise InputError(f"a ridge for each point has {sizes.value(count)} entries here, not {sizes.value(length)}.")
     if "target" in changes:
         sizes.scalar(changes["target"], "a function is needed, not {}.")
     for key in changes.keys() & {"outcomes", "weights"}:
         sizes.length(changes[key])  # A wrong number of them leaves the term undefined.
-    return parts[0].sort.resized("T", count) if "steps" in changes else parts[0].sort
+    return parts[0].sort.resized("T", count) if changes.keys() & {"steps", "points"} else parts[0].sort
+
+
+def is_column_of_ridges(sort: Sort) -> bool:
+    """Whether a ridge of this sort has an entry for each point."""
+    return sort.kind == "list" or (sort.kind == "matrix" and None not in (sort.rows, sort.columns))
+
+
+def _recurrence(sizes: Sizes, parts: Parts, variables: Marks) -> Sort:
+    sort: Sort = variables[1].sort
+    return sort
+
+
+def _kernel_formula(sizes: Sizes, parts: Parts, variables: Marks) -> Sort:
+    sizes.number(parts[0].sort, "a kernel's value")
+    return sorts.KERNEL
 
 
 def _syntax(usage: str, rule: SortRule) -> Word:
@@ -305,8 +355,27 @@ ROOT = entered(
         _root,
     )
 )
+# Its body is the next term. Its clauses are the first term, the sequence itself with the steps, and t with the steps.
+RECURRENCE = _syntax("h[t + 1] = u", _recurrence)
+# Each argument that its formula uses has a clause, whose term means nothing.
+KERNEL_OF = entered(
+    Word(
+        "kernel(formula)",
+        "The kernel with this formula in `x` and `y`, named kernels included",
+        _kernel_formula,
+        needs=CLAIM,
+    )
+)
 # The keyword of each change, and the part that a problem must have for it.
-CHANGES = {"ridge": "outcomes", "outcomes": "outcomes", "steps": "points", "target": "kernels", "weights": "kernels"}
+CHANGES = {
+    "ridge": "ridge",
+    "outcomes": "ridge",
+    "steps": "points",
+    "points": "kernel",
+    "kernel": "kernel",
+    "target": "target",
+    "weights": "target",
+}
 WHERE = entered(
     Word(
         "where(expression, key=value)",

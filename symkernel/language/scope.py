@@ -12,7 +12,7 @@ from symkernel.language.context import RIDGE, Context
 from symkernel.language.formulas import Formula, Use
 from symkernel.language.sorts import NUMBER
 from symkernel.language.terms import Term, Variable
-from symkernel.language.words import KERNEL_FORMULA, VOCABULARY, Word
+from symkernel.language.words import CLAIM, KERNEL_FORMULA, VOCABULARY, Word
 
 # In a "claim", x is the variable of a function. The others are the formulas of a kernel, a domain and a datum.
 Genre = Literal["claim", "kernel", "domain", "datum"]
@@ -34,6 +34,8 @@ class Scope:
     advice: tuple[str, ...] = ()
 
     def knows(self, word: Word) -> bool:
+        if word.needs == CLAIM:
+            return self.genre == "claim" or bool(self.context.values)
         return self.genre == "kernel" if word.needs == KERNEL_FORMULA else self.context.knows(word)
 
     def meaning(self, use: Use) -> Term | Formula | Word | None:
@@ -52,6 +54,11 @@ class Scope:
             if form != "item" and (family := VOCABULARY.get(name.lower())) and family.needs == KERNEL_FORMULA:
                 return family if self.knows(family) else None
         return word if (word := use.word) is not None and self.knows(word) else None
+
+    def is_reserved(self, use: Use) -> bool:
+        """Whether the name has a meaning here that a reader would not take a loop's variable to hide."""
+        meaning = self.meaning(use)
+        return meaning is not None and not (isinstance(meaning, Word) and meaning.gives_way)
 
     def new_symbol(self, use: Use) -> Variable | None:
         return Variable(use.name) if self.any_symbol and use.form == "name" else None

@@ -8,7 +8,7 @@ from dataclasses import replace
 
 from symkernel import limits
 from symkernel.errors import InputError
-from symkernel.language.sorts import EVERY_SIZE, INPUT_DIM, MIXED, NUMBER, Size, Sort
+from symkernel.language.sorts import EVERY_SIZE, INPUT_DIM, MIXED, NUMBER, RIDGE_ROWS, Size, Sort
 
 Shape = tuple[Size, Size]
 _SHAPED = ("number", "point", "matrix", "mixed")
@@ -20,7 +20,7 @@ class Sizes:
     The number of inputs is the exception: if it is open, the first use that needs one number fixes it, as `x*y` does.
     """
 
-    def __init__(self, known: Mapping[str, int] | None = None, least_inputs: int = 0) -> None:
+    def __init__(self, known: Mapping[str, Size] | None = None, least_inputs: int = 0) -> None:
         self.known: dict[str, Size] = dict(known or {})
         self.least_inputs = least_inputs
 
@@ -47,13 +47,18 @@ class Sizes:
         self.least_inputs = max(self.least_inputs, place)
 
     @contextmanager
-    def changed(self, name: str, size: Size) -> Iterator[None]:
+    def changed(self, name: str, size: Size, *, is_resolved: bool = True) -> Iterator[None]:
         """Within the block the name stands for this size, as T does inside a `where` with new steps."""
-        outer, self.known[name] = self.value(name), self.value(size)
+        outer, self.known[name] = self.value(name), self.value(size) if is_resolved else size
         try:
             yield
         finally:
             self.known[name] = outer
+
+    @property
+    def ridge_sort(self) -> Sort:
+        """The ridge is a number, or a column with an entry for each point."""
+        return Sort("matrix", "T", 1) if self.known.get(RIDGE_ROWS) == "T" else NUMBER
 
     def text(self, shape: Shape) -> str:
         return "×".join("?" if size in (None, EVERY_SIZE) else str(size) for size in map(self.value, shape))
@@ -123,8 +128,8 @@ class Sizes:
             raise InputError(f"a point has {count} coordinates here, not {self.value(length)}.")
 
     def item(self, sort: Sort, role: str) -> Sort:
-        """The sort of the items of a list. Those of a point are its coordinates."""
-        if sort.kind == "point":
+        """The sort of the items of a list. Those of a point or a column are its entries."""
+        if sort.kind == "point" or (sort.kind == "matrix" and self.value(sort.columns) == 1):
             return NUMBER.marked(sort.of_x)
         if sort.item is None and sort.kind != "mixed":
             raise InputError(f"{role} needs a sequence such as steps or [1, 2, 3], not {self.noun(sort)}.")

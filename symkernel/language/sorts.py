@@ -9,6 +9,7 @@ from typing import Literal
 # A size is a number, or a name such as T. It is None if only evaluation can tell, as for the length of `steps[:t]`.
 Size = int | str | None
 INPUT_DIM = "input_dim"
+RIDGE_ROWS = "rows of the ridge"  # This is 1, or T where each point has its own.
 EVERY_SIZE = "any"  # The identity matrix has whichever size fits.
 Kind = Literal["truth", "condition", "number", "function", "point", "matrix", "list", "kernel", "slice", "mixed"]
 
@@ -42,10 +43,17 @@ class Sort:
         return self.kind == "function" or (self.kind == "number" and self.of_x)
 
     @property
+    def is_points(self) -> bool:
+        """Whether it is a list of points, as X is. A written list of numbers is one point."""
+        return self.item is not None and self.item.kind == "point"
+
+    @property
     def noun(self) -> str:
         """What a message calls it."""
         if self.kind == "matrix" and self.rows not in (None, EVERY_SIZE) and self.columns is not None:
             return f"a {self.rows}×{self.columns} matrix"
+        if self.is_points:
+            return "a list of points"
         return "a function" if self.is_function else _NOUNS.get(self.kind, f"a {self.kind}")
 
     def marked(self, of_x: bool) -> Sort:

@@ -11,6 +11,8 @@
 | keyword | its name | its value |
 | slice | | its two ends, either of which may be `blank` |
 | if | | the value, the condition, the other value |
+| macro | its brackets and its parameters | the body |
+| recurrence | "[]" and the name of its index | the first term, then the next |
 | each | | the body, then `for` clauses (label: the variable; child: the sequence) and `when` clauses |
 """
 

@@ -16,7 +16,7 @@ from symkernel.language.sorts import NUMBER, Sort
 from symkernel.language.words import Word
 
 Item = TypeVar("Item")
-Role = Literal["symbol", "argument", "bound", "part", "macro"]
+Role = Literal["symbol", "size", "argument", "bound", "part", "macro"]
 ANY_SIZES: Final = AnySizes()
 _NOTHING: frozenset[Any] = frozenset()
 
@@ -105,6 +105,7 @@ class Variable(Term):
     | role | it is |
     |---|---|
     | symbol | a real symbol, or a given. The names of our own unknowns have a #, which no user can type |
+    | size | the name of a given's size, such as the m of `vector(m)` |
     | argument | x, y, x1, … of a kernel or a function |
     | bound | the variable of a binder. The `serial` keeps apart those of one name |
     | part | a part of a problem, such as its points. Terms reach it only through words |

@@ -43,11 +43,15 @@ def as_surface(term: Term, names: Mapping[Variable, str] | None = None) -> Node:
             return Node("number", (), value)
         case Variable(name):
             return Node("name", (), names.get(term, name) if names else name)
+        case Binder(operators.RECURRENCE):
+            return Node("name", (), term.variables[1].name if term.variables[1] else "")
+        case Binder(operators.KERNEL_OF, body):
+            return Node("apply", (Node("word", (), term.word), as_surface(body, {**(names or {}), X: "x"})))
         case Binder():
             return _binder(term, dict(names or {}))
     assert isinstance(term, Applied)
     word, children = term.word, [as_surface(part, names) for part in term.parts]
-    if word is operators.INDEX and term.parts[0] == X and term.parts[0].sort.of_x:
+    if word is operators.INDEX and term.parts[0] == X and (term.parts[0].sort.of_x or X in (names or {})):
         children[0] = Node("group", (children[0],))
     if word in KINDS:
         return Node(KINDS[word], tuple(children), term.marks or None)

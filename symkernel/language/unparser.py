@@ -66,6 +66,8 @@ def _bare(node: Node) -> str:
             return f"{_head(parts[0])}({_arguments(parts[1:])})"
         case "index":
             return f"{_head(parts[0])}[{_listed(parts[1:])}]"
+        case "macro" | "recurrence":
+            return unparse(parts[-1])
         case "group":
             return f"({unparse(parts[0])})"
         case "keyword":

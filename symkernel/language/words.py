@@ -19,6 +19,34 @@ Form = Literal["name", "item", "call", "syntax"]
 SortRule = Callable[..., Sort]
 # The names of kernels need this in place of a part, for they have a meaning only in a kernel's formula.
 KERNEL_FORMULA = "a kernel's formula"
+# These words need no part of a problem, but have a meaning only in a claim.
+CLAIM = "a claim"
+# No symbol may have one of these names. Any other word gives way to a symbol, so a new word breaks no stored file.
+_RESERVED = frozenset(
+    [
+        "pi",
+        "K",
+        "I",
+        "input_dim",
+        "dim",
+        "T",
+        "steps",
+        "G",
+        "Phi",
+        "Sigma",
+        "a",
+        "Y",
+        "fit",
+        "objective",
+        "loss",
+        "n",
+        "members",
+        "f",
+        "fe",
+        "Je",
+        "Jm",
+    ]
+)
 _USAGE = re.compile(r"(\w+)(?:([(\[])(.*)[)\]])?")
 
 
@@ -35,6 +63,7 @@ class Word:
     sort_rule: SortRule
     definition: str | None = None
     compute: Callable[..., Any] | None = None
+    evaluate: Callable[[Any, Any], Any] | None = None  # As `compute`, but it takes the evaluator and the whole term.
     scalar: ScalarFunction | None = None
     length: Size = None  # A sequence such as x[t] has this many entries.
     keywords: tuple[str, ...] = ()
@@ -60,6 +89,11 @@ class Word:
     def key(self) -> str:
         """What tells it from every other word. A sequence has its brackets, since `x[]` is not `x`."""
         return f"{self.name}[]" if self.form == "item" else self.name
+
+    @property
+    def gives_way(self) -> bool:
+        """Whether it is a plain word that a symbol may hide."""
+        return self.form == "name" and self.name not in _RESERVED
 
     def __reduce__(self) -> tuple[Any, ...]:
         """Another process has the same table."""

@@ -10,7 +10,7 @@ from symkernel import limits
 from symkernel.errors import InputError
 from symkernel.evaluation.data import Datum, are_rational, value_of
 from symkernel.exact.deciding.signs import at_rising_precision
-from symkernel.exact.numbers.case import NEGATIVE
+from symkernel.exact.numbers.case import NEGATIVE, NULL
 from symkernel.exact.numbers.scalars import holds
 from symkernel.language.arguments import arguments_in, highest_coordinate, symbols_in
 from symkernel.language.context import (
@@ -35,7 +35,6 @@ from symkernel.problems.problem import Problem
 from symkernel.spaces.domain import Domain
 from symkernel.spaces.setting import formulas_in
 
-# A problem is ridge regression or an ensemble, and the parts of the one do not go with those of the other.
 RIDGE_PARTS, ENSEMBLE_PARTS = (OUTCOMES, RIDGE), (KERNELS, TARGET, WEIGHTS, METRIC)
 
 
@@ -51,7 +50,11 @@ def require_consistent(problem: Problem) -> None:
     with about("the kernel"):
         context = problem.context.with_values_applied()
     with about("ridge"):
-        if RIDGE in context and _is_negative(context[RIDGE]):
+        if context.has_ridge_for_each_point:
+            for place, entry in enumerate(context[RIDGE], start=1):
+                if _is_constant_with(entry, NEGATIVE | NULL):
+                    raise InputError(f"entry {place} is not positive. A ridge for each point has positive entries.")
+        elif RIDGE in context and _is_constant_with(context[RIDGE], NEGATIVE):
             raise InputError("it is negative. Give a positive number, 0, or a symbol such as a.")
     weights = context[WEIGHTS] or ()
     if context[WEIGHTS] is not None and are_rational(weights) and (total := sum(weights)) != 1:
@@ -67,12 +70,13 @@ def _fixed(problem: Problem, term: Term) -> dict[Variable, Term]:
 
 
 def _require_one_model(problem: Problem) -> None:
-    ridge, ensemble = ([p.name for p in parts if p in problem] for parts in ((KERNEL, *RIDGE_PARTS), ENSEMBLE_PARTS))
-    if ridge and ensemble:
+    if KERNEL in problem and (ensemble := [part.name for part in ENSEMBLE_PARTS if part in problem]):
         raise InputError(
-            f"{ensemble[0]} belongs to an ensemble, and {ridge[0]} does not. An ensemble has kernels, points and a "
+            f"{ensemble[0]} belongs to an ensemble, and kernel does not. An ensemble has kernels, points and a "
             "target; ridge regression has a kernel, points and outcomes."
         )
+    if METRIC in problem and (ridge := [part.name for part in RIDGE_PARTS if part in problem]):
+        raise InputError(f"metric and {ridge[0]} do not go together: ridge regression uses the sum of the kernels.")
     if problem[KERNELS] == ():
         raise InputError("kernels: the list is empty. Give at least one kernel.")
     if len({len(source) if isinstance(source, tuple) else None for source in problem.sources}) > 1:
@@ -83,23 +87,28 @@ def _require_one_model(problem: Problem) -> None:
 
 def _require_closed_values(problem: Problem) -> None:
     for name, text in problem.values.items():
-        if name not in problem.given:
+        if problem.given.get(name, "number") == "number":
             if text.names() - {"pi"} or text.items is not None:
                 raise InputError(f"values: {name} must be a number, without symbols. For a formula, use let.")
             with about(f"values: {name}"):
-                _is_negative(entries.datum(text))
+                _is_constant_with(entries.datum(text), NEGATIVE)
 
 
-def _is_negative(datum: Datum) -> bool:
-    """Also refuses a constant that is undefined. Nothing is known of a formula with symbols."""
-    if isinstance(datum, Term) and datum.free:
+def _is_constant_with(datum: Datum, signs: int) -> bool:
+    """Whether it is a constant with one of these signs. Refuses a constant that is undefined."""
+    if isinstance(datum, Term) and (datum.free or datum.uses("T")):
         return False
-    return at_rising_precision(lambda: holds(value_of(datum), NEGATIVE))
+    return at_rising_precision(lambda: holds(value_of(datum), signs))
 
 
 def _require_matching_lengths(problem: Problem) -> None:
-    for part, other, one in ((OUTCOMES, POINTS, "point"), (WEIGHTS, KERNELS, "kernel")):
-        if None not in (problem[part], problem[other]) and len(problem[part]) != len(problem[other]):
+    pairs = (OUTCOMES, POINTS, "point"), (RIDGE, POINTS, "point"), (RIDGE, OUTCOMES, "outcome")
+    for part, other, one in (*pairs, (WEIGHTS, KERNELS, "kernel")):
+        if (
+            isinstance(problem[part], tuple)
+            and problem[other] is not None
+            and len(problem[part]) != len(problem[other])
+        ):
             counts = f"{len(problem[part])} for {len(problem[other])} {other.name}"
             raise InputError(f"{part.name}: there are {counts}. Give one for each {one}.")
 

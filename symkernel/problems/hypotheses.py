@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
-from symkernel.language.building import word
-from symkernel.language.context import DOMAIN, KERNELS, POINTS, RIDGE, WEIGHTS, Hypothesis
+from symkernel.language.context import DOMAIN, POINTS, RIDGE, TARGET, WEIGHTS, Context, Hypothesis
 from symkernel.language.definitions import filled, unfolded
-from symkernel.language.sorts import FUNCTION, POINT
-from symkernel.language.terms import Term
-from symkernel.language.text import text_of
+from symkernel.language.operators import WHERE
+from symkernel.language.sorts import Sort
+from symkernel.language.terms import Applied, Term
+from symkernel.language.words import word_named
+from symkernel.problems.givens import hypotheses_of
 from symkernel.problems.goal import Goal
 from symkernel.spaces.words.ensembles import ARE_KERNELS
 from symkernel.spaces.words.kernels import IS_KERNEL
@@ -19,8 +20,19 @@ _IN_ORDER = (ARE_KERNELS, IS_KERNEL, IS_SEMIDEFINITE)
 
 def brought_by(term: Term) -> set[str]:
     """The hypotheses that the term's words need in order to have their meaning."""
-    found = {text for word in term.words for text in word.hypotheses}
+    found = _on_this_problem(term)
     return found | {ARE_KERNELS} if IS_KERNEL in found and term.uses("kernel[]") else found
+
+
+def _on_this_problem(term: Term) -> set[str]:
+    """Under a `where` with another kernel or other points, a word is undefined if its hypotheses fail there."""
+    if WHERE not in term.words:
+        return {text for word in term.words for text in word.hypotheses}
+    own, inner = set(term.word.hypotheses if term.word else ()), list(map(_on_this_problem, term.parts))
+    if term.word is WHERE:
+        inner[0] -= {IS_SEMIDEFINITE} if "points" in term.marks else set()
+        inner[0] -= {IS_SEMIDEFINITE, IS_KERNEL} if "kernel" in term.marks else set()
+    return own.union(*inner)
 
 
 def all_hypotheses(goal: Goal, *, is_open: bool) -> list[Hypothesis]:
@@ -29,15 +41,20 @@ def all_hypotheses(goal: Goal, *, is_open: bool) -> list[Hypothesis]:
     for hypothesis in goal.hypotheses:
         is_simple = not brought_by(hypothesis.term) and hypothesis.term.free.isdisjoint(context.givens)
         (first if is_simple else later).append(hypothesis)
-    if isinstance(ridge := context[RIDGE], Term) and any(map(context.is_open, ridge.free)):
-        first.insert(0, Hypothesis("a > 0", filled("a > 0"), stated=True))
+    ridges = context[RIDGE] if context.has_ridge_for_each_point else [context[RIDGE]]
+    if any(isinstance(ridge, Term) and any(map(context.is_open, ridge.free)) for ridge in ridges):
+        first.insert(0, _positive_ridge(context))
     texts = [*_of_the_data(goal, is_open=is_open), *_of_the_words(goal, [h.term for h in later])]
     implicit = [Hypothesis(text, filled(text)) for text in texts]
-    for given in context.givens:
-        if given.sort == POINT or not context.is_open(given):
-            term = word("in_domain" if given.sort == POINT else "member", given)
-            implicit.append(Hypothesis(text_of(term), term))
+    implicit += hypotheses_of(context)
     return list({hypothesis.term: hypothesis for hypothesis in (*first, *implicit, *later)}.values())
+
+
+def _positive_ridge(context: Context) -> Hypothesis:
+    if not context.has_ridge_for_each_point:
+        return Hypothesis("a > 0", filled("a > 0"), stated=True)
+    column = Applied(word_named("a"), sort=Sort("matrix", "T", 1))
+    return Hypothesis("all(a[t] > 0 for t in steps)", filled("all(a[t] > 0 for t in steps)", a=column), stated=True)
 
 
 def _of_the_data(goal: Goal, *, is_open: bool) -> list[str]:
@@ -48,7 +65,7 @@ def _of_the_data(goal: Goal, *, is_open: bool) -> list[str]:
     if WEIGHTS in with_formulas:
         texts.append("sum(w[p] for p in members) == 1")
     # On data the default weights are data. Where the data vary, they restrict what the claim is about.
-    has_default_weights = is_open and KERNELS in goal.context and WEIGHTS not in goal.context
+    has_default_weights = is_open and TARGET in goal.context and WEIGHTS not in goal.context
     if has_default_weights and any(unfolded(term).uses("w[]") for term in goal.terms):
         texts.append(EQUAL_WEIGHTS)
     return texts
@@ -56,7 +73,7 @@ def _of_the_data(goal: Goal, *, is_open: bool) -> list[str]:
 
 def _of_the_words(goal: Goal, hypotheses: list[Term]) -> list[str]:
     texts = set[str]().union(*map(brought_by, [goal.conclusion, *hypotheses]))
-    if any(given.sort == FUNCTION for given in goal.context.givens):
+    if any(own.kind == "function" and own.space is None for own in goal.context.declarations.values()):
         texts.add(IS_KERNEL)
     texts -= {*goal.claim.dropped, *([ARE_KERNELS] if IS_KERNEL in goal.claim.dropped else [])}
     return [text for text in _IN_ORDER if text in texts] + sorted(texts.difference(_IN_ORDER))

@@ -26,6 +26,7 @@ from symkernel.language.context import (
     Context,
 )
 from symkernel.language.formulas import Formula
+from symkernel.language.lets import entries_of
 from symkernel.language.terms import Term, Variable
 from symkernel.language.text import text_of
 from symkernel.problems import entries
@@ -59,7 +60,7 @@ class Problem:
     def with_parts(self, parts: Mapping[Variable, Any]) -> Problem:
         return replace(self, parts={**self.parts, **parts})
 
-    def with_values(self, values: Mapping[str, Term]) -> Problem:
+    def with_values(self, values: Mapping[str, Term | Formula]) -> Problem:
         """The problem with these symbols or givens fixed."""
         return replace(self, values={**self.values, **{name: Formula.of(term) for name, term in values.items()}})
 
@@ -74,10 +75,11 @@ class Problem:
 
     @cached_property
     def formulas(self) -> list[tuple[Variable, Term]]:
-        """The entries of Gram matrices, points, outcomes and weights that are not plain numbers, with their parts."""
+        """The entries of Gram matrices and lists of data that are not plain numbers, with their parts."""
         cells = [(KERNEL, chain(*source)) for source in self.sources if isinstance(source, tuple)]
         cells += [(POINTS, chain.from_iterable(self[POINTS] or ()))]
         cells += [(part, chain(self[part] or ())) for part in (OUTCOMES, WEIGHTS)]
+        cells += [(RIDGE, chain(self[RIDGE]))] if isinstance(self[RIDGE], tuple) else []
         return [(part, datum) for part, data in cells for datum in data if isinstance(datum, Term)]
 
     @cached_property
@@ -87,9 +89,9 @@ class Problem:
         return frozenset(name for term in terms if isinstance(term, Term) for name in symbols_in(term))
 
     @property
-    def ridge(self) -> Datum | None:
+    def ridge(self) -> Datum | tuple[Datum, ...] | None:
         """The ridge, which for a problem with outcomes is by default the symbol a."""
-        ridge: Datum | None = self.parts.get(RIDGE, DEFAULT_RIDGE if OUTCOMES in self else None)
+        ridge: Datum | tuple[Datum, ...] | None = self.parts.get(RIDGE, DEFAULT_RIDGE if OUTCOMES in self else None)
         return ridge
 
     @cached_property
@@ -99,8 +101,8 @@ class Problem:
     @cached_property
     def sizes(self) -> dict[str, int]:
         """Those of T, n and input_dim that the parts fix."""
-        counted = {"T": (POINTS, OUTCOMES), "n": (KERNELS, WEIGHTS)}
-        sizes = {name: len(self[part]) for name, parts in counted.items() for part in parts if self[part] is not None}
+        counted = {RIDGE: "T", POINTS: "T", OUTCOMES: "T", KERNELS: "n", WEIGHTS: "n"}
+        sizes = {name: len(self[part]) for part, name in counted.items() if isinstance(self[part], tuple)}
         inputs = len(self[POINTS][0]) if self[POINTS] else 1 if self.is_table else self[INPUT_DIM]
         inputs = inputs or inputs_needed(formulas_in(Context(self.parts)))
         return sizes | ({INPUT_DIM.name: inputs} if inputs else {})
@@ -129,13 +131,26 @@ class Problem:
             keys = {"gram": keys.pop("kernel"), **keys}
         if WEIGHTS in self and self[WEIGHTS] is None:
             keys["weights"] = "any"
-        others = {"assume": self.assume, "let": self.let, "given": self.given, "values": self.values}
+        others: dict[str, Any] = {
+            "assume": self.assume,
+            "let": entries_of(self.let),
+            "given": self.given,
+            "values": self.values,
+        }
+        if self.values:
+            others["values"] = {name: _nested(text) for name, text in self.values.items()}
         return {key: _text(value) for key, value in (keys | {k: v for k, v in others.items() if v}).items()}
 
 
 def row_numbers(count: int) -> Table:
     """The points of a Gram matrix."""
     return tuple((fmpq(place),) for place in range(1, count + 1))
+
+
+def _nested(value: Formula) -> Any:
+    """A matrix as lists of rows, which are easier to read than one text. A point stays one."""
+    items = value.items
+    return [row.items for row in items] if items and all(row.items for row in items) else value
 
 
 def _text(value: Any) -> Any:

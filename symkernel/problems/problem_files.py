@@ -114,7 +114,9 @@ def _texts(value: Any) -> list[str]:
 
 
 def _data(keys: Mapping[str, Any]) -> Data:
-    path, is_ensemble = keys["data"], any(keys.get(key) is not None for key in ("kernels", "target"))
+    path, is_ensemble = keys["data"], keys.get("target") is not None
+    # Beside several kernels, a table has outcomes only if it is said to, or if there is a ridge to fit them with.
+    is_ensemble |= keys.get("kernels") is not None and keys.get("outcome") is None and keys.get("ridge") is None
     if not isinstance(path, str | Path):
         raise InputError('data: the path of a file is needed, such as "runs.csv".')
     for key in ("points", "outcomes", *(["outcome"] if is_ensemble else [])):

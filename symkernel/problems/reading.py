@@ -8,16 +8,20 @@ from typing import Any
 from flint import fmpq
 
 from symkernel import limits
-from symkernel.errors import InputError
+from symkernel.errors import InputError, abridged
 from symkernel.evaluation.data import Datum, Table, as_term
 from symkernel.evaluation.unrolling import unrolled
 from symkernel.language.arguments import highest_coordinate, sides, swapped
-from symkernel.language.building import conjunction, sum_of
+from symkernel.language.building import conjunction, sum_of, word
 from symkernel.language.context import KERNEL, PARTS, POINTS, Context
+from symkernel.language.declarations import declared
 from symkernel.language.elaboration import Elaborator
+from symkernel.language.formulas import Formula
+from symkernel.language.lets import macros_of
 from symkernel.language.operators import POWER
 from symkernel.language.scope import Scope
 from symkernel.language.sizes import Sizes
+from symkernel.language.substitution import substitute
 from symkernel.language.terms import ANY_SIZES, Term, Variable
 from symkernel.language.tidying import times
 from symkernel.problems import entries
@@ -97,10 +101,22 @@ def _weights(value: object) -> tuple[Datum, ...] | None:
     return None if isinstance(value, str) and value.strip().lower() == "any" else entries.listed(value, entries.datum)
 
 
-def _given_sort(value: object) -> str:
-    if not isinstance(value, str) or value.strip().lower() not in ("function", "point"):
-        raise InputError('write "function" or "point".')
-    return value.strip().lower()
+def _ridge(value: object) -> Datum | tuple[Datum, ...]:
+    """A number, a formula that may use T, or a list with an entry for each point."""
+    if _is_table(value):
+        return entries.listed(value, entries.datum)
+    ridge = entries.datum(value)
+    return substitute(ridge, {Variable("T"): word("T")}) if isinstance(ridge, Term) else ridge
+
+
+def _macros(value: object) -> dict[str, Formula]:
+    if not isinstance(value, Mapping):
+        raise InputError('a table of names is needed, such as { c = "1/2" }.')
+    found = {}
+    for head, body in value.items():
+        with about(abridged(str(head))):
+            found[str(head)] = entries.formula(body)
+    return macros_of(found)
 
 
 READERS: dict[str, Callable[[Any], Any]] = {
@@ -113,12 +129,12 @@ READERS: dict[str, Callable[[Any], Any]] = {
     "input_dim": lambda value: entries.count(value, 1, limits.INPUT_DIM),
     "points": lambda value: entries.rows(value, "point"),
     "outcomes": lambda value: entries.listed(value, entries.datum),
-    "ridge": entries.datum,
+    "ridge": _ridge,
     "target": _target,
     "weights": _weights,
     "assume": entries.statements,
-    "let": lambda value: entries.named(value, entries.formula),
-    "given": lambda value: entries.named(value, _given_sort),
+    "let": _macros,
+    "given": lambda value: entries.named(value, lambda text: declared(text).text),
     "values": lambda value: entries.named(value, entries.formula),
 }
 

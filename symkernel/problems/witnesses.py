@@ -6,18 +6,23 @@ from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any
 
-from symkernel.evaluation.function import Function
-from symkernel.evaluation.operators import as_vector
+from symkernel.evaluation.data import Table
+from symkernel.evaluation.operators import Value, as_matrix, as_vector
 from symkernel.exact.deciding.feasible import Point
 from symkernel.exact.deciding.signs import NumericCase
 from symkernel.exact.numbers.quotient import ONE
-from symkernel.language.context import INPUT_DIM, POINTS, RIDGE
-from symkernel.language.substitution import substitute
+from symkernel.language.building import word
+from symkernel.language.context import INPUT_DIM, POINTS, RIDGE, Declaration
+from symkernel.language.declarations import declared, space_text
+from symkernel.language.formulas import Formula
+from symkernel.language.lets import entries_of
+from symkernel.language.substitution import replaced, substitute
 from symkernel.language.terms import Term, Variable
 from symkernel.language.text import text_of
 from symkernel.problems import entries
 from symkernel.problems.catalogue import as_claim
 from symkernel.problems.claim import Claim
+from symkernel.problems.givens import as_formula, size_names
 from symkernel.problems.goal import Goal
 from symkernel.problems.names import unused_name
 from symkernel.problems.problem import DEFAULT_RIDGE, Problem
@@ -31,7 +36,7 @@ from symkernel.spaces.givens import given_values
 def with_symbols_fixed(goal: Goal, point: Point) -> Problem:
     """The goal's problem with every symbol as at the point. One that the point lacks is 1."""
     problem = goal.problem.with_values({name: scalar_term(point.get(name, ONE)) for name in goal.open_symbols})
-    if problem.ridge != DEFAULT_RIDGE:
+    if goal.context[RIDGE] != DEFAULT_RIDGE:
         return problem
     values = dict(problem.values)
     return replace(problem.with_parts({RIDGE: entries.datum(values.pop(DEFAULT_RIDGE.name))}), values=values)
@@ -39,17 +44,32 @@ def with_symbols_fixed(goal: Goal, point: Point) -> Problem:
 
 def closed_problem(goal: Goal, point: Point) -> Problem:
     """The goal's problem with every symbol and every given fixed as at the point."""
-    problem, values = with_symbols_fixed(goal, point), {}
+    problem, values, declarations = with_symbols_fixed(goal, point), {}, goal.context.declarations
     if goal.open_givens:
-        setting = setting_of(replace(problem.context, sizes=goal.context.sizes))
+        context = goal.context.with_values({own: scalar_term(point.get(own.name, ONE)) for own in _open_symbols(goal)})
+        setting = setting_of(context)
         setting.unknown, setting.has_remainders = lambda name: point.get(name, ONE), False
         with NumericCase():
-            found = given_values(goal.context, setting)
+            found = given_values(context, setting)
             for given in sorted(goal.open_givens, key=text_of):
-                value = found[given]
-                values[given.name] = function_term(value) if type(value) is Function else point_term(as_vector(value))
-    givens = {given.name: given.sort.kind for given in goal.context.givens}
-    return replace(problem.with_values(values), given={**problem.given, **givens})
+                values[given.name] = as_formula(declarations[given], _written(declarations[given], found[given]))
+    texts = {given.name: declaration.text for given, declaration in declarations.items()}
+    return replace(problem.with_values(values), given={**problem.given, **texts})
+
+
+def _open_symbols(goal: Goal) -> list[Variable]:
+    return list(map(Variable, goal.open_symbols))
+
+
+def _written(declaration: Declaration, value: Value) -> Term | Table:
+    """A given's value as a context holds it."""
+    if declaration.kind == "function":
+        space = declaration.space if declaration.space is not None else word("K")
+        return replaced(function_term(value), {word("K"): space})
+    if declaration.kind == "point":
+        return point_term(as_vector(value))
+    rows = map(as_vector, value) if declaration.kind == "points" else as_matrix(value).dense.rows()
+    return tuple(tuple(map(scalar_term, row)) for row in rows)
 
 
 def witness_keys(goal: Goal, problem: Problem) -> dict[str, Any]:
@@ -61,7 +81,7 @@ def witness_keys(goal: Goal, problem: Problem) -> dict[str, Any]:
         keys["claims"] = [claim.text]
     else:
         keys |= {"assume": keys.get("assume", []) + list(map(str, claim.hypotheses)), "claims": [claim.text]}
-        keys["let"] = keys.get("let", {}) | {name: str(text) for name, text in claim.let.items()}
+        keys["let"] = keys.get("let", {}) | {head: str(text) for head, text in entries_of(claim.let).items()}
     keys["drop"] = sorted(claim.dropped - claim.assume.keys())
     if not problem[POINTS] and INPUT_DIM not in problem and (goal.dimension or 1) > 1:
         keys["input_dim"] = str(goal.dimension)
@@ -98,8 +118,15 @@ def _without_unused_values(keys: dict[str, Any]) -> dict[str, Any]:
     claim, problem = read_witness(keys)
     uses = claim.uses(problem.let).union(*(text.uses() for text in (*problem.assume, *problem.let.values())))
     used = {*problem.context.named, *(use.name for use in uses if use.form != "word")}
+    # A value may fix a size, or be the kernel of a function's space.
+    used |= {name for name, text in problem.given.items() if text not in ("number", "point", "function")}
+    used |= size_names(problem.given).union(*(space.names(problem.let) for space in _spaces(problem)))
     values = {name: text for name, text in keys.get("values", {}).items() if name in used}
     return {key: value for key, value in (keys | {"values": values}).items() if key != "values" or value}
+
+
+def _spaces(problem: Problem) -> list[Formula]:
+    return list(filter(None, (space_text(declared(text)) for text in problem.given.values())))
 
 
 def read_witness(keys: Mapping[str, Any]) -> tuple[Claim, Problem]:

@@ -63,6 +63,8 @@ class ClaimEvaluator(Evaluator):
         self._norms: dict[str, Value] = {}
 
     def unbound(self, variable: Variable) -> Value:
+        if variable.role == "size":
+            return fmpq(self.setting.context.sizes[variable.name])
         if variable.role != "argument":
             return self.setting.unknown(variable.name)
         if self.setting.any_dimension:
@@ -75,7 +77,8 @@ class ClaimEvaluator(Evaluator):
     def size(self, size: Size) -> int | None:
         if size == "T":
             return self.setting.points.height
-        return {"n": len(self.setting.kernels), "input_dim": self.setting.dimension}.get(str(size), super().size(size))
+        own = {"n": len(self.setting.kernels), "input_dim": self.setting.dimension}
+        return {**own, **self.setting.context.sizes}.get(str(size), super().size(size))
 
     @cached_property
     def coordinates(self) -> list[Function]:

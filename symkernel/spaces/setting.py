@@ -79,7 +79,7 @@ class Setting:
         self._evaluate_target, self._kernels = evaluate_target, {} if kernels is None else kernels
         self._has_values = self.context is not context
 
-    def _kernel(self, source: KernelSource) -> Kernel:
+    def kernel_of(self, source: KernelSource) -> Kernel:
         """Equal formulas give one object, so that their sections are known to share a space."""
         if not isinstance(source, Term):
             return TableKernel(source)
@@ -95,16 +95,16 @@ class Setting:
     @cached_property
     def kernels(self) -> list[Kernel]:
         """The members of an ensemble."""
-        return list(map(self._kernel, self.context[KERNELS] or ()))
+        return list(map(self.kernel_of, self.context[KERNELS] or ()))
 
     @cached_property
     def kernel(self) -> Kernel:
         """For an ensemble, its metric."""
         source = self.context[METRIC if KERNELS in self.context else KERNEL]
-        return self.sum_of(self.kernels) if source is None else self._kernel(source)
+        return self.sum_of(self.kernels) if source is None else self.kernel_of(source)
 
     def sum_of(self, kernels: Iterable[Kernel]) -> Kernel:
-        return self._kernel(summed_sources(kernel.source for kernel in kernels))
+        return self.kernel_of(summed_sources(kernel.source for kernel in kernels))
 
     def space(self, kernel: Kernel | None = None) -> Space:
         if self.any_dimension:

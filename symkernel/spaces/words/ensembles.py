@@ -17,8 +17,9 @@ from symkernel.spaces.words.points import numbers_up_to
 
 ARE_KERNELS = "all(psd(kernel[p]) for p in members)"
 _define = partial(define, needs="kernels")
-_define_fitted = partial(_define, hypotheses=(ARE_KERNELS,))
-_define_error = partial(_define, hypotheses=(ARE_KERNELS, IS_KERNEL))
+_define_of_spaces = partial(_define, hypotheses=(ARE_KERNELS,))
+_define_fitted = partial(_define_of_spaces, needs="target")
+_define_error = partial(_define_fitted, hypotheses=(ARE_KERNELS, IS_KERNEL))
 
 
 def _kernels(value: Value) -> list[Kernel]:
@@ -66,11 +67,20 @@ _define(
     "Its weight",
     "list(number, n)",
     compute=lambda e: Entries.of(e.setting.weights),
+    needs="target",
     symbol="w",
     spare=r"\omega for the weights",
     gloss="the weight of member $p$",
 )
-_define("f", "The target", "function", compute=lambda e: e.setting.target, symbol="f", spare="h for the target")
+_define(
+    "f",
+    "The target",
+    "function",
+    needs="target",
+    compute=lambda e: e.setting.target,
+    symbol="f",
+    spare="h for the target",
+)
 _define_fitted(
     "fhat[p]",
     "A member's projection of the target",
@@ -119,14 +129,14 @@ _define(
     compute=lambda e, kernels: e.setting.sum_of(_kernels(kernels)),
     gloss="$added(kernel[:])$ is the sum of the kernels",
 )
-_define_fitted(
+_define_of_spaces(
     "common(kernels)",
     "A basis of the functions that are in all their spaces",
     "list(kernel) -> list(function)",
     compute=_common,
     gloss="$common(kernel[:])$ is a basis of the intersection of the spaces",
 )
-_define_fitted(
+_define_of_spaces(
     "share(g, p)",
     "Member p's part in the least-norm split of `g`",
     "function, number -> function",

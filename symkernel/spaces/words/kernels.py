@@ -13,6 +13,7 @@ from symkernel.language.definitions import define
 from symkernel.language.operators import Marks, Parts
 from symkernel.language.sizes import Sizes
 from symkernel.language.sorts import TRUTH, Sort
+from symkernel.language.words import CLAIM
 from symkernel.spaces.evaluator import ClaimEvaluator
 from symkernel.spaces.indefinite import is_kernel
 from symkernel.spaces.kernel import Kernel
@@ -64,6 +65,7 @@ _define(
     "The matrix is symmetric and positive semidefinite. `psd(K)`: this is a kernel on its whole domain",
     _of_psd,
     compute=_is_semidefinite,
+    needs=CLAIM,
     layout="semidefinite",
 )
 _define(
@@ -71,6 +73,7 @@ _define(
     "The identity of the size that fits",
     "matrix(any, any)",
     compute=lambda _: IDENTITY,
+    needs=CLAIM,
     symbol="I",
     spare=r"\mathrm{Id} for the identity matrix",
 )

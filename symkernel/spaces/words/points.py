@@ -54,6 +54,15 @@ _define(
 )
 _define("x[t]", "A point", "list(point, T)", compute=_points, symbol="x", spare=r"\xi for the inputs")
 _define(
+    "X",
+    "The list of the points",
+    "list(point, T)",
+    definition="x[:]",
+    symbol="X",
+    spare=r"\Xi",
+    gloss="the list of the points",
+)
+_define(
     "gram(kernel)",
     "The Gram matrix of any kernel, computed entry by entry",
     "kernel -> matrix(T, T)",

@@ -24,7 +24,16 @@ def _of_series(series: Series) -> Entries:
     return Entries(series.length, series.at, lambda: series.batch)
 
 
-_define("a", "The ridge", "number", compute=lambda e: e.setting.ridge, symbol="a", spare=r"\rho", gloss="the ridge")
+define(
+    "a",
+    "The ridge",
+    lambda sizes, parts, marks: sizes.ridge_sort,
+    compute=lambda e: e.setting.ridge,
+    needs="ridge",
+    symbol="a",
+    spare=r"\rho",
+    gloss="the ridge",
+)
 _define(
     "y[t]",
     "An outcome",
