@@ -4,8 +4,7 @@ import re
 
 import pytest
 
-from symkernel import InputError, Ridge, check, derive, theorems
-from symkernel.problems.problem import Problem
+from symkernel import InputError, Problem, Ridge, check, derive, theorems
 from tests.derivations.samples import LINE, OWN_CLAIMS, example_of
 from tests.mutants import mutants
 

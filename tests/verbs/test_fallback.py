@@ -5,7 +5,7 @@ from random import Random
 import pytest
 
 from symkernel import Claim, LimitError, Ridge, check, limits
-from symkernel.verbs import fallback
+from symkernel.verbs import shares
 
 SMALL = Ridge("1 + x*y", [0, 1, 2], [1, 3, 2])
 
@@ -17,7 +17,7 @@ def too_large():
 
 
 def test_what_is_quick_is_computed(monkeypatch):
-    monkeypatch.setattr(fallback, "_HEAD_START_SECONDS", 3600)
+    monkeypatch.setattr(shares, "HEAD_START", shares.HEAD_START._replace(most_seconds=3600))
     verdict = check("loss >= objective", SMALL)
     assert verdict and verdict.proof is None and not verdict.notes
 
@@ -50,5 +50,5 @@ def test_what_is_too_large_is_proved_and_says_so(too_large):
 )
 def test_with_no_head_start_the_verdict_is_still_that_of_computing(claim, run, monkeypatch):
     expected = check(claim, run, proofs=False).status
-    monkeypatch.setattr(fallback, "_HEAD_START_SECONDS", 0)
+    monkeypatch.setattr(shares, "HEAD_START", shares.HEAD_START._replace(most_seconds=0))
     assert check(claim, run).status == expected

@@ -60,8 +60,9 @@ def test_a_composed_function_has_no_value_outside_the_domain():
     ("function", "values"),
     [
         ("1 if x == 0 else 0", [0, 1, 0]),
-        ("1 if fit(x) == 0 else 0", [1, 0, 0]),
-        ("1 if where(fit(x), ridge=1) == 0 else 0", [1, 0, 0]),
+        ("1 if fit(x) <= 0 else 0", [1, 0, 0]),
+        ("x if fit(x) != 0 else 0", [-1, 0, 1]),
+        ("1 if where(fit(x), ridge=1) <= 0 else 0", [1, 0, 0]),
         ("1/x if x != 0 and T > 1 else 7", [-1, 7, 1]),
         ("sum(1 if not x <= t - 2 else 0 for t in steps)", [0, 1, 2]),
         ("x if fit == x + 1 else 0", [-1, 0, 1]),
