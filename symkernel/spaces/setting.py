@@ -76,6 +76,7 @@ class Setting:
         self.any_dimension = fixed is None and any(isinstance(s, Term) and sides(s) for s in context.sources)
         self.unknown: Callable[[str], Scalar] = symbol  # A search puts numbers for the symbols of claims and givens.
         self.has_remainders = True  # A given function may have a part that is no combination of sections.
+        self.is_changed_kernel = False  # Inside where(kernel=...), no hypothesis says that G is semidefinite.
         self._evaluate_target, self._kernels = evaluate_target, {} if kernels is None else kernels
         self._has_values = self.context is not context
 
