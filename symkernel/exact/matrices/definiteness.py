@@ -7,7 +7,7 @@ from contextlib import suppress
 from flint import ctx, fmpq
 
 from symkernel.deadline import require_time
-from symkernel.exact.matrices.elimination import independent_columns
+from symkernel.exact.matrices.elimination import independent_columns, rank
 from symkernel.exact.matrices.fast.sequential import eliminate
 from symkernel.exact.matrices.matrix import BallMatrix, DiagonalMatrix, Matrix, RationalMatrix, from_rows, zeros
 from symkernel.exact.numbers.case import NONNEGATIVE, POSITIVE, ImpreciseError
@@ -30,16 +30,47 @@ def is_semidefinite(source: Matrix) -> bool:
             raise
         return False  # symmetric or not, the form takes a negative value
     if source.height > _SMALL and type(source) is RationalMatrix:
-        # Balls show most definite matrices to be so, far sooner than their long minors would.
-        with suppress(ImpreciseError), ctx.workprec(_BASE_BITS + _BITS_FOR_EACH_ROW * source.height):
-            if _has_positive_pivots(BallMatrix(source.as_balls())):
-                return True
+        if _is_plainly_definite(source):
+            return True
         # A symmetric matrix is congruent to its block on independent columns, padded with zeros.
         kept = independent_columns(source)
         return _has_positive_pivots(source.select(kept, kept))
     if source.height > _SMALL and type(source) is BallMatrix and _has_positive_pivots(source):
         return True
     return negative_direction(source) is None
+
+
+def is_definite(source: Matrix) -> bool:
+    """Symmetric, with `v.T @ source @ v > 0` for every v but 0."""
+    if type(source) is DiagonalMatrix:
+        return all(holds(value, POSITIVE) for value in source.values.entries)
+    try:
+        if not source.is_symmetric():
+            return False
+    except ImpreciseError:
+        if is_definite(symmetric_part(source)):
+            raise
+        return False
+    if source.height > _SMALL and type(source) is RationalMatrix:
+        return _is_plainly_definite(source) or (rank(source) == source.height and _has_positive_pivots(source))
+    if source.height > _SMALL and type(source) is BallMatrix and _has_positive_pivots(source):
+        return True
+    rows = source.rows()
+    for pivot, leading in enumerate(rows):
+        require_time()
+        if not holds(leading[pivot], POSITIVE):
+            return False
+        for i in range(pivot + 1, source.height):
+            ratio = divide(leading[i], leading[pivot])
+            rows[i][i:] = [entry - ratio * other for entry, other in zip(rows[i][i:], leading[i:])]
+    return True
+
+
+def _is_plainly_definite(source: RationalMatrix) -> bool:
+    """Balls show most definite matrices to be so, far sooner than their long minors would."""
+    with suppress(ImpreciseError), ctx.workprec(_BASE_BITS + _BITS_FOR_EACH_ROW * source.height):
+        return _has_positive_pivots(BallMatrix(source.as_balls()))
+    return False
 
 
 def symmetric_part(source: Matrix) -> Matrix:

@@ -7,12 +7,12 @@ from typing import NamedTuple, TypeAlias
 
 from symkernel.errors import InputError, UndefinedError
 from symkernel.exact.matrices import elimination
-from symkernel.exact.matrices.definiteness import is_semidefinite
+from symkernel.exact.matrices.definiteness import is_definite, is_semidefinite
 from symkernel.exact.matrices.fast.resolvent import Resolvent
-from symkernel.exact.matrices.matrix import DiagonalMatrix, Matrix, RationalMatrix, beside, identity, zeros
+from symkernel.exact.matrices.matrix import DiagonalMatrix, Matrix, RationalMatrix, beside, column, identity, zeros
 from symkernel.exact.numbers.case import NONNEGATIVE, POSITIVE, tracked
 from symkernel.exact.numbers.quotient import ONE, Scalar
-from symkernel.exact.numbers.scalars import divide, holds, is_surely, is_zero, power, total
+from symkernel.exact.numbers.scalars import divide, dot, holds, is_surely, is_zero, power, total
 
 Factor: TypeAlias = Matrix | Resolvent
 _MOST_TERMS = 16
@@ -149,6 +149,26 @@ class LazyMatrix:
         if all((t.semidefinite or not t.factors) and holds(t.scale, NONNEGATIVE) for t in self.terms):
             return True
         return is_semidefinite(self.compressed())
+
+    def is_definite(self) -> bool:
+        size, (shift, others) = self.square_size("pd"), self._parts()
+        if is_surely(shift, POSITIVE) and all(t.semidefinite and is_surely(t.scale, NONNEGATIVE) for t in others):
+            return True
+        if len(others) == len(self.terms) and sum(min(f.height for f in t.factors) for t in others) < size:
+            return False  # Its rank is too low.
+        return is_definite(self.dense)
+
+    def diagonal(self) -> Matrix:
+        """The diagonal as a column. A product that narrows in the middle is not multiplied out."""
+        size, (shift, others) = self.square_size("diag"), self._parts()
+        result = column([shift] * size)
+        for term in others:
+            if (halves := _rotated(term.factors)[1]) is None:
+                entries = _multiplied_out(term.factors).diagonal()
+            else:
+                entries = list(map(dot, _multiplied_out(halves[0]).rows(), _multiplied_out(halves[1]).columns()))
+            result += column(entries).scaled(term.scale)
+        return result
 
     def pseudo_inverse(self) -> LazyMatrix:
         return LazyMatrix.of(elimination.pseudo_inverse(self.dense))

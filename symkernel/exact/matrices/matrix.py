@@ -73,6 +73,8 @@ class Matrix:
 
     def __matmul__(self, other: Matrix) -> Matrix:
         require_cells(self.height, other.width)
+        if type(other) is DiagonalMatrix:
+            return (other @ self.transposed()).transposed()
         if BallMatrix in (type(self), type(other)):
             require_balls(self.height * other.width, products=self.width)
             return BallMatrix(self.as_balls() * other.as_balls())
@@ -232,8 +234,31 @@ class DiagonalMatrix(Matrix):
     def is_symmetric(self) -> bool:
         return True
 
+    def is_zero(self) -> bool:
+        return self.values.is_zero()
+
+    def diagonal(self) -> list[Scalar]:
+        return list(self.values.entries)
+
+    def select(self, rows: Sequence[int] | None = None, columns: Sequence[int] | None = None) -> Matrix:
+        rows = range(self.height) if rows is None else rows
+        columns = range(self.width) if columns is None else columns
+        require_cells(len(rows), len(columns))
+        return matrix(len(rows), len(columns), [self.at(i, j) for i in rows for j in columns])
+
+    def scaled(self, factor: Scalar) -> Matrix:
+        return DiagonalMatrix(self.values.scaled(factor))
+
+    def shifted(self, shift: Scalar) -> Matrix:
+        return DiagonalMatrix(column([value + shift for value in self.values.entries]))
+
+    def __add__(self, other: Matrix) -> Matrix:
+        return DiagonalMatrix(self.values + other.values) if type(other) is DiagonalMatrix else super().__add__(other)
+
     def __matmul__(self, other: Matrix) -> Matrix:
         values, width = self.values, other.width
+        if type(other) is DiagonalMatrix:
+            return DiagonalMatrix(self @ other.values)
         if type(other) is PolynomialColumn and type(values) is RationalMatrix:
             return PolynomialColumn(self @ other.coefficients, other.variable, other.scale)
         if type(other) is RationalMatrix and type(values) is RationalMatrix:
