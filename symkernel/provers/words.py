@@ -23,7 +23,7 @@ def words_named(keys: str) -> Words:
 # A scalar function takes numbers to numbers, and its entry says all that a proof may use of it.
 _ARITHMETIC = (
     words_named("sum prod all any len range")
-    | {word for word in VOCABULARY.values() if word.scalar is not None}
+    | {word for word in VOCABULARY.values() if word.scalar is not None and not word.scalar.of_whole_numbers}
     | {syntax.SUM, syntax.PRODUCT, syntax.NEGATIVE, syntax.POWER, syntax.EACH}
     | {syntax.COMPARE, syntax.AND, syntax.OR, syntax.NOT, syntax.IF}
 )

@@ -11,25 +11,25 @@ from symkernel.provers.general import general_proof
 from symkernel.provers.record import StuckError
 from tests.provers.helpers import proof_of, space_of
 
-WITH_SINH = """
+WITH_ASINH = """
 from symkernel.exact.numbers.elementary import irrational
 from symkernel.exact.numbers.functions import SCALAR_FUNCTIONS, Axioms, ScalarFunction
 
-SCALAR_FUNCTIONS["sinh"] = ScalarFunction(
-    "sinh",
-    "The hyperbolic sine",
-    lambda value: irrational("sinh", value),
-    sympy="sinh",
-    axioms=Axioms("sinh", "The hyperbolic sine outgrows its argument:", ("u*sinh(u) >= u*u",)),
+SCALAR_FUNCTIONS["asinh"] = ScalarFunction(
+    "asinh",
+    "The inverse hyperbolic sine",
+    lambda value: irrational("asinh", value),
+    sympy="asinh",
+    axioms=Axioms("asinh", "It lags behind its argument:", ("u*asinh(u) <= u*u",)),
 )
 
 from symkernel import Claim, Kernel, check, prove
 
-for claim in ["1.17 < sinh(1) < 1.18", Claim("sinh(c) >= c", assume="c > 0"), Claim("sinh(c) >= c", assume="c < 0")]:
+for claim in ["0.88 < asinh(1) < 0.89", Claim("asinh(c) <= c", assume="c > 0"), Claim("asinh(c) <= c", assume="c < 0")]:
     print(check(claim, Kernel("1")).status)
-proved = prove("sum(y[t]*sinh(y[t]) for t in steps) >= Y.T @ Y", seconds=None)
-print(proved.status, proved.scope, "sinh" in proved.proof.lemmas)
-print(prove("sum(y[t]*sinh(y[t]) for t in steps) <= Y.T @ Y", seconds=None).status)
+proved = prove("sum(y[t]*asinh(y[t]) for t in steps) <= Y.T @ Y", seconds=None)
+print(proved.status, proved.scope, "asinh" in proved.proof.lemmas)
+print(prove("sum(y[t]*asinh(y[t]) for t in steps) >= Y.T @ Y", seconds=None).status)
 """
 
 
@@ -66,10 +66,10 @@ def test_a_defined_word_is_proved_by_its_definition(usage, signature, definition
 @pytest.mark.parametrize("size", [None, 2])
 def test_a_new_primitive_word_proves_nothing(size):
     """Its value here is that of an unknown Gram matrix's row numbers, which says nothing of real points."""
-    define("X", "", "number", needs="points", compute=lambda evaluator: evaluator.setting.points.at(0))
-    define("first", "", definition="X")
+    define("spot", "", "number", needs="points", compute=lambda evaluator: evaluator.setting.points.at(0))
+    define("first", "", definition="spot")
     assert proof_of("T == 0 or trace(G) >= 0 or loss < 0", size) is not None
-    assert proof_of("T == 0 or X == 1 or loss < 0", size) is None
+    assert proof_of("T == 0 or spot == 1 or loss < 0", size) is None
     assert proof_of("T == 0 or first == 1 or loss < 0", size) is None
 
 
@@ -80,5 +80,5 @@ def test_a_refusal_names_the_word_and_not_its_definition():
 
 def test_a_scalar_function_takes_one_entry():
     """In a process of its own, since the words and the lemmas are made from the entries on import."""
-    run = subprocess.run([sys.executable, "-c", WITH_SINH], capture_output=True, text=True, check=False)
+    run = subprocess.run([sys.executable, "-c", WITH_ASINH], capture_output=True, text=True, check=False)
     assert run.stdout.splitlines() == ["holds", "holds", "refuted", "holds all True", "refuted"], run.stderr

@@ -20,10 +20,11 @@ from symkernel.exact.deciding.signs import is_identically_zero, sign_at
 from symkernel.exact.matrices.definiteness import is_semidefinite
 from symkernel.exact.numbers.case import ANY_SIGN, NONZERO, NULL, POSITIVE, Case, Constraint, current, mirrored
 from symkernel.exact.numbers.column import Column
+from symkernel.exact.numbers.logarithms import has_logarithms, without_logarithms
 from symkernel.exact.numbers.printing import constraint_text, irreducible
 from symkernel.exact.numbers.quotient import ONE, Quotient
 from symkernel.exact.numbers.ring import Polynomial, Ring
-from symkernel.exact.numbers.scalars import rational_sign
+from symkernel.exact.numbers.scalars import holds, rational_sign
 
 Result = TypeVar("Result")
 _MOST_CASES = 5_000
@@ -50,6 +51,7 @@ class _SymbolicCase(Case):
         self.region, self._start = Region(start), start
         self.path: list[Constraint] = []
         self._proved_batches: list[Constraint] = []
+        self._on_logarithms: list[Constraint] = []  # These follow from the path, and are not yet on it.
 
     @abstractmethod
     def _choose(self, constraint: Constraint) -> bool:
@@ -73,6 +75,13 @@ class _SymbolicCase(Case):
                 return bool(sign_at(Quotient(ring, polynomial), {}) & signs)
             if ring.has_atoms and is_identically_zero(Quotient(ring, polynomial)):
                 return bool(signs & NULL)
+            if (plain := without_logarithms(ring, polynomial)) is not None:
+                answer = holds(plain, signs)
+                self._on_logarithms.append((constraint if answer else constraint.negated())._replace(proved=True))
+                return answer
+            # A solver cannot work these out, but they would slow every question that has no logarithm in it.
+            while self._on_logarithms and has_logarithms(ring):
+                self._extend(self._on_logarithms.pop())
             answer = self._choose(constraint)
         else:
             answer = bool(possible & signs)

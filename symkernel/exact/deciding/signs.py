@@ -26,6 +26,7 @@ from symkernel.exact.numbers.case import (
 )
 from symkernel.exact.numbers.column import items_of
 from symkernel.exact.numbers.functions import SCALAR_FUNCTIONS
+from symkernel.exact.numbers.logarithms import without_logarithms
 from symkernel.exact.numbers.printing import decimal_text
 from symkernel.exact.numbers.quotient import Quotient, Scalar, simplest
 from symkernel.exact.numbers.relations import vanishes
@@ -80,7 +81,7 @@ def sign_at(value: Scalar, symbols: Mapping[str, Scalar]) -> int:
         return sign
     with NumericCase():
         value = substitute(value, symbols)
-    if is_identically_zero(value) or _is_algebraic_zero(value):
+    if is_identically_zero(value) or _is_algebraic_zero(value) or _is_logarithm_of_one(value):
         return NULL
     if sign := _strict_sign(value, {}, SLOW_PRECISIONS):
         return sign
@@ -114,6 +115,14 @@ def _is_algebraic_zero(value: Scalar) -> bool:
         return solve([Constraint(value.ring, value.fraction()[0], NONZERO)]) is None
     except UndecidedError:
         return False
+
+
+def _is_logarithm_of_one(value: Scalar) -> bool:
+    if type(value) is not Quotient:
+        return False
+    with NumericCase():
+        plain = without_logarithms(value.ring, value.fraction()[0])
+    return plain is not None and (is_identically_zero(plain) or _is_algebraic_zero(plain))
 
 
 def exactly(compute: Callable[[], Result]) -> Result:

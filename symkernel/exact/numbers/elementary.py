@@ -44,7 +44,7 @@ def _multiple_of(kind: str, value: Scalar) -> tuple[fmpq, Generator] | None:
     return None
 
 
-def _looks_negative(value: Scalar) -> bool:
+def looks_negative(value: Scalar) -> bool:
     """Picks one of v and -v, so that sin(x - y) and sin(y - x) share an atom."""
     if type(value) is Quotient:
         return bool(value.numerator.leading_coefficient() < 0)
@@ -142,10 +142,12 @@ def _sine_of_half_turns(turns: fmpq) -> Scalar:
 
 def sin(value: Scalar) -> Scalar:
     value = lowest_terms(value)
-    if _looks_negative(value):
+    if looks_negative(value):
         return -sin(-value)
     if found := _multiple_of("pi", value):
         return _sine_of_half_turns(found[0])
+    if (side := _of_inverse(value, "asin", "acos")) is not None:
+        return side
     return ZERO if _plainly(value, 0) else irrational("sin", value)
 
 
@@ -153,14 +155,50 @@ def cos(value: Scalar) -> Scalar:
     value = lowest_terms(value)
     if (found := _multiple_of("pi", value)) and found[0].q in (1, 2, 3, 4, 6):
         return _sine_of_half_turns(found[0] + fmpq(1, 2))
-    return ONE if _plainly(value, 0) else irrational("cos", -value if _looks_negative(value) else value)
+    if (side := _of_inverse(-value if looks_negative(value) else value, "acos", "asin")) is not None:
+        return side
+    return ONE if _plainly(value, 0) else irrational("cos", -value if looks_negative(value) else value)
+
+
+def _odd(kind: str, value: Scalar) -> Scalar:
+    value = lowest_terms(value)
+    if looks_negative(value):
+        return -irrational(kind, -value)
+    return ZERO if _plainly(value, 0) else irrational(kind, value)
 
 
 def tanh(value: Scalar) -> Scalar:
+    return _odd("tanh", value)
+
+
+def erf(value: Scalar) -> Scalar:
+    return _odd("erf", value)
+
+
+def sinh(value: Scalar) -> Scalar:
+    return _odd("sinh", _moderate(value, "sinh"))
+
+
+def cosh(value: Scalar) -> Scalar:
+    value = _moderate(value, "cosh")
+    return ONE if _plainly(value, 0) else irrational("cosh", -value if looks_negative(value) else value)
+
+
+def _moderate(value: Scalar, name: str) -> Scalar:
+    """The value in lowest terms, unless it is too far from zero for a function that grows like exp."""
     value = lowest_terms(value)
-    if _looks_negative(value):
-        return -tanh(-value)
-    return ZERO if _plainly(value, 0) else irrational("tanh", value)
+    if type(value) is not Quotient and abs(value) > limits.EXPONENT**2:
+        limits.require(float("inf"), limits.EXPONENT**2, f"the argument of {name}")
+    return value
+
+
+def _of_inverse(value: Scalar, own: str, other: str) -> Scalar | None:
+    """The sine or cosine of an angle that is given by its sine or cosine. `own` is the inverse of the one wanted."""
+    for kind in (own, other):
+        if (found := _multiple_of(kind, value)) and found[0] == 1:
+            side = found[1].arguments[0]
+            return side if kind == own else sqrt(1 - side * side)
+    return None
 
 
 def root(polynomial: fmpq_poly, index: int) -> Scalar:
@@ -193,7 +231,7 @@ def absolute(value: Scalar) -> Scalar:
         return value if holds(value, NONNEGATIVE) else -value
     except UndecidedError:
         value = lowest_terms(value)
-        return _piece("abs", -value if _looks_negative(value) else value)
+        return _piece("abs", -value if looks_negative(value) else value)
 
 
 def maximum(*values: Scalar) -> Scalar:

@@ -9,7 +9,7 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import Literal, NamedTuple
 
-from symkernel.exact.numbers import elementary
+from symkernel.exact.numbers import angles, elementary, whole
 from symkernel.exact.numbers.quotient import Scalar
 
 LETTERS = ("u", "v", "z")
@@ -38,11 +38,13 @@ class ScalarFunction(NamedTuple):
     domain: str | None = None  # It has a value only where this is true.
     pieces: str | None = None  # This is its value. Any number of arguments are taken two at a time.
     axioms: Axioms | None = None
+    derivative: str | None = None  # This is any text of the claim language, in v. A function with `pieces` has none.
+    of_whole_numbers: bool = False  # No solver is told of such a function, and it makes no atom.
 
     @property
     def is_total(self) -> bool:
         """Whether it has a value at all real numbers."""
-        return self.domain is None
+        return self.domain is None and not self.of_whole_numbers
 
     @property
     def is_rational(self) -> bool:
@@ -99,6 +101,7 @@ _FUNCTIONS = [
         "The square root",
         elementary.sqrt,
         sympy="sqrt",
+        derivative="1/(2*sqrt(v))",
         layout="radical",
         domain="u >= 0",
         axioms=Axioms(
@@ -110,6 +113,7 @@ _FUNCTIONS = [
         "The exponential function",
         elementary.exp,
         sympy="exp",
+        derivative="exp(v)",
         symbol=r"\exp",
         layout="exponential",
         axioms=Axioms(
@@ -123,6 +127,7 @@ _FUNCTIONS = [
         "The natural logarithm",
         elementary.log,
         sympy="log",
+        derivative="1/v",
         symbol=r"\ln",
         domain="u > 0",
         axioms=Axioms(
@@ -136,6 +141,7 @@ _FUNCTIONS = [
         "The sine",
         elementary.sin,
         sympy="sin",
+        derivative="cos(v)",
         symbol=r"\sin",
         symmetry="odd",
         axioms=Axioms(
@@ -147,6 +153,7 @@ _FUNCTIONS = [
         "The cosine",
         elementary.cos,
         sympy="cos",
+        derivative="-sin(v)",
         symbol=r"\cos",
         symmetry="even",
         axioms=Axioms(
@@ -160,6 +167,7 @@ _FUNCTIONS = [
         "The hyperbolic tangent",
         elementary.tanh,
         sympy="tanh",
+        derivative="1 - tanh(v)^2",
         symbol=r"\tanh",
         symmetry="odd",
         axioms=Axioms(
@@ -167,6 +175,106 @@ _FUNCTIONS = [
             "The hyperbolic tangent is bounded by 1 and by its argument, whose sign it has:",
             ("tanh(u)*tanh(u) < 1", "tanh(u)*tanh(u) <= u*u", "u == 0 or u*tanh(u) > 0"),
         ),
+    ),
+    ScalarFunction(
+        "asin",
+        "The inverse sine, from -π/2 to π/2",
+        angles.asin,
+        sympy="asin",
+        derivative="1/sqrt(1 - v^2)",
+        symbol=r"\arcsin",
+        symmetry="odd",
+        domain="-1 <= u <= 1",
+        axioms=Axioms(
+            "asin",
+            "The inverse sine lies between its argument and 1.571 times that:",
+            ("u*u <= u*asin(u)", "1000*u*asin(u) <= 1571*u*u", "u != 0 or asin(u) == 0"),
+        ),
+    ),
+    ScalarFunction(
+        "acos",
+        "The inverse cosine, from 0 to π",
+        angles.acos,
+        sympy="acos",
+        derivative="-1/sqrt(1 - v^2)",
+        symbol=r"\arccos",
+        domain="-1 <= u <= 1",
+        axioms=Axioms(
+            "acos",
+            "The inverse cosine is an angle of a triangle, and no shorter than its chord:",
+            ("0 <= acos(u) < 3142/1000", "acos(u)*acos(u) >= 2 - 2*u", "u != 1 or acos(u) == 0"),
+        ),
+    ),
+    ScalarFunction(
+        "atan",
+        "The inverse tangent",
+        angles.atan,
+        sympy="atan",
+        derivative="1/(1 + v^2)",
+        symbol=r"\arctan",
+        symmetry="odd",
+        axioms=Axioms(
+            "atan",
+            "The inverse tangent is bounded by 1.571 and by its argument, whose sign it has:",
+            ("-1571/1000 < atan(u) < 1571/1000", "atan(u)*atan(u) <= u*u", "u == 0 or u*atan(u) > 0"),
+        ),
+    ),
+    ScalarFunction(
+        "sinh",
+        "The hyperbolic sine",
+        elementary.sinh,
+        sympy="sinh",
+        derivative="cosh(v)",
+        symbol=r"\sinh",
+        symmetry="odd",
+        axioms=Axioms(
+            "sinh", "The hyperbolic sine outgrows its argument:", ("u*sinh(u) >= u*u", "u != 0 or sinh(u) == 0")
+        ),
+    ),
+    ScalarFunction(
+        "cosh",
+        "The hyperbolic cosine",
+        elementary.cosh,
+        sympy="cosh",
+        derivative="sinh(v)",
+        symbol=r"\cosh",
+        symmetry="even",
+        axioms=Axioms(
+            "cosh", "The hyperbolic cosine lies above a parabola:", ("2*cosh(u) >= 2 + u*u", "u != 0 or cosh(u) == 1")
+        ),
+    ),
+    ScalarFunction(
+        "erf",
+        "The error function",
+        elementary.erf,
+        sympy="erf",
+        derivative="2*exp(-v^2)/sqrt(pi)",
+        symbol=r"\operatorname{erf}",
+        symmetry="odd",
+        axioms=Axioms(
+            "erf",
+            "The error function is bounded by 1 and by a multiple of its argument, whose sign it has:",
+            ("erf(u)*erf(u) < 1", "100*erf(u)*erf(u) <= 128*u*u", "u == 0 or u*erf(u) > 0"),
+        ),
+    ),
+    # These have no name for SymPy, whose gcd and lcm are those of polynomials: its gcd(x, y) is 1.
+    ScalarFunction(
+        "gcd",
+        "The greatest common divisor of two whole numbers",
+        whole.gcd,
+        ("u", "v"),
+        symmetry="unordered",
+        symbol=r"\gcd",
+        of_whole_numbers=True,
+    ),
+    ScalarFunction(
+        "lcm",
+        "Their least common multiple",
+        whole.lcm,
+        ("u", "v"),
+        symmetry="unordered",
+        symbol=r"\operatorname{lcm}",
+        of_whole_numbers=True,
     ),
     ScalarFunction(
         "pi",

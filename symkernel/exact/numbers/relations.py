@@ -20,8 +20,9 @@ _MOST_TERMS = 20_000
 
 def vanishes(value: Scalar) -> bool:
     """True only if the value is zero wherever it is defined. The current case must not object to any division."""
+    rewrites = (_by_exp, _by_asin, _split_logarithms, _split_radicals, _reduce_powers, _merge_exponentials)
     for _ in range(_ROUNDS):
-        for rewrite in (_tanh_by_exp, _split_logarithms, _split_radicals, _reduce_powers, _merge_exponentials):
+        for rewrite in rewrites:
             if type(value) is not Quotient:
                 return not value
             if len(value.numerator) > _MOST_TERMS:
@@ -74,8 +75,8 @@ def _numerator(value: Quotient) -> Quotient:
     return Quotient(value.ring, polynomial)
 
 
-def _atoms(value: Quotient, kind: str) -> list[Generator]:
-    return [generator for generator in value.ring.generators if generator.kind == kind]
+def _atoms(value: Quotient, *kinds: str) -> list[Generator]:
+    return [generator for generator in value.ring.generators if generator.kind in kinds]
 
 
 def _replaced(value: Quotient, atoms: list[Generator], rule: Callable[[Generator], Scalar]) -> Scalar:
@@ -105,12 +106,21 @@ def _without(number: fmpz, divisor: fmpz) -> tuple[int, fmpz]:
     return times, number
 
 
-def _tanh_by_exp(value: Quotient) -> Scalar:
-    def rule(generator: Generator) -> Scalar:
-        doubled = exp(2 * generator.arguments[0])
-        return (doubled - 1) * power(doubled + 1, -1)
+def _by_exp(value: Quotient) -> Scalar:
+    """The hyperbolic functions as exponentials."""
 
-    return _replaced(value, _atoms(value, "tanh"), rule)
+    def rule(generator: Generator) -> Scalar:
+        argument = generator.arguments[0]
+        if generator.kind == "tanh":
+            doubled = exp(2 * argument)
+            return (doubled - 1) * power(doubled + 1, -1)
+        return (exp(argument) + exp(-argument) * (1 if generator.kind == "cosh" else -1)) * fmpq(1, 2)
+
+    return _replaced(value, _atoms(value, "tanh", "sinh", "cosh"), rule)
+
+
+def _by_asin(value: Quotient) -> Scalar:
+    return _replaced(value, _atoms(value, "acos"), lambda g: atom("pi") * fmpq(1, 2) - atom("asin", *g.arguments))
 
 
 def _split_logarithms(value: Quotient) -> Scalar:
