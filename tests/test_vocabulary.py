@@ -80,7 +80,7 @@ def extended(tmp_path_factory):
         file.write('define("regret", "The price of learning on-line", definition="loss - objective")\n')
     path = folder / "symkernel/exact/numbers/functions.py"
     arithmetic = "lambda v: fmpq(1, 2) * (elementary.exp(v) - elementary.exp(-v))"
-    entry = f'ScalarFunction("sinh", "The hyperbolic sine", {arithmetic}),'
+    entry = f'ScalarFunction("shin", "The hyperbolic sine, by another name", {arithmetic}),'
     source = path.read_text("utf-8").replace("_FUNCTIONS = [", f"from flint import fmpq\n_FUNCTIONS = [{entry}", 1)
     path.write_text(source, "utf-8")
     return folder
@@ -102,9 +102,9 @@ DATA = ["--kernel", "1 + x*y", "--points", "1", "2", "--outcomes", "1", "3", "--
         ("check", "regret == 10/3", DATA, "holds", "instance"),
         ("search", "regret <= 0", [], "refuted", "instance"),
         ("prove", "regret >= 0", [], "holds", "all"),
-        ("check", "sinh(log(2*a)) == 3/4 and 1 < sinh(a) < 1.2", DATA, "holds", "instance"),
-        ("search", "sinh(loss) <= 1", [], "refuted", "instance"),
-        ("prove", "sinh(loss) <= 1", [], "refuted", "instance"),
+        ("check", "shin(log(2*a)) == 3/4 and 1 < shin(a) < 1.2", DATA, "holds", "instance"),
+        ("search", "shin(loss) <= 1", [], "refuted", "instance"),
+        ("prove", "shin(loss) <= 1", [], "refuted", "instance"),
     ],
 )
 def test_a_new_word_is_decided(extended, verb, claim, data, status, scope):
@@ -113,10 +113,10 @@ def test_a_new_word_is_decided(extended, verb, claim, data, status, scope):
 
 
 def test_a_new_word_is_typeset_and_listed(extended):
-    page = run_in(extended, "-m", "symkernel", "derive", "--claim", "regret > sinh(a)", *DATA)
-    assert re.search(r"\{regret\}.*sinh", page)
+    page = run_in(extended, "-m", "symkernel", "derive", "--claim", "regret > shin(a)", *DATA)
+    assert re.search(r"\{regret\}.*shin", page)
     assert r"\frac{10}{3}" in page
     run_in(extended, "-c", "import runpy; runpy.run_path('docs/refresh.py', run_name='__main__')")
     manual = (extended / "docs/claims.md").read_text(encoding="utf-8")
     assert "| `regret` | The price of learning on-line: `loss - objective` |" in manual
-    assert "| `sinh(v)` | The hyperbolic sine |" in manual
+    assert "| `shin(v)` | The hyperbolic sine, by another name |" in manual

@@ -27,7 +27,11 @@ KEY_OPTIONS = {
     "header": (ONE, "true|false|LINE", "whether the table has a header, or the number of its line"),
     "separator": (ONE, "CHARACTER", "what separates the table's cells, such as ';', tab or space"),
     "decimal": (ONE, "MARK", "the table's decimal mark, where its numbers leave that open"),
-    "ridge": (ONE, "RIDGE", "a number, a formula or a symbol (default: a)"),
+    "ridge": (
+        ONE,
+        "RIDGE",
+        "a number, a formula such as 'T*lam', or a list with one for each point (default: a)",
+    ),
     "kernels": (LIST, "FORMULA", "the members of an ensemble"),
     "target": (ONE, "FORMULA", "the function that an ensemble learns"),
     "weights": (LIST, "NUMBER", "the members' weights, which sum to 1, or 'any'"),
@@ -36,10 +40,14 @@ KEY_OPTIONS = {
     "show": (MANY, "EXPRESSION", "a value to print; may be repeated"),
     "assume": (MANY, "CONDITION", "a hypothesis, such as 'c > 0'; may be repeated"),
     "drop": (MANY, "HYPOTHESIS", "a hypothesis of the claims to do without, by its name or text"),
-    "let": (PAIRS, "NAME=EXPRESSION", "a macro"),
-    "values": (PAIRS, "NAME=NUMBER", "fixes a symbol"),
-    "given": (PAIRS, "NAME=KIND", "the claims are about every such 'function' or 'point'"),
-    "size": (ONE, "N", "prove: only for T, or n, up to N"),
+    "let": (
+        PAIRS,
+        "NAME=EXPRESSION",
+        "a macro, such as 'r=loss - objective', 'gain(S)=…', or 'h[1]=0' with 'h[t + 1]=…'",
+    ),
+    "values": (PAIRS, "NAME=VALUE", "fixes a symbol, a given or a size"),
+    "given": (PAIRS, "NAME=SORT", "the claims are about every such 'point', 'function', 'pd(m)', …"),
+    "size": (ONE, "N", "prove: only for T, n and the other open sizes up to N"),
 }
 _SHORT_OPTIONS = ("-h", "-o")
 

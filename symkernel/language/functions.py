@@ -22,6 +22,8 @@ def _total(sizes: Sizes, parts: Parts, marks: Marks) -> Sort:
 
 def _product(sizes: Sizes, parts: Parts, marks: Marks) -> Sort:
     item = sizes.item(parts[0].sort, "a product")
+    if item.kind in ("matrix", "list") and not sizes.may_be_number(item):
+        raise InputError(f"prod takes numbers, not {sizes.noun(item)}. For a product of matrices, write a recurrence.")
     return NUMBER if parts[0].sort.rows == 0 else multiplied(sizes, item, item)
 
 

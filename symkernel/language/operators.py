@@ -29,6 +29,7 @@ from symkernel.language.words import CLAIM, SortRule, Word, entered
 Parts = Sequence[Term]
 Marks = Sequence[Any]
 _TRUTHS = ("truth", "condition")
+_NO_NUMBER = "a truth value is not a number. Write '1 if condition else 0'."
 _CONDITION_ON_X = (
     "a condition on x can only choose between two numbers, by comparing numbers, with and, or and not. "
     "Write a sum of such terms, as in sum(1 if x == x[t] else 0 for t in steps)."
@@ -49,7 +50,7 @@ def added(sizes: Sizes, left: Sort, right: Sort) -> Sort:
     if left.is_scalar and right.is_scalar:
         return scalar_sort(left, right)
     if left.kind in _TRUTHS or right.kind in _TRUTHS:
-        raise InputError("a truth value is not a number. Write '1 if condition else 0'.")
+        raise InputError(_NO_NUMBER)
     if "kernel" in kinds:
         return _of_kernels(sizes, left, right)
     if "mixed" in kinds:
@@ -71,14 +72,18 @@ def multiplied(sizes: Sizes, left: Sort, right: Sort) -> Sort:
     if left.is_scalar and right.is_scalar:
         return scalar_sort(left, right)
     kinds = {left.kind, right.kind}
+    if not kinds.isdisjoint(_TRUTHS):
+        raise InputError(_NO_NUMBER)
     if "kernel" in kinds:
         return _of_kernels(sizes, left, right)
     if "mixed" in kinds:
         return MIXED
     other, factor = sorted((left, right), key=lambda s: (s.is_scalar, sizes.is_number(s), sizes.may_be_number(s)))
-    if not (factor.is_scalar or sizes.may_be_number(factor)) or not kinds.isdisjoint(_TRUTHS):
-        hint = " Write @ for a product of matrices, and dot(x, y) for two points." * kinds.isdisjoint(_TRUTHS)
-        raise InputError(f"* cannot multiply {sizes.noun(left)} by {sizes.noun(right)}.{hint}")
+    if not (factor.is_scalar or sizes.may_be_number(factor)):
+        raise InputError(
+            f"* cannot multiply {sizes.noun(left)} by {sizes.noun(right)}. Write @ for a product of matrices, "
+            "hadamard(A, B) for that of their entries, and dot(x, y) for two points."
+        )
     if kinds == {"point"} or factor.is_function:
         return scalar_sort(sizes.scalar(left), sizes.scalar(right))
     if not (factor.is_scalar or sizes.is_number(factor)) and sizes.may_be_number(other):

@@ -66,6 +66,6 @@ def as_claim(value: Any) -> Claim:
 
 def main_claim(problem: Problem) -> Claim:
     """What is claimed of a problem that comes with no claim."""
-    if any(part in problem for part in ENSEMBLE_PARTS):
-        return theorems.ensemble_identity
-    return theorems.ridge_identity if any(part in problem for part in RIDGE_PARTS) else Claim("psd(K)")
+    if any(part in problem for part in RIDGE_PARTS):
+        return theorems.ridge_identity
+    return theorems.ensemble_identity if any(part in problem for part in ENSEMBLE_PARTS) else Claim("psd(K)")

@@ -14,6 +14,7 @@ from symkernel.language.building import number
 from symkernel.language.context import POINTS, Context
 from symkernel.language.definitions import formula
 from symkernel.language.elaboration import check_sizes
+from symkernel.language.operators import KERNEL_OF
 from symkernel.language.sizes import Sizes
 from symkernel.language.sorts import INPUT_DIM
 from symkernel.language.substitution import free_in, replaced
@@ -34,11 +35,19 @@ def inputs_needed(formulas: Iterable[Term]) -> int | None:
     return count if isinstance(count, int) else None
 
 
+def further_kernels(context: Context, terms: Sequence[Term]) -> list[Term]:
+    """The formulas of the given kernels, and of those that the terms write out."""
+    spaces = [own.space for own in context.declarations.values() if own.space is not None]
+    written = [own for term in (*terms, *spaces) if KERNEL_OF in term.words for own in term.walk()]
+    given = [context[own] for own in context.givens if own.sort.kind == "kernel"]
+    return [own.parts[0] for own in written if own.word is KERNEL_OF] + [own for own in given if isinstance(own, Term)]
+
+
 def inferred_inputs(context: Context, terms: Sequence[Term], sizes: Sizes) -> int | None:
     """The number of inputs that these claims are about, or None if they are about each from the least up."""
     if isinstance(count := sizes.value(INPUT_DIM), int):
         return count
-    least, formulas = sizes.least_inputs, formulas_in(context)
+    least, formulas = sizes.least_inputs, formulas_in(context) + further_kernels(context, terms)
     is_whole = any(map(takes_whole_point, formulas))
     if context[POINTS] is not None:
         return max(least, 1)  # There are no points, so more inputs could change nothing.

@@ -8,7 +8,7 @@ from dataclasses import replace
 from functools import partial
 
 from symkernel.errors import InputError, abridged, suggestion
-from symkernel.language.arguments import highest_coordinate, symbols_in
+from symkernel.language.arguments import highest_coordinate, symbols_in, takes_whole_point
 from symkernel.language.building import conjuncts, size_named_by, whole_literal
 from symkernel.language.context import (
     INPUT_DIM,
@@ -36,13 +36,13 @@ from symkernel.problems import givens, names
 from symkernel.problems.catalogue import theorems
 from symkernel.problems.claim import Claim
 from symkernel.problems.consistency import ENSEMBLE_PARTS
-from symkernel.problems.dimension import inferred_inputs
+from symkernel.problems.dimension import further_kernels, inferred_inputs
 from symkernel.problems.entries import about
 from symkernel.problems.goal import Goal
 from symkernel.problems.hypotheses import all_hypotheses
 from symkernel.problems.problem import Problem
 from symkernel.problems.theorem import Theorem
-from symkernel.spaces.setting import formulas_in
+from symkernel.spaces.setting import OpenDimensionError, formulas_in
 
 _NO_KERNEL = "there is no kernel. Give kernel, features or gram; or use search or prove, which vary it."
 _OF_THE_DATA_ALONE = {"T", "steps", "x[]", "X", "y[]", "Y", "a"}
@@ -139,6 +139,10 @@ def _require_what_is_used(context: Context, terms: Sequence[Term]) -> None:
     if not context.sources and (words - _OF_THE_DATA_ALONE or is_of_points or any(is_of_functions)):
         raise InputError(_NO_KERNEL)
     givens.require_fixed(context)
+    # A setting leaves the number of inputs open only for the problem's own kernels.
+    is_open = INPUT_DIM.name not in context.sizes and not any(map(takes_whole_point, formulas_in(context)))
+    if is_open and any(map(takes_whole_point, further_kernels(context, terms))):
+        raise OpenDimensionError
 
 
 def _require_distinct_names(claim: Claim, problem: Problem) -> None:
@@ -226,8 +230,8 @@ def _in_use(context: Context, problem: Problem, terms: list[Term], sizes: Sizes)
         with about("target"):
             check_sizes(context[TARGET], sizes)
             sizes.scalar(context[TARGET].sort, "a function is needed, not {}.")
-    inputs = inferred_inputs(context, [*terms, *filter(None, formulas)], sizes)
     context = replace(context, values=values, declarations=declarations)
+    inputs = inferred_inputs(context, [*terms, *filter(None, formulas)], sizes)
     return context.with_sizes(**({INPUT_DIM.name: inputs} if inputs else {}))
 
 

@@ -69,7 +69,8 @@ def refutation_at(goal: Goal, point: Point) -> Verdict | Outcome:
         return outcome
     if (found := refuted(closed, outcome, "")).status != "refuted":
         return Outcome("unknown", found.reason)
-    reason = f"at {place}" if (place := place_text(goal, point)) else "on this data"
+    elsewhere = "on this data" if goal.problem.parts else "at the values of the witness"
+    reason = f"at {place}" if (place := place_text(goal, point)) else elsewhere
     return verdict_on(goal, "refuted", reason, witness=found.witness, evidence=found.evidence)
 
 

@@ -152,3 +152,35 @@ def test_a_theorem_that_is_written_out_keeps_its_words_from_a_given(name, is_fix
     witness = dict(check(theorems.variance_range.without("psd(G)"), problem).witness)
     claim = Claim(witness.pop("claims")[0]).without(*witness.pop("drop"))
     assert check(claim, Problem(**witness)).status == "refuted"
+
+
+@pytest.mark.parametrize(
+    "text",
+    ["tan(1)", "asinh(1)", "atanh(1)", "expm(G)", "logm(G)", "sqrtm(G)", "argmin(Y)", "norm1(Y)", "cot(1)", "Je"],
+)
+def test_no_word_of_another_meaning_is_suggested(text):
+    with pytest.raises(InputError) as caught:
+        RUN.value(text)
+    assert "Did you mean" not in str(caught.value)
+
+
+@pytest.mark.parametrize(
+    ("text", "advice"),
+    [
+        ("los", "'loss'"),
+        ("objectve", "'objective'"),
+        ("tarce(G)", "'trace'"),
+        ("Exp(1)", "'exp'"),
+        ("arccos(1)", "acos"),
+    ],
+)
+def test_a_slip_or_another_name_gets_the_word(text, advice):
+    with pytest.raises(InputError, match=advice):
+        RUN.value(text)
+
+
+@pytest.mark.parametrize("text", ["-(T > 0)", "prod(G for t in steps)", "(T > 0) == 0", "(T > 0)/2"])
+def test_no_message_speaks_of_a_sign_that_was_not_typed(text):
+    with pytest.raises(InputError) as caught:
+        RUN.value(text)
+    assert "*" not in str(caught.value)
