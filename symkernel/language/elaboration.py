@@ -5,9 +5,10 @@ Every part of the text is checked, whether or not evaluation would reach it. An 
 
 from __future__ import annotations
 
-from collections.abc import Container, Iterator
+from collections.abc import Callable, Container, Iterator, Mapping
 from contextlib import ExitStack, contextmanager
 from dataclasses import replace
+from functools import partial
 
 from symkernel.errors import InputError, LimitError, abridged, suggestion
 from symkernel.language.arguments import argument, arguments_in, is_argument_name, place_of
@@ -134,17 +135,22 @@ class Elaborator(Reader):
             )
         return term
 
-    def _expanded(self, name: str, body: Formula) -> Term:
+    def _once(self, name: str, local_names: Mapping[str, Term], read: Callable[[], Term]) -> Term:
         """Macros that use each other twice over would take exponential time, so each is read once in each place."""
-        names = {**self.recurrences, **({} if body.is_recurrence else self.local_names)}
+        names = tuple((label, term, term.sort) for label, term in {**self.recurrences, **local_names}.items())
         sizes, parts = (self.sizes.value("T"), self.sizes.ridge_sort), tuple(self.scope.context.values)
-        place = self._is_in_root, self.scope.genre, sizes, parts
-        key = name, tuple((label, term, term.sort) for label, term in names.items()), place
+        key = name, names, self._is_in_root, self.scope.genre, sizes, parts
         if key not in self._known_macros:
-            with self._inside(name):
-                tree = body._tree
-                self._known_macros[key] = read_recurrence(self, name, tree) if body.is_recurrence else self.read(tree)
-        term = self._known_macros[key]
+            self._known_macros[key] = read()
+        return self._known_macros[key]
+
+    def _expanded(self, name: str, body: Formula) -> Term:
+        """A macro with no arguments, or a recurrence."""
+        with self._inside(name):
+            if body.is_recurrence:
+                term = self._once(name, {}, partial(read_recurrence, self, name, body._tree))
+            else:
+                term = self._once(name, self.local_names, partial(self.read, body._tree))
         if term.free.isdisjoint(self.recurrences.values()):
             self.expansions.setdefault(name, term)
         return Variable(name, term.sort, "macro") if self.folds_macros and not self._is_in_root else term
@@ -166,7 +172,7 @@ class Elaborator(Reader):
             raise InputError(f"in {quoted(node)}: {name} is written {next(iter(entries_of({name: macro})))}.")
         values = dict(zip(parameters, map(self.read, arguments)))
         with self._inside(name, parameters), self.binding(values), located(node):
-            return self.read(macro._tree.children[0])
+            return self._once(name, self.local_names, partial(self.read, macro._tree.children[0]))
 
     def _bracketed(self, node: Node, head: Node) -> Term:
         """A name with a bracket after it: a word with its arguments, or a value that is applied or indexed."""

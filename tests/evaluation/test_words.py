@@ -109,7 +109,7 @@ def test_an_undefined_term_is_neither_true_nor_false(term):
         ("y[1/2] == 0", "whole number"),
         ("K(1) == 0", "two points"),
         ("fit([1, 2]) == 0", "coordinates"),
-        ("where(loss, kernel=2) > 0", "can change"),
+        ("where(loss, target=2) > 0", "can change"),
         ("root(z^2 - a, 1) > 0", "one unknown"),
         ("sum(y[t] > 0 for t in steps) == 3", "truth value"),
     ],

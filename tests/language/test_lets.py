@@ -114,3 +114,8 @@ def test_entries_are_written_as_they_are_read():
     entries = {"r": "1", "gain(S, b)": "b*len(S)", "e[p]": "p", "h[1]": "0", "h[s + 1]": "h[s]"}
     formulas = {head: Formula.of(text) for head, text in entries.items()}
     assert entries_of(macros_of(formulas)) == formulas
+
+
+def test_macros_that_call_each_other_twice_over_are_read_once_each():
+    let = {"first(u, v)": "u", "m0(v)": "v"} | {f"m{k + 1}(v)": f"first(m{k}(v), m{k}(v))" for k in range(40)}
+    assert check("m40(2) == 2", Problem(**RUN, let=let))
