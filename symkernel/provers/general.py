@@ -15,7 +15,7 @@ from symkernel.exact.matrices.matrix import from_rows
 from symkernel.exact.numbers.relations import tidied
 from symkernel.language.arguments import X, Y, sides
 from symkernel.language.building import ZERO, number
-from symkernel.language.context import KERNEL, KERNELS, METRIC, OUTCOMES, POINTS, RIDGE, WEIGHTS, Context
+from symkernel.language.context import KERNEL, KERNELS, METRIC, OUTCOMES, RIDGE, WEIGHTS, Context
 from symkernel.language.definitions import filled
 from symkernel.language.operators import NEGATIVE, POWER, PRODUCT, SUM
 from symkernel.language.substitution import replaced
@@ -26,6 +26,7 @@ from symkernel.problems.problem import DEFAULT_RIDGE
 from symkernel.provers.bilinearity import by_bilinearity
 from symkernel.provers.induction import by_induction
 from symkernel.provers.lemmas import in_order
+from symkernel.provers.reach import require_within_reach
 from symkernel.provers.record import Proof, StuckError
 from symkernel.spaces.evaluator import setting_of
 from symkernel.spaces.kernel import FormulaKernel
@@ -39,8 +40,7 @@ _DISTANCES = ("dist", "dist1", "dist2")
 
 def general_proof(goal: Goal, known: Sequence[Term] = ()) -> Proof:
     """Raises StuckError if there is none, and VacuousError if nothing meets the hypotheses."""
-    if POINTS not in goal.context:
-        raise StuckError("it is about no points and no members, so there is nothing to induct on")
+    require_within_reach(goal.context)
     extra, context = extra_hypotheses(goal), goal.context.with_values_applied()
     if KERNELS not in context:
         return replace(by_induction(goal, [*known, *_facts_of_steps(context)]), extra=extra)

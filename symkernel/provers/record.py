@@ -32,7 +32,7 @@ class Definition(NamedTuple):
 class Proof:
     """`extra` are hypotheses that the proof needs and the claim did not have. `restated` is the claim in its names."""
 
-    method: Literal["induction", "bilinearity", "unknowns"]
+    method: Literal["induction", "bilinearity", "unknowns", "links"]
     summary: str
     lemmas: tuple[str, ...]
     extra: tuple[Term, ...] = ()
@@ -42,6 +42,7 @@ class Proof:
     obligations: tuple[Obligation, ...] = ()
     squares: tuple[tuple[Term, Term], ...] = ()  # what is plainly not negative, and its expansion
     preliminaries: int = 0  # how many of the obligations come before the induction
+    links: tuple[tuple[Term, Proof | None], ...] = ()  # each link of a chain with its proof, or None if it was computed
 
 
 class StuckError(Exception):

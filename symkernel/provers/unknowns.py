@@ -12,19 +12,22 @@ from symkernel.evaluation.data import Datum, Table, as_term
 from symkernel.language.arguments import X
 from symkernel.language.building import negative, number, product_of, sum_of
 from symkernel.language.context import KERNEL, KERNELS, OUTCOMES, POINTS, RIDGE, Context
-from symkernel.language.operators import APPLY, LIST, SLICE
+from symkernel.language.operators import APPLY, LIST, SLICE, WHERE
 from symkernel.language.sorts import POINT
 from symkernel.language.terms import Binder, Term, Variable
 from symkernel.problems.goal import Goal
 from symkernel.problems.outcomes import outcomes
 from symkernel.problems.problem import row_numbers
 from symkernel.provers.general import ensemble_lemmas, extra_hypotheses
+from symkernel.provers.reach import require_within_reach
 from symkernel.provers.record import Proof, StuckError
 from symkernel.provers.vectors import holds_for_members
 from symkernel.provers.words import OF_THE_GRAM_MATRIX, in_words, is_argument, unsupported
 from symkernel.spaces.evaluator import setting_of
 from symkernel.spaces.rules.shapes import Reason
 from symkernel.spaces.table_kernel import TableKernel
+
+_POSTERIORS = ("variance", "covariance")
 
 
 class _AnyKernel(TableKernel):
@@ -64,21 +67,31 @@ def _require_opaque_points(term: Term, points: frozenset[Term]) -> None:
             if variable is not None:
                 points = points | {variable} if is_of_points else points - {variable}
         inner = (term.body,)
-    elif term.word is APPLY or term.is_word("k", "variance", "in_domain"):
+    elif term.word is APPLY or term.is_word("k", "in_domain"):
         heads, arguments = (inner[:1], inner[1:]) if term.word is APPLY else ((), inner)
         if heads and heads[0].is_word("K"):
             heads, arguments = (), arguments[1:] if arguments[0] == X else arguments
+        elif heads and (changes := _changes_around_a_posterior(heads[0])) is not None:
+            heads = changes
         elif len(arguments) != 1:
             raise unsupported(term)
         if not all(map(is_point, arguments)):
             raise unsupported(term)
         inner = (*heads, *(index for point in arguments for index in point.parts))
-    elif term in points or term.is_word("x[]", "K") or is_argument(term):
+    elif term in points or term.is_word("x[]", "K", *_POSTERIORS) or is_argument(term):
         raise unsupported(term)
     elif term.is_word("gram") and inner[0].is_word("K"):
         inner = ()
     for part in inner:
         _require_opaque_points(part, points)
+
+
+def _changes_around_a_posterior(head: Term) -> tuple[Term, ...] | None:
+    """If it is `variance` or `covariance`, perhaps under `where`: the changes. Only its values at points are known."""
+    changes: tuple[Term, ...] = ()
+    while head.word is WHERE:
+        head, changes = head.parts[0], (*changes, *head.parts[1:])
+    return changes if head.is_word(*_POSTERIORS) and not head.parts else None
 
 
 def _leaves_the_points(goal: Goal) -> bool:
@@ -110,7 +123,8 @@ def _holds_for_steps(goal: Goal, size: int) -> bool:
     rows = enumerate(goal.context.givens, start=size + 1)
     givens = {given: number(row) if given.sort == POINT else None for row, given in rows}
     ridge = goal.context.with_values_applied()[RIDGE]
-    unknown = Context({POINTS: row_numbers(size), **givens}, {"T": size, "input_dim": 1}, goal.hypotheses)
+    sizes, declarations = {"T": size, "input_dim": 1}, {own: goal.context.declarations[own] for own in givens}
+    unknown = Context({POINTS: row_numbers(size), **givens}, sizes, goal.hypotheses, declarations)
     if OUTCOMES in goal.context:
         unknown = unknown.with_values({OUTCOMES: tuple(Variable(f"#y{t}") for t in range(size)), RIDGE: ridge})
     for table in _tables(size + len(givens), ridge):
@@ -126,8 +140,7 @@ def _holds_for_steps(goal: Goal, size: int) -> bool:
 
 def by_unknowns(goal: Goal, size: int) -> Proof:
     """Raises StuckError if the claim is not shown for each size up to this one."""
-    if POINTS not in goal.context:
-        raise StuckError("it is about no points and no members, so it has no size")
+    require_within_reach(goal.context)
     if KERNELS in goal.context:
         extra = extra_hypotheses(goal)
         failed = next((n for n in range(1, size + 1) if not holds_for_members(goal, n)), None)

@@ -11,6 +11,7 @@ from symkernel.language.text import text_of
 from symkernel.language.words import VOCABULARY, Word, word_named
 from symkernel.problems.goal import Goal
 from symkernel.provers.loops import is_whole
+from symkernel.provers.reach import is_strange_form, obstacle_in
 from symkernel.provers.record import StuckError
 
 Words = frozenset[Word]
@@ -58,7 +59,7 @@ def _first_unknown(term: Term, known: Words) -> Term | None:
     """The first part whose word is not known, and does not unfold to words that are."""
     if is_whole(term, "steps") and word_named("steps") in known:
         return None
-    if term.word is not None and not _comes_down_to(term.word, known):
+    if is_strange_form(term) or (term.word is not None and not _comes_down_to(term.word, known)):
         return term
     found = next(filter(None, (_first_unknown(part, known) for part in term.parts)), None)
     # A slice or a kernel alone would not tell the user which part is meant.
@@ -69,12 +70,18 @@ def in_words(term: Term, known: Words) -> Term:
     """The term in these words alone. Raises StuckError, naming the part as the user wrote it, if it has others."""
     if stranger := _first_unknown(term, known):
         raise unsupported(stranger)
-    return unfolded(term, known)
+    plain = unfolded(term, known)
+    # A definition may put its arguments into a form that is not known, as `norm` of a column does.
+    if any(map(is_strange_form, plain.walk())):
+        raise unsupported(term)
+    return plain
 
 
 def may_have_general_proof(goal: Goal) -> bool:
     """Whether the claim has only words that a proof for every size knows. This takes no solver and no time."""
-    if POINTS not in goal.context or any(map(is_argument, goal.conclusion.free)):
+    if POINTS not in goal.context or not goal.context.sources or obstacle_in(goal.context) is not None:
+        return False
+    if any(map(is_argument, goal.conclusion.free)):
         return False
     return _first_unknown(goal.conclusion, OF_VECTORS if KERNELS in goal.context else BY_INDUCTION) is None
 

@@ -87,7 +87,13 @@ def where_it_lives(goal: Goal) -> str:
 
 
 def _extent(goal: Goal) -> str:
-    return ("on this data" if POINTS in goal.context else "for this kernel") + where_it_lives(goal)
+    if POINTS in goal.context:
+        return "on this data" + where_it_lives(goal)
+    if goal.context.sources:
+        return "for this kernel" + where_it_lives(goal)
+    named = goal.context.named
+    sizes = [f"{name} = {count}" for name, count in goal.context.sizes.items() if name in named]
+    return f"with {', '.join(sizes)}" if sizes else "as it stands"
 
 
 def _check_closed(goal: Goal, setting: Setting) -> Verdict:

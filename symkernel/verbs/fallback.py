@@ -15,39 +15,63 @@ from symkernel.language.formulas import Formula
 from symkernel.language.terms import Term
 from symkernel.problems.claim import Claim
 from symkernel.problems.goal import Goal
+from symkernel.provers.links import link_goals
 from symkernel.provers.record import Proof, StuckError, VacuousError
 from symkernel.provers.words import may_have_general_proof
 from symkernel.spaces.evaluator import setting_of
 from symkernel.spaces.setting import Setting
 from symkernel.verbs import checking, shares
+from symkernel.verbs.chains import by_links, with_failed_link
 from symkernel.verbs.refuting import refutation_at
 from symkernel.verbs.verdict import Verdict, verdict_on
 
 
 def check(goal: Goal, setting: Setting | None = None, *, proofs: bool = True) -> Verdict:
-    """Computing has a head start. If that gives no verdict a proof is tried, and failing that, computing goes on."""
+    """Computing has a head start. If that gives no verdict a proof is tried, and failing that, computing goes on.
+
+    A chain or a conjunction that is not settled as a whole is taken link by link.
+    """
     setting = setting or setting_of(goal.context)
-    compute = partial(checking.check, goal, setting)
     if not proofs:
-        return compute()
-    if not may_have_general_proof(goal):
-        return _computed_or_sampled(goal, compute)
-    by_proof = partial(_by_proof, goal, setting)
-    try:
-        with shares.HEAD_START():
-            verdict = compute()
-    except OutOfTimeError:
-        require_time()
-        obstacle = "Computing it would take long."
-    except (LimitError, MemoryError):
-        obstacle = "It is too large to compute."
+        return checking.check(goal, setting)
+    links = link_goals(goal)
+    if len(links) == 1:
+        return _decided(goal, setting)
+    one_by_one = partial(by_links, goal, partial(_decided, setting=setting))
+    has_proofs = any(map(may_have_general_proof, links))
+    return _decided(goal, setting, one_by_one, has_proofs=has_proofs)
+
+
+def _decided(
+    goal: Goal, setting: Setting, one_by_one: Callable[[], Verdict] | None = None, *, has_proofs: bool = False
+) -> Verdict:
+    """`one_by_one` decides the links, if there are several. With `has_proofs`, a proof may serve for some of them."""
+    compute, is_provable = partial(checking.check, goal, setting), may_have_general_proof(goal)
+    verdict, obstacle = None, "Computing could not decide it."
+    if not (is_provable or has_proofs):
+        verdict = _computed_or_sampled(goal, compute)
     else:
-        proved = by_proof("Computing could not decide it.") if verdict.status == "undecided" else None
-        return verdict if proved is None else proved
-    found = by_proof(obstacle)
-    if found is None:
-        found = _refuted_at_one(goal)
-    return compute() if found is None else found
+        try:
+            with shares.HEAD_START():
+                verdict = compute()
+        except OutOfTimeError:
+            require_time()
+            obstacle = "Computing it would take long."
+        except (LimitError, MemoryError):
+            obstacle = "It is too large to compute."
+    if verdict is None or verdict.status == "undecided":
+        if is_provable and (proved := _by_proof(goal, setting, obstacle)) is not None:
+            return proved
+        verdict = _refuted_at_one(goal) if verdict is None else verdict
+    if one_by_one is None:
+        return compute() if verdict is None else verdict
+    if verdict is not None and verdict.status != "undecided":
+        return with_failed_link(goal, verdict)
+    linked = one_by_one()
+    # Only the whole claim can show which of two links that fail in a loop does so first.
+    if verdict is None and linked.status == "undecided" and (whole := compute()).status != "undecided":
+        return with_failed_link(goal, whole)
+    return linked
 
 
 def _computed_or_sampled(goal: Goal, compute: Callable[[], Verdict]) -> Verdict:

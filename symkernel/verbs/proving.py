@@ -9,7 +9,7 @@ from symkernel.deadline import OutOfTimeError, seconds_left
 from symkernel.errors import abridged
 from symkernel.exact.numbers.threads import rare_collections
 from symkernel.language.building import literal, whole_literal
-from symkernel.language.context import DOMAIN, INPUT_DIM, KERNEL, KERNELS, POINTS, RIDGE, TARGET
+from symkernel.language.context import DOMAIN, INPUT_DIM, KERNEL, KERNELS, OUTCOMES, POINTS, RIDGE, TARGET
 from symkernel.language.formulas import Formula
 from symkernel.language.operators import POWER, PRODUCT
 from symkernel.language.terms import Term
@@ -19,6 +19,8 @@ from symkernel.problems.goal import Goal
 from symkernel.problems.preparation import prepare
 from symkernel.problems.problem import Problem
 from symkernel.provers.general import general_proof
+from symkernel.provers.links import joined_proof, link_goals, link_name
+from symkernel.provers.reach import require_within_reach
 from symkernel.provers.record import Proof, StuckError, VacuousError
 from symkernel.provers.unknowns import by_unknowns
 from symkernel.searching.space import SearchSpace
@@ -26,6 +28,7 @@ from symkernel.verbs import shares
 from symkernel.verbs.checking import where_it_lives
 from symkernel.verbs.fallback import check
 from symkernel.verbs.search import search
+from symkernel.verbs.sizes import at_each_size, has_only_sizes_open
 from symkernel.verbs.verdict import Verdict, verdict_on
 
 _FIRST_LOOK, _LONGER_LOOK, _WITHOUT_DEADLINE = 30, 1_500, 10_000
@@ -42,14 +45,16 @@ def prove(
         verdict = check(prepare(claim, space.problem, others=others))
         is_open = verdict.status == "undecided" and space.hunts_points
         return search(space, seed=seed, instances=_last_look()) if is_open else verdict
-    if size is not None and POINTS in space.goal.context:
-        bound = Formula.around(f"{_size_letter(space.goal)} <= size", size=Formula.of(size))
-        space = SearchSpace(claim, replace(problem, assume=(*problem.assume, bound)), others)
+    if size is not None and (letters := _bounded_sizes(space.goal)):
+        bounds = [Formula.around(f"{letter} <= size", size=Formula.of(size)) for letter in letters]
+        space = SearchSpace(claim, replace(problem, assume=(*problem.assume, *bounds)), others)
     goal, looked = space.goal, search(space, seed=seed, instances=_FIRST_LOOK)
     if looked.status == "refuted":
         return looked
     try:
-        proof = _proof(goal, size)
+        if size is not None and has_only_sizes_open(goal.context):
+            return at_each_size(space, size)
+        proof = _proof_of_all_links(goal, size)
     except VacuousError:
         reason = "nothing meets the hypotheses, unless it has no points at all"
         return verdict_on(goal, "inapplicable", reason, evidence=looked.evidence)
@@ -71,6 +76,15 @@ def prove(
 
 def _size_letter(goal: Goal) -> str:
     return "n" if KERNELS in goal.context else "T"
+
+
+def _bounded_sizes(goal: Goal) -> list[str]:
+    """The names of the sizes that `size` bounds. An ensemble's number of points matters only beside outcomes."""
+    context = goal.context
+    if POINTS not in context or has_only_sizes_open(context):
+        return context.open_sizes
+    has_steps = KERNELS in context and OUTCOMES in context and "T" not in context.sizes
+    return [_size_letter(goal), *["T"] * has_steps, *context.open_sizes]
 
 
 def _extent(goal: Goal, size: int | None) -> str:
@@ -109,6 +123,25 @@ def _is_met(looked: Verdict, space: SearchSpace) -> bool:
     return looked.evidence.get("largest", "0") != "0" or (
         not space.varies(POINTS) and looked.evidence.get("met_hypotheses", "0") != "0"
     )
+
+
+def _proof_of_all_links(goal: Goal, size: int | None) -> Proof:
+    """A proof of the whole claim, or else one of each link. Raises StuckError, naming the first link that has none."""
+    require_within_reach(goal.context)
+    if len(links := link_goals(goal)) == 1:
+        return _proof(goal, size)
+    try:
+        with shares.PROOF_BEFORE_LINKS():
+            return _proof(goal, size)
+    except (StuckError, OutOfTimeError):
+        proofs = []
+    for place, link in enumerate(links):
+        try:
+            proofs.append(_proof(link, size))
+        except StuckError as stuck:
+            reason = f"in {link_name(links, place)}, {stuck.reason}"
+            raise StuckError(reason, stuck.goal, may_be_undefined=stuck.may_be_undefined) from None
+    return joined_proof(links, proofs)
 
 
 def _proof(goal: Goal, size: int | None) -> Proof:

@@ -30,6 +30,7 @@ STAGE_OF_SEARCH = Share(0.9)
 # These are the stages of prove. The general proof gets less if a proof up to a size may follow.
 GENERAL_PROOF = Share(0.6)
 GENERAL_PROOF_BEFORE_SIZES = Share(0.3)
+PROOF_BEFORE_LINKS = Share(0.7)
 PROOF_UP_TO_A_SIZE = Share(0.9)
 # These are the stages of derive.
 PROOF_FOR_A_PAGE = Share(0.8)
