@@ -14,7 +14,7 @@ from symkernel.evaluation.function import Function
 from symkernel.evaluation.indexing import Entries, indexed, whole_number
 from symkernel.evaluation.memory import held
 from symkernel.evaluation.operators import BINARY, SCALARS, NoRows, Value, as_list, as_matrix, collapsed
-from symkernel.evaluation.recurrences import Recurrence
+from symkernel.evaluation.recurrences import Recurrence, compacted
 from symkernel.exact.matrices.matrix import zeros
 from symkernel.exact.numbers import elementary, scalars
 from symkernel.exact.numbers.case import RELATIONS
@@ -140,7 +140,7 @@ class Evaluator:
             own = {**outer, sequence: self._recurrences[key], index: fmpq(place)}
             value = self.value_with(term.body if place else first, own)
             if item.is_scalar:
-                return self.function(value) if item.is_function else value
+                return compacted(self.function(value)) if item.is_function else value
             return self._zero(item) if type(value) is fmpq and not value else collapsed(as_matrix(value))
 
         if key not in self._recurrences:

@@ -3,12 +3,16 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from contextlib import suppress
 
 from symkernel.deadline import require_time
-from symkernel.errors import UndefinedError
+from symkernel.errors import LimitError, UndefinedError
+from symkernel.evaluation.function import Function
 from symkernel.evaluation.indexing import Entries
 from symkernel.evaluation.memory import Tally
 from symkernel.evaluation.operators import Value
+
+_MOST_PARTS = 3
 
 
 class Recurrence:
@@ -31,3 +35,12 @@ class Recurrence:
             finally:
                 self._is_under_way = False
         return self._terms[place]
+
+
+def compacted(function: Function) -> Function:
+    """The function as one polynomial, if it is one and has many parts. Each step of an algorithm may add a part."""
+    if len(function.parts) > _MOST_PARTS:
+        with suppress(LimitError):
+            if found := function.in_monomials():
+                return Function(function.dimension, [found])
+    return function

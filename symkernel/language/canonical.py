@@ -42,7 +42,9 @@ def canonical(term: Term, bound: Mapping[Variable, int] | None = None) -> Key:
 def _of_binder(term: Binder, bound: dict[Variable, int]) -> Key:
     keys = []
     for variable, clause in term.clauses:
-        keys.append((variable is None, canonical(clause, bound)))
+        # A binder of a symbol, as a derivative is, reaches into the problem's parts. So that name matters.
+        name = None if variable is None else variable.name * (variable.role == "symbol")
+        keys.append((name, canonical(clause, bound)))
         if variable is not None:
             bound[variable] = 1 + max(bound.values(), default=0)
     return 1, f"{term.word.key}({canonical(term.body, bound)},{keys})"

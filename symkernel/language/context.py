@@ -143,11 +143,12 @@ class Context:
 
     def knows(self, word: Word) -> bool:
         """Whether the word has a meaning here. An ensemble has a kernel too: that of its metric."""
-        if word.needs in (None, CLAIM):
+        needs = word.least_needs or word.needs
+        if needs in (None, CLAIM):
             return True
-        if word.needs == RIDGE.name and POINTS not in self:
+        if needs == RIDGE.name and POINTS not in self:
             return False
-        return word.needs in PARTS and (PARTS[word.needs] in self or (word.needs == KERNEL.name and KERNELS in self))
+        return needs in PARTS and (PARTS[needs] in self or (needs == KERNEL.name and KERNELS in self))
 
 
 EVERY_PART = Context(dict.fromkeys(PARTS.values()))

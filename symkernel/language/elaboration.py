@@ -151,8 +151,9 @@ class Elaborator(Reader):
                 term = self._once(name, {}, partial(read_recurrence, self, name, body._tree))
             else:
                 term = self._once(name, self.local_names, partial(self.read, body._tree))
-        if term.free.isdisjoint(self.recurrences.values()):
-            self.expansions.setdefault(name, term)
+        if not term.free.isdisjoint(self.recurrences.values()):
+            return term  # It has a meaning only inside the recurrence that is being read.
+        self.expansions.setdefault(name, term)
         return Variable(name, term.sort, "macro") if self.folds_macros and not self._is_in_root else term
 
     @contextmanager

@@ -68,6 +68,7 @@ class Word:
     length: Size = None  # A sequence such as x[t] has this many entries.
     keywords: tuple[str, ...] = ()
     needs: str | None = None  # A problem must have this part for the word to have a meaning.
+    least_needs: str | None = None  # With other arguments it needs only this, and its reader tells them apart.
     hypotheses: tuple[str, ...] = ()  # A claim that uses the word gets these.
     symmetry: Literal["even", "odd", "unordered"] | None = None  # This tells two spellings of one value.
     # The conventions for the next four are at the top of typeset/glossary.py.

@@ -31,7 +31,7 @@ def _needs(uses: Iterable[Use], *, of_clear_words: bool = False) -> set[str | No
     """The parts that these uses need. A name of one letter, such as n or a, is not clear: it may be a symbol."""
     clear = [use for use in uses if not (of_clear_words and use.form == "name" and len(use.name) == 1)]
     changed = {CHANGES.get(use.name) for use in clear if use.form == "keyword"}
-    return changed | {word.needs for use in clear if (word := use.word)}
+    return changed | {word.least_needs or word.needs for use in clear if (word := use.word)}
 
 
 def with_needed_parts(problem: Problem, uses: Sequence[Use], given: Mapping[str, str]) -> Context:
