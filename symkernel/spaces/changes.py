@@ -2,21 +2,23 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from typing import Any, Protocol
 
 from flint import fmpq
 
-from symkernel.errors import UndefinedError
+from symkernel.errors import InputError, UndefinedError
 from symkernel.evaluation.function import Function
-from symkernel.evaluation.indexing import position
-from symkernel.evaluation.operators import Value, as_list, as_scalar, as_vector
+from symkernel.evaluation.indexing import position, positions
+from symkernel.evaluation.operators import Value, as_list, as_scalar, as_vector, noun
 from symkernel.exact.matrices.matrix import Matrix, column
-from symkernel.exact.numbers.case import NONNEGATIVE
 from symkernel.exact.numbers.quotient import Scalar
-from symkernel.exact.numbers.scalars import holds, is_zero, total
-from symkernel.language.context import OUTCOMES
+from symkernel.exact.numbers.scalars import is_zero, total
+from symkernel.language.operators import INDEX, SLICE, is_column_of_ridges
 from symkernel.language.terms import Term
-from symkernel.spaces.setting import Setting
+from symkernel.spaces.kernel import Kernel
+from symkernel.spaces.noise import ridge_column
+from symkernel.spaces.setting import Setting, nonnegative_ridge
 
 
 class Outside(Protocol):
@@ -33,26 +35,39 @@ class Outside(Protocol):
 
 def changed_setting(evaluator: Outside, where: Term) -> Setting:
     """The setting in which the body of the `where` is evaluated."""
-    changes = dict(zip(where.marks[1:], map(evaluator.value, where.parts[1:])))
-    setting, parts = evaluator.setting, dict[str, Any]()
-    if "steps" in changes:
-        chosen = [position(step, setting.points.height) for step in as_list(changes["steps"])]
-        parts["points"] = setting.points.select(chosen)
-        if OUTCOMES in setting.context:
-            parts["outcomes"] = setting.outcomes.select(chosen)
-    if "ridge" in changes:
-        parts["ridge"] = as_scalar(changes["ridge"], "the ridge")
-        if not holds(parts["ridge"], NONNEGATIVE):
-            raise UndefinedError("the ridge is negative")
+    terms, setting, parts = dict(zip(where.marks[1:], where.parts[1:])), evaluator.setting, dict[str, Any]()
+    steps = _chosen(evaluator, terms.pop("steps")) if "steps" in terms else None
+    changes = {key: evaluator.value(term) for key, term in terms.items()}
+    if "kernel" in changes:
+        if not isinstance(changes["kernel"], Kernel):
+            raise InputError(f"kernel= takes a kernel, such as K + kernel(x*y), not {noun(changes['kernel'])}.")
+        parts["kernel"] = changes["kernel"]
+    if "points" in changes:
+        parts["points"] = evaluator.points(as_list(changes["points"]))
+        setting.kernel.require_inside(parts["points"])
+    count = parts["points"].height if "points" in parts else setting.count if steps is None else len(steps)
+    if "ridge" in changes and is_column_of_ridges(terms["ridge"].sort):
+        parts["ridge"] = ridge_column(_numbers(changes["ridge"], count, "entries of the ridge"))
+    elif "ridge" in changes:
+        parts["ridge"] = nonnegative_ridge(as_scalar(changes["ridge"], "the ridge"))
     if "outcomes" in changes:
-        parts["outcomes"] = column(_numbers(changes["outcomes"], parts.get("points", setting.points).height, "outcomes"))
+        parts["outcomes"] = column(_numbers(changes["outcomes"], count, "outcomes"))
     if "target" in changes:
         parts["target"] = evaluator.function(changes["target"])
     if "weights" in changes:
         parts["weights"] = _numbers(changes["weights"], len(setting.kernels), "weights")
         if not is_zero(total(parts["weights"]) - fmpq(1)):
             raise UndefinedError("the weights do not sum to 1")
-    return setting.changed(**parts)
+    return setting.changed(steps, **parts)
+
+
+def _chosen(evaluator: Outside, steps: Term) -> Sequence[int]:
+    """The places of these steps. A prefix comes as a range, and a slice of `steps` is never written out."""
+    count = evaluator.setting.count
+    if steps.word is INDEX and steps.parts[0].is_word("steps") and [p.word for p in steps.parts[1:]] == [SLICE]:
+        return positions(evaluator.value(steps.parts[1]), count)
+    places = [position(step, count) for step in as_list(evaluator.value(steps))]
+    return range(len(places)) if places == list(range(len(places))) else places
 
 
 def _numbers(value: Value, count: int, role: str) -> list[Scalar]:

@@ -2,16 +2,20 @@
 
 from __future__ import annotations
 
+from functools import cached_property
 from typing import NamedTuple
 
 from symkernel.errors import UndecidedError, UndefinedError
 from symkernel.evaluation.function import Basis, Monomials
 from symkernel.exact.matrices.elimination import independent_columns, solve
 from symkernel.exact.matrices.lazy import LazyMatrix
-from symkernel.exact.matrices.matrix import BallMatrix, Matrix, RationalMatrix, identity
+from symkernel.exact.matrices.matrix import BallMatrix, DiagonalMatrix, Matrix, RationalMatrix, identity
 from symkernel.exact.numbers.case import current, tracked
 from symkernel.exact.numbers.scalars import is_zero
-from symkernel.spaces.kernel import FormulaKernel, Kernel, Sections
+from symkernel.spaces.expansion import Expansion
+from symkernel.spaces.kernel import Kernel, Sections
+from symkernel.spaces.running import RunningProduct
+from symkernel.spaces.table_kernel import TableKernel
 
 _ALWAYS_DENSE = 6
 
@@ -25,8 +29,10 @@ class Features(NamedTuple):
 
 
 class Design:
-    def __init__(self, kernel: Kernel, points: Matrix) -> None:
-        self.kernel, self.points, self.size = kernel, points, points.height
+    """`is_assumed` says that a claim has the hypothesis psd(G) for this very kernel and these points, or dropped it."""
+
+    def __init__(self, kernel: Kernel, points: Matrix, *, is_assumed: bool = True) -> None:
+        self.kernel, self.points, self.size, self.is_assumed = kernel, points, points.height, is_assumed
 
     @tracked
     def gram(self) -> Matrix:
@@ -63,11 +69,39 @@ class Design:
     @tracked
     def low_rank(self) -> Features | None:
         """The features, if there are fewer of them than points."""
-        if self.size <= _ALWAYS_DENSE or not isinstance(self.kernel, FormulaKernel):
+        if self.size <= _ALWAYS_DENSE or isinstance(self.kernel, TableKernel):
             return None
         # A kernel with r monomials has at most r^2 terms, and one with fewer is found without expanding far.
         expansion = self.kernel.expansion(min(self.size**2, 200_000) if self.size < 500 else 1_000_000)
         return self.features if expansion is not None and expansion.sigma.height < self.size else None
+
+    @property
+    def has_low_rank(self) -> bool:
+        return self.low_rank is not None
+
+    @property
+    def expansion(self) -> Expansion:
+        """The features, apart from their values at the points."""
+        return Expansion(self.features.basis, self.features.sigma)
+
+    @tracked
+    def moments(self) -> Matrix:
+        """`Phi.T @ Phi`."""
+        return self.features.phi.transposed() @ self.features.phi
+
+    @tracked
+    def running_moments(self) -> RunningProduct | None:
+        """The moments of each prefix, for a true kernel of low rank with rational features."""
+        if self.kernel.reason is None or (features := self.low_rank) is None:
+            return None
+        sigma = features.sigma.values if type(features.sigma) is DiagonalMatrix else features.sigma
+        is_rational = type(features.phi) is type(sigma) is RationalMatrix
+        return RunningProduct(features.phi, features.phi) if is_rational else None
+
+    def prefix(self, count: int) -> Prefix | None:
+        """The design of the first points, if it can share its moments with the other prefixes."""
+        running = self.running_moments if count > _ALWAYS_DENSE else None
+        return Prefix(self, running, count) if running and count > self.expansion.sigma.height else None
 
     def _factors(self) -> tuple[Matrix, ...]:
         features = self.low_rank
@@ -110,3 +144,34 @@ class Design:
     def require_symmetric(self) -> None:
         if not self.kernel.is_symmetric and not LazyMatrix.of(*self._factors()).compressed().is_symmetric():
             raise UndefinedError("the Gram matrix is not symmetric")
+
+    def require_fit_for_regression(self) -> None:
+        """Where no hypothesis speaks of this Gram matrix, a fit is undefined unless the matrix is semidefinite."""
+        if not self.is_assumed and not self.is_semidefinite:
+            raise UndefinedError("the Gram matrix inside the where is not semidefinite")
+        self.require_symmetric()
+
+
+class Prefix(Design):
+    """The first points of a design of low rank. They are copied only if something needs more than their moments."""
+
+    has_low_rank = is_semidefinite = is_assumed = True
+
+    def __init__(self, whole: Design, running: RunningProduct, size: int) -> None:
+        self.kernel, self.size, self._whole, self._running = whole.kernel, size, whole, running
+
+    @cached_property
+    def points(self) -> Matrix:  # type: ignore[override]
+        return self._whole.points.select(range(self.size))
+
+    @property
+    def expansion(self) -> Expansion:
+        return self._whole.expansion
+
+    @tracked
+    def low_rank(self) -> Features:
+        return self.features
+
+    @tracked
+    def moments(self) -> Matrix:
+        return self._running.up_to(self.size)

@@ -9,12 +9,22 @@ from symkernel.evaluation.function import Function
 from symkernel.exact.matrices.elimination import least_norm_solve, rank, solve, solve_any
 from symkernel.exact.matrices.fast.resolvent import Resolvent
 from symkernel.exact.matrices.lazy import IDENTITY, LazyMatrix
-from symkernel.exact.matrices.matrix import BallMatrix, Matrix, RationalMatrix, identity, inner_product
+from symkernel.exact.matrices.matrix import (
+    BallMatrix,
+    Matrix,
+    RationalMatrix,
+    column,
+    from_rows,
+    identity,
+    inner_product,
+)
 from symkernel.exact.numbers.case import POSITIVE, tracked
-from symkernel.exact.numbers.quotient import ZERO, Scalar
+from symkernel.exact.numbers.quotient import ONE, ZERO, Scalar
 from symkernel.exact.numbers.scalars import is_surely, is_zero
-from symkernel.spaces.design import Design, Features
+from symkernel.spaces.design import Design
+from symkernel.spaces.expansion import Expansion
 from symkernel.spaces.kernel import Sections
+from symkernel.spaces.noise import plus_diagonal, precisions
 
 
 class Fit(NamedTuple):
@@ -34,11 +44,33 @@ class Fit(NamedTuple):
 
 
 class Solver:
-    """Fits any outcomes on one design with one ridge."""
+    """Fits any outcomes on one design with one ridge, which may be a column.
 
-    def __init__(self, design: Design, ridge: Scalar) -> None:
-        design.require_symmetric()
-        self.design, self.ridge, self.is_limit = design, ridge, is_zero(ridge)
+    In feature space a column scales the rows, and leaves 1 as the `shift`. Otherwise the shift is the ridge.
+    """
+
+    def __init__(self, design: Design, ridge: Scalar | Matrix) -> None:
+        design.require_fit_for_regression()
+        self.design, self.ridge, self.has_column = design, ridge, isinstance(ridge, Matrix)
+        self.shift = ONE if self.has_column else ridge
+        self.is_limit = is_zero(self.shift)
+
+    @tracked
+    def _precisions(self) -> Matrix:
+        return precisions(self.ridge)
+
+    def _scaled(self, rows: Matrix) -> Matrix:
+        return self._precisions @ rows if self.has_column else rows
+
+    @tracked
+    def _inverse_with_column(self) -> Resolvent:
+        """The least entry serves as a shift, which bounds the inverse for the routes that refine a guess."""
+        entries, definite = self.ridge.entries, self.design.is_known_semidefinite
+        least = min(entries, default=ZERO) if type(self.ridge) is RationalMatrix else ZERO
+        system = plus_diagonal(self.design.gram, [entry - least for entry in entries])
+        inverse = Resolvent(system, least, definite=definite, symmetric=bool(least))
+        inverse.require_regular()
+        return inverse
 
     @tracked
     def _inverse(self) -> LazyMatrix:
@@ -52,6 +84,10 @@ class Solver:
 
     def coefficients(self, outcomes: Matrix) -> Matrix:
         """`inv(G + a*I) @ outcomes`."""
+        if self.has_column:
+            if (features := self.design.low_rank) is None:
+                return self._inverse_with_column @ outcomes if self.design.size else outcomes
+            return self._scaled(outcomes - features.phi @ (features.sigma @ self._dual(outcomes)))
         if not self.is_limit:
             return (self._inverse @ LazyMatrix.of(outcomes)).dense
         gram = self.design.gram
@@ -68,7 +104,7 @@ class Solver:
         design, kernel = self.design, self.design.kernel
         features = design.low_rank
         if features is not None and (kernel.reason is not None or not self.is_limit):
-            dual = self._in_feature_space(features, features.phi.transposed() @ outcomes)
+            dual = self._dual(outcomes)
             weights = features.sigma @ dual
             return Fit(Function(kernel.dimension, [(features.basis, weights)]), features.phi, weights, dual, False)
         if self.is_limit and type(design.gram) is BallMatrix and type(design.points) is RationalMatrix:
@@ -95,37 +131,88 @@ class Solver:
 
     @tracked
     def _moments(self) -> Matrix:
-        phi = self.design.features.phi
-        return phi.transposed() @ phi
+        return self._moment(self.design.features.phi) if self.has_column else self.design.moments
+
+    def _moment(self, outcomes: Matrix) -> Matrix:
+        return self.design.features.phi.transposed() @ self._scaled(outcomes)
+
+    def _dual(self, outcomes: Matrix) -> Matrix:
+        return self.in_feature_space(self._moment(outcomes))
 
     @tracked
     def _resolvent(self) -> Resolvent:
-        definite = self.design.is_known_semidefinite and is_surely(self.ridge, POSITIVE)
-        resolvent = Resolvent(self._moments @ self.design.features.sigma, self.ridge, definite=definite)
+        definite = self.design.is_known_semidefinite and is_surely(self.shift, POSITIVE)
+        resolvent = Resolvent(self._moments @ self.design.expansion.sigma, self.shift, definite=definite)
         resolvent.require_regular()
         return resolvent
 
-    def _in_feature_space(self, features: Features, moment: Matrix) -> Matrix:
-        """The w for which the fit is `Sigma @ w` on the features."""
+    def in_feature_space(self, moment: Matrix) -> Matrix:
+        """The w for which the fit is `Sigma @ w` on the features, from the moment `Phi.T @ Y`."""
         if not self.is_limit:
             return self._resolvent @ moment
         # The least-norm fit is a combination of sections, so w is in the range of the moments.
-        weighted = features.sigma @ self._moments
-        solution = solve_any(weighted @ weighted, features.sigma @ moment)
+        sigma = self.design.expansion.sigma
+        weighted = sigma @ self._moments
+        solution = solve_any(weighted @ weighted, sigma @ moment)
         assert solution is not None  # these are normal equations, which always have one
         return self._moments @ solution
 
     def variance(self, point: Matrix) -> Scalar:
-        """`K(u, u) - k(u).T @ inv(G + a*I) @ k(u)`. If K is symmetric, that is K(u, u) less the fit to k(u), at u."""
+        return self.covariance(point, point).at(0)
+
+    def covariance(self, left: Matrix, right: Matrix) -> Matrix:
+        """`K(u, v) - k(u).T @ inv(G + a*I) @ k(v)` for each u of the left points and v of the right."""
+        design, kernel = self.design, self.design.kernel
+        if self.is_limit:
+            columns = [self._limit_at(left, right.select([place])).entries for place in range(right.height)]
+            return from_rows(columns, left.height).transposed()
+        if kernel.is_symmetric and design.has_low_rank:
+            kernel.require_inside(left)
+            kernel.require_inside(right)
+            basis = design.expansion.basis
+            return basis.at(left) @ self._posterior_times(basis.at(right).transposed())
+        sections = kernel.between(design.points, right)
+        others = sections if left is right else kernel.between(design.points, left)
+        return kernel.between(left, right) - others.transposed() @ self.coefficients(sections)
+
+    def _posterior_times(self, right: Matrix) -> Matrix:
+        """The matrix of the covariance in the features, times this one, for a ridge that is not 0."""
+        return (self.design.expansion.sigma @ (self._resolvent @ right)).scaled(self.shift)
+
+    def _limit_at(self, left: Matrix, point: Matrix) -> Matrix:
+        """The column of covariances at ridge 0. If K is symmetric, that is K(·, point) less the fit to k(point)."""
         kernel, points = self.design.kernel, self.design.points
-        if self.is_limit and type(points) is type(point) is RationalMatrix and point.entries in points.rows():
-            return ZERO  # k(u) is a column of G, and G @ pinv(G) @ G is G
+        # At a point of the data k(u) is a column of G, and G @ pinv(G) @ G is G. Balls could not show those zeros.
+        seen = points.rows() if type(points) is type(left) is type(point) is RationalMatrix else []
+        joined = any if kernel.reason is not None else all
+        vanishes = [joined((row in seen, point.entries in seen)) for row in left.rows()]
+        if all(vanishes):
+            kernel.require_inside(left)
+            kernel.require_inside(point)
+            return column([ZERO] * left.height)
         sections = kernel.between(points, point)
         if kernel.is_symmetric:
-            explained = self.fit(sections).function.at(point).at(0)
+            explained = self.fit(sections).function.at(left)
         else:
-            explained = inner_product(sections, self.coefficients(sections))
-        return kernel.between(point, point).at(0) - explained
+            explained = kernel.between(points, left).transposed() @ self.coefficients(sections)
+        triples = zip(vanishes, kernel.between(left, point).entries, explained.entries)
+        return column([ZERO if is_known else prior - part for is_known, prior, part in triples])
+
+    def posterior_expansion(self) -> Expansion | None:
+        """The covariance on the basis of the kernel, if that has one and the covariance is surely defined on it."""
+        design, kernel = self.design, self.design.kernel
+        if not kernel.is_symmetric or (self.is_limit and kernel.reason is None) or kernel.expansion() is None:
+            return None
+        basis, sigma = design.expansion.basis, design.expansion.sigma.select()
+        if not design.size:
+            return Expansion(basis, sigma)
+        if not design.has_low_rank:
+            sections = design.features.phi @ sigma
+            weights = least_norm_solve(design.gram, sections) if self.is_limit else self.coefficients(sections)
+            return Expansion(basis, sigma - sections.transposed() @ weights)
+        if self.is_limit:
+            return Expansion(basis, sigma - sigma @ self.in_feature_space(self._moments @ sigma))
+        return Expansion(basis, self._posterior_times(identity(sigma.height)))
 
 
 def _if_bounded(value: Scalar, residual: Scalar) -> Scalar:

@@ -27,6 +27,7 @@ from symkernel.exact.numbers.scalars import (
     spread,
 )
 from symkernel.spaces.design import Design
+from symkernel.spaces.noise import plus_diagonal, precisions
 
 _DENSE_BY_PRIMES_FROM = 24
 _LOW_RANK_BY_PRIMES_FROM = 600
@@ -62,22 +63,57 @@ class _Polynomials(NamedTuple):
     outcome_scale: fmpq = ONE
 
 
-def steps(design: Design, outcomes: Matrix, ridge: Scalar) -> Steps:
-    design.require_symmetric()
-    found = None if design.size else (ZERO, ZERO)
-    if type(ridge) is not Quotient and design.size:
-        found = _by_updates(design, outcomes, ridge) if design.low_rank else _by_elimination(design, outcomes, ridge)
-    if found is None:
-        polynomials = _polynomials(design, outcomes)
-        found = _limits(design, polynomials) if is_zero(ridge) else _at_ridge(design, polynomials, ridge)
+def steps(design: Design, outcomes: Matrix, ridge: Scalar | Matrix) -> Steps:
+    design.require_fit_for_regression()
+    if not design.size:
+        found = ZERO, ZERO
+    elif isinstance(ridge, Matrix):
+        found = (_with_scaled_rows if design.low_rank else _with_diagonal)(design, outcomes, ridge)
+    else:
+        found = _with_one_ridge(design, outcomes, ridge)
     return Steps(*(Series(batch, design.size) for batch in found))
 
 
-def _by_elimination(design: Design, outcomes: Matrix, ridge: Scalar) -> tuple[Scalar, Scalar] | None:
+def _with_one_ridge(design: Design, outcomes: Matrix, ridge: Scalar) -> tuple[Scalar, Scalar]:
+    found = None
+    if type(ridge) is not Quotient and design.low_rank:
+        found = _by_updates(*_weighted(design), outcomes, ridge)
+    elif type(ridge) is not Quotient:
+        found = _by_elimination(design.gram.shifted(ridge), outcomes, ridge)
+    if found is not None:
+        return found
+    polynomials = _polynomials(design, outcomes)
+    return _limits(design, polynomials) if is_zero(ridge) else _at_ridge(design, polynomials, ridge)
+
+
+def _with_scaled_rows(design: Design, outcomes: Matrix, ridges: Matrix) -> tuple[Scalar, Scalar]:
+    """With each row divided by its ridge, the steps at ridge 1 give `gamma[t]/a[t]` and `d[t]/a[t]`."""
+    (phi, weighted), scales = _weighted(design), precisions(ridges)
+    data = phi, scales @ weighted, scales @ outcomes
+    found = _by_updates(*data, ONE)
+    if found is None:
+        determinants, numerators = sequential.updated_polynomials(*data)
+        found = _at_ridge(design, _Polynomials(_prepared(determinants), _prepared(numerators)), ONE)
+    return found[0] * Column(ridges.entries), found[1] * Column(ridges.entries)
+
+
+def _with_diagonal(design: Design, outcomes: Matrix, ridges: Matrix) -> tuple[Scalar, Scalar]:
+    system, diagonal = plus_diagonal(design.gram, ridges.entries), Column(ridges.entries)
+    if found := _by_elimination(system, outcomes, diagonal):
+        return found
+    _require_few_points(design)
+    # The system holds the ridge already, so only the constant coefficients count.
+    minors, tops = ([p[-1] if p else ZERO for p in side] for side in sequential.bordered_polynomials(system, outcomes))
+    if design.is_known_semidefinite:
+        accept_positive(Column(minors))
+    return Column(map(divide, tops, minors)), Column(map(divide, minors[1:], minors)) - diagonal
+
+
+def _by_elimination(system: Matrix, outcomes: Matrix, ridge: Scalar) -> tuple[Scalar, Scalar] | None:
     """Eliminating in order leaves d[t] + a as the pivot, and y[t] - gamma[t] beside it."""
-    if type(design.gram) not in (RationalMatrix, BallMatrix):
+    if type(system) not in (RationalMatrix, BallMatrix):
         return None
-    found = sequential.eliminate(design.gram.shifted(ridge), outcomes)
+    found = sequential.eliminate(system, outcomes)
     return found and (Column(outcomes.entries) - Column(found[1]), Column(found[0]) - ridge)
 
 
@@ -86,17 +122,21 @@ def _weighted(design: Design) -> tuple[Matrix, Matrix]:
     return phi, (sigma @ phi.transposed()).transposed()
 
 
-def _by_updates(design: Design, outcomes: Matrix, ridge: Scalar) -> tuple[Scalar, Scalar] | None:
-    phi, weighted = _weighted(design)
+def _by_updates(phi: Matrix, weighted: Matrix, outcomes: Matrix, ridge: Scalar) -> tuple[Scalar, Scalar] | None:
     if not (type(phi) is type(weighted) is type(outcomes) is RationalMatrix and type(ridge) is fmpq and ridge):
         return None
     shift = ridge * phi.denominator * weighted.denominator
     updates = weighted.integers * shift.q
     determinants, numerators = sequential.updated_numbers(phi.integers, updates, outcomes.integers.entries(), shift.p)
-    if len(numerators) < design.size:
+    if len(numerators) < phi.height:
         return None
     predictions = [fmpq(value, last * outcomes.denominator) for value, last in zip(numerators, determinants)]
     return Column(predictions), Column(fmpq(new - last, last) for last, new in pairwise(determinants)) * ridge
+
+
+def _require_few_points(design: Design) -> None:
+    fix = "Give the ridge as a positive number, such as 1, or use a kernel of lower rank."
+    limits.require(design.size, limits.FULL_RANK_POINTS, "the number of points at full rank with this ridge", fix)
 
 
 def _polynomials(design: Design, outcomes: Matrix) -> _Polynomials:
@@ -109,8 +149,7 @@ def _polynomials(design: Design, outcomes: Matrix) -> _Polynomials:
             and is_semidefinite(features.sigma)
         )
     else:
-        fix = "Give the ridge as a positive number, such as 1, or use a kernel of lower rank."
-        limits.require(design.size, limits.FULL_RANK_POINTS, "the number of points at full rank with this ridge", fix)
+        _require_few_points(design)
         sources, is_large = [design.gram, outcomes], design.size >= _DENSE_BY_PRIMES_FROM
     rational = (
         [m for m in (m.select() if type(m) is DiagonalMatrix else m for m in sources) if type(m) is RationalMatrix]

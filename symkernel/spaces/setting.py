@@ -2,22 +2,24 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
+from contextlib import suppress
 from copy import copy
 from functools import cached_property
 from typing import Any
 
 from flint import fmpq
 
-from symkernel.errors import InputError
+from symkernel.errors import InputError, UndefinedError
 from symkernel.evaluation.data import Table, are_rational, as_term, matrix_of, value_of
 from symkernel.evaluation.function import Function
 from symkernel.evaluation.unrolling import unrolled
-from symkernel.exact.matrices.matrix import Matrix, column
-from symkernel.exact.numbers.case import tracked
+from symkernel.exact.matrices.matrix import Matrix, RationalMatrix, column, zeros
+from symkernel.exact.numbers.case import NONNEGATIVE, tracked
 from symkernel.exact.numbers.quotient import Scalar, symbol
+from symkernel.exact.numbers.scalars import holds
 from symkernel.language.arguments import highest_coordinate, sides
-from symkernel.language.building import sum_of
+from symkernel.language.building import number, sum_of, word
 from symkernel.language.context import (
     DOMAIN,
     KERNEL,
@@ -30,12 +32,16 @@ from symkernel.language.context import (
     WEIGHTS,
     Context,
 )
+from symkernel.language.substitution import replaced
 from symkernel.language.terms import Term
-from symkernel.spaces.design import Design
+from symkernel.spaces.design import Design, Prefix
 from symkernel.spaces.domain import Domain
 from symkernel.spaces.ensemble import Ensemble
+from symkernel.spaces.fitting import Solver
 from symkernel.spaces.kernel import FormulaKernel, Kernel
-from symkernel.spaces.ridge import Run
+from symkernel.spaces.noise import ridge_column
+from symkernel.spaces.online import Series
+from symkernel.spaces.ridge import OutcomeMoments, PrefixRun, Run
 from symkernel.spaces.rkhs import Space
 from symkernel.spaces.table_kernel import TableKernel
 
@@ -77,6 +83,12 @@ class Setting:
         self.unknown: Callable[[str], Scalar] = symbol  # A search puts numbers for the symbols of claims and givens.
         self.has_remainders = True  # A given function may have a part that is no combination of sections.
         self.is_changed_kernel = False  # Inside where(kernel=...), no hypothesis says that G is semidefinite.
+        self.has_ridge_column = self.context.has_ridge_for_each_point
+        self._has_new_points = False
+        self._has_rational_outcomes = self.context[OUTCOMES] is not None and are_rational(self.context[OUTCOMES])
+        # Inside a `where` with other points: the setting outside it, and which of its steps they are, if any.
+        self._outer: Setting | None = None
+        self._chosen: Sequence[int] | None = None
         self._evaluate_target, self._kernels = evaluate_target, {} if kernels is None else kernels
         self._has_values = self.context is not context
 
@@ -114,26 +126,70 @@ class Setting:
         space: Space = vars(kernel).get("space") or vars(kernel).setdefault("space", Space(kernel))
         return space
 
+    @property
+    def count(self) -> int:
+        """T. The points that a `where` has chosen are not copied for it."""
+        return self.points.height if self._chosen is None else len(self._chosen)
+
+    def _inherited(self, part: str) -> Matrix:
+        """The rows of this part of the outer setting, at the chosen steps."""
+        if self._chosen is None:
+            raise UndefinedError(f"the new points have no {part}")
+        whole: Matrix = getattr(self._outer, part)
+        return whole.select(self._chosen)
+
     @tracked
     def points(self) -> Matrix:
-        return matrix_of(self.context[POINTS] or (), self.dimension)
+        return self._inherited("points") if self._outer else matrix_of(self.context[POINTS] or (), self.dimension)
 
     @tracked
     def design(self) -> Design:
-        return Design(self.kernel, self.points)
+        outer, is_prefix = self._outer, self._chosen == range(self.count)
+        if outer and is_prefix and outer.kernel is self.kernel and (prefix := outer.design.prefix(self.count)):
+            return prefix
+        return Design(self.kernel, self.points, is_assumed=not (self.is_changed_kernel or self._has_new_points))
 
     @tracked
     def outcomes(self) -> Matrix:
+        if self._outer:
+            return self._inherited("outcomes")
         outcomes = self.context[OUTCOMES] or ()
         return column(outcomes if are_rational(outcomes) else list(map(value_of, outcomes)))
 
     @tracked
-    def ridge(self) -> Scalar:
-        return value_of(self.context[RIDGE])
+    def ridge(self) -> Scalar | Matrix:
+        """A column if `has_ridge_column`, and otherwise a scalar."""
+        ridge = self.context[RIDGE]
+        if self.has_ridge_column:
+            return self._inherited("ridge") if self._outer else ridge_column(list(map(value_of, ridge)))
+        if not self.context.has_ridge_that_follows_the_size:
+            return value_of(ridge)
+        value = value_of(replaced(ridge, {word("T"): number(fmpq(self.count))}))
+        # The hypothesis a > 0 speaks only of the whole problem, and only if there are symbols.
+        return nonnegative_ridge(value) if self._outer or not ridge.free else value
+
+    @tracked
+    def solver(self) -> Solver:
+        return Solver(self.design, self.ridge)
 
     @tracked
     def run(self) -> Run:
-        return Run(self.design, self.outcomes, self.ridge)
+        outer, is_inherited = self._outer, "outcomes" not in vars(self) and self._has_rational_outcomes
+        if outer and is_inherited and type(self.design) is Prefix and not self.has_ridge_column:
+            return PrefixRun(self.solver, outer._outcome_moments)
+        return Run(self.solver, self.outcomes)
+
+    @tracked
+    def _outcome_moments(self) -> OutcomeMoments:
+        return OutcomeMoments(self.design.features.phi, self.outcomes)
+
+    @tracked
+    def variances(self) -> Series:
+        """The on-line variances. They need no outcomes, but share the pass of the predictions where that is safe."""
+        if self._has_rational_outcomes:
+            with suppress(UndefinedError):
+                return self.run.steps.variances
+        return Run(self.solver, zeros(self.count, 1)).steps.variances
 
     @tracked
     def target(self) -> Function:
@@ -149,11 +205,37 @@ class Setting:
     def ensemble(self) -> Ensemble:
         return Ensemble(self.kernels, self.points, self.target, self.weights, self.space())
 
-    def changed(self, **parts: Any) -> Setting:
-        """A setting for the current case only, in which these of the points, outcomes, ridge and so on are replaced."""
-        other = copy(self)
-        stale = ["run", "ensemble", *(["design"] if "points" in parts else [])]
+    def changed(self, steps: Sequence[int] | None = None, **parts: Any) -> Setting:
+        """A setting for the current case only, in which these of the kernel, points, ridge and so on are replaced.
+
+        `steps` chooses among the points, counted from 0, with their outcomes and their entries of the ridge.
+        """
+        other, stale = copy(self), ["solver", "run", "_outcome_moments", "variances", "ensemble"]
+        if steps is not None or "points" in parts:
+            other._outer, other._chosen = self, steps
+            other._has_new_points |= steps is None
+            other._has_rational_outcomes &= steps is not None
+            stale += ["design", "points", "outcomes", "ridge"]
+            for label in ["points", "outcomes", *["ridge"] * self.has_ridge_column]:
+                vars(other).pop(label, None)
+        if "kernel" in parts:
+            other.is_changed_kernel = True
+            stale.append("design")
+        if "ridge" in parts:
+            other.has_ridge_column = isinstance(parts["ridge"], Matrix)
+        if "outcomes" in parts:
+            other._has_rational_outcomes = type(parts["outcomes"]) is RationalMatrix
+        if "design" in stale:
+            other._evaluate_target = lambda *_: self.target  # A target that is written with K keeps its values.
+            stale.append("target")
         for label in stale:
             vars(other).pop(f"_{label}_records", None)
         vars(other).update(parts)
         return other
+
+
+def nonnegative_ridge(ridge: Scalar) -> Scalar:
+    """The ridge, which is undefined if it is negative."""
+    if not holds(ridge, NONNEGATIVE):
+        raise UndefinedError("the ridge is negative")
+    return ridge
