@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from decimal import Decimal
 from fractions import Fraction
 from itertools import chain
@@ -13,14 +13,17 @@ import sympy
 from flint import fmpq
 
 from symkernel.api import arrays
+from symkernel.api.bringing import closed
 from symkernel.api.from_sympy import FromSympy, exact_value
 from symkernel.api.multiprecision import decimal_value, is_multiprecision
 from symkernel.api.symbols import SymbolTable
 from symkernel.errors import InputError, LimitError
 from symkernel.language.arguments import is_argument_name
+from symkernel.language.context import KERNEL
 from symkernel.language.formulas import Formula
 from symkernel.language.numerals import float_value
 from symkernel.language.terms import Term
+from symkernel.problems.problem import Problem
 from symkernel.spaces.families import FAMILIES
 
 _PLAIN = frozenset([int, str, fmpq, Fraction, Decimal, float, Formula, type(None)])
@@ -32,6 +35,7 @@ class Reader:
     def __init__(self, *tables: SymbolTable) -> None:
         self.symbols = SymbolTable(*tables)
         self.met: set[str] = set()  # These are the names of the symbols in what it has converted.
+        self.kernels: list[Problem] = []  # A problem must take on the domains and the assumptions of these.
 
     def plain(self, value: Any) -> Any:
         """Formulas, statements or names, alone or in lists and mappings."""
@@ -48,12 +52,28 @@ class Reader:
         return plain
 
     def kernel(self, value: Any) -> Any:
-        """A formula in x and y, or a Gram matrix, all of whose symbols are data."""
+        """A formula in x and y, or a Gram matrix, all of whose symbols are data. A Kernel gives its own."""
+        if is_kernel(value):
+            self.symbols = SymbolTable(self.symbols, value._symbols)
+            self.kernels.append(value._problem)
+            return value._source
         plain, met = self._with_symbols(value)
         if isinstance(plain, Formula):
             require_no_family(met)
             self.symbols.add_arguments(filter(is_argument_name, met))
         return plain
+
+    def given_kernel(self, value: Any) -> Any:
+        """As `kernel`, for a kernel that stands beside the problem's own."""
+        if not is_kernel(value) or (own := closed(value._problem)) is None:
+            return self.kernel(value)
+        self.kernels.append(own)
+        return own[KERNEL]
+
+    def _kernel_in_a_claim(self, kernel: Any) -> Formula:
+        if kernel._problem.is_table:
+            raise InputError('a Gram matrix has no formula. Declare given={"L": "kernel"}, and fix L in values.')
+        return Formula.of(f"kernel({Formula.of(self.given_kernel(kernel))})")
 
     def _with_symbols(self, value: Any) -> tuple[Any, set[str]]:
         """The plain value, and the names of the SymPy symbols in it."""
@@ -89,6 +109,10 @@ class Reader:
             term = converter.term(value)
             self.met |= converter.met
             return Formula.of(term)
+        if is_kernel(value):
+            if is_data:
+                raise InputError('a number is needed, not a kernel. To fix one, declare it: given={"L": "kernel"}.')
+            return self._kernel_in_a_claim(value)
         if is_multiprecision(value):
             return decimal_value(value)
         if arrays.is_array(value):
@@ -96,7 +120,7 @@ class Reader:
                 return np.asarray(value).tolist()
             return arrays.as_lists(value, arrays.CellReaders(float_value, self.data))
         if isinstance(value, Mapping):
-            return self._mapping(value, is_data)
+            return self.mapping(value, lambda _, item: self._converted(item, is_data))
         if isinstance(value, set | frozenset):
             raise InputError("a set has no order. Give a list.")
         if hasattr(value, "tolist"):
@@ -105,14 +129,20 @@ class Reader:
             return [self._converted(item, is_data) for item in value]
         return value
 
-    def _mapping(self, value: Mapping[Any, Any], is_data: bool) -> dict[str, Any]:
+    def mapping(self, value: Mapping[Any, Any], convert: Callable[[str, Any], Any]) -> dict[str, Any]:
+        """The items by their names, each as `convert` gives it from its name and its value."""
         found = {}
         for key, item in value.items():
             label = self.symbols.add(key) if isinstance(key, sympy.Symbol) else str(key)
             if label in found:
                 raise InputError(f"{label} is given twice. Keep one of them.")
-            found[label] = self._converted(item, is_data)
+            found[label] = convert(label, item)
         return found
+
+
+def is_kernel(value: object) -> bool:
+    """Whether it is a Kernel. That class is built on this module, so it is known here by its attribute."""
+    return hasattr(type(value), "_source")
 
 
 def require_no_family(labels: Iterable[str]) -> None:

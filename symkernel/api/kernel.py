@@ -14,13 +14,14 @@ from symkernel.api.problem import Problem
 from symkernel.api.scikit import read_kernel
 from symkernel.errors import InputError, UndecidedError
 from symkernel.evaluation.data import as_term
-from symkernel.language.arguments import sides
+from symkernel.language.arguments import is_argument_name, sides
 from symkernel.language.building import literal, power, product_of, quotient, sum_of
 from symkernel.language.context import KERNEL
 from symkernel.language.terms import Term
 from symkernel.language.text import text_of
 from symkernel.problems import entries
 from symkernel.problems.reading import from_features, kernel_formula
+from symkernel.spaces.families import FAMILIES
 from symkernel.spaces.setting import KernelSource
 
 
@@ -212,6 +213,22 @@ def as_kernel(value: Any) -> Kernel:
     if type(value).__module__.startswith("sklearn."):
         return Kernel.from_sklearn(value)
     return value if isinstance(value, Kernel) else Kernel(value)
+
+
+def as_kernels(value: Any) -> list[Kernel]:
+    """The kernels in a list of them, or else the one kernel. A list of rows is one Gram matrix."""
+    is_several = isinstance(value, list | tuple) and any(map(_is_whole_kernel, value))
+    return list(map(as_kernel, value)) if is_several else [as_kernel(value)]
+
+
+def _is_whole_kernel(item: Any) -> bool:
+    """Whether an item of a list is a kernel, and not a row or an entry of a Gram matrix."""
+    if isinstance(item, Kernel) or type(item).__module__.startswith("sklearn."):
+        return True
+    if isinstance(plain := Reader().plain(item), list | tuple):
+        return any(isinstance(row, list | tuple) for row in plain)
+    text = entries.formula(plain)
+    return text.items is None and any(is_argument_name(use.name) or use.name.lower() in FAMILIES for use in text.uses())
 
 
 def _constant(value: Any) -> Term:

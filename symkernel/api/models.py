@@ -2,12 +2,16 @@
 
 from __future__ import annotations
 
+from functools import reduce
+from operator import add
 from typing import Any
 
+import sympy
+
 from symkernel.api.arrays import input_names
-from symkernel.api.assembly import assembled, read_on, source_key
+from symkernel.api.assembly import read_on, source_key
 from symkernel.api.incoming import Reader
-from symkernel.api.kernel import Kernel, as_kernel
+from symkernel.api.kernel import Kernel, as_kernel, as_kernels
 from symkernel.api.problem import Problem
 from symkernel.api.scikit import read_model
 from symkernel.errors import InputError, abridged
@@ -17,7 +21,9 @@ from symkernel.problems.storage import PathLike
 
 
 class Ridge(Problem):
-    """Kernel ridge regression with the system K + aI. The ridge is a symbol, a formula, a number, or 0.
+    """Kernel ridge regression with the system K + aI. A list of kernels stands for their sum.
+
+    The ridge is a symbol, a number, 0, a formula that may use T, or a list with a positive entry for each point.
 
     >>> run = Ridge("1 + x*y", points=[0, 1], outcomes=[1, 3], ridge=1)
     >>> run.fit, run.gamma, run.d
@@ -36,14 +42,20 @@ class Ridge(Problem):
         *,
         assume: Any = None,
         let: Any = None,
+        given: Any = None,
         values: Any = None,
     ) -> None:
-        self.kernel = as_kernel(kernel)
-        keys = {"points": points, "outcomes": outcomes, "ridge": ridge, "assume": assume, "let": let, "values": values}
-        read_on(self, [self.kernel], **source_key(self.kernel), **keys)
+        keys = {"points": points, "outcomes": outcomes, "ridge": ridge}
+        self._read_with(kernel, **keys, assume=assume, let=let, given=given, values=values)
         require_complete(self._problem)
         if hasattr(points, "itertuples"):
             self._input_names = input_names(points)
+
+    def _read_with(self, kernel: Any, **keys: Any) -> None:
+        self.kernels = as_kernels(kernel)
+        self.kernel = reduce(add, self.kernels)
+        several = {"kernels": [own._source for own in self.kernels]}
+        read_on(self, self.kernels, **(several if len(self.kernels) > 1 else source_key(self.kernel)), **keys)
 
     @classmethod
     def from_table(
@@ -59,20 +71,22 @@ class Ridge(Problem):
         ridge: Any = "a",
     ) -> Ridge:
         """With the data of a CSV file, whose decimals are read exactly. `table` then says what was read."""
-        kernel = as_kernel(kernel)
         keys = {"inputs": inputs, "outcome": outcome, "header": header, "separator": separator, "decimal": decimal}
-        run: Ridge = assembled(cls, [kernel], **source_key(kernel), data=path, ridge=ridge, **keys)
-        run.kernel = kernel
+        run = object.__new__(cls)
+        run._read_with(kernel, data=path, ridge=ridge, **keys)
         return run
 
     @classmethod
-    def from_sklearn(cls, model: Any, outcomes: Any = None) -> Ridge:
+    def from_sklearn(
+        cls, model: Any, outcomes: Any = None, *, sample_weight: Any = None, target: int | None = None
+    ) -> Ridge:
         """The problem that a fitted KernelRidge (with its outcomes) or GaussianProcessRegressor solves, exactly.
 
         White noise joins the ridge. With normalize_y the outcomes are the normalised ones, and `predict` and
-        `variance` return to the original units.
+        `variance` return to the original units. A KernelRidge's `sample_weight` divides its ridge, and a point of
+        weight 0 is left out. Of a model with several targets, `target` says which, counted from 1.
         """
-        found = read_model(model, outcomes)
+        found = read_model(model, outcomes, sample_weight, target)
         kernel = Kernel(found.keys.get("kernel"), gram=found.keys.get("gram"))
         run = cls(kernel, found.keys.get("points"), found.keys["outcomes"], found.keys["ridge"])
         run._units = found.offset, found.scale
@@ -105,7 +119,7 @@ class Ridge(Problem):
 
     @property
     def objective(self) -> Any:
-        """Squared error plus the ridge times squared norm, at the fit."""
+        """Squared error plus the ridge times squared norm, at the fit. It is undefined with a ridge for each point."""
         return self._evaluate("objective")
 
     def predict(self, point: Any, *, digits: int = 15) -> Any:
@@ -121,6 +135,24 @@ class Ridge(Problem):
         """`K(u, u) - k(u).T @ inv(G + a*I) @ k(u)`, without noise, at one point or at several, as in `predict`."""
         return self._at_points(self._variance, point, digits)
 
+    def covariance(self, points: Any, others: Any = None, *, digits: int = 15) -> Any:
+        """The covariance without noise: a number for two points, or else a matrix with a row for each of `points`.
+
+        `others` are by default the same points. Each side is one point or several, as in `predict`.
+
+        >>> run = Ridge("1 + x*y", points=[0, 1], outcomes=[1, 3], ridge=1)
+        >>> run.covariance(0, 1), run.covariance([0, 1]).tolist()
+        (1/5, [[2/5, 1/5], [1/5, 3/5]])
+        """
+        reader = Reader(self._symbols)
+        sides = [self._plain_points(own, reader) for own in (points, points if others is None else others)]
+        left, right = (own if self._are_several(own) else [own] for own in sides)
+        if not left or not right:
+            return sympy.ImmutableMatrix.zeros(len(left), len(right))
+        template = self._in_squared_units("[[covariance(u, v) for v in right] for u in left]")
+        matrix = sympy.ImmutableMatrix(self._evaluate(template, reader, digits=digits, left=left, right=right))
+        return matrix if any(map(self._are_several, sides)) else matrix[0]
+
     @property
     def _prediction(self) -> str:
         """The text for the fit at the point u, in the original units."""
@@ -130,25 +162,32 @@ class Ridge(Problem):
     @property
     def _variance(self) -> str:
         """The text for the variance at the point u, in the original units."""
+        return self._in_squared_units("variance(u)")
+
+    def _in_squared_units(self, text: str) -> str:
         scale = self._units[1]
-        return "variance(u)" if scale == 1 else f"{scale**2} * variance(u)"
+        return text if scale == 1 else f"{scale**2} * {text}"
 
     def _at_points(self, template: str, points: Any, digits: int) -> Any:
         """The template's value with a point for u, or a list of its values at several."""
+        reader = Reader(self._symbols)
+        plain = self._plain_points(points, reader)
+
+        def at(point: Any) -> Any:
+            return self._evaluate(template, reader, digits=digits, u=point)
+
+        return list(map(at, plain)) if self._are_several(plain) else at(plain)
+
+    def _plain_points(self, points: Any, reader: Reader) -> Any:
+        """One point or several as plain data. Named inputs must be those of the data, in their order."""
         own, given = self._input_names, input_names(points)
         is_named = hasattr(points, "itertuples") and any(isinstance(label, str) for label in given or ())
         if own and given and given != own and (set(given) == set(own) or (is_named and isinstance(own[0], str))):
             raise InputError(
                 f"the inputs have other names or another order than in the data. Select them as {abridged(str(own))}."
             )
-        reader = Reader(self._symbols)
         with entries.about("point"):
-            plain = reader.data(points)
-
-        def at(point: Any) -> Any:
-            return self._evaluate(template, reader, digits=digits, u=point)
-
-        return list(map(at, plain)) if self._are_several(plain) else at(plain)
+            return reader.data(points)
 
     def _are_several(self, points: Any) -> bool:
         """Rows are points. A flat list is one point's coordinates, unless a point has one and the list has not."""
@@ -178,6 +217,7 @@ class Ensemble(Problem):
         metric: Any = None,
         assume: Any = None,
         let: Any = None,
+        given: Any = None,
         values: Any = None,
     ) -> None:
         if not isinstance(kernels, list | tuple):
@@ -188,8 +228,8 @@ class Ensemble(Problem):
             "kernels": [kernel._source for kernel in self.kernels],
             "metric": measure[0]._source if measure else None,
         }
-        keys |= {"points": points, "target": target, "weights": weights, "assume": assume, "let": let, "values": values}
-        read_on(self, self.kernels + measure, **keys)
+        keys |= {"points": points, "target": target, "weights": weights}
+        read_on(self, self.kernels + measure, **keys, assume=assume, let=let, given=given, values=values)
         require_complete(self._problem)
 
     @property

@@ -10,8 +10,8 @@ from flint import arb
 
 from symkernel import limits
 from symkernel.api.incoming import Reader
-from symkernel.api.keys import plain_key
-from symkernel.api.meanings import require_no_word, unmet_conditions
+from symkernel.api.keys import plain_keys
+from symkernel.api.meanings import kept_as_symbols, named_like_words, require_no_word, unmet_conditions
 from symkernel.api.multiprecision import sympy_float
 from symkernel.api.outgoing import ToSympy
 from symkernel.api.symbols import CONSTANTS
@@ -24,9 +24,10 @@ from symkernel.language.text import text_of
 from symkernel.problems import entries, names
 from symkernel.problems import problem as core
 from symkernel.problems.claim import Claim
+from symkernel.problems.givens import size_names
 from symkernel.problems.goal import Goal
 from symkernel.problems.preparation import prepare
-from symkernel.problems.problem_files import Job, as_toml, normal_keys, read_job, read_keys
+from symkernel.problems.problem_files import Job, as_toml, read_job, read_keys
 from symkernel.problems.storage import PathLike, write
 from symkernel.problems.tables.record import Table
 from symkernel.spaces.evaluator import setting_of
@@ -59,18 +60,14 @@ class Problem:
 
     @rare_collections()
     def _read(self, keys: Mapping[str, Any], reader: Reader) -> None:
-        plain = {}
-        for key, value in normal_keys(keys).items():
-            if value is not None:
-                with entries.about(key):
-                    plain[key] = plain_key(key, value, reader)
-        job = _read_in_domain(plain, reader)
+        job = _read_in_domain(plain_keys(keys, reader), reader)
         problem = job.problem
         statements = [*problem.assume, *problem.let.values()]
         mentioned = set(problem.given).union(*(statement.names() for statement in statements))
         require_no_word(reader.met & mentioned, problem)
         mentioned = {label for label in mentioned if not names.is_coordinate(label, problem)}
         signs = reader.symbols.hypotheses(problem.data_symbols | problem.ridge_symbols | mentioned)
+        signs += kept_as_symbols(reader.met & mentioned, problem, [*problem.assume, *signs])
         assume = tuple(dict.fromkeys([*problem.assume, *signs]))
         # A copy would have to look through all the data again for its symbols.
         self._problem = problem if assume == problem.assume else replace(problem, assume=assume)
@@ -99,15 +96,15 @@ class Problem:
         """
         reader = Reader(self._symbols)
         problem, plain = self._with_expression(reader, expression)
-        return problem._value(reader, plain, digits=digits)
+        return problem._value(reader, plain, named_like_words(reader.met, self._problem), digits)
 
     def show(self, expression: Any, *, digits: int = 15) -> Value:
         """The expression's exact value, its certified digits, and the conditions under which it is valid."""
         reader = Reader(self._symbols)
         problem, plain = self._with_expression(reader, expression)
-        goal = problem._goal(plain)
+        goal = problem._goal(plain, named_like_words(reader.met, self._problem))
         shown = show(goal, problem._setting(goal), _digit_count(digits))
-        exact = None if shown.exact is None else ToSympy(reader.symbols.by_name).value(shown.value)
+        exact = None if shown.exact is None else ToSympy(reader.symbols.for_kernel()).value(shown.value)
         return Value(exact, shown.decimal, shown.conditions)
 
     def _with_expression(self, reader: Reader, expression: Any) -> tuple[Problem, Any]:
@@ -118,11 +115,16 @@ class Problem:
 
     def _on_domain_of(self, reader: Reader) -> Problem:
         """This problem, or a copy on a smaller domain if the reader has met a function of an x that has a sign."""
-        if not unmet_conditions(self._problem, reader.symbols, reader.met):
+        if not reader.kernels and not unmet_conditions(self._problem, reader.symbols, reader.met):
             return self
-        narrower = object.__new__(Problem)
-        narrower._read(self._problem.keys(), Reader(reader.symbols))
-        return narrower
+        return self._with(reader)
+
+    def _with(self, reader: Reader, **tables: Mapping[str, Any]) -> Problem:
+        """A copy with these further entries in its tables, and with what the reader's kernels and symbols bring."""
+        keys, own, copy = self.keys(), Reader(self._symbols, reader.symbols), object.__new__(Problem)
+        own.kernels = reader.kernels
+        copy._read(keys | {key: keys.get(key, {}) | dict(table) for key, table in tables.items() if table}, own)
+        return copy
 
     def _goal(self, expression: Any, symbols: Collection[str] = (), hypotheses: Sequence[Formula] = ()) -> Goal:
         """The goal of showing a value. Every name that the problem assumes something of is a symbol in it."""
@@ -139,7 +141,7 @@ class Problem:
         digits = _digit_count(digits)
         hypotheses = reader.symbols.hypotheses(set(symbols) - self._problem.data_symbols)
         shown = self._shown(expression, digits, symbols, hypotheses)
-        return ToSympy(reader.symbols.by_name).value(_with_floats(shown.value, shown.digits, digits))
+        return ToSympy(reader.symbols.for_kernel()).value(_with_floats(shown.value, shown.digits, digits))
 
     def _evaluate(self, template: str, reader: Reader | None = None, *, digits: int = 15, **holes: Any) -> Any:
         """The value of our own text, whose words no macro or given can hide.
@@ -149,7 +151,7 @@ class Problem:
         problem, formulas = self._problem, {hole: entries.formula(value) for hole, value in holes.items()}
         used = {name for formula in formulas.values() for name in formula.names()}
         symbols = {name for name in used if not names.is_coordinate(name, problem)}
-        symbols -= {*CONSTANTS, *problem.let, *problem.given}
+        symbols -= {*CONSTANTS, *problem.let, *problem.given, *size_names(problem.given)}
         for name in sorted(symbols - problem.ridge_symbols):
             if names.is_plain_word(name, problem.context):
                 raise InputError(f"the symbol {name} has the name of something else in this problem. Rename it.")

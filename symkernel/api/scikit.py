@@ -22,7 +22,7 @@ from symkernel.language import definitions
 from symkernel.language.building import ZERO, list_of, power, product_of, sum_of
 from symkernel.language.formulas import Formula
 from symkernel.language.terms import Term
-from symkernel.problems.entries import about, datum, listed, rational
+from symkernel.problems.entries import about, count, datum, listed, rational
 
 _HIGHEST_POWER = 100
 _FORMULAS = {
@@ -52,6 +52,7 @@ class Model(NamedTuple):
     offset: Any = 0
     scale: Any = 1
     noise: Any = 0
+    column: int = 0  # This is the place of its target among the model's.
 
 
 def _kind(value: Any) -> str:
@@ -179,53 +180,107 @@ def read_kernel(source: Any) -> Term:
 def _single(values: Any, what: str) -> Fraction:
     distinct = set(binary(np.ravel(values)))
     if len(distinct) != 1:
-        raise InputError(
-            f"the model has several values of {what}. Only one {what} for all points and one target can be read."
-        )
+        raise InputError(f"the model has several values of {what}. Only one can be read.")
     return Fraction(distinct.pop())
 
 
-def _column(outcomes: Any, count: int) -> list[Any]:
-    with about("outcomes"):
-        column = listed(as_vector(Reader().data(binary(outcomes))), rational)
-        if len(column) != count or any(value is None for value in column):
-            raise InputError(f"one number is needed for each of the model's {count} points.")
-    return list(column)
+def _numbers(values: Any, what: str, size: int) -> list[Fraction]:
+    """One exact number for each point."""
+    with about(what):
+        column = listed(as_vector(Reader().data(binary(values))), rational)
+        if len(column) != size or any(value is None for value in column):
+            raise InputError(f"one number is needed for each of the model's {size} points.")
+    return [Fraction(int(value.p), int(value.q)) for value in column if value is not None]
 
 
-def read_model(model: Any, outcomes: Any = None) -> Model:
-    """A fitted KernelRidge, which does not keep its outcomes, or a fitted GaussianProcessRegressor."""
+def _one_or_each(ridges: list[Fraction]) -> Fraction | list[Fraction]:
+    """The one ridge of all the points if they agree, since more words and theorems apply to that."""
+    return ridges[0] if len(set(ridges)) == 1 else ridges
+
+
+def read_model(model: Any, outcomes: Any = None, sample_weight: Any = None, target: int | None = None) -> Model:
+    """A fitted KernelRidge, which keeps neither its outcomes nor its weights, or a fitted GaussianProcessRegressor.
+
+    Of several targets, `target` says which, counted from 1.
+    """
     kind = _kind(model)
     if kind not in ("KernelRidge", "GaussianProcessRegressor"):
         raise InputError(f"a KernelRidge or a GaussianProcessRegressor is needed, not {type(model).__name__}.")
     if not hasattr(model, "X_fit_" if kind == "KernelRidge" else "X_train_"):
         raise InputError("the model is not fitted. Call its fit(X, y) first.")
     coefficients = model.dual_coef_ if kind == "KernelRidge" else model.alpha_
-    if coefficients.size != len(coefficients):
-        raise InputError("the model has several targets. Fit one at a time.")
-    return _read_kernel_ridge(model, outcomes) if kind == "KernelRidge" else _read_process(model, outcomes)
-
-
-def _read_process(model: Any, outcomes: Any) -> Model:
+    targets = coefficients.size // len(coefficients)
+    if targets > 1 and target is None:
+        raise InputError(f"the model has several targets. Choose one, from target=1 to target={targets}.")
+    with about("target"):
+        column = 0 if target is None else count(target, 1, targets) - 1
+    if kind == "KernelRidge":
+        return _read_kernel_ridge(model, outcomes, sample_weight, column, targets)
     if outcomes is not None:
         raise InputError("a GaussianProcessRegressor keeps its own outcomes. Leave them out.")
+    if sample_weight is not None:
+        raise InputError("a GaussianProcessRegressor takes no sample_weight. Give it an alpha for each point.")
+    return _read_process(model, column)
+
+
+def _of_target(values: Any, column: int, what: str) -> Fraction:
+    """The number for this target, from one for each target or one for all."""
+    return _single(np.ravel(values)[column % np.size(values)], what)
+
+
+def _read_process(model: Any, column: int) -> Model:
+    """Here an array `alpha` has an entry for each point."""
     formula, noise = _process_kernel(model)
-    points, ridge = binary(model.X_train_), _single(model.alpha, "alpha") + noise
-    keys = {"kernel": formula, "points": points, "outcomes": _column(model.y_train_, len(points)), "ridge": ridge}
+    points = binary(model.X_train_)
+    alphas = np.ravel(model.alpha)
+    ridges = _numbers(np.repeat(alphas, len(points)) if alphas.size == 1 else alphas, "alpha", len(points))
+    outcomes = _numbers(np.reshape(model.y_train_, (len(points), -1))[:, column], "outcomes", len(points))
+    keys = {"kernel": formula, "points": points, "outcomes": outcomes}
     require_process_solution(model)
-    return Model(keys, _single(model._y_train_mean, "mean"), _single(model._y_train_std, "scale"), noise)
+    offset, scale = _of_target(model._y_train_mean, column, "mean"), _of_target(model._y_train_std, column, "scale")
+    return Model(keys | {"ridge": _one_or_each([own + noise for own in ridges])}, offset, scale, noise, column)
 
 
-def _read_kernel_ridge(model: Any, outcomes: Any) -> Model:
+def _read_kernel_ridge(model: Any, outcomes: Any, sample_weight: Any, column: int, targets: int) -> Model:
+    """Here an array `alpha` has an entry for each target. A point of weight w has the ridge alpha/w."""
     if outcomes is None:
         raise InputError("KernelRidge does not keep its outcomes. Pass the y that it was fitted to.")
-    inputs = model.X_fit_
+    inputs, size = model.X_fit_, model.X_fit_.shape[0]
+    if targets > 1 and np.shape(outcomes) == (size, targets):
+        outcomes = [row[column] for row in binary(outcomes)]
+    outcomes, alpha = _numbers(outcomes, "outcomes", size), _alpha_of_target(model.alpha, column, targets)
+    weights = _weights(sample_weight, size)
+    used = [place for place in range(size) if weights[place]]
+    if not alpha and len({weights[place] for place in used}) > 1:
+        raise InputError("with alpha=0, unequal weights are no ridge for each point. Fit it with a positive alpha.")
     if model.kernel == "precomputed":
         # The fit reads the upper triangle, and rounding often leaves the lower one a little different.
         inputs = mirrored(as_ndarray(inputs), "upper")
-        keys = {"gram": binary(inputs)}
+        keys = {"gram": binary(inputs), "points": [place + 1 for place in used]}
     else:
-        keys = {"kernel": read_kernel(model), "points": binary(inputs)}
-    column, ridge = _column(outcomes, inputs.shape[0]), _single(model.alpha, "alpha")
-    require_ridge_solution(model, inputs, np.array(list(map(float, column))))
-    return Model(keys | {"outcomes": column, "ridge": ridge})
+        points = binary(inputs)
+        keys = {"kernel": read_kernel(model), "points": [points[place] for place in used]}
+    floats = None if sample_weight is None else np.array(weights, dtype=float)
+    require_ridge_solution(model, inputs, np.array(outcomes, dtype=float), floats, column)
+    ridge = _one_or_each([alpha / weights[place] for place in used])
+    return Model(keys | {"outcomes": [outcomes[place] for place in used], "ridge": ridge}, column=column)
+
+
+def _alpha_of_target(alpha: Any, column: int, targets: int) -> Fraction:
+    alphas = np.ravel(alpha)
+    if len(alphas) != targets and len(set(alphas)) > 1:
+        raise InputError(
+            f"the model has several values of alpha: {len(alphas)}, for {targets} target{'s' * (targets > 1)}. "
+            "KernelRidge takes one for each target, and ignores the rest. For a ridge for each point, fit it with "
+            "alpha=1 and sample_weight=1/ridge."
+        )
+    return _of_target(alphas, column, "alpha")
+
+
+def _weights(sample_weight: Any, size: int) -> list[Fraction]:
+    """A weight for each point, from None, one number or a list."""
+    own = 1 if sample_weight is None else binary(sample_weight)
+    weights = _numbers(own if isinstance(own, list) else [own] * size, "sample_weight", size)
+    if min(weights) < 0 or not any(weights):
+        raise InputError("sample_weight: none may be negative, and at least one must be positive.")
+    return weights

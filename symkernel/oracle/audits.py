@@ -96,23 +96,31 @@ def audit_gram(kernel: Any, points: Any, matrix: Any) -> Audit:
     return _audit("entries of the Gram matrix", as_kernel(kernel).on(binary(points)), Formula.around("gram(K)"), matrix)
 
 
-def audit_model(model: Any, points: Any, *, outcomes: Any = None) -> dict[str, Audit]:
+def audit_model(
+    model: Any, points: Any, *, outcomes: Any = None, sample_weight: Any = None, target: int | None = None
+) -> dict[str, Audit]:
     """What a fitted scikit-learn model predicts at these points, and a Gaussian process's standard deviations.
 
-    KernelRidge does not keep its `outcomes`, so they must be given. A model whose coefficients solve another system,
-    as after a fit with `sample_weight`, is refused.
+    KernelRidge keeps neither its `outcomes` nor its `sample_weight`, so they must be given. A model whose coefficients
+    solve another system is refused. Of several targets, `target` says which, counted from 1.
     """
-    found = read_model(model, outcomes)
+    found = read_model(model, outcomes, sample_weight, target)
     run, numbers = Problem(**found.keys), {"offset": found.offset, "scale": found.scale, "noise": found.noise}
+
+    def audited(subject: str, expression: Formula, values: Any) -> Audit:
+        return _audit(subject, run, expression, np.reshape(values, (len(values), -1))[:, found.column])
+
     if "gram" in found.keys:
-        means = _at_points("dot(u, alpha[:])", points)
-    else:
-        means = _at_points("offset + scale * fit(u)", points, **numbers)
+        predictions = model.predict(points)
+        # Each row has the kernel's values at all the model's points, even at those of weight 0.
+        rows = [[row[number - 1] for number in found.keys["points"]] for row in binary(points)]
+        return {"predictions": audited("predictions", _at_points("dot(u, alpha[:])", rows), predictions)}
+    means = _at_points("offset + scale * fit(u)", points, **numbers)
     if not hasattr(model, "X_train_"):
-        return {"predictions": _audit("predictions", run, means, model.predict(points))}
+        return {"predictions": audited("predictions", means, model.predict(points))}
     predictions, deviations = model.predict(points, return_std=True)
     spreads = _at_points("scale * sqrt(variance(u) + noise)", points, **numbers)
     return {
-        "predictions": _audit("predictions", run, means, predictions),
-        "deviations": _audit("standard deviations", run, spreads, deviations),
+        "predictions": audited("predictions", means, predictions),
+        "deviations": audited("standard deviations", spreads, deviations),
     }

@@ -6,11 +6,13 @@ from dataclasses import dataclass
 from typing import Any, Literal
 
 import numpy as np
+from flint import fmpq
 from numpy.typing import NDArray
 
 from symkernel.api.arrays import Triangle, mirrored
 from symkernel.api.binary import binary
 from symkernel.api.kernel import as_kernel
+from symkernel.api.keys import as_vector
 from symkernel.api.problem import Problem
 from symkernel.api.verbs import check
 from symkernel.errors import InputError
@@ -23,7 +25,7 @@ from symkernel.exact.numbers.case import ImpreciseError, current
 from symkernel.language.context import POINTS
 from symkernel.language.formulas import Formula
 from symkernel.oracle.floats import real_array
-from symkernel.problems.entries import about, rational
+from symkernel.problems.entries import about, formula, rational
 from symkernel.problems.reading import gram
 from symkernel.verbs.shapes import leaves
 
@@ -80,7 +82,7 @@ class Diagnosis:
 def diagnose_cholesky(
     matrix: Any, *, kernel: Any = None, points: Any = None, ridge: Any = 0, triangle: Triangle | None = None
 ) -> Diagnosis:
-    """`matrix` is what was factorised, with any ridge already added.
+    """`matrix` is what was factorised, with any ridge already added. That is one number, or one for each point.
 
     NumPy reads only the lower triangle, and SciPy by default the upper. Unless `triangle` names one, both are examined.
     """
@@ -101,14 +103,23 @@ def diagnose_cholesky(
         triangles = "different" if kernel is None else "close"
     if kernel is None:
         return Diagnosis(stored, None, triangles=triangles)
-    shift = rational(binary(ridge))
-    if shift is None or shift < 0:
-        raise InputError("ridge: a number that is not negative is needed.")
+    ridges = _ridges(ridge, len(floats))
     problem = as_kernel(kernel).on(binary(points))
     if len(problem._problem[POINTS] or ()) != len(floats):
         raise InputError(f"points: one is needed for each of the {len(floats)} rows.")
-    matches = _matches(symmetric, problem, float(shift))
-    return Diagnosis(stored, _true_sign(problem, Formula.of(shift)), matches, triangles)
+    return Diagnosis(stored, _true_sign(problem, ridges), _matches(symmetric, problem, ridges), triangles)
+
+
+def _ridges(ridge: Any, size: int) -> list[fmpq]:
+    """What was added to each entry of the diagonal."""
+    with about("ridge"):
+        exact = as_vector(binary(ridge))
+        ridges = list(map(rational, exact if isinstance(exact, list) else [exact]))
+        if len(numbers := [own for own in ridges if own is not None and own >= 0]) < len(ridges):
+            raise InputError("a number that is not negative is needed, or one for each point.")
+        if len(numbers) not in (1, size):
+            raise InputError(f"there are {len(numbers)} for {size} rows. Give one number, or one for each row.")
+    return numbers * size if len(numbers) == 1 else numbers
 
 
 def _agreement(matrix: NDArray[Any]) -> Agreement:
@@ -140,19 +151,21 @@ def _stored_sign(symmetric: NDArray[Any]) -> Sign:
     return at_rising_precision(sign)
 
 
-def _matches(stored: NDArray[Any], problem: Problem, ridge: float) -> bool:
+def _matches(stored: NDArray[Any], problem: Problem, ridges: list[fmpq]) -> bool:
     """Whether the entries are within rounding of the problem's Gram matrix plus the ridge."""
     digits = problem._shown(Formula.around("gram(K)"), 8).digits
     if digits is None:
         raise InputError("the kernel has symbols in it. Give each a value.")
-    true = np.array(list(map(float, leaves(digits)))).reshape(stored.shape) + ridge * np.eye(len(stored))
+    true = np.array(list(map(float, leaves(digits)))).reshape(stored.shape) + np.diag(list(map(float, ridges)))
     return bool(np.abs(true - stored).max(initial=0) <= _ROUNDING * np.abs(true).max(initial=0))
 
 
-def _true_sign(problem: Problem, ridge: Formula) -> Sign:
+def _true_sign(problem: Problem, ridges: list[fmpq]) -> Sign:
     """The sign of the problem's exact Gram matrix plus the ridge."""
-    semidefinite = check(Formula.around("psd(G + s*I)", s=ridge), problem)
+    system = "G + diag(ridges)" if len(set(ridges)) > 1 else "G + s*I"
+    holes = {"s": formula(min(ridges, default=0)), "ridges": formula(ridges)}
+    semidefinite = check(Formula.around(f"psd({system})", **holes), problem)
     if not semidefinite:
         return "indefinite" if semidefinite.status == "refuted" else "undecided"
-    definite = check(Formula.around("(s > 0 and psd(G)) or det(G + s*I) > 0", s=ridge), problem)
+    definite = check(Formula.around(f"(s > 0 and psd(G)) or det({system}) > 0", **holes), problem)
     return "definite" if definite else "singular" if definite.status == "refuted" else "undecided"

@@ -13,15 +13,18 @@ import sympy
 
 from symkernel.api.claim import with_example
 from symkernel.api.incoming import Reader
-from symkernel.api.meanings import require_no_word
-from symkernel.api.problem import Problem, load
+from symkernel.api.keys import plain_values
+from symkernel.api.meanings import named_like_words, require_no_word
+from symkernel.api.problem import Problem
 from symkernel.errors import InputError
 from symkernel.plots.axes import View
 from symkernel.plots.function_charts import ensemble_chart, fit_chart, functions_chart
 from symkernel.plots.limit_charts import asymptotic_charts
 from symkernel.plots.loss_charts import loss_chart
 from symkernel.plots.output import figure_of, save
+from symkernel.plots.sampling import needs_values
 from symkernel.plots.side_charts import sides_chart
+from symkernel.problems import entries
 from symkernel.problems import problem as core
 
 if TYPE_CHECKING:
@@ -41,8 +44,10 @@ def _with_values(problem: Problem, values: Values) -> core.Problem:
     if not isinstance(values, Mapping):
         raise InputError("values: a mapping is needed, such as {'a': 1}.")
     # Read afresh, so that a value is refused here exactly where it would be in the problem itself.
-    keys = problem._problem.keys()
-    return load(keys | {"values": keys.get("values", {}) | Reader(problem._symbols).data(values)})._problem
+    reader = Reader(problem._symbols)
+    with entries.about("values"):
+        plain = plain_values(values, problem._problem.given, reader)
+    return problem._with(reader, values=plain)._problem
 
 
 def _view(problem: Problem, over: Any, samples: Any, along: Any, at: Any) -> View:
@@ -71,6 +76,8 @@ def functions(
     reader = Reader(problem._symbols)
     plain = reader.plain(expressions)
     require_no_word(reader.met, fixed)
+    if symbols := sorted(named_like_words(reader.met, fixed)):
+        raise needs_values(symbols, "1")
     return figure_of([functions_chart(fixed, plain, view)], ax)
 
 

@@ -40,6 +40,8 @@ _DEVIATIONS = 2
 
 def functions_chart(problem: Problem, expressions: object, view: View) -> Chart:
     """A curve for each expression. Without any, the kernel's sections at the first few points."""
+    if not problem.sources:
+        raise InputError("this plot is of functions on a kernel's domain. Give a kernel.")
     with entries.about("functions"):
         formulas = _sections(problem, view) if expressions is None else _listed(expressions)
     goal, setting = prepared(Formula.of(formulas), problem)
@@ -78,7 +80,7 @@ def _sections(problem: Problem, view: View) -> list[Formula]:
 
 def ensemble_chart(problem: Problem, view: View) -> Chart:
     """The target, each member and their weighted mean."""
-    if KERNELS not in problem:
+    if KERNELS not in problem or TARGET not in problem:
         raise InputError("this plot is of an ensemble. Give kernels, points and a target.")
     count = len(problem[KERNELS])
     functions = [word("f"), word("fe"), *(word("fhat[]", number(p + 1)) for p in range(count))]
@@ -99,6 +101,8 @@ def ensemble_chart(problem: Problem, view: View) -> Chart:
 def fit_chart(problem: Problem, view: View, *, noise: bool = False) -> Chart:
     """The data, the fit and its band. With `noise`, also the band for a new outcome."""
     wording.require_ridge(problem)
+    if noise:
+        wording.require_one_ridge(problem, "noise: the band for a new outcome needs")
     goal, setting = prepared(word("fit"), problem)
     line = line_through(setting, view)
 
@@ -107,7 +111,7 @@ def fit_chart(problem: Problem, view: View, *, noise: bool = False) -> Chart:
 
     (xs, fit), (places, variances) = traces(line.places, rows_at)
     require_something([fit])
-    outcomes, (ridge,) = sample(goal, setting, lambda e: [e.setting.outcomes.entries, [e.setting.ridge]])
+    outcomes, ridges = sample(goal, setting, lambda e: [e.setting.outcomes.entries, [e.setting.ridge] if noise else []])
     variance_at = dict(zip(places, variances))
 
     def band(label: str, extra: float) -> Band:
@@ -121,7 +125,7 @@ def fit_chart(problem: Problem, view: View, *, noise: bool = False) -> Chart:
         line.label,
         line.outcome or "y",
         [Curve("fit", xs, fit, "main", 0), *line.marks("data", outcomes)],
-        [band("variance", 0), *([band("variance + a", ridge)] if noise else [])],
+        [band("variance", 0), *(band("variance + a", ridge) for ridge in ridges)],
         is_discrete=line.is_discrete,
     )
 
@@ -146,7 +150,11 @@ def _variance(line: Line, evaluator: ClaimEvaluator) -> Callable[[fmpq], Scalar]
     if not is_large_and_dense(setting):
         return _along(line, filled("variance(x)"), evaluator)
     # One inverse serves every place, where `variance` would solve the system again for each.
-    inverse = as_matrix(evaluator.value(filled("pinv(G)" if is_zero(setting.ridge) else "inv(G + a*I)"))).dense
+    if setting.context.has_ridge_for_each_point:
+        text = "inv(G + diag(a))"
+    else:
+        text = "pinv(G)" if is_zero(setting.ridge) else "inv(G + a*I)"
+    inverse = as_matrix(evaluator.value(filled(text))).dense
 
     def value(place: fmpq) -> Scalar:
         point = evaluator.point(line.point(place))

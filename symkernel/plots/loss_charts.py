@@ -54,6 +54,7 @@ _DEPTH = 1000  # one lucky first step must not stretch a logarithmic axis
 def loss_chart(problem: Problem, *, bounds: Sequence[str] | None = None, log: bool | None = None) -> Chart:
     """The losses, each with its bounds in its colour. A bound's constant is the least that all the data allow."""
     wording.require_ridge(problem)
+    wording.require_one_ridge(problem, "the objective and the bounds need")
     chosen = list(map(_bound, dict.fromkeys(DEFAULT_BOUNDS if bounds is None else bounds)))
     goal, setting = prepared(word("loss"), problem)
     if not problem[OUTCOMES]:

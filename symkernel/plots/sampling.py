@@ -12,9 +12,9 @@ from symkernel.exact.deciding.signs import at_rising_precision, certified_digits
 from symkernel.exact.numbers.case import ImpreciseError, current
 from symkernel.exact.numbers.quotient import Quotient, Scalar
 from symkernel.exact.numbers.threads import rare_collections
-from symkernel.language.context import OUTCOMES
+from symkernel.language.context import OUTCOMES, Context
 from symkernel.language.formulas import Formula
-from symkernel.language.terms import Term
+from symkernel.language.terms import Term, Variable
 from symkernel.problems.claim import Claim
 from symkernel.problems.goal import Goal
 from symkernel.problems.outcomes import closed_outcome, evaluator_for
@@ -38,13 +38,19 @@ def closed_goal(claim: Claim, problem: Problem) -> Goal:
     """The goal of a statement or an expression, if every symbol and given has a value."""
     goal = prepare(claim, problem, is_statement=False)
     if givens := sorted(goal.open_givens, key=lambda given: given.name):
-        raise _needs_values([given.name for given in givens], "x" if givens[0].sort.is_function else "1")
+        raise needs_values([given.name for given in givens], _example(goal, givens[0]))
     if goal.open_symbols:
-        raise _needs_values(goal.open_symbols, "1")
+        raise needs_values(goal.open_symbols, "1")
     return goal
 
 
-def _needs_values(labels: Sequence[str], example: str) -> InputError:
+def _example(goal: Goal, given: Variable) -> str:
+    """How a value of this given is written."""
+    kind = goal.context.declarations[given].kind
+    return {"function": "x", "number": "1", "point": "1", "vector": "[…]", "points": "[…]"}.get(kind, "[[…], …]")
+
+
+def needs_values(labels: Sequence[str], example: str) -> InputError:
     first = labels[0]
     return InputError(
         f"a plot needs a value for {', '.join(labels)}. "
@@ -86,6 +92,11 @@ def enclosed(value: Scalar) -> Scalar:
     return arb(value) if type(value) is fmpq and current().precision is not None else value
 
 
+def has_plain_ridge(context: Context) -> bool:
+    """Whether the ridge is the same for all the points, and for every number of them."""
+    return not (context.has_ridge_for_each_point or context.has_ridge_that_follows_the_size)
+
+
 def is_large_and_dense(setting: Setting) -> bool:
     """Whether there are too many points to solve exactly, and no features to solve with instead."""
     return setting.points.height > _EXACT_UP_TO and setting.design.low_rank is None
@@ -97,7 +108,7 @@ def sample(goal: Goal, setting: Setting, compute: Callable[[ClaimEvaluator], Seq
 
     def attempt() -> list[list[float]]:
         own = setting
-        ridge = setting.ridge if OUTCOMES in setting.context else None
+        ridge = setting.ridge if OUTCOMES in setting.context and has_plain_ridge(setting.context) else None
         if type(ridge) is fmpq and ridge and is_large_and_dense(setting):
             # An exact solve would give thousands of digits. A ridge that is a ball makes it a solve in balls.
             own = setting.changed(ridge=enclosed(ridge))

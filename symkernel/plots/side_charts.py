@@ -10,9 +10,10 @@ from math import nan
 from flint import fmpq
 
 from symkernel.errors import InputError, UndefinedError, abridged, suggestion
+from symkernel.evaluation.data import value_of
 from symkernel.evaluation.operators import as_scalar
 from symkernel.exact.deciding.signs import at_rising_precision
-from symkernel.exact.numbers.case import NEGATIVE
+from symkernel.exact.numbers.case import NEGATIVE, NULL
 from symkernel.exact.numbers.quotient import Scalar
 from symkernel.exact.numbers.scalars import holds
 from symkernel.language.arguments import symbols_in
@@ -23,9 +24,17 @@ from symkernel.language.terms import Term, Variable
 from symkernel.language.text import text_of
 from symkernel.plots import grids
 from symkernel.plots.chart import Chart, Curve, spans_magnitudes
-from symkernel.plots.sampling import closed_goal, defined, require_hypotheses, require_something, sample
+from symkernel.plots.sampling import (
+    closed_goal,
+    defined,
+    has_plain_ridge,
+    require_hypotheses,
+    require_something,
+    sample,
+)
 from symkernel.plots.tracing import traces
 from symkernel.problems.claim import Claim
+from symkernel.problems.givens import size_names
 from symkernel.problems.goal import Goal
 from symkernel.problems.preparation import prepare
 from symkernel.problems.problem import DEFAULT_RIDGE, Problem
@@ -49,8 +58,8 @@ def sides_chart(
     symbol, problem = _varied(claim, problem, against)
     goal = prepare(claim, problem, is_statement=False)
     labels = [text_of(goal.as_written(side)) for side in _sides(goal.conclusion)]
-    is_ridge = symbol in problem.ridge_symbols
-    is_weight = any(part == WEIGHTS and symbol in symbols_in(term) for part, term in problem.formulas)
+    is_ridge = symbol in problem.ridge_symbols or _is_in(RIDGE, symbol, problem)
+    is_weight = _is_in(WEIGHTS, symbol, problem)
     default = _RIDGES if is_ridge else _WEIGHTS if is_weight else _OTHERS
     low, high = default if over is None else grids.read_interval(over)
     log_x = low > 0 and high >= 100 * low
@@ -65,18 +74,25 @@ def sides_chart(
     return Chart(abridged(" ".join(claim.text.split()), 120), x_label, "value", curves, log_x=log_x, log_y=log_y)
 
 
+def _is_in(part: Variable, symbol: str, problem: Problem) -> bool:
+    """Whether the symbol is in an entry of this list of data."""
+    return any(own == part and symbol in symbols_in(term) for own, term in problem.formulas)
+
+
 def _varied(claim: Claim, problem: Problem, against: str | None) -> tuple[str, Problem]:
     """The symbol to vary, and the problem in which it is open. A ridge that is a number gives way to `a`."""
     free = set(prepare(claim, problem, is_statement=False).open_symbols)
     if against is None and free:
         against = min(free & problem.ridge_symbols or free)
-    if OUTCOMES in problem and against in (None, "a"):
+    # A ridge for each point, or one that follows T, would be another model if a took its place.
+    if OUTCOMES in problem and against in (None, "a") and has_plain_ridge(problem.context):
         unused = problem.ridge_symbols - problem.data_symbols
         values = {name: value for name, value in problem.values.items() if name not in unused}
         against, problem = "a", replace(problem, values=values).with_parts({RIDGE: DEFAULT_RIDGE})
-    known = free | problem.data_symbols | problem.ridge_symbols | problem.values.keys() - problem.given.keys()
+    others = {name for name, sort in problem.given.items() if sort != "number"} | size_names(problem.given)
+    known = free | problem.data_symbols | problem.ridge_symbols | problem.values.keys() - others
     if against is None:
-        raise InputError("there is no ridge or open symbol to plot the sides against. Put a symbol in the problem.")
+        raise InputError("there is no plain ridge or open symbol to plot against. Put a symbol in the problem.")
     if against not in known:
         raise InputError(f"against: {abridged(against)} is not a symbol of this problem.{suggestion(against, known)}")
     return against, replace(problem, values={k: v for k, v in problem.values.items() if k != against})
@@ -124,7 +140,12 @@ class _Sweep:
         setting = setting_of(goal.context)
         if OUTCOMES not in goal.context:
             return setting
-        if at_rising_precision(lambda: holds(setting.ridge, NEGATIVE)):
+        if goal.context.has_ridge_for_each_point:
+            if at_rising_precision(
+                lambda: any(holds(value_of(own), NEGATIVE | NULL) for own in setting.context[RIDGE])
+            ):
+                raise UndefinedError("an entry of the ridge is not positive")
+        elif at_rising_precision(lambda: holds(setting.ridge, NEGATIVE)):
             raise UndefinedError("the ridge is negative")
         if self.symbol in goal.problem.data_symbols or not isinstance(setting.context[RIDGE], fmpq):
             return setting

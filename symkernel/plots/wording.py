@@ -20,7 +20,17 @@ def titled(subject: str, problem: Problem, *, ridge: bool = False) -> str:
     """A title that names the kernel, and perhaps the ridge, with the values of their symbols put in."""
     context = problem.context.with_values_applied()
     title = subject + of_kernel(context[KERNEL], " for K = ")
-    return f"{title}, a = {abridged(text_of(as_term(context[RIDGE])), 20)}" if ridge else title
+    if not ridge:
+        return title
+    if context.has_ridge_for_each_point:
+        return f"{title}, with a ridge for each point"
+    size = f" at T = {problem.sizes['T']}" if context.has_ridge_that_follows_the_size else ""
+    return f"{title}, a = {abridged(text_of(as_term(context[RIDGE])), 20)}{size}"
+
+
+def require_one_ridge(problem: Problem, what: str) -> None:
+    if problem.context.has_ridge_for_each_point:
+        raise InputError(f"{what} one ridge for all the points, and this problem has one for each.")
 
 
 def require_ridge(problem: Problem) -> None:

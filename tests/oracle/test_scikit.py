@@ -120,7 +120,6 @@ UNREADABLE = {
     "root-of-noise": lambda: Ridge.from_sklearn(process((gp.RBF() + gp.WhiteKernel()) ** 0.5)),
     "too-few-outcomes": lambda: Ridge.from_sklearn(KernelRidge().fit(X, Y), Y[1:]),
     "masked-outcomes": lambda: Ridge.from_sklearn(KernelRidge().fit(X, Y), np.ma.masked_less(Y, 4)),
-    "ridges": lambda: Ridge.from_sklearn(process(None, alpha=Y)),
 }
 
 
@@ -132,7 +131,7 @@ def test_what_cannot_be_read_is_refused(label):
 
 @pytest.mark.parametrize("alpha", [1.0, 1e-6])
 @pytest.mark.parametrize("weights", [2.0, [1, 1, 1, 1, 0], [1, 1, 1, 1, 1.001]], ids=str)
-def test_a_weighted_fit_is_refused_and_not_audited(alpha, weights):
+def test_a_weighted_fit_is_refused_without_its_weights(alpha, weights):
     model = KernelRidge(kernel="rbf", alpha=alpha).fit(X, Y, sample_weight=weights)
     with pytest.raises(InputError, match="sample_weight"):
         oracle.audit_model(model, NEW, outcomes=Y)
