@@ -2,23 +2,26 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from typing import TypeVar
 
 from flint import fmpq
 
-from symkernel.evaluation.data import Datum, as_term
+from symkernel.evaluation.data import Datum, Table, as_term
 from symkernel.language.arguments import X, Y
 from symkernel.language.building import applied, list_of, number, word
 from symkernel.language.context import DOMAIN, KERNEL, KERNELS, METRIC, OUTCOMES, POINTS, TARGET, WEIGHTS
+from symkernel.language.declarations import declared, space_text
 from symkernel.language.definitions import filled
 from symkernel.language.elaboration import Elaborator
 from symkernel.language.functions import TOTAL
 from symkernel.language.operators import SLICE
 from symkernel.language.scope import Scope
 from symkernel.language.terms import ANY_SIZES, Applied, Term, Variable
+from symkernel.problems import entries
+from symkernel.problems.claim import Claim
 from symkernel.problems.problem import DEFAULT_RIDGE, Problem, row_numbers
-from symkernel.problems.reading import KERNEL_ALONE
+from symkernel.problems.reading import KERNEL_ALONE, kernel_source
 from symkernel.spaces.setting import KernelSource
 from symkernel.typeset.document import Chain, equation
 from symkernel.typeset.forms import dots, matrix
@@ -29,7 +32,7 @@ Item = TypeVar("Item")
 _MOST_ITEMS, _FIRST_ITEMS = 18, 8
 
 
-def data_chains(problem: Problem) -> list[Chain]:
+def data_chains(problem: Problem, claim: Claim | None = None) -> list[Chain]:
     """The problem's own formulas and numbers. They are definitions, so there is nothing in them to check."""
     kernels = problem[KERNELS] or ()
     chains = [_kernel(word("kernel[]", number(p)), source) for p, source in enumerate(kernels, start=1)]
@@ -47,12 +50,32 @@ def data_chains(problem: Problem) -> list[Chain]:
     chains += [
         _series(key, problem[part], as_term) for key, part in (("y[]", OUTCOMES), ("w[]", WEIGHTS)) if problem[part]
     ]
-    if kernels and WEIGHTS not in problem:
+    if kernels and WEIGHTS not in problem and OUTCOMES not in problem:
         chains.append(equation(schema("w[p]"), number(fmpq(1, len(kernels)))))
-    if problem.ridge is not None and problem.ridge != DEFAULT_RIDGE:
+    if isinstance(problem.ridge, tuple):
+        chains.append(equation(word("a"), _listed(problem.ridge, as_term)))
+    elif problem.ridge is not None and problem.ridge != DEFAULT_RIDGE:
         chains.append(equation(word("a"), as_term(problem.ridge)))
-    reader = Elaborator(Scope(KERNEL_ALONE, any_symbol=True), ANY_SIZES)
-    return chains + [equation(Variable(name), reader.term(value)) for name, value in problem.values.items()]
+    return chains + list(_values(problem, claim))
+
+
+def _values(problem: Problem, claim: Claim | None) -> Iterator[Chain]:
+    """An equation for each symbol, size and given that has a value."""
+    given = {**(claim.given if claim else {}), **problem.given}
+    names = {name: Variable(name, declared(text).sort) for name, text in given.items()}
+    macros = {**problem.let, **(claim.macros if claim else {})}
+    for name, value in problem.values.items():
+        declaration, variable = declared(given.get(name, "number")), names.get(name, Variable(name))
+        if declaration.kind == "kernel":
+            yield _kernel(variable, kernel_source(value))
+        elif declaration.sort.kind in ("matrix", "list"):
+            rows = entries.rows([value] if value.items is None else value.items, "row")
+            yield equation(variable, _listed(rows, _point) if declaration.kind == "points" else _table(rows))
+        else:
+            scope = Scope(KERNEL_ALONE, any_symbol=True)
+            if space_text(declaration) is not None:  # Only a function in another space can use the claim's names.
+                scope = Scope(problem.context.with_open([KERNEL]), macros=macros, terms=names, any_symbol=True)
+            yield equation(variable, Elaborator(scope, ANY_SIZES, folds_macros=True).term(value))
 
 
 def _listed(items: Sequence[Item], term_of: Callable[[Item], Term]) -> Term:
@@ -76,5 +99,9 @@ def _kernel(head: Term, source: KernelSource) -> Chain:
     """Its formula, or the table that it is given by."""
     if isinstance(source, Term):
         return equation(applied(head, X, Y), source)
-    corner = [list(map(as_term, row[:MOST_ROWS])) for row in source[:MOST_ROWS]]
-    return equation(head, matrix(corner, len(source)) if corner else list_of([]))
+    return equation(head, _table(source))
+
+
+def _table(rows: Table) -> Term:
+    corner = [list(map(as_term, row[:MOST_ROWS])) for row in rows[:MOST_ROWS]]
+    return matrix(corner, (len(rows), len(rows[0]))) if rows and rows[0] else list_of([])

@@ -21,7 +21,6 @@ from symkernel.exact.deciding.signs import at_rising_precision
 from symkernel.exact.numbers.quotient import Quotient
 from symkernel.language.building import number, related
 from symkernel.language.context import KERNEL, Hypothesis
-from symkernel.language.sorts import FUNCTION
 from symkernel.language.substitution import replaced
 from symkernel.language.terms import Term, Variable
 from symkernel.language.text import text_of
@@ -94,7 +93,7 @@ def _in_general(
         goal = goal.assuming([*goal.hypotheses, *needed])
     document = Document(title_of(goal), notation=notation_for(goal, notation))
     write_statement(document, WrittenClaim(goal))
-    if fixed := data_chains(problem):
+    if fixed := data_chains(problem, claim):
         document.say(f"These are fixed, with the data from {data}:" if data else "These are fixed:")
         document.show(*fixed)
     if verdict.proof is not None:
@@ -143,9 +142,12 @@ def derivation(
     if verdict.status == "refuted":
         goal = prepare(*read_witness(verdict.witness))
         document.notation = notation_for(goal, notation)
-    document.blocks.append(Heading("A counterexample" if verdict.status == "refuted" else "On this data"))
-    document.say(f"The data are from {data}." if data else "Take")
-    document.show(*data_chains(goal.problem))
+    fixed = data_chains(goal.problem, goal.claim)
+    heading = "A counterexample" if verdict.status == "refuted" else "On this data"
+    document.blocks.append(Heading(heading if fixed else "Workings"))
+    if fixed:
+        document.say(f"The data are from {data}." if data else "Take")
+        document.show(*fixed)
     goal = _with_standard_terms(goal)
     try:
         # Where the verdict needed a proof, the same numbers may be too slow to work out here.
@@ -201,13 +203,25 @@ def _draft(notation: Notation, goal: Goal, setting: Setting, verdict: Verdict) -
         return draft
     evaluator = evaluator_for(goal.conclusion, goal, setting)
     workings = Workings(evaluator, draft, goal.macros.values())
-    functions = [given for given in goal.open_givens if given.sort == FUNCTION and given in goal.conclusion.free]
-    with workings.optional():
-        if chains := list(map(workings.ledger.chain, functions)):
-            draft.say("With free coefficients, every function of the space is of the form")
-            workings.show(*chains)
+    for declaration in goal.context.declarations.values():
+        if declaration.space is not None:
+            workings.prepare_for(declaration.space)
+    givens = [given for given in goal.open_givens if given in goal.conclusion.free]
+    functions, others = (
+        [own for own in givens if own.sort.kind in kinds] for kinds in (["function"], ["matrix", "list"])
+    )
+    space = "its space" if any(goal.context.declarations[own].space for own in functions) else "the space"
+    _write_general(workings, others, "Write the entries as symbols:")
+    _write_general(workings, functions, f"With free coefficients, every function of {space} is of the form")
     workings.statement(goal.conclusion, {"holds": True, "refuted": False}.get(verdict.status))
     return draft
+
+
+def _write_general(workings: Workings, givens: Sequence[Variable], words: str) -> None:
+    with workings.optional():
+        if chains := list(map(workings.ledger.chain, givens)):
+            workings.document.say(words)
+            workings.show(*chains)
 
 
 def _are_met(goal: Goal, setting: Setting) -> bool:

@@ -11,13 +11,13 @@ from symkernel.derivations.naming import notation_for
 from symkernel.derivations.statements import WrittenClaim
 from symkernel.errors import InputError
 from symkernel.language.building import conjuncts, list_of
-from symkernel.language.declarations import declared
 from symkernel.language.elaboration import Elaborator
 from symkernel.language.formulas import Formula
 from symkernel.language.scope import Scope
 from symkernel.language.sizes import AnySizes
 from symkernel.language.sorts import MIXED, NUMBER
 from symkernel.language.terms import ANY_SIZES, Term, Variable
+from symkernel.problems.givens import with_givens
 from symkernel.problems.goal import Goal
 from symkernel.problems.names import with_needed_parts, words_in
 from symkernel.problems.problem import Problem
@@ -41,8 +41,12 @@ def problem_math(problem: Problem) -> str:
 def _assumptions(problem: Problem) -> list[Term]:
     """Those that have a meaning without a claim."""
     uses = {use for text in problem.assume for use in text.uses(problem.let)}
-    givens = (Variable(name, declared(sort).sort) for name, sort in problem.given.items())
-    context = with_needed_parts(problem, words_in(problem, uses, problem.given), problem.given).with_open(givens)
+    try:
+        context = with_givens(
+            with_needed_parts(problem, words_in(problem, uses, problem.given), problem.given), problem.given
+        )
+    except InputError:
+        return []
     reader = Elaborator(Scope(context, macros=problem.let, any_symbol=True), AnySizes(context.sizes), folds_macros=True)
     found = []
     for text in problem.assume:
@@ -58,8 +62,9 @@ def verdict_document(verdict: Verdict, goal: Goal) -> Document:
     if hypotheses := written.hypotheses(verdict.hypotheses):
         document.say("Hypotheses: ", *in_words([[hypothesis] for hypothesis in hypotheses]), ".")
     if verdict.witness:
-        document.say("Counterexample:")
-        document.show(*data_chains(read_witness(verdict.witness)[1]))
+        if chains := data_chains(read_witness(verdict.witness)[1]):
+            document.say("Counterexample:")
+            document.show(*chains)
         _write_evidence(document, verdict.evidence, goal)
     for note in verdict.notes:
         document.say(note)

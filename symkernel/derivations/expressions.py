@@ -9,23 +9,33 @@ from itertools import islice
 from symkernel.derivations.builder import DocumentBuilder, some_steps
 from symkernel.derivations.norms import write_inner_product
 from symkernel.derivations.quantities import explain
-from symkernel.derivations.shapes import goes_by_name, is_section, solved_part
+from symkernel.derivations.recurrences import write_terms
+from symkernel.derivations.shapes import constant_parts, goes_by_name, is_computed, is_section, solved_part
 from symkernel.derivations.substitution import MOST_TERMS, Substitution, cases_of
 from symkernel.evaluation.conditionals import is_in_pieces
 from symkernel.language.arguments import X
-from symkernel.language.building import folded_loop, number
+from symkernel.language.building import folded_loop, number, word
+from symkernel.language.calculus import derivative_parts
 from symkernel.language.definitions import by_definition, filled
 from symkernel.language.functions import ALL, ANY
-from symkernel.language.operators import APPLY, EACH, IF, LIST, NEGATIVE, POWER, PRODUCT, SUM, WHERE
+from symkernel.language.operators import APPLY, EACH, IF, LIST, NEGATIVE, POWER, PRODUCT, RECURRENCE, SUM, WHERE
 from symkernel.language.sorts import NUMBER
 from symkernel.language.substitution import replaced, substitute
 from symkernel.language.terms import Applied, Binder, Number, Term, Variable
 from symkernel.spaces.evaluator import ClaimEvaluator
 from symkernel.typeset.document import Chain, Document, Step, Table
-from symkernel.typeset.forms import MATRIX, length
+from symkernel.typeset.forms import MATRIX, is_of_a_column, length
 
 _MOST_NORMS, _MOST_CHANGED_PROBLEMS = 8, 2
 _LONGEST_STEP, _LONGEST_TERM = 200, 100
+# These are only other names for all the entries of a sequence.
+_COLUMNS = ("X", "alpha", "gamma", "d")
+_BUILT_MATRICES = ("block", "hadamard", "kron", "eig")
+_SENSES = {
+    "steps": "the steps are numbered afresh",
+    "points": "the points are the new ones",
+    "kernel": "the kernel is the new one",
+}
 _ARITHMETIC = (SUM, PRODUCT, NEGATIVE, POWER, LIST)
 
 
@@ -77,10 +87,12 @@ class Expressions(DocumentBuilder):
 
     def definition(self, term: Term) -> Term | None:
         """What the term is by definition, if its word is a named number or is known by its definition alone."""
-        if not isinstance(term, Applied) or term.word.definition is None:
+        if not isinstance(term, Applied) or term.word.definition is None or term.is_word(*_COLUMNS):
             return None
-        if term.word.compute is not None and (term.parts or term.sort != NUMBER):
+        if is_computed(term.word) and (term.parts or term.sort != NUMBER):
             return None
+        if self.setting.has_ridge_column and by_definition(term).uses("a"):
+            return None  # A definition is written for one ridge.
         if term.is_word("objective") and self.setting.kernel.reason is None:
             # Only the Gram matrix is known to be semidefinite, so there may be no space to take a norm in.
             return replaced(by_definition(term), {filled("norm2(fit)"): filled("alpha[:].T @ G @ alpha[:]")})
@@ -88,14 +100,20 @@ class Expressions(DocumentBuilder):
 
     def prepare_for(self, term: Term) -> None:
         """Work whatever named quantity, sum or determinant the term uses."""
-        if self.definition(term) or (term in self._macros and ("chain", term) not in self.done):
+        if term.sort.kind == "kernel":
+            self.ledger.name_kernel(term)
+        if term.word is RECURRENCE:
+            self.once(term, partial(write_terms, self, term))
+        elif self.definition(term) or (term in self._macros and ("chain", term) not in self.done):
             self.work(term)
         elif term.word is WHERE:
             self.once(term, partial(self._changed_problem, term))
         elif term.word is IF and not is_in_pieces(term):
             self.prepare_for(term.parts[0 if self.ledger.value(term.parts[1]) else 2])
+        elif isinstance(term, Binder) and term.is_word("diff", "integral", "expect"):
+            self._prepare_for_calculus(term)
         elif isinstance(term, Binder):
-            for case in islice(cases_of(self.ledger, term), MOST_TERMS) if term.word is EACH else ():
+            for case in self._first_cases(term) if term.word is EACH else ():
                 self.prepare_for(case)
         elif term.word is not IF:  # A branch of a function in pieces may have no value outside its piece.
             # The points come first, and then what is applied to them.
@@ -103,10 +121,29 @@ class Expressions(DocumentBuilder):
                 self.prepare_for(part)
             self.explain(term)
 
+    def _prepare_for_calculus(self, term: Binder) -> None:
+        """A value that is put in after a derivative is taken would make the workings of its body misleading."""
+        body, _, place = derivative_parts(term) if term.is_word("diff") else (term.body, None, None)
+        with self.optional():
+            for part in constant_parts(body) if place is None else ():
+                self.prepare_for(part)
+
+    def _first_cases(self, loop: Binder) -> list[Term]:
+        """A few cases of the loop, or none if they cannot be written. Its value can still be shown."""
+        with self.optional():
+            return list(islice(cases_of(self.ledger, loop), MOST_TERMS))
+        return []
+
     def explain(self, term: Term) -> None:
         """The workings of the term itself, for one whose parts have been worked."""
         explain(self, term)
-        if term.is_word("norm2", "inner") and term not in self.done and self._norms < _MOST_NORMS:
+        if term.is_word("norm", "norm2") and is_of_a_column(term):
+            self.once(term.parts[0], partial(self._solution, term.parts[0]))
+        elif term.is_word("norm"):
+            self.explain(word("norm2", *term.parts))
+        elif term.is_word(*_BUILT_MATRICES) or (term.word is APPLY and term.sort.kind == "matrix"):
+            self.once(term, partial(self._solution, term))
+        elif term.is_word("norm2", "inner") and term not in self.done and self._norms < _MOST_NORMS:
             self._norms += 1
             self.once(term, partial(write_inner_product, self, term))
         elif (loop := folded_loop(term)) and term.word not in (ALL, ANY):
@@ -125,7 +162,7 @@ class Expressions(DocumentBuilder):
         self.show(Chain(term, [*self.ledger.chain(term, *steps).steps, *self.ledger.rounded(term)]))
 
     def _solution(self, term: Term) -> None:
-        if length(self.ledger.result(term)) <= _LONGEST_STEP:
+        if not isinstance(term, Variable) and length(self.ledger.result(term)) <= _LONGEST_STEP:
             self.show(self.ledger.chain(term))
 
     def _changed_problem(self, term: Term) -> None:
@@ -137,8 +174,9 @@ class Expressions(DocumentBuilder):
         draft = Document("", notation=self.document.notation)
         Expressions(self.ledger.evaluator.changed(term), draft, self._macros).work(term.parts[0])
         if draft.blocks:
-            renumbered = ", in which the steps are numbered afresh" if "steps" in changes else ""
-            self.document.say("These are the workings inside ", term, f"{renumbered}.", lead="A changed problem.")
+            senses = [sense for key, sense in _SENSES.items() if key in changes]
+            ending = f", in which {' and '.join(senses)}." if senses else "."
+            self.document.say("These are the workings inside ", term, ending, lead="A changed problem.")
             self.document.blocks += draft.blocks
             self.document.say("Now back to the problem as it was given.")
 

@@ -7,7 +7,7 @@ from contextlib import suppress
 from flint import arb
 
 from symkernel.derivations.arithmetic import common_scale, pulled_out
-from symkernel.errors import UndecidedError
+from symkernel.errors import UndecidedError, UndefinedError
 from symkernel.evaluation.function import Function
 from symkernel.evaluation.operators import SCALARS, Value
 from symkernel.exact.deciding.signs import certified_digits
@@ -41,6 +41,7 @@ class Ledger:
     def __init__(self, evaluator: ClaimEvaluator) -> None:
         self.evaluator = evaluator
         self.is_exact = current().precision is None
+        self._kernel_names: dict[Kernel, Term] = {}
 
     def value(self, term: Term) -> Value:
         return self.evaluator.value(term)
@@ -81,12 +82,19 @@ class Ledger:
             pairs += zip(weights.entries, sections)
         return pulled_out(pairs)
 
+    def name_kernel(self, term: Term) -> None:
+        """From now on, the sections of this kernel are written with this term."""
+        with suppress(UndecidedError, UndefinedError):
+            self._kernel_names.setdefault(self.value(term), term)
+
     def _kernel_name(self, kernel: Kernel) -> Term:
         setting = self.evaluator.setting
         if kernel is setting.kernel:
             return word("K")
         if kernel in setting.kernels:
             return word("kernel[]", number(setting.kernels.index(kernel) + 1))
+        if kernel in self._kernel_names:
+            return self._kernel_names[kernel]
         raise UndecidedError("this kernel has no name")
 
     def result(self, term: Term) -> Term:

@@ -9,6 +9,7 @@ from symkernel.language.context import KERNELS, OUTCOMES, POINTS, RIDGE, WEIGHTS
 from symkernel.language.terms import Binder, Term, Variable
 from symkernel.language.words import VOCABULARY
 from symkernel.problems.catalogue import theorems
+from symkernel.problems.givens import size_names
 from symkernel.problems.goal import Goal
 from symkernel.problems.problem import DEFAULT_RIDGE, Problem
 from symkernel.problems.theorem import Theorem
@@ -22,12 +23,19 @@ def notation_for(subject: Goal | Problem, own: Mapping[str, str] | None = None) 
     problem, claim = (subject.problem, subject.claim) if isinstance(subject, Goal) else (subject, None)
     context = subject.context
     names = {*(symbol.name for symbol in context.symbols), *problem.values, *problem.let, *problem.given}
-    local_names = {*claim.let, *claim.given} if claim else set()
+    names |= size_names(problem.given)
+    local_names = {*claim.let, *claim.given, *size_names(claim.given)} if claim else set()
     if not isinstance(claim, Theorem):
         names, local_names = names | local_names, set()
-    if RIDGE in context and DEFAULT_RIDGE.name not in {*problem.let, *problem.given, *(claim.macros if claim else ())}:
+    declared = {
+        *problem.let,
+        *problem.given,
+        *size_names(problem.given),
+        *((*claim.macros, *claim.given) if claim else ()),
+    }
+    if RIDGE in context and DEFAULT_RIDGE.name not in declared:
         names.discard(DEFAULT_RIDGE.name)
-    usual = {"K": "K_e"} if KERNELS in context else {}
+    usual = {"K": "K_e"} if KERNELS in context and OUTCOMES not in context else {}
     notation = Notation(own, names=names, local_names=local_names, usual=usual)
     notation.coinciding = frozenset(
         frozenset([Thing("word", ours), Thing("user", name)]) for ours, name in _equals(problem, notation)

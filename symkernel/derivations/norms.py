@@ -8,7 +8,7 @@ from flint import fmpq
 
 from symkernel.derivations.arithmetic import pulled_out
 from symkernel.derivations.builder import DocumentBuilder
-from symkernel.derivations.quantities import MOST_SECTIONS, sections
+from symkernel.derivations.quantities import MOST_SECTIONS, has_ridge, sections
 from symkernel.derivations.shapes import is_named, is_section
 from symkernel.evaluation.function import Function, Monomials
 from symkernel.exact.matrices.elimination import pseudo_inverse, rank
@@ -35,7 +35,7 @@ def write_inner_product(builder: DocumentBuilder, term: Term) -> None:
     ledger, count = builder.ledger, 1 if term.is_word("norm2") else 2
     first, second = term.parts[0], term.parts[count - 1]
     kernel_name = term.parts[count] if len(term.parts) > count else word("K")
-    if term == filled("norm2(fit)") and not is_zero(builder.setting.ridge):
+    if term == filled("norm2(fit)") and has_ridge(builder):
         builder.show(
             ledger.chain(term, (filled("sum(alpha[t] * fit(x[t]) for t in steps)"), "the reproducing property"))
         )

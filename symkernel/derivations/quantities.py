@@ -11,26 +11,27 @@ from symkernel.exact.numbers.quotient import Scalar
 from symkernel.exact.numbers.scalars import is_zero
 from symkernel.language.arguments import sides
 from symkernel.language.building import applied, number, word
-from symkernel.language.definitions import by_definition, filled
-from symkernel.language.operators import PRODUCT
-from symkernel.language.sorts import NUMBER
+from symkernel.language.context import OUTCOMES
+from symkernel.language.definitions import filled
+from symkernel.language.operators import APPLY, PRODUCT
+from symkernel.language.sorts import NUMBER, Sort
 from symkernel.language.substitution import bound_variable, substitute
 from symkernel.language.terms import Applied, Term
+from symkernel.language.words import word_named
 from symkernel.spaces.formulas import point_term, section_term
 from symkernel.typeset.document import Chain, Step, Table, equation
-from symkernel.typeset.forms import as_function, length, matrix
+from symkernel.typeset.forms import as_function, is_rounded, length, matrix
 
 MOST_SECTIONS = 8
-COEFFICIENTS = filled("inv(G + a*I) @ Y")
 _STEP = bound_variable("t", NUMBER)
 _LONGEST_CELL, _LONGEST_FIT = 60, 400
 
 
 def explain(builder: DocumentBuilder, term: Term) -> None:
     """Write the workings of the term's own word, if it has any. The term has no free loop variable."""
-    if term.is_word("gamma[]", "d[]"):
+    if term.is_word("gamma[]", "d[]", "gamma", "d"):
         builder.once("steps", partial(_steps, builder))
-    elif term.is_word("fit", "alpha[]"):
+    elif term.is_word("fit", "alpha[]", "alpha"):
         explain(builder, word("G"))
         builder.once("fit", partial(_fit, builder))
     elif term.is_word("G"):
@@ -42,10 +43,38 @@ def explain(builder: DocumentBuilder, term: Term) -> None:
     elif term.is_word("fe"):
         explain(builder, word("fhat[]", number(1)))
         builder.once("fe", partial(_mean, builder))
-    elif term.is_word("project"):
+    elif term.is_word("project") and len(term.parts) == 1:
         builder.once(term, partial(_projection, builder, term, word("K"), term.parts[0]))
-    elif isinstance(term, Applied) and term.is_word("variance") and not term.sort.is_function:
-        builder.once(term, lambda: builder.show(builder.ledger.chain(term, by_definition(term))))
+    elif term.is_word("project"):
+        builder.once(term, lambda: builder.show(builder.ledger.chain(term)))
+    elif term.word is APPLY and term.parts[0].is_word("variance", "covariance") and not term.sort.is_function:
+        builder.once(term, partial(_covariance, builder, term))
+
+
+def has_ridge(builder: DocumentBuilder) -> bool:
+    """False at ridge 0, where the fit is a limit and the system may have no inverse."""
+    return builder.setting.has_ridge_column or not is_zero(builder.ledger.value(word("a")))
+
+
+def _system(builder: DocumentBuilder) -> Term:
+    """The Gram matrix with the ridge on its diagonal. A ridge that follows T is written as its value here."""
+    context = builder.setting.context
+    if builder.setting.has_ridge_column:
+        return filled("G + diag(c)", c=Applied(word_named("a"), sort=Sort("matrix", "T", 1)))
+    if context.has_ridge_that_follows_the_size and not is_rounded(value := builder.ledger.result(word("a"))):
+        return filled("G + c*I", c=value)
+    return filled("G + a*I")
+
+
+def _covariance(builder: DocumentBuilder, term: Term) -> None:
+    """For `variance(u)` or `covariance(u, v)`, at points or on lists of them."""
+    head, *points = term.parts
+    has_lists = any(point.sort.is_points for point in points)
+    formulas = []
+    if len(points) == 2 if head.is_word("covariance") else len(points) == 1 and not has_lists:
+        text = "K(u, v) - K(u, X) @ inv(M) @ K(X, v)" if has_lists else "K(u, v) - k(u).T @ inv(M) @ k(v)"
+        formulas = [filled(text, u=points[0], v=points[-1], M=_system(builder))]
+    builder.show(builder.ledger.chain(term, *(formulas if has_ridge(builder) else [])))
 
 
 def sections(kernel: Term, weights: list[Scalar], points: list[Term]) -> Term:
@@ -63,17 +92,18 @@ def _steps(builder: DocumentBuilder) -> None:
     if not steps:
         return
     point, outcome, prediction, variance = (word(key, _STEP) for key in ("x[]", "y[]", "gamma[]", "d[]"))
-    header = [_STEP, prediction, variance]
+    has_outcomes = OUTCOMES in builder.setting.context
+    header = [_STEP, prediction, variance] if has_outcomes else [_STEP, variance]
     rows = _rows(builder, header, steps)
     # The points and outcomes are among the data already, so they are repeated only where there is room.
     if max(length(cell) for row in rows for cell in row) <= _LONGEST_CELL:
-        header[1:1] = [point, outcome] if builder.setting.dimension == 1 else [outcome]
+        header[1:1] = [point] * (builder.setting.dimension == 1) + [outcome] * has_outcomes
         rows = _rows(builder, header, steps)
-    builder.document.say(
-        *("At step ", _STEP, ", ridge regression on the earlier points predicts ", prediction, " at ", point),
-        *(", with the variance ", variance, ":"),
-        lead="The on-line steps.",
-    )
+    found: list[str | Term] = [" has the variance ", variance, " at ", point]
+    if has_outcomes:
+        found = [" predicts ", prediction, " at ", point, ", with the variance ", variance]
+    opening = ("At step ", _STEP, ", ridge regression on the earlier points")
+    builder.document.say(*opening, *found, ":", lead="The on-line steps.")
     builder.document.blocks.append(Table(header, rows, left_out))
 
 
@@ -90,11 +120,12 @@ def _cell(builder: DocumentBuilder, term: Term) -> Term:
 def _fit(builder: DocumentBuilder) -> None:
     ledger, fit = builder.ledger, word("fit")
     chains, formulas = [], []
-    if 0 < builder.setting.points.height <= MOST_SECTIONS and not is_zero(builder.setting.ridge):
-        ledger.require_definition(filled("alpha[:]"), COEFFICIENTS)
-        solved = ledger.chain(COEFFICIENTS)
+    if 0 < builder.setting.points.height <= MOST_SECTIONS and has_ridge(builder):
+        coefficients = filled("inv(M) @ Y", M=_system(builder))
+        ledger.require_definition(filled("alpha[:]"), coefficients)
+        solved = ledger.chain(coefficients)
         values = [step for step in solved.steps if length(step.term) <= _LONGEST_FIT]
-        chains.append(Chain(filled("alpha[:]"), [Step("==", COEFFICIENTS), *values]))
+        chains.append(Chain(filled("alpha[:]"), [Step("==", coefficients), *values]))
         formulas.append(filled("sum(alpha[t] * K(x, x[t]) for t in steps)"))
         builder.note(solved)
     with builder.optional():

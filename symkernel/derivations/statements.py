@@ -5,20 +5,25 @@ from __future__ import annotations
 from collections.abc import Iterable
 from dataclasses import replace
 
+from symkernel.derivations.folding import FoldingReader
 from symkernel.derivations.naming import other_names
-from symkernel.language.building import conjuncts
+from symkernel.derivations.quantifiers import quantifiers, said_by_sorts
+from symkernel.derivations.recurrences import recurrence_chains
+from symkernel.language.arguments import X, Y
+from symkernel.language.building import applied, conjuncts, folded_loop
 from symkernel.language.context import DOMAIN
+from symkernel.language.declarations import space_text
 from symkernel.language.formulas import Formula
+from symkernel.language.functions import ALL
+from symkernel.language.operators import KERNEL_OF, RECURRENCE
 from symkernel.language.sizes import AnySizes
-from symkernel.language.substitution import substitute
+from symkernel.language.substitution import replaced, substitute
 from symkernel.language.terms import Term, Variable
 from symkernel.problems.goal import Goal
 from symkernel.problems.preparation import elaborators
 from symkernel.problems.theorem import Theorem
 from symkernel.typeset.document import Chain, Document, equation, in_words
 from symkernel.typeset.glossary import meanings
-
-_GIVENS = {"function": ("function in the space", "functions in the space"), "point": ("point", "points")}
 
 
 class WrittenClaim:
@@ -27,12 +32,15 @@ class WrittenClaim:
     def __init__(self, goal: Goal) -> None:
         self.goal, claim = goal, goal.claim
         sizes = AnySizes(goal.context.sizes)
-        self._users, self._own = elaborators(claim, goal.problem, goal.context, sizes, folds_macros=True)
+        users, own = elaborators(claim, goal.problem, goal.context, sizes, folds_macros=True)
+        self._users = FoldingReader(users.scope, sizes)
+        self._users.expansions = users.expansions
+        self._own = self._users if own is users else own
         self._settings = {name: self._own.scope.terms[name] for name in getattr(claim, "settings", ())}
         constants = {name: self.macro(name, term) for name, term in self._settings.items()}
         self._own.scope = replace(self._own.scope, terms={**self._own.scope.terms, **constants})
         self.statement = self._with_own_macros(self._own.term(claim.statement))
-        self._known = {hypothesis.text: hypothesis.term for hypothesis in goal.hypotheses}
+        self._known = {hypothesis.text: self._with_named_kernels(hypothesis.term) for hypothesis in goal.hypotheses}
         self._known |= {str(text): self._users.term(text) for text in goal.problem.assume}
         self._known |= {str(text): self._with_own_macros(self._own.term(text)) for text in claim.hypotheses}
 
@@ -47,6 +55,15 @@ class WrittenClaim:
         macros = [own for own in term.free if own.role == "macro"]
         return substitute(term, {own: self.macro(own.name, own) for own in macros})
 
+    def _with_named_kernels(self, term: Term) -> Term:
+        """The term with the kernel of each given function's space as its declaration writes it."""
+        texts = {own.space: space_text(own) for own in self.goal.context.declarations.values()}
+        return replaced(term, {space: self.read(text) for space, text in texts.items() if space and text})
+
+    def read(self, text: Formula) -> Term:
+        """A text of the user's."""
+        return self._users.term(text)
+
     def hypotheses(self, texts: Iterable[str]) -> list[Term]:
         """The hypotheses with these texts. Any that the goal lacks, such as one that a proof added, is read now."""
         return [self._known.get(text) or self._users.term(Formula.of(text)) for text in texts]
@@ -57,7 +74,18 @@ class WrittenClaim:
         found = {self.macro(name, bodies[name]): bodies[name] for name in self.goal.claim.let if name in bodies}
         users = self._users.expansions
         found = {Variable(name, role="macro"): users[name] for name in self.goal.problem.let if name in users} | found
-        return [equation(name, body) for name, body in found.items() if name != body]
+        chains = [
+            _definition(name, body) for name, body in found.items() if name != body and body.word is not RECURRENCE
+        ]
+        calls = self._users.calls.values()
+        chains += [equation(*sides) for sides in calls]
+        return chains + recurrence_chains([*found.values(), *(body for _, body in calls)])
+
+
+def _definition(name: Variable, body: Term) -> Chain:
+    if body.word is KERNEL_OF:
+        return equation(applied(Variable(name.name, body.sort, name.role), X, Y), body.parts[0])
+    return equation(name, body)
 
 
 def write_statement(document: Document, written: WrittenClaim) -> None:
@@ -65,10 +93,12 @@ def write_statement(document: Document, written: WrittenClaim) -> None:
     goal, claim = written.goal, written.goal.claim
     document.notation.require_known(other_names(goal))
     is_theorem = isinstance(claim, Theorem) and claim.is_true and not claim.dropped
-    hypotheses = [part for term in written.hypotheses(own.text for own in goal.hypotheses) for part in conjuncts(term)]
+    implied = said_by_sorts(goal.context)
+    texts = [own.text for own in goal.hypotheses if own.term not in implied]
+    hypotheses = [part for term in written.hypotheses(texts) for part in conjuncts(term)]
     if DOMAIN not in goal.context:  # Every point is in the domain.
-        hypotheses = [hypothesis for hypothesis in hypotheses if not hypothesis.is_word("in_domain")]
-    opening = _quantifiers(goal.context.givens)
+        hypotheses = [own for own in hypotheses if not _is_about_the_domain(own)]
+    opening = quantifiers(goal.context, written.read)
     if hypotheses:
         opening += ["Assume that ", *in_words([[hypothesis] for hypothesis in hypotheses]), ". "]
     document.say(*opening, "Then" if opening else "It is claimed that", lead="Theorem." if is_theorem else "Claim.")
@@ -80,9 +110,6 @@ def write_statement(document: Document, written: WrittenClaim) -> None:
         document.say("Here ", *in_words(words), ".")
 
 
-def _quantifiers(givens: Iterable[Variable]) -> list[str | Term]:
-    parts: list[str | Term] = []
-    for kind, (one, several) in _GIVENS.items():
-        if names := [[given] for given in givens if given.sort.kind == kind]:
-            parts += ["Let ", *in_words(names), f" be any {one if len(names) == 1 else several}. "]
-    return parts
+def _is_about_the_domain(hypothesis: Term) -> bool:
+    loop = folded_loop(hypothesis) if hypothesis.word is ALL else None
+    return (loop.body if loop else hypothesis).is_word("in_domain")

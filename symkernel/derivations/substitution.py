@@ -8,8 +8,8 @@ from itertools import islice
 from flint import fmpq
 
 from symkernel.derivations.ledger import Ledger
-from symkernel.derivations.shapes import has_fraction, is_named, solved_part
-from symkernel.errors import UndecidedError
+from symkernel.derivations.shapes import has_fraction, is_computed, is_named, solved_part
+from symkernel.errors import InputError, LimitError, UndecidedError
 from symkernel.evaluation.conditionals import is_in_pieces
 from symkernel.evaluation.function import Function
 from symkernel.evaluation.operators import SCALARS, Value, as_vector
@@ -17,10 +17,10 @@ from symkernel.evaluation.unrolling import instances
 from symkernel.exact.matrices.lazy import LazyMatrix
 from symkernel.language.building import folded_loop, literal, number, product_of, sum_of
 from symkernel.language.functions import MAXIMUM, MINIMUM, PRODUCT_OF_ALL, TOTAL
-from symkernel.language.operators import IF, INDEX, NEGATIVE, POWER, PRODUCT, SLICE, SUM, TRANSPOSE
+from symkernel.language.operators import IF, INDEX, NEGATIVE, POWER, PRODUCT, SLICE, SUM, TRANSPOSE, WHERE
 from symkernel.language.sorts import EVERY_SIZE, FUNCTION
 from symkernel.language.substitution import rewrite
-from symkernel.language.terms import Applied, Binder, Number, Term
+from symkernel.language.terms import Applied, Binder, Number, Term, Variable
 from symkernel.language.tidying import tidy, times
 from symkernel.typeset.forms import as_function, is_rounded, length
 
@@ -35,9 +35,19 @@ def cases_of(ledger: Ledger, loop: Binder) -> Iterator[Term]:
         is_point = type(value) is LazyMatrix and value.size[1] == 1
         if is_rounded(term := ledger.term_of(as_vector(value) if is_point else value)):
             raise UndecidedError("a rounded value cannot be substituted")
+        if changes_kernel and term.uses("K"):
+            raise UndecidedError("inside this where, K is another kernel")
         return as_function(term) if type(value) is Function else term
 
-    return (rewrite(case, _with_plain_indices) for case in instances(loop, ledger.value, written))
+    changes_kernel = any(part.word is WHERE and "kernel" in part.marks for part in loop.walk())
+    if any(variable and variable.sort.is_points for variable in loop.variables):
+        raise UndecidedError("a written list of numbers would be one point")
+    try:
+        yield from (rewrite(case, _with_plain_indices) for case in instances(loop, ledger.value, written))
+    except LimitError:
+        raise
+    except InputError:
+        raise UndecidedError("a value of this loop cannot be written in the place of its variable") from None
 
 
 def _with_plain_indices(term: Term) -> Term:
@@ -70,6 +80,8 @@ class Substitution:
         if loop := folded_loop(term):
             return self._written_out(term, loop)
         if term.word is PRODUCT and "@" in term.marks:
+            if all(map(_is_given_matrix, term.parts)):
+                return term.rebuilt([self.ledger.term_of(self.ledger.value(part)) for part in term.parts])
             return self._matrix_product(term)
         if term.word not in (SUM, NEGATIVE, POWER, PRODUCT) and not _is_function_of_numbers(term):
             return self._result(term)
@@ -129,7 +141,7 @@ class Substitution:
 
     def _result(self, term: Term) -> Term:
         """The value of a number or of a named thing. Any other formula stays as it is."""
-        is_call = term.word is not None and term.word.form == "call" and term.word.compute is not None
+        is_call = term.word is not None and term.word.form == "call" and is_computed(term.word)
         has_name = (is_named(term) and term.sort.rows != EVERY_SIZE) or (is_call and term.sort == FUNCTION)
         if has_name or term in self.macros or self._is_scalar(term):
             return self.ledger.term_of(self.ledger.value(term))
@@ -141,3 +153,9 @@ def _is_function_of_numbers(term: Term) -> bool:
     if term.word in (MINIMUM, MAXIMUM):
         return len(term.parts) > 1 and not term.marks
     return term.word is not None and term.word.scalar is not None
+
+
+def _is_given_matrix(term: Term) -> bool:
+    """Whether it is a given matrix or column, or the transpose of one."""
+    own = term.parts[0] if term.word is TRANSPOSE else term
+    return isinstance(own, Variable) and own.sort.kind == "matrix"

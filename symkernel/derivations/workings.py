@@ -43,14 +43,16 @@ class Workings(Expressions):
         if None not in (truth, known) and truth != known:
             raise AssertionError("the workings of a derivation contradict its verdict")
         truth = known if truth is None else truth
-        if term.is_word("psd", "member"):
+        if term.is_word("psd", "pd", "member"):
             self.work(term.parts[0])
         else:
             self.prepare_for(term)
         if term.is_word("member"):
             kernel = term.parts[1] if len(term.parts) > 1 else word("K")
             self.once(("basis", kernel), partial(self._basis, kernel))
-        if term.is_word("psd") and truth is False:
+        if term.is_word("pd") and truth is False and self.ledger.truth(word("psd", term.parts[0])):
+            self.work(word("det", term.parts[0]))
+        elif term.is_word("psd", "pd") and truth is False:
             with self.optional():
                 write_negative_form(self, term.parts[0])
         if truth is not None:

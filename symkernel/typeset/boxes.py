@@ -27,6 +27,8 @@ _WIDTHS = {
     ),
     **dict.fromkeys("()[],.|fijlrst", 5.2),
     **dict.fromkeys("mwMWHNKX", 10.8),
+    **dict.fromkeys([r"\succ", r"\subseteq", r"\mapsto", r"\frown", r"\circ", r"\otimes"], 15.0),
+    **dict.fromkeys([r"\arcsin", r"\arccos", r"\arctan", r"\sinh", r"\cosh", r"\gcd"], 30.0),
     " ": 0.0,
     r"\,": 1.7,
     r"\ ": 3.4,

@@ -5,9 +5,9 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from symkernel.language.building import list_of
-from symkernel.language.operators import APPLY, EACH, INDEX
-from symkernel.language.sorts import FUNCTION, NUMBER, matrix_sort
-from symkernel.language.terms import Applied, Number, Term
+from symkernel.language.operators import APPLY, EACH, INDEX, RECURRENCE
+from symkernel.language.sorts import FUNCTION, NUMBER, Sort, matrix_sort
+from symkernel.language.terms import Applied, Binder, Number, Term, Variable
 from symkernel.language.words import Word
 
 
@@ -26,12 +26,13 @@ MATRIX = _Form(
 CONSTANT = _Form("constant(v)", "", lambda *_: FUNCTION, compute=lambda e, v: e.function(v), layout="argument alone")
 DECIMAL = _Form("decimal", "", lambda *_: NUMBER)
 DOTS = _Form("dots", "", lambda *_: NUMBER)
+DIMENSIONS = _Form("dimensions", "", lambda *_: NUMBER, symbol=r"\times", layout="infix")
 KEYWORD = _Form("keyword", "", lambda *_: NUMBER)
 
 
-def matrix(rows: Sequence[Sequence[Term]], side: int | None = None) -> Term:
-    """The matrix with these rows. If it is square with this `side`, they may be only its corner."""
-    return Applied(MATRIX, list(map(list_of, rows)), sort=None if side is None else matrix_sort(side, side))
+def matrix(rows: Sequence[Sequence[Term]], size: tuple[int, int] | None = None) -> Term:
+    """The matrix with these rows. If its `size` is given, they may be only its corner."""
+    return Applied(MATRIX, list(map(list_of, rows)), sort=None if size is None else Sort("matrix", *size))
 
 
 def as_function(term: Term) -> Term:
@@ -49,9 +50,26 @@ def dots(count: int) -> Term:
     return Applied(DOTS, marks=[count])
 
 
+def dimensions(rows: Term, columns: Term) -> Term:
+    """The size of a matrix, printed as rows × columns."""
+    return Applied(DIMENSIONS, [rows, columns])
+
+
 def keyword(name: str, value: Term) -> Term:
     """An argument that is printed as `name = value`."""
     return Applied(KEYWORD, [value], [name])
+
+
+def name_of(recurrence: Term) -> Variable:
+    """The name that a recurrence is printed as."""
+    assert isinstance(recurrence, Binder) and recurrence.variables[1] is not None
+    return Variable(recurrence.variables[1].name, recurrence.sort, "macro")
+
+
+def is_of_a_column(norm: Term) -> bool:
+    """Whether this norm is the length of a column, and so belongs to no kernel's space."""
+    sort = norm.parts[0].sort
+    return len(norm.parts) == 1 and sort.kind in ("matrix", "list", "point") and not sort.of_x
 
 
 def is_rounded(term: Term) -> bool:
@@ -60,7 +78,7 @@ def is_rounded(term: Term) -> bool:
 
 def length(term: Term) -> int:
     """About how many characters it takes to print. Some eighty fill a line."""
-    return sum(map(_own_length, term.walk()))
+    return 1 if term.word is RECURRENCE else _own_length(term) + sum(map(length, term.parts))
 
 
 def _own_length(term: Term) -> int:

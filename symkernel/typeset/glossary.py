@@ -20,6 +20,7 @@ from symkernel.language.sorts import MIXED
 from symkernel.language.substitution import bound_variable
 from symkernel.language.terms import Term
 from symkernel.language.words import VOCABULARY, Word
+from symkernel.typeset.forms import is_of_a_column
 from symkernel.typeset.spelling import usual_symbol
 from symkernel.typeset.symbols import letters
 
@@ -70,19 +71,28 @@ def schema(text: str, names: Iterable[str] = ()) -> Term:
 
 def meanings(terms: Iterable[Term]) -> list[list[str | Term]]:
     """For each word that the terms use, its symbol and then what it is."""
-    used = {inner for term in terms for word in term.words for inner in _with_those_it_needs(word)}
+    words = {part.word for term in terms for part in term.walk() if part.word and not _is_length(part)}
+    # A column such as alpha is explained by its entries.
+    words |= {VOCABULARY.get(f"{word.name}[]", word) for word in words if word.form == "name"}
+    used = {inner for word in words for inner in _with_those_it_needs(word)}
     found: list[list[str | Term]] = []
     for word in VOCABULARY.values():
         if word in used and (gloss := _gloss(word)):
             own = re.fullmatch(r"\$([^$]*)\$ is (.*)", gloss)
-            shown, words = own.groups() if own else (re.sub(r",? ?(?<!\w)\[\w+\]", "", word.usage), gloss)
-            texts = f"${shown}$ {'' if found else 'is '}{words}".split("$")
+            shown, said = own.groups() if own else (re.sub(r",? ?(?<!\w)\[\w+\]", "", word.usage), gloss)
+            texts = f"${shown}$ {'' if found else 'is '}{said}".split("$")
             names = [] if own else [name.strip("[]") for name in word.parameters]
             found.append([schema(text, names) if place % 2 else text for place, text in enumerate(texts) if text])
     return found
 
 
+def _is_length(term: Term) -> bool:
+    """Whether it is the norm of a column, which the gloss about a kernel's space does not describe."""
+    is_norm = term.word is not None and term.word.layout in ("norm", "squared norm")
+    return is_norm and is_of_a_column(term)
+
+
 def _with_those_it_needs(word: Word) -> list[Word]:
     """The word, and those of its definition if it is known by that alone."""
-    inner = definition_of(word)[1].words if word.definition and word.compute is None else ()
+    inner = definition_of(word)[1].words if word.definition and not (word.compute or word.evaluate) else ()
     return [word, *(needed for own in inner for needed in _with_those_it_needs(own))]

@@ -12,8 +12,9 @@ from symkernel.language.sorts import MIXED, NUMBER
 from symkernel.language.terms import Applied, Binder, Number, Term, Variable
 from symkernel.typeset import forms, symbols
 from symkernel.typeset.boxes import Piece, Pieces, piece, separated
+from symkernel.typeset.calculus import BINDER_LAYOUTS
 from symkernel.typeset.layouts import entry, first_of_a_run, laid_out
-from symkernel.typeset.loops import conditions, count_of, distinct
+from symkernel.typeset.loops import carried_values, conditions, count_of, distinct
 from symkernel.typeset.notation import Thing
 from symkernel.typeset.printing import MOST_TERMS, BasePrinter
 from symkernel.typeset.spelling import spelt_out
@@ -31,10 +32,10 @@ from symkernel.typeset.typesetting import (
 )
 
 RELATIONS = {"==": "=", "!=": r"\ne", "<": "<", "<=": r"\le", ">": ">", ">=": r"\ge", "~": r"\approx"}
-# The free coefficients of a given g are symbols with the names g[1], g[2], …
-_COEFFICIENT = re.compile(r"(.+)\[([0-9]+)\]")
+# The free coefficients of a given g are symbols with the names g[1], g[2], …, and a matrix has A[1][2].
+_COEFFICIENT = re.compile(r"([^[]+)((?:\[[0-9]+\])+)")
 # The word whose value each keyword of a `where` changes.
-_CHANGED = {"ridge": "a", "outcomes": "Y", "target": "f", "weights": "w"}
+_CHANGED = {"ridge": "a", "outcomes": "Y", "target": "f", "weights": "w", "points": "X", "kernel": "K"}
 _ARITHMETIC = (syntax.SUM, syntax.NEGATIVE, syntax.PRODUCT, syntax.POWER, syntax.INDEX)
 _FEW_TERMS, _MOST_LENGTH = 5, 240
 
@@ -50,6 +51,13 @@ class Printer(BasePrinter):
                 found = self._variable(term, flat)
             case Binder(syntax.EACH):
                 found = self._comprehension(distinct(term), flat)
+            case Binder(syntax.RECURRENCE):
+                found = self._variable(forms.name_of(term), flat)
+            case Binder(syntax.KERNEL_OF):
+                sign = rf"({self.word('x').tex}, {self.word('y').tex}) \mapsto"
+                found = Math(self.led(sign, self.at(term.body, SUM, flat=flat)), RELATION)
+            case Binder(word) if word.layout in BINDER_LAYOUTS:
+                found = BINDER_LAYOUTS[word.layout](self, term, flat)
             case Binder(word):
                 found = self.operator(word.name, term.parts, flat)
             case _:
@@ -86,6 +94,8 @@ class Printer(BasePrinter):
             case syntax.SLICE:
                 start, end = ([] if part.word is syntax.BLANK else self.at(part, SUM, flat=True) for part in parts)
                 return Math([*start, piece("{:}"), *end], RELATION)
+            case syntax.INDEX if carried_values(term):
+                return self._with_values(term, flat)
             case syntax.INDEX:
                 return self._index(parts[0], parts[1:], flat)
             case syntax.APPLY:
@@ -113,7 +123,8 @@ class Printer(BasePrinter):
     def _variable(self, variable: Variable, flat: bool) -> Math:
         """Its symbol. A coordinate is a superscript in brackets, and a free coefficient is a subscript."""
         if coefficient := _COEFFICIENT.fullmatch(variable.name):
-            return self._index(Variable(coefficient[1]), [number(int(coefficient[2]))], flat)
+            places = [number(int(place)) for place in re.findall("[0-9]+", coefficient[2])]
+            return self._index(Variable(coefficient[1]), places, flat)
         thing = self.notation.thing(variable)
         assert thing is not None
         if not _is_coordinate(variable) or self.notation.is_chosen(thing):
@@ -174,7 +185,7 @@ class Printer(BasePrinter):
 
     def _times(self, before: Term, after: Term, start: str) -> str:
         """What stands between two factors, the second of which begins with `start`."""
-        if start[0].isdigit() or start.startswith(r"\frac"):
+        if start[0].isdigit() or start.startswith(r"\frac") or before.sort.kind == after.sort.kind == "kernel":
             return r"\cdot"
         if start.startswith(("(", r"\left(", r"\bigl(")) and (literal(after) is not None or self._may_apply(before)):
             return r"\cdot"
@@ -220,7 +231,18 @@ class Printer(BasePrinter):
         body = self.at(loop.body, RELATION, flat=flat)
         return Math(self.fenced([*body, *self.led(":", conditions(self, loop))], "[", "]"), ATOM)
 
+    def _with_values(self, term: Term, flat: bool) -> Math:
+        """The expression in square brackets, with the value of each name as a subscript."""
+        assert isinstance(term.parts[0], Binder)
+        loop = distinct(term.parts[0])
+        pairs = carried_values(term.rebuilt([loop, term.parts[1]]))
+        values = [self.led(f"{self.tex(name)} =", self.at(value, SUM, flat=True)) for name, value in pairs]
+        return self.qualified(loop.body, separated(values, r",\ "), flat)
+
     def _index(self, head: Term, indices: Sequence[Term], flat: bool) -> Math:
+        head = forms.name_of(head) if head.word is syntax.RECURRENCE else head
+        if head.word is not None and head.word.layout == "eigenvalues" and (thing := self.notation.thing(head)):
+            return self.applied(entry(self, thing, indices, flat).pieces, head.parts, flat)
         if count_of(head) and len(indices) == 1 and indices[0].word is syntax.SLICE:
             start, end = indices[0].parts
             if start.word is syntax.BLANK and end.word is not syntax.BLANK:
@@ -236,6 +258,7 @@ class Printer(BasePrinter):
             # (1 + x)(2) would read as a product.
             return self.qualified(head, self.led(f"{self.word('x').tex} =", self.listed(points, True)), flat)
         is_named = isinstance(head, Variable) or (head.word is not None and head.word.form in ("name", "item"))
+        is_named = is_named or (head.word is syntax.INDEX and not head.parts[0].parts)
         return self.applied(self.at(head, SCRIPTED if is_named else ATOM, flat=flat), points, flat)
 
     def _where(self, term: Term, flat: bool) -> Math:
@@ -272,6 +295,6 @@ def _is_bulky(term: Term) -> bool:
         return True
     if term.word is syntax.SUM and len(term.parts) > 2 and term.uses("K"):
         return True
-    if term.word is syntax.INDEX and not term.parts[0].parts:
+    if term.word is syntax.INDEX and (not term.parts[0].parts or term.parts[0].word is syntax.RECURRENCE):
         return False
     return any(map(_is_bulky, term.parts)) if term.parts else term.sort.kind == "matrix"

@@ -8,8 +8,9 @@ from functools import partial
 from symkernel.language import operators
 from symkernel.language.building import ONE, literal, number, word
 from symkernel.language.terms import Applied, Term
+from symkernel.typeset import calculus, matrices
 from symkernel.typeset.boxes import SCRIPT, Piece, glued, piece
-from symkernel.typeset.forms import MATRIX, keyword
+from symkernel.typeset.forms import MATRIX, is_of_a_column, keyword
 from symkernel.typeset.loops import big_operator, count_of, quantifier
 from symkernel.typeset.notation import EULER, SPACE, Thing
 from symkernel.typeset.printing import BasePrinter, is_whole_sequence
@@ -22,7 +23,7 @@ Layout = Callable[[BasePrinter, Applied, bool], Math | None]
 
 def laid_out(printer: BasePrinter, term: Applied, flat: bool) -> Math:
     """A word that is not part of the syntax, with its arguments."""
-    layout = _plain if term.word.layout is None else LAYOUTS[term.word.layout]
+    layout = LAYOUTS.get(term.word.layout or "", _plain)
     return layout(printer, term, flat) or printer.operator(term.word.name, _arguments(term), flat)
 
 
@@ -122,23 +123,26 @@ def _membership(printer: BasePrinter, term: Applied, flat: bool) -> Math | None:
     return Math([*printer.at(term.parts[0], SUM, flat=flat), glued([piece(r"\in"), space])], RELATION)
 
 
-def _in_space(count: int, printer: BasePrinter, term: Applied, flat: bool) -> Math | None:
-    """The squared norm of one function, or the inner product of two, with the space as a subscript."""
-    if (space := _space(printer, term.parts[count:])).width > printer.room / 2:
+def _in_space(count: int, power: str, printer: BasePrinter, term: Applied, flat: bool) -> Math | None:
+    """The norm of one function, or the inner product of two, with the space as a subscript. A column has no space."""
+    left, right = (r"\|", r"\|") if count == 1 else (r"\langle", r"\rangle")
+    if count == 1 and is_of_a_column(term):
+        script = Piece(power, 5)
+    elif (space := _space(printer, term.parts[count:])).width <= printer.room / 2:
+        script = Piece(f"_{{{space.tex}}}{power}", space.width * SCRIPT)
+    else:
         return None
-    left, right, power = (r"\|", r"\|", "^2") if count == 1 else (r"\langle", r"\rangle", "")
-    script = Piece(f"_{{{space.tex}}}{power}", space.width * SCRIPT)
     return Math(printer.fenced(printer.listed(term.parts[:count], flat), left, right, script), SCRIPTED)
 
 
 def _predicate(printer: BasePrinter, term: Applied, flat: bool) -> Math:
     """The argument, and then the symbol as words."""
-    return Math([*printer.at(term.parts[0], SUM, flat=flat), piece(rf"\text{{ {term.word.symbol}}}")], RELATION)
+    return matrices.followed_by(rf"\text{{ {term.word.symbol}}}", printer, term, flat)
 
 
 def _semidefinite(printer: BasePrinter, term: Applied, flat: bool) -> Math:
     words = r"\text{ is a kernel}" if term.parts[0].sort.kind == "kernel" else r"\succeq 0"
-    return Math([*printer.at(term.parts[0], SUM, flat=flat), piece(words)], RELATION)
+    return matrices.followed_by(words, printer, term, flat)
 
 
 def _run(printer: BasePrinter, term: Applied, flat: bool) -> Math | None:
@@ -166,12 +170,21 @@ LAYOUTS: dict[str, Layout] = {
     "bars": partial(_between, "|", "|"),
     "before the space": _before_the_space,
     "big operator": big_operator,
+    "block": matrices.block,
     "column": _column,
+    "definite": partial(matrices.followed_by, r"\succ 0"),
     "distance": partial(_distance, None),
+    "eigenvalues": _plain,
     "exponential": _exponential,
     "falling run": _falling_run,
-    "inner product": partial(_in_space, 2),
+    "infix": matrices.infix,
+    "inner product": partial(_in_space, 2, ""),
+    "integer": partial(matrices.followed_by, r"\in \mathbb{Z}"),
+    "join": matrices.joined,
     "membership": _membership,
+    "norm": partial(_in_space, 1, ""),
+    "normal": calculus.normal,
+    "ones": matrices.ones,
     "predicate": _predicate,
     "prefix": _prefix,
     "quantifier": quantifier,
@@ -179,7 +192,8 @@ LAYOUTS: dict[str, Layout] = {
     "run": _run,
     "semidefinite": _semidefinite,
     "squared distance": partial(_distance, Piece("^2", 5)),
-    "squared norm": partial(_in_space, 1),
+    "squared norm": partial(_in_space, 1, "^2"),
     "subscript": _subscript,
+    "subsets": _plain,
     "superscript": _superscript,
 }

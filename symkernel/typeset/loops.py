@@ -4,7 +4,8 @@ from __future__ import annotations
 
 from itertools import chain, count
 
-from symkernel.language.building import each, folded_loop, word
+from symkernel.language.building import ONE, folded_loop, word
+from symkernel.language.operators import EACH, INDEX, LIST
 from symkernel.language.substitution import bound_variable, substitute
 from symkernel.language.terms import Applied, Binder, Clause, Term, Variable
 from symkernel.typeset.boxes import SCRIPT, Piece, Pieces, glued, piece, separated
@@ -17,6 +18,17 @@ def count_of(sequence: Term) -> Term | None:
     """The word for its length, if it is a run such as 1, …, T."""
     is_run = sequence.word is not None and sequence.word.layout == "run"
     return word(str(sequence.sort.rows)) if is_run else None
+
+
+def carried_values(term: Term) -> list[tuple[Variable, Term]]:
+    """For `[e for v in [value]][1]`, which only names values, each variable with its value. Otherwise nothing."""
+    loop = term.parts[0] if term.word is INDEX and term.parts[1:] == (ONE,) else None
+    if not isinstance(loop, Binder) or loop.word is not EACH:
+        return []
+    found = [
+        (own, clause.parts[0]) for own, clause in loop.clauses if own and clause.word is LIST and len(clause.parts) == 1
+    ]
+    return found if len(found) == len(loop.clauses) else []
 
 
 def distinct(loop: Binder) -> Binder:
@@ -32,7 +44,7 @@ def distinct(loop: Binder) -> Binder:
         if variable is not None and variable.name in outer:
             new[variable] = bound_variable(next(spares), variable.sort)
         clauses.append((variable and new.get(variable, variable), source))
-    return each(substitute(loop.body, new), *clauses)
+    return Binder(loop.word, substitute(loop.body, new), clauses, loop.sort)
 
 
 def conditions(printer: BasePrinter, loop: Binder) -> Pieces:
@@ -43,6 +55,10 @@ def conditions(printer: BasePrinter, loop: Binder) -> Pieces:
             parts.append(printer.at(clause, RELATION, flat=True))
         elif last := count_of(clause):
             parts.append([piece(rf"1 \le {printer.tex(variable)} \le {printer.tex(last)}")])
+        elif clause.word is not None and clause.word.layout == "subsets":
+            parts.append(
+                printer.led(rf"{printer.tex(variable)} \subseteq", printer.at(clause.parts[0], SUM, flat=True))
+            )
         else:
             parts.append(printer.led(rf"{printer.tex(variable)} \in", printer.at(clause, SUM, flat=True)))
     return separated(parts, r",\ ")

@@ -72,7 +72,7 @@ class Notation:
         """What a variable stands for, or the word of a term if that is printed as a letter."""
         if not isinstance(term, Variable):
             return Thing("word", term.word.name) if term.word is not None and has_symbol(term.word) else None
-        if term.role in ("symbol", "macro") and term.name in self.names:
+        if term.role in ("symbol", "size", "macro") and term.name in self.names:
             return Thing("user", term.name)
         return Thing("word" if term.role == "argument" or term == DEFAULT_RIDGE else "local", term.name)
 

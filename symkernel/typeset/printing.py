@@ -97,8 +97,11 @@ class BasePrinter(Typesetter, ABC):
 
     def qualified(self, term: Term, conditions: Pieces, flat: bool) -> Math:
         """The formula in square brackets, with the conditions as a subscript."""
-        inner, script = self.at(term, flat=flat), self.script("_", conditions)
-        if script is None:
+        return self.under(self.at(term, flat=flat), conditions)
+
+    def under(self, inner: Pieces, conditions: Pieces) -> Math:
+        """The same for a formula that is printed already."""
+        if (script := self.script("_", conditions)) is None:
             return Math(self.fenced([*inner, piece(r"\text{ with }"), *conditions], "[", "]"), ATOM)
         return Math(self.fenced(inner, "[", "]", script), ATOM)
 
