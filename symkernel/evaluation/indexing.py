@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 from flint import arb, fmpq
@@ -41,7 +41,10 @@ def position(index: Value, length: int) -> int:
     return number - 1
 
 
-def positions(index: Value | slice, length: int) -> range:
+def positions(index: Value | slice, length: int) -> Sequence[int]:
+    """The places, counted from 0, that an index, a list of indices or a slice names."""
+    if isinstance(index, list):
+        return [position(item, length) for item in index]
     if not isinstance(index, slice):
         return range(place := position(index, length), place + 1)
     first = 1 if index.start is None else whole_number(index.start, "the start of a slice")
@@ -51,13 +54,14 @@ def positions(index: Value | slice, length: int) -> range:
     return range(first - 1, last)
 
 
-def indexed(value: Value, indices: list[Value | slice]) -> Value:
+def indexed(value: Value, indices: list[Value | slice], *, is_row: bool = False) -> Value:
+    """An entry or a selection. A row of one entry is held as that entry, so only its sort can say that it `is_row`."""
     if isinstance(value, list) and len(indices) == 1:
         return Entries.of(value).selected(indices[0])
     matrix = as_matrix(value)
     height, width = matrix.size
     if len(indices) == 1 and 1 in matrix.size:
-        indices = [indices[0], ONE] if width == 1 else [ONE, indices[0]]
+        indices = [indices[0], ONE] if width == 1 and not (is_row and height == 1) else [ONE, indices[0]]
     if len(indices) != 2:
         raise InputError(f"a {height}×{width} matrix takes two indices, as in M[1, 2] or M[1, :].")
     rows, columns = positions(indices[0], height), positions(indices[1], width)
@@ -66,7 +70,7 @@ def indexed(value: Value, indices: list[Value | slice]) -> Value:
             left, right = placed(column([ONE]), rows, height), placed(column([ONE]), columns, width)
             return collapsed(LazyMatrix.of(left.transposed()) @ matrix @ LazyMatrix.of(right))
         return matrix.dense.at(rows[0], columns[0])
-    return collapsed(matrix.dense.select(rows, columns))
+    return collapsed(matrix.selected(rows, columns))
 
 
 class Entries(NamedTuple):
@@ -81,11 +85,11 @@ class Entries(NamedTuple):
         return cls(len(values), values.__getitem__)
 
     def selected(self, index: Value | slice) -> Value:
-        """An entry, or the list of those in a slice. No other entry is computed."""
+        """An entry, or the list of those in a slice or at a list of places. No other entry is computed."""
         if index is EVERY_PLACE:
             if self.batch is None:
                 raise NeedsLoopError
             return self.batch()
-        if isinstance(index, slice):
+        if isinstance(index, slice | list):
             return list(map(self.at, positions(index, self.length)))
         return self.at(position(index, self.length))

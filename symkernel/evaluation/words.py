@@ -45,8 +45,8 @@ def _of_range(sizes: Sizes, parts: Parts, marks: Marks) -> Sort:
 
 
 def _of_reversed(sizes: Sizes, parts: Parts, marks: Marks) -> Sort:
-    sizes.item(parts[0].sort, "reversed")
-    return parts[0].sort
+    item, sort = sizes.item(parts[0].sort, "reversed"), parts[0].sort
+    return list_sort(item, sort.rows) if sort.kind == "matrix" else sort
 
 
 def _distance(left: Value, right: Value) -> Value:

@@ -5,17 +5,30 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import NamedTuple, TypeAlias
 
+from flint import arb
+
 from symkernel.errors import InputError, UndefinedError
 from symkernel.exact.matrices import elimination
-from symkernel.exact.matrices.definiteness import is_definite, is_semidefinite
+from symkernel.exact.matrices.definiteness import is_definite, is_semidefinite, symmetric_part
 from symkernel.exact.matrices.fast.resolvent import Resolvent
-from symkernel.exact.matrices.matrix import DiagonalMatrix, Matrix, RationalMatrix, beside, column, identity, zeros
-from symkernel.exact.numbers.case import NONNEGATIVE, POSITIVE, tracked
-from symkernel.exact.numbers.quotient import ONE, Scalar
-from symkernel.exact.numbers.scalars import divide, dot, holds, is_surely, is_zero, power, total
+from symkernel.exact.matrices.matrix import (
+    BallMatrix,
+    DiagonalMatrix,
+    Matrix,
+    RationalMatrix,
+    beside,
+    column,
+    identity,
+    zeros,
+)
+from symkernel.exact.matrices.mirrors import are_mirrored, are_twins
+from symkernel.exact.numbers.case import NONNEGATIVE, NONZERO, POSITIVE, tracked
+from symkernel.exact.numbers.quotient import ONE, ZERO, Scalar
+from symkernel.exact.numbers.scalars import divide, dot, holds, is_surely, is_zero, power, product, total
 
 Factor: TypeAlias = Matrix | Resolvent
 _MOST_TERMS = 16
+_FACTORED_FROM = 64  # With fewer rows, it does not pay to look for more structure than one product.
 
 
 class Term(NamedTuple):
@@ -93,16 +106,52 @@ class LazyMatrix:
 
     def _pencil(self) -> tuple[Scalar, Scalar, Term]:
         """A scale c, a shift s and a term B without a scale, such that the matrix is `c * (B + s*I)`."""
-        shift, others = self._parts()
+        shift, others = (self._merged or self)._parts()
         if len(others) == 1 and not is_zero(scale := others[0].scale):
             return scale, divide(shift, scale), others[0]
         return ONE, shift, Term(ONE, (LazyMatrix(self.shape, others).dense,))
+
+    @tracked
+    def _merged(self) -> LazyMatrix | None:
+        """The same square matrix, with several large products of low rank written as one, if it has such."""
+        size, others = self.size[0], [term for term in self.terms if term.factors]
+        if len(others) < 2 or size < _FACTORED_FROM or 2 * _rank_bound(others) > size:
+            return None
+        halves = [(term.scale, own) for term in others if (own := _rotated(term.factors)[1])]
+        left = beside([_multiplied_out(own[0]) for _, own in halves], size)
+        right = beside([_multiplied_out(own[1]).scaled(scale).transposed() for scale, own in halves], size)
+        return LazyMatrix(
+            self.shape, [*(t for t in self.terms if not t.factors), Term(ONE, (left, right.transposed()))]
+        )
+
+    def _over_diagonal(self) -> tuple[DiagonalMatrix, LazyMatrix] | None:
+        """For a large matrix D + B, with D diagonal and regular and B of low rank: inv(D), and I + inv(D) @ B."""
+        size, others = self.size[0], [term for term in self.terms if not _is_diagonal(term)]
+        diagonal = LazyMatrix(self.shape, list(filter(_is_diagonal, self.terms)))
+        if size < _FACTORED_FROM or not any(t.factors for t in diagonal.terms) or 2 * _rank_bound(others) > size:
+            return None
+        entries = diagonal.diagonal().entries
+        if not all(is_surely(entry, NONZERO) for entry in entries):
+            return None
+        inverse = DiagonalMatrix(column([divide(ONE, entry) for entry in entries]))
+        terms = [Term(ONE, ()), *(Term(term.scale, (inverse, *term.factors)) for term in others)]
+        return inverse, LazyMatrix(self.shape, terms)
+
+    @property
+    def is_plainly_diagonal(self) -> bool:
+        return all(map(_is_diagonal, self.terms))
 
     def inverse(self) -> LazyMatrix:
         """By Woodbury's identity if the matrix is a multiple of the identity plus one of low rank."""
         if self.shape is None:
             return LazyMatrix(None, [Term(divide(ONE, self._parts()[0]), ())])
         self.square_size("inv")
+        if self.is_plainly_diagonal and self._parts()[1]:
+            if any(map(is_zero, (entries := self.diagonal()).entries)):
+                raise UndefinedError("the inverse of a singular matrix")
+            return LazyMatrix.of(elimination.pseudo_inverse(DiagonalMatrix(entries)))
+        if found := self._over_diagonal():
+            return found[1].inverse() @ LazyMatrix.of(found[0])
         scale, shift, term = self._pencil()
         resolvent, outer = _resolvent(term, shift)
         if outer is None:
@@ -117,6 +166,10 @@ class LazyMatrix:
     def determinant(self) -> Scalar:
         """By Sylvester's identity if the matrix is a multiple of the identity plus one of low rank."""
         size = self.square_size("det")
+        if self.is_plainly_diagonal and self._parts()[1]:
+            return product(self.diagonal().entries)
+        if found := self._over_diagonal():
+            return divide(found[1].determinant(), product(found[0].diagonal()))
         scale, shift, term = self._pencil()
         resolvent, _ = _resolvent(term, shift)
         return power(scale, size) * power(shift, size - resolvent.height) * resolvent.determinant
@@ -129,6 +182,8 @@ class LazyMatrix:
 
     def compressed(self) -> Matrix:
         """A small matrix with the same rank, symmetry and definiteness, if the rank is plainly low."""
+        if self.size[0] == self.size[1] and all(t.factors for t in self.terms) and (merged := self._merged):
+            return merged.compressed()
         if len(self.terms) == 1 and self.terms[0].factors and self.size[0] == self.size[1]:
             outer = _rotated(self.terms[0].factors)[1]
             if outer is not None:
@@ -148,15 +203,70 @@ class LazyMatrix:
         self.square_size("psd")
         if all((t.semidefinite or not t.factors) and holds(t.scale, NONNEGATIVE) for t in self.terms):
             return True
-        return is_semidefinite(self.compressed())
+        return is_semidefinite(self._twinned(self.compressed()))
 
     def is_definite(self) -> bool:
         size, (shift, others) = self.square_size("pd"), self._parts()
         if is_surely(shift, POSITIVE) and all(t.semidefinite and is_surely(t.scale, NONNEGATIVE) for t in others):
             return True
-        if len(others) == len(self.terms) and sum(min(f.height for f in t.factors) for t in others) < size:
+        if len(others) == len(self.terms) and _rank_bound(others) < size:
             return False  # Its rank is too low.
-        return is_definite(self.dense)
+        return is_definite(self._twinned(self.dense))
+
+    def _twinned(self, form: Matrix) -> Matrix:
+        """The entries or a compression of this matrix, as balls that show its symmetry if its terms do."""
+        return symmetric_part(form) if type(form) is BallMatrix and self._is_plainly_symmetric() else form
+
+    def _is_plainly_symmetric(self) -> bool:
+        """Whether each term is its own transpose, or that of a partner."""
+        pending = [t for t in self.terms if not (t.semidefinite or are_mirrored(t.factors, t.factors))]
+        while pending:
+            term = pending.pop()
+            fits = (are_twins(term.scale, t.scale) and are_mirrored(term.factors, t.factors) for t in pending)
+            if (partner := next((place for place, does in enumerate(fits) if does), None)) is None:
+                return False
+            del pending[partner]
+        return True
+
+    def is_symmetric(self) -> bool:
+        if self.size[0] != self.size[1]:
+            return False
+        return self._is_plainly_symmetric() or LazyMatrix(self.shape, self._parts()[1]).compressed().is_symmetric()
+
+    def spectral_core(self) -> tuple[Scalar, Scalar, Matrix]:
+        """A scale c, a shift s and a B, such that the eigenvalues are c*(e + s) for those e of B, padded with zeros.
+
+        If B has a ball among its entries and this matrix is symmetric, so is B.
+        """
+        if self.is_plainly_diagonal:
+            return ONE, ZERO, DiagonalMatrix(self.diagonal())
+        scale, shift, term = self._pencil()
+        core = _multiplied_out(_rotated(term.factors)[0])
+        has_balls = type(core) is not RationalMatrix and arb in map(type, core.entries)
+        return scale, shift, _multiplied_out(term.factors) if has_balls and core.height < self.size[0] else core
+
+    def selected(self, rows: Sequence[int], columns: Sequence[int]) -> LazyMatrix:
+        """The submatrix. A large one keeps its factors, unless each selection would repeat a large solve."""
+        solves = [f.height for term in self.terms for f in term.factors if isinstance(f, Resolvent)]
+        if not (rows and columns):
+            return LazyMatrix.of(zeros(len(rows), len(columns)))
+        if min(self.size) < _FACTORED_FROM or min(self.size) <= 2 * max(solves, default=0):
+            return LazyMatrix.of(self.dense.select(rows, columns))
+        terms, is_principal = [], list(rows) == list(columns)
+        for term in self.terms:
+            factors = list(term.factors)
+            if not factors and not (is_principal and len(set(rows)) == len(rows)):
+                factors = [DiagonalMatrix(column([ONE] * self.size[0]))]
+            if len(factors) == 1 and isinstance(factors[0], Matrix):
+                factors = [factors[0].select(rows, columns)]
+            elif factors:
+                first, last = factors[0], factors[-1]
+                if isinstance(first, Resolvent) or isinstance(last, Resolvent):
+                    return LazyMatrix.of(self.dense.select(rows, columns))
+                factors[0], factors[-1] = first.select(rows), last.select(columns=columns)
+            terms.append(Term(term.scale, tuple(factors), term.semidefinite and is_principal))
+        lazy = LazyMatrix((len(rows), len(columns)), terms)
+        return lazy if min(lazy.size) >= _FACTORED_FROM else LazyMatrix.of(lazy.dense)
 
     def diagonal(self) -> Matrix:
         """The diagonal as a column. A product that narrows in the middle is not multiplied out."""
@@ -182,6 +292,15 @@ def _rotated(factors: tuple[Factor, ...]) -> tuple[tuple[Factor, ...], Halves | 
     """For a square product L @ R that narrows in the middle: R @ L, and the two halves."""
     cut = min(range(len(factors)), key=lambda i: factors[i].height)
     return (factors[cut:] + factors[:cut], (factors[:cut], factors[cut:])) if cut else (factors, None)
+
+
+def _is_diagonal(term: Term) -> bool:
+    return all(type(factor) is DiagonalMatrix for factor in term.factors)
+
+
+def _rank_bound(products: Sequence[Term]) -> int:
+    """At least the rank of their sum."""
+    return sum(min(factor.height for factor in term.factors) for term in products)
 
 
 def _resolvent(term: Term, shift: Scalar) -> tuple[Resolvent, Halves | None]:

@@ -194,6 +194,7 @@ class BallMatrix(Matrix):
 
     def __init__(self, balls: Any) -> None:
         self.balls, self.height, self.width = balls, balls.nrows(), balls.ncols()
+        self.transpose_of: Matrix | None = None  # Balls that look alike need not be the same numbers, but these are.
 
     @cached_property
     def entries(self) -> list[Scalar]:
@@ -203,7 +204,11 @@ class BallMatrix(Matrix):
         return self.balls
 
     def transposed(self) -> Matrix:
-        return BallMatrix(self.balls.transpose())
+        if self.transpose_of is not None:
+            return self.transpose_of
+        result = BallMatrix(self.balls.transpose())
+        result.transpose_of = self
+        return result
 
     def scaled(self, factor: Scalar) -> Matrix:
         return self if type(factor) is fmpq and factor == 1 else BallMatrix(self.balls * arb(factor))
