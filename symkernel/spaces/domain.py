@@ -17,6 +17,7 @@ from symkernel.exact.deciding.feasible import find_point, linked
 from symkernel.exact.deciding.signs import NumericCase, at_rising_precision
 from symkernel.exact.numbers.case import NULL, Constraint, tracked
 from symkernel.exact.numbers.quotient import ONE, Scalar, symbol
+from symkernel.language.building import conjunction, conjuncts
 from symkernel.language.terms import Term
 
 _GRID = [fmpq(text) for text in ("0", "1", "-1", "2", "-2", "3", "1/2", "-1/2", "-3", "4")]
@@ -37,8 +38,16 @@ class Domain:
 
     def everywhere(self, condition: Callable[[list[Scalar]], bool]) -> bool:
         """True only if the condition is defined and true at each point of the domain."""
-        point = self.symbolic_point()
-        return always(lambda: not self.contains(point) or condition(point))
+        point, wider = self.symbolic_point(), self._without_whole_numbers
+        return always(lambda: not wider.contains(point) or condition(point))
+
+    @property
+    def _without_whole_numbers(self) -> Domain:
+        """A domain that contains this one, and that asks fewer values to be whole. No symbol can be placed in those."""
+        if self.condition is None or not self.condition.uses("integer"):
+            return self
+        kept = [part for part in conjuncts(self.condition) if not part.uses("integer")]
+        return Domain(conjunction(kept) if kept else None, self.dimension)
 
     def symbolic_point(self, side: str = "x") -> list[Scalar]:
         """A point of symbols that no user can name."""
@@ -52,6 +61,8 @@ class Domain:
         """A point with a whole neighbourhood in the domain, if one can be found."""
         if self.condition is None:
             return [fmpq(0)] * self.dimension
+        if self.condition.uses("integer"):
+            return None
         with NumericCase():
             return self._interior_point
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Mapping
 from functools import cached_property
-from typing import Any, NamedTuple, Self
+from typing import NamedTuple, Self
 
 from flint import fmpq
 
@@ -13,21 +13,22 @@ from symkernel.evaluation.batches import folded_at_once
 from symkernel.evaluation.conditionals import in_pieces, is_in_pieces
 from symkernel.evaluation.evaluator import Evaluator
 from symkernel.evaluation.function import Function, Monomials, monomials_of
-from symkernel.evaluation.indexing import position
-from symkernel.evaluation.operators import Value, as_function, as_list, as_scalar, as_vector, noun, summed
-from symkernel.exact.matrices.matrix import Matrix, column, from_rows
-from symkernel.exact.numbers.case import NONNEGATIVE
+from symkernel.evaluation.operators import Value, as_function, as_list, as_scalar, as_vector, collapsed, noun, summed
+from symkernel.exact.matrices.matrix import Matrix, from_rows
 from symkernel.exact.numbers.quotient import Scalar
-from symkernel.exact.numbers.scalars import holds, is_zero, total
 from symkernel.language.arguments import place_of
 from symkernel.language.building import number
 from symkernel.language.canonical import canonical
-from symkernel.language.context import DOMAIN, OUTCOMES, Context
+from symkernel.language.context import DOMAIN, Context
 from symkernel.language.functions import PRODUCT_OF_ALL, TOTAL
-from symkernel.language.operators import IF, WHERE
+from symkernel.language.operators import APPLY, IF, KERNEL_OF, PRODUCT, SUM, WHERE
 from symkernel.language.sorts import Size
 from symkernel.language.substitution import substitute
-from symkernel.language.terms import Term, Variable
+from symkernel.language.terms import Binder, Term, Variable
+from symkernel.spaces.algebra import ARITHMETIC, Algebra, on_the_domain
+from symkernel.spaces.changes import changed_setting
+from symkernel.spaces.derived import PointwiseKernel
+from symkernel.spaces.indefinite import is_kernel
 from symkernel.spaces.kernel import FormulaKernel, Kernel
 from symkernel.spaces.rkhs import Space
 from symkernel.spaces.rules.shapes import Reason
@@ -53,6 +54,12 @@ def as_kernel(value: Value) -> Kernel:
     return value
 
 
+def _has_lists_of_points(application: Term) -> bool:
+    """Several arguments of a function are the coordinates of one point."""
+    head, *points = application.parts
+    return any(point.sort.is_points for point in points) and (len(points) == 1 or head.sort.kind in ("kernel", "mixed"))
+
+
 class ClaimEvaluator(Evaluator):
     """`constants` are the values of the givens."""
 
@@ -61,6 +68,7 @@ class ClaimEvaluator(Evaluator):
         self.setting = setting
         self.finding: Finding | None = None
         self._norms: dict[str, Value] = {}
+        self._kernels: dict[Term, Kernel] = {}
 
     def unbound(self, variable: Variable) -> Value:
         if variable.role == "size":
@@ -76,7 +84,7 @@ class ClaimEvaluator(Evaluator):
 
     def size(self, size: Size) -> int | None:
         if size == "T":
-            return self.setting.points.height
+            return self.setting.count
         own = {"n": len(self.setting.kernels), "input_dim": self.setting.dimension}
         return {**own, **self.setting.context.sizes}.get(str(size), super().size(size))
 
@@ -92,13 +100,47 @@ class ClaimEvaluator(Evaluator):
             return value
         if term.word is IF and is_in_pieces(term):
             return in_pieces(self, term, self.setting.dimension)
+        if term.sort.kind == "kernel" and term.word in (KERNEL_OF, TOTAL, PRODUCT_OF_ALL, *ARITHMETIC):
+            return self._made_kernel(term)
+        if term.word is APPLY and _has_lists_of_points(term):
+            found = self.by_fast_route(term)
+            return self._on_lists(term) if found is None else found
         found = self.by_fast_route(term) if term.word is not None and term.word.form == "call" else None
         return super().computed(term) if found is None else found
+
+    def _made_kernel(self, term: Term) -> Kernel:
+        """One term gives one object, so that its sections are known to share a space."""
+        is_kept = term.free.isdisjoint(self.variables)
+        if is_kept and term in self._kernels:
+            return self._kernels[term]
+        algebra = Algebra(self, self.setting)
+        if isinstance(term, Binder):
+            kernel = algebra.of_formula(term.body)
+        elif term.word in ARITHMETIC:
+            kernel = algebra.of_arithmetic(term)
+        else:
+            items = self.items(term.parts[0]) if len(term.parts) == 1 else map(self.value, term.parts)
+            kernel = algebra.folded(SUM if term.word is TOTAL else PRODUCT, list(items))
+        return self._kernels.setdefault(term, kernel) if is_kept else kernel
+
+    def _on_lists(self, term: Term) -> Value:
+        """A function or a kernel at lists of points. Only the sorts tell a list of one point from a point."""
+        head, parts = self.value(term.parts[0]), term.parts[1:]
+        sides = [self.points(as_list(self.value(p)) if p.sort.is_points else [self.value(p)]) for p in parts]
+        if not isinstance(head, Kernel) and len(sides) == 1:
+            self.setting.kernel.require_inside(sides[0])
+            return collapsed(self.function(head).at(sides[0]))
+        if len(sides) != 2:
+            raise InputError("a kernel takes two points, as in K(u, v).")
+        kernel = as_kernel(head)
+        return collapsed(kernel.gram(sides[0]) if parts[0] == parts[1] else kernel.between(*sides))
 
     def by_fast_route(self, term: Term) -> Value | None:
         """The value, if the shape of the term allows a faster way to it than word by word."""
         if term.word in (TOTAL, PRODUCT_OF_ALL):
             return folded_at_once(self, term)
+        if term.word is APPLY and [part.word and part.word.key for part in term.parts] == ["K", "X", "X"]:
+            return collapsed(self.setting.design.lazy_gram)
         if term.is_word("psd") and term.parts[0].is_word("G") and self.setting.kernel.reason is not None:
             return self.noted("psd", self.setting.design, self.setting.design.is_semidefinite)  # G is never built.
         if term.is_word("norm2") and len(self.variables) > 1 and set(map(type, self.variables.values())) == {fmpq}:
@@ -176,11 +218,19 @@ class ClaimEvaluator(Evaluator):
         return as_function(value, self.setting.dimension)
 
     def space(self, kernel: Value = None) -> Space:
-        """The space of a kernel, by default that of K."""
-        return self.setting.space(None if kernel is None else as_kernel(kernel))
+        """The space of a kernel, by default that of K. One that no hypothesis covers is checked first."""
+        setting = self.setting
+        own = setting.kernel if kernel is None else on_the_domain(as_kernel(kernel), setting.kernel)
+        space = setting.space(own)
+        is_covered = not setting.is_changed_kernel and (own is setting.kernel or own in setting.kernels)
+        if not (is_covered or is_kernel(own)):
+            raise UndefinedError("the kernel is not positive semidefinite, so it has no space")
+        if isinstance(own, PointwiseKernel):
+            own.require_formula()
+        return space
 
     def is_zero_function(self, function: Function) -> bool:
-        return self.space().is_zero(function)
+        return self.setting.space().is_zero(function)
 
     def related(self, comparison: Term, place: int, left: Value, right: Value) -> bool:
         answer = super().related(comparison, place, left, right)
@@ -195,40 +245,9 @@ class ClaimEvaluator(Evaluator):
 
     def changed(self, where: Term) -> Self:
         """The evaluator for the inside of a `where`."""
-        changes = dict(zip(where.marks[1:], map(self.value, where.parts[1:])))
-        inner = type(self)(self.setting.changed(**self._changed_parts(changes)), self.constants)
+        inner = type(self)(changed_setting(self, where), self.constants)
         inner.variables, inner.coordinates = self.variables, self.coordinates
         return inner
-
-    def _changed_parts(self, changes: dict[str, Value]) -> dict[str, Any]:
-        setting, parts = self.setting, dict[str, Any]()
-        if "steps" in changes:
-            chosen = [position(step, setting.points.height) for step in as_list(changes["steps"])]
-            parts["points"] = setting.points.select(chosen)
-            if OUTCOMES in setting.context:
-                parts["outcomes"] = setting.outcomes.select(chosen)
-        if "ridge" in changes:
-            parts["ridge"] = as_scalar(changes["ridge"], "the ridge")
-            if not holds(parts["ridge"], NONNEGATIVE):
-                raise UndefinedError("the ridge is negative")
-        if "outcomes" in changes:
-            parts["outcomes"] = column(
-                _numbers(changes["outcomes"], parts.get("points", setting.points).height, "outcomes")
-            )
-        if "target" in changes:
-            parts["target"] = self.function(changes["target"])
-        if "weights" in changes:
-            parts["weights"] = _numbers(changes["weights"], len(setting.kernels), "weights")
-            if not is_zero(total(parts["weights"]) - fmpq(1)):
-                raise UndefinedError("the weights do not sum to 1")
-        return parts
-
-
-def _numbers(value: Value, count: int, role: str) -> list[Scalar]:
-    entries = [as_scalar(entry, f"each of the {role}") for entry in as_vector(value)]
-    if len(entries) != count:
-        raise UndefinedError(f"{count} {role} are needed, and there are {len(entries)}")
-    return entries
 
 
 def _target(setting: Setting, term: Term) -> Function:

@@ -45,7 +45,7 @@ def _related(entries: list[Scalar], size: int) -> list[Scalar]:
 class Kernel(ABC):
     """Points are the rows of a matrix."""
 
-    source: Term | Table
+    source: Term | Table | None = None  # A kernel that is known only by its values has none.
     dimension: int
     has_symbols: bool
     any_dimension = False

@@ -12,7 +12,7 @@ from symkernel.errors import UndecidedError, UndefinedError
 from symkernel.evaluation.data import Table, matrix_of
 from symkernel.evaluation.function import Basis
 from symkernel.exact.matrices.definiteness import is_semidefinite
-from symkernel.exact.matrices.matrix import Matrix, column, identity
+from symkernel.exact.matrices.matrix import Matrix, RationalMatrix, column, identity
 from symkernel.exact.numbers.case import tracked
 from symkernel.exact.numbers.quotient import Scalar
 from symkernel.exact.numbers.scalars import is_zero
@@ -54,8 +54,17 @@ class TableKernel(Kernel):
 
     def __init__(self, table: Table) -> None:
         self.table, self.basis = table, Indicators(len(table))
-        self.source = table
+        self.source: Table | None = table
         self.has_symbols = any(symbols_in(datum) for row in table for datum in row if isinstance(datum, Term))
+
+    @classmethod
+    def of_values(cls, values: Matrix) -> TableKernel:
+        """The kernel with this Gram matrix, for the current case only."""
+        kernel = cls(())
+        kernel.table, kernel.basis = tuple(map(tuple, values.rows())), Indicators(values.height)
+        kernel.source, kernel.has_symbols = None, type(values) is not RationalMatrix
+        vars(kernel)["_matrix"] = values
+        return kernel
 
     @tracked
     def _matrix(self) -> Matrix:

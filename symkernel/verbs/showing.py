@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 from flint import arb, fmpq
 
 from symkernel.deadline import OutOfTimeError, deadline
-from symkernel.errors import InputError, LimitError, UndecidedError, UndefinedError
+from symkernel.errors import LimitError, UndecidedError, UndefinedError
 from symkernel.evaluation.function import Function
 from symkernel.evaluation.operators import Value
 from symkernel.exact.deciding.signs import at_rising_precision, certified_digits
@@ -28,11 +28,14 @@ from symkernel.language.definitions import filled
 from symkernel.language.terms import Variable
 from symkernel.problems.goal import Goal
 from symkernel.problems.outcomes import closed_outcome, evaluator_for, outcomes
+from symkernel.spaces.algebra import on_the_domain
 from symkernel.spaces.domain import Domain
 from symkernel.spaces.evaluator import setting_of
+from symkernel.spaces.expansion import extent
 from symkernel.spaces.formulas import scalar_term
-from symkernel.spaces.kernel import Kernel
-from symkernel.spaces.setting import Setting, formulas_in
+from symkernel.spaces.kernel import FormulaKernel, Kernel
+from symkernel.spaces.pairs import values_at_pairs
+from symkernel.spaces.setting import OpenDimensionError, Setting, formulas_in
 from symkernel.spaces.table_kernel import TableKernel
 from symkernel.verbs import shares
 from symkernel.verbs.pieces import OutsideDomainError, Splitter
@@ -44,7 +47,7 @@ _EXACT_IF_RATIONAL_UP_TO = 30
 
 
 class Shown(NamedTuple):
-    """`value` is a scalar, a bool, a Matrix or a list of these; a function is a scalar in its coordinates.
+    """`value` is a scalar, a bool, a Matrix or a list of these. A function or a kernel is a scalar in its arguments.
 
     A scalar is Piecewise where no one formula is right throughout.
     `digits` has the same shape with text for each scalar, or is None where symbols remain.
@@ -88,7 +91,7 @@ def _concrete(value: Value, setting: Setting) -> Any:
     if isinstance(value, list):
         return [_concrete(item, setting) for item in value]
     if isinstance(value, Kernel):
-        raise InputError("a kernel has no single value. Show K(u, v) at two points, or G.")
+        return _of_kernel(on_the_domain(value, setting.kernel))
     if isinstance(value, Function) and isinstance(setting.kernel, TableKernel):
         return value.at(setting.kernel.basis.points)
     if isinstance(value, Function):
@@ -96,6 +99,22 @@ def _concrete(value: Value, setting: Setting) -> Any:
             raise _NeedsSymbolsError
         return _formula(value, setting.kernel)
     return value.dense if isinstance(value, LazyMatrix) else value
+
+
+def _of_kernel(kernel: Kernel) -> Matrix | Scalar:
+    """Its Gram matrix if it is a table, and otherwise its value at two points of symbols."""
+    if isinstance(kernel, TableKernel):
+        return kernel.gram(kernel.basis.points)
+    if kernel.any_dimension:
+        raise OpenDimensionError("the kernel's formula depends on the number of inputs. Give input_dim, or points.")
+    if not current().keeps_pieces:
+        raise _NeedsSymbolsError
+    left, right = (from_rows([Domain(None, kernel.dimension).symbolic_point(side)], kernel.dimension) for side in "xy")
+    if isinstance(kernel, FormulaKernel) and extent(kernel.formula, kernel.dimension):
+        return values_at_pairs(kernel.formula, left, right)[0]
+    if not (kernel.contains(left.entries) and kernel.contains(right.entries)):
+        raise OutsideDomainError
+    return kernel.between(left, right).at(0)
 
 
 def _formula(function: Function, kernel: Kernel) -> Scalar:
@@ -166,8 +185,7 @@ def _evaluated(goal: Goal, setting: Setting, digits: int, *, on_symbols: bool) -
         return _concrete(evaluator_for(goal.conclusion, goal, own).value(goal.conclusion), own)
 
     def exactly(pieces: list[list[Constraint]], conditions: list[str]) -> Shown:
-        names = zip(Domain(None, setting.dimension).symbol_names(), coordinates(setting.dimension))
-        splitter = Splitter(pieces, {own: symbol(written.name) for own, written in names}, on_symbols=on_symbols)
+        splitter = Splitter(pieces, _variables(setting.dimension), on_symbols=on_symbols)
         shown = _with_digits(splitter.value(compute), digits)
         return shown._replace(conditions=(*conditions, *map(constraint_text, splitter.conditions)))
 
@@ -186,6 +204,15 @@ def _evaluated(goal: Goal, setting: Setting, digits: int, *, on_symbols: bool) -
     return enclosed
 
 
+def _variables(dimension: int) -> dict[str, Scalar]:
+    """The symbols for the arguments of a function or a kernel, and those that they are written in."""
+    return {
+        own: symbol(side + written.name[1:])
+        for side in "xy"
+        for own, written in zip(Domain(None, dimension).symbol_names(side), coordinates(dimension))
+    }
+
+
 def _with_solutions(setting: Setting, solutions: Mapping[str, Scalar]) -> Setting:
     """The setting with some symbols written in terms of the others."""
     solved = setting_of(setting.context.with_values({Variable(k): scalar_term(v) for k, v in solutions.items()}))
@@ -195,7 +222,7 @@ def _with_solutions(setting: Setting, solutions: Mapping[str, Scalar]) -> Settin
 
 def is_small(setting: Setting, most_rational: int = _EXACT_IF_RATIONAL_UP_TO) -> bool:
     """Whether an exact form is worth looking for when the digits are already known."""
-    if POINTS not in setting.context:
+    if POINTS not in setting.context or not setting.context.sources:
         return True
     size = at_rising_precision(lambda: setting.points.height)
     if size <= _EXACT_IF_IRRATIONAL_UP_TO or size > most_rational:

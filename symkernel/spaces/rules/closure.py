@@ -4,21 +4,33 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
+from flint import fmpq
+
 from symkernel.errors import UndecidedError, UndefinedError
 from symkernel.exact.deciding.signs import exactly
 from symkernel.exact.matrices.definiteness import is_semidefinite
-from symkernel.exact.numbers.case import NEGATIVE, NONNEGATIVE, NONPOSITIVE, POSITIVE
-from symkernel.exact.numbers.quotient import ONE, Scalar
+from symkernel.exact.numbers.case import NEGATIVE, NONNEGATIVE, NONPOSITIVE, NULL, POSITIVE
+from symkernel.exact.numbers.quotient import ONE, ZERO, Scalar
 from symkernel.exact.numbers.scalars import as_integer, holds, is_surely, is_zero
 from symkernel.language import operators as syntax
 from symkernel.language.arguments import on_diagonal, sides, swapped
-from symkernel.language.building import is_scalar_product, product_of, word
+from symkernel.language.building import is_scalar_product, product_of, sum_of, word
 from symkernel.language.canonical import canonical
 from symkernel.language.operators import POWER, PRODUCT, SUM, TRANSPOSE
 from symkernel.language.terms import Term
+from symkernel.spaces.expansion import extent
 from symkernel.spaces.rules.distances import is_angle, is_conditionally_semidefinite, negative_type
 from symkernel.spaces.rules.matern import matern
-from symkernel.spaces.rules.shapes import KernelDomain, Reason, constant, distributed, factored, signed_terms
+from symkernel.spaces.rules.shapes import (
+    KernelDomain,
+    Reason,
+    constant,
+    distributed,
+    factored,
+    is_total,
+    signed_terms,
+    summands,
+)
 from symkernel.spaces.rules.splines import spline
 
 
@@ -53,7 +65,7 @@ class _Rules:
         if not sides(term):
             return Reason("a constant that is not negative", term) if is_surely(constant(term), NONNEGATIVE) else None
         if term.word is SUM:
-            return self._all("a sum of kernels", term, signed_terms(term))
+            return self._all("a sum of kernels", term, signed_terms(term)) or self._collected(term)
         if term.word is PRODUCT and term.marks == ("*", "@") and parts[0].word is TRANSPOSE:
             return self.kernel(word("dot", parts[0].parts[0], parts[1]))
         if term.word is syntax.NEGATIVE or is_scalar_product(term):
@@ -80,6 +92,27 @@ class _Rules:
             is_kernel = is_semidefinite(expansion.sigma)
             return Reason("a polynomial whose matrix of coefficients is semidefinite", term) if is_kernel else None
         return matern(term, self.domain) or spline(term, self.domain)
+
+    def _collected(self, term: Term) -> Reason | None:
+        """A sum such as 2*K - K, once its like terms are added up. Its polynomial terms are judged together."""
+        if extent(term, self.domain.points.dimension) is not None:
+            return None
+        polynomials, like = list[Term](), dict[str, tuple[Scalar, Term]]()
+        for summand in summands(term):
+            if extent(summand, self.domain.points.dimension) is not None:
+                polynomials.append(summand)
+                continue
+            scale, factors = factored(summand)
+            sign, text = canonical(own := product_of(factors))
+            if not sign:
+                return None
+            held, first = like.get(text, (ZERO, own))
+            like[text] = held + scale * (fmpq(sign) / canonical(first)[0]), first
+        if not all(is_surely(scale, NONNEGATIVE) for scale, _ in like.values()):
+            return None
+        # A term that cancels must still be defined.
+        kept = [own for scale, own in like.values() if not (is_surely(scale, NULL) and is_total(own))]
+        return self._all("a sum of kernels, once like terms are added", term, [*kept, sum_of(polynomials)])
 
     def _product(self, term: Term) -> Reason | None:
         scale, factors = factored(term)

@@ -80,6 +80,18 @@ def signed_terms(term: Term) -> list[Term]:
     return [negative(part) if sign == "-" else part for sign, part in zip(term.marks, term.parts)]
 
 
+def summands(term: Term) -> list[Term]:
+    """The terms of a sum, with minus signs and constant factors taken into each bracket."""
+    if term.word is SUM:
+        return [inner for part in signed_terms(term) for inner in summands(part)]
+    if term.word is NEGATIVE:
+        return list(map(negative, summands(term.parts[0])))
+    places = [place for place, part in enumerate(term.parts) if sides(part)] if is_scalar_product(term) else []
+    if len(places) != 1 or term.marks[place := places[0]] != "*":
+        return [term]
+    return [term.rebuilt([*term.parts[:place], own, *term.parts[place + 1 :]]) for own in summands(term.parts[place])]
+
+
 def factored(term: Term) -> tuple[Scalar, list[Term]]:
     """The constant factor of a product, and the factors that depend on the arguments. A divisor becomes a power."""
     if not sides(term):

@@ -10,6 +10,8 @@ from symkernel.errors import InputError
 from symkernel.evaluation.indexing import Entries, position
 from symkernel.evaluation.operators import Value, as_list
 from symkernel.language.definitions import define
+from symkernel.language.operators import SUM
+from symkernel.spaces.algebra import Algebra
 from symkernel.spaces.evaluator import ClaimEvaluator, as_kernel
 from symkernel.spaces.kernel import Kernel
 from symkernel.spaces.words.kernels import IS_KERNEL
@@ -31,7 +33,7 @@ def _kernels(value: Value) -> list[Kernel]:
 def _share(evaluator: ClaimEvaluator, function: Value, member: Value) -> Value:
     setting = evaluator.setting
     own = evaluator.space(setting.kernels[position(member, len(setting.kernels))])
-    return evaluator.space(setting.sum_of(setting.kernels)).share(evaluator.function(function), own)
+    return setting.space(setting.sum_of(setting.kernels)).share(evaluator.function(function), own)
 
 
 def _common(evaluator: ClaimEvaluator, kernels: Value) -> Value:
@@ -126,7 +128,7 @@ _define(
     "added(kernels)",
     "The sum of a list of kernels, such as `kernel[:]`",
     "list(kernel) -> kernel",
-    compute=lambda e, kernels: e.setting.sum_of(_kernels(kernels)),
+    compute=lambda e, kernels: Algebra(e, e.setting).folded(SUM, _kernels(kernels)),
     gloss="$added(kernel[:])$ is the sum of the kernels",
 )
 _define_of_spaces(

@@ -6,14 +6,20 @@ from functools import partial
 
 from flint import fmpq
 
+from symkernel.errors import InputError
 from symkernel.evaluation.operators import Value, as_list, as_matrix
 from symkernel.exact.matrices.lazy import IDENTITY
-from symkernel.language.context import POINTS
+from symkernel.language.building import word
+from symkernel.language.context import KERNEL, KERNELS, POINTS
 from symkernel.language.definitions import define
 from symkernel.language.operators import Marks, Parts
+from symkernel.language.reader import FORM_READERS, Reader, quoted
 from symkernel.language.sizes import Sizes
 from symkernel.language.sorts import TRUTH, Sort
-from symkernel.language.words import CLAIM
+from symkernel.language.surface import Node
+from symkernel.language.terms import Term
+from symkernel.language.words import CLAIM, word_named
+from symkernel.spaces.algebra import on_the_domain
 from symkernel.spaces.evaluator import ClaimEvaluator
 from symkernel.spaces.indefinite import is_kernel
 from symkernel.spaces.kernel import Kernel
@@ -37,7 +43,8 @@ def _is_semidefinite(evaluator: ClaimEvaluator, value: Value) -> bool:
     may_fail_here = value is setting.kernel and POINTS in setting.context and value.reason is None
     if may_fail_here and not setting.design.is_semidefinite:
         return evaluator.noted("psd", setting.design, False)
-    return evaluator.noted("psd", value, is_kernel(value))
+    kernel = on_the_domain(value, setting.kernel)
+    return evaluator.noted("psd", kernel, is_kernel(kernel))
 
 
 def _is_member(evaluator: ClaimEvaluator, function: Value, kernel: Value = None) -> bool:
@@ -50,6 +57,22 @@ def _inner(evaluator: ClaimEvaluator, left: Value, right: Value, kernel: Value =
 
 def _expansion(evaluator: ClaimEvaluator, function: Value, points: Value) -> Value:
     return evaluator.space().in_sections(evaluator.function(function), evaluator.points(as_list(points))).entries
+
+
+def _read_squared_norm(reader: Reader, node: Node) -> Term:
+    """That of a column is its dot product with itself. Beside a kernel, a number is a constant function."""
+    parts, context = list(map(reader.read, node.children[1:])), reader.scope.context
+    sort, has_kernel = parts[0].sort, KERNEL in context or KERNELS in context
+    is_column = sort.kind in ("matrix", "list", "point") or (sort.kind != "function" and not has_kernel)
+    if len(parts) == 1 and is_column and not sort.of_x:
+        return reader.applied(node, word_named("dot"), parts * 2)
+    if not has_kernel:
+        raise InputError(f"in {quoted(node)}: the norm of a function needs a kernel.")
+    return reader.applied(node, _SQUARED_NORM, parts)
+
+
+def _read_norm(reader: Reader, node: Node) -> Term:
+    return reader.applied(node, word_named("sqrt"), [_read_squared_norm(reader, node)])
 
 
 _define(
@@ -81,7 +104,7 @@ _define(
     "input_dim",
     "The number of a point's coordinates",
     "number",
-    compute=lambda e: fmpq(e.space().kernel.dimension),
+    compute=lambda e: fmpq(e.setting.space().kernel.dimension),
     symbol="N",
     spare="D",
     gloss="the number of inputs",
@@ -109,15 +132,25 @@ _define_in_space(
     compute=_is_member,
     layout="membership",
 )
-_define_in_space(
+_SQUARED_NORM = _define_in_space(
     "norm2(g, [kernel])",
-    "Its squared norm there, as in `norm2(g, kernel[1])`",
+    "Its squared norm there, as in `norm2(g, kernel[1])`. For a column `v`, it is `dot(v, v)`",
     "function, [kernel] -> number",
     compute=lambda e, g, kernel=None: e.space(kernel).norm2(e.function(g)),
+    least_needs=CLAIM,
     symmetry="even",
     gloss="the squared norm in the space of $K$",
     layout="squared norm",
 )
+_NORM = define(
+    "norm(g, [kernel])",
+    "The root of `norm2`, for a function or a column",
+    "function, [kernel] -> number",
+    evaluate=lambda e, term: e.value(word("sqrt", word("norm2", *term.parts))),
+    needs=CLAIM,
+    layout="norm",
+)
+FORM_READERS.update({_SQUARED_NORM: _read_squared_norm, _NORM: _read_norm})
 _define_in_space(
     "inner(g, h, [kernel])",
     "The inner product there",

@@ -6,13 +6,24 @@ from functools import partial
 
 from flint import fmpq
 
+from symkernel.errors import InputError
+from symkernel.evaluation.function import Function
 from symkernel.evaluation.indexing import Entries
-from symkernel.evaluation.operators import Value, collapsed
+from symkernel.evaluation.operators import Value, as_list, collapsed
 from symkernel.exact.matrices.lazy import LazyMatrix
 from symkernel.exact.numbers.column import Column
+from symkernel.language.context import POINTS
 from symkernel.language.definitions import define
+from symkernel.language.operators import Marks, Parts
+from symkernel.language.reader import FORM_READERS, Reader, quoted
+from symkernel.language.sizes import Sizes
+from symkernel.language.sorts import FUNCTION, Sort
+from symkernel.language.surface import Node
+from symkernel.language.terms import Term
 from symkernel.spaces.evaluator import ClaimEvaluator, as_kernel
 from symkernel.spaces.fitting import project
+from symkernel.spaces.projection import projected
+from symkernel.spaces.words.kernels import IS_KERNEL
 
 IS_SEMIDEFINITE = "psd(G)"
 _define = partial(define, needs="points")
@@ -37,11 +48,35 @@ def _sections_at(evaluator: ClaimEvaluator, point: Value) -> Value:
     return collapsed(LazyMatrix.of(features.phi, features.sigma @ features.basis.at(row).transposed()))
 
 
+def _read_projection(reader: Reader, node: Node) -> Term:
+    parts = list(map(reader.read, node.children[1:]))
+    if len(parts) == 1 and POINTS not in reader.scope.context:
+        raise InputError(f"in {quoted(node)}: project(g) needs points. Give them, or write project(g, functions).")
+    return reader.applied(node, _PROJECT if len(parts) == 1 else _PROJECTION, parts)
+
+
+def _of_projection(sizes: Sizes, parts: Parts, marks: Marks) -> Sort:
+    sizes.require(FUNCTION, parts[0].sort, "project")
+    item = sizes.item(parts[1].sort, "project")
+    if not (item.of_x or item.kind in ("function", "mixed")):
+        raise InputError(
+            "project takes a list of functions, and numbers could be points. For the sections at points, write "
+            "[K(x, u) for u in [1, 2]]; for the constants, write [x1^0]."
+        )
+    sizes.require(FUNCTION, item, "project")
+    return FUNCTION
+
+
+def _projection(evaluator: ClaimEvaluator, function: Value, functions: Value) -> Function:
+    span = list(map(evaluator.function, as_list(functions)))
+    return projected(evaluator.space(), evaluator.function(function), span)
+
+
 _define(
     "T",
     "The number of points",
     "number",
-    compute=lambda e: fmpq(e.setting.points.height),
+    compute=lambda e: fmpq(e.setting.count),
     symbol="T",
     spare="m for the number of points",
 )
@@ -49,7 +84,7 @@ _define(
     "steps",
     "The list 1, …, T",
     "list(number, T)",
-    compute=lambda e: numbers_up_to(e.setting.points.height),
+    compute=lambda e: numbers_up_to(e.setting.count),
     layout="run",
 )
 _define("x[t]", "A point", "list(point, T)", compute=_points, symbol="x", spare=r"\xi for the inputs")
@@ -92,17 +127,28 @@ _define(
     spare=r"\mathbf{k} for the column of the kernel's values at the points",
     gloss="the column of the $K(x[t], u)$",
 )
-_define(
-    "project(g)",
-    "The projection onto the span of the sections at the points",
+_PROJECT = _define(
+    "project(g, [functions])",
+    "The projection onto the span of the sections at the points, or of a list of functions in the space",
     "function -> function",
     definition="sum(c[t] * K(x, x[t]) for c in [pinv(G) @ [g(x[s]) for s in steps]] for t in steps)",
     compute=lambda e, g: project(e.setting.design, e.function(g)),
+    least_needs="kernel",
     hypotheses=(IS_SEMIDEFINITE,),
     symbol=r"\Pi",
     spare="P for the projection",
     gloss="the projection of $g$ onto the sections at the points",
 )
+_PROJECTION = define(
+    "projection(g, functions)",
+    "Another name for `project(g, functions)`",
+    _of_projection,
+    compute=_projection,
+    needs="kernel",
+    hypotheses=(IS_KERNEL,),
+    gloss="the projection of $g$ onto the span of the functions",
+)
+FORM_READERS[_PROJECT] = _read_projection
 _define(
     "Phi",
     "For finite rank, the features at the points: `G == Phi @ Sigma @ Phi.T`",
