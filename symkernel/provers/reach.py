@@ -8,7 +8,7 @@ from symkernel.language.terms import Term, Variable
 from symkernel.provers.record import StuckError
 
 _KINDS_OF_GIVENS = ("number", "point", "function")
-_CHANGES = ("", "steps", "outcomes", "ridge")
+_CHANGES = {"", "steps", "outcomes", "ridge"}
 
 
 def obstacle_in(context: Context) -> str | None:
@@ -45,10 +45,10 @@ def is_strange_form(term: Term) -> bool:
     if term.word is None:
         return False
     if term.sort.kind == "kernel":
-        return not term.is_word("K", "kernel[]", "added")
+        return not term.is_word("K", "kernel[]", "added", "covariance")
     if term.word is WHERE:
-        changes = list(zip(term.marks, parts))
-        return any(mark not in _CHANGES or (mark == "ridge" and not part.sort.is_scalar) for mark, part in changes)
+        ridges = [part for mark, part in zip(term.marks, parts) if mark == "ridge"]
+        return not _CHANGES.issuperset(term.marks) or any(not own.sort.is_scalar or own.uses("T") for own in ridges)
     if term.word is INDEX or term.word.form == "item":
         return any(index.sort.kind in ("list", "matrix") for index in parts[term.word is INDEX :])
     if term.word is APPLY or term.is_word("k", "in_domain"):

@@ -41,7 +41,7 @@ OF_THE_GRAM_MATRIX = (
     BY_INDUCTION
     | _LISTS
     | words_named("loss fit alpha[] root dist dist1 dist2 rank pinv dense psd where")
-    | words_named("k variance in_domain project norm2 inner gram")
+    | words_named("k variance covariance in_domain project norm2 inner gram")
 )
 
 

@@ -65,7 +65,7 @@ def evidence_of(goal: Goal, finding: Finding | None) -> dict[str, Any]:
         terms = map(goal.as_written, finding.comparison.parts[finding.place : finding.place + 2])
         found |= {"comparison": f" {finding.relation} ".join(map(text_of, terms)), "answer": finding.answer}
         found |= {"left": value_text(finding.left), "right": value_text(finding.right)}
-    elif finding.relation == "psd" and not finding.answer:
+    elif finding.relation in ("psd", "pd") and not finding.answer:
         with suppress(SymkernelError):  # the verdict stands without it
             found |= _indefinite_evidence(finding.left)
     return {key: value for key, value in found.items() if value not in (None, {})}

@@ -194,10 +194,14 @@ def _moderate(value: Scalar, name: str) -> Scalar:
 
 def _of_inverse(value: Scalar, own: str, other: str) -> Scalar | None:
     """The sine or cosine of an angle that is given by its sine or cosine. `own` is the inverse of the one wanted."""
-    for kind in (own, other):
-        if (found := _multiple_of(kind, value)) and found[0] == 1:
-            side = found[1].arguments[0]
-            return side if kind == own else sqrt(1 - side * side)
+    if type(value) is not Quotient or not any(g.kind in (own, other) for g in value.ring.generators):
+        return None
+    # The inverse cosine of a negative number is held as pi less an angle.
+    for sign, angle in ((1, value), (-1, lowest_terms(value + atom("pi")))):
+        for kind in (own, other):
+            if (found := _multiple_of(kind, angle)) and found[0] == 1:
+                side = found[1].arguments[0]
+                return sign * (side if kind == own else sqrt(1 - side * side))
     return None
 
 

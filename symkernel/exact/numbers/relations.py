@@ -7,6 +7,7 @@ from functools import reduce
 
 from flint import fmpq, fmpq_poly, fmpz
 
+from symkernel.exact.numbers.conjugates import without_conjugates
 from symkernel.exact.numbers.elementary import atom, exp
 from symkernel.exact.numbers.printing import irreducible, polynomial_text, scalar_text
 from symkernel.exact.numbers.quotient import ONE, Quotient, Scalar, generator_value, lowest_terms, simplest
@@ -20,7 +21,15 @@ _MOST_TERMS = 20_000
 
 def vanishes(value: Scalar) -> bool:
     """True only if the value is zero wherever it is defined. The current case must not object to any division."""
-    rewrites = (_by_exp, _by_asin, _split_logarithms, _split_radicals, _reduce_powers, _merge_exponentials)
+    rewrites = (
+        without_conjugates,
+        _by_exp,
+        _by_asin,
+        _split_logarithms,
+        _split_radicals,
+        _reduce_powers,
+        _merge_exponentials,
+    )
     for _ in range(_ROUNDS):
         for rewrite in rewrites:
             if type(value) is not Quotient:
