@@ -7,6 +7,8 @@ from itertools import count
 
 from symkernel.language import operators
 from symkernel.language.arguments import X
+from symkernel.language.building import ONE, each, indexed, list_of
+from symkernel.language.calculus import derivative_parts
 from symkernel.language.surface import Node
 from symkernel.language.terms import Applied, Binder, Number, Term, Variable
 from symkernel.language.unparser import unparse
@@ -47,6 +49,8 @@ def as_surface(term: Term, names: Mapping[Variable, str] | None = None) -> Node:
             return Node("name", (), term.variables[1].name if term.variables[1] else "")
         case Binder(operators.KERNEL_OF, body):
             return Node("apply", (Node("word", (), term.word), as_surface(body, {**(names or {}), X: "x"})))
+        case Binder() if term.is_word("diff"):
+            return _derivative(term, names)
         case Binder():
             return _binder(term, dict(names or {}))
     assert isinstance(term, Applied)
@@ -76,5 +80,20 @@ def _binder(term: Binder, names: dict[Variable, str]) -> Node:
         clauses.append(Node("when", (source,)) if variable is None else Node("for", (source,), names[variable]))
     body = as_surface(term.body, names)
     if term.word is operators.ROOT:
-        return Node("apply", (Node("word", (), term.word), body, clauses[0].children[0]))
-    return Node("each", (body, *clauses))
+        return _call(term.word, body, clauses[0].children[0])
+    if term.is_word("integral"):
+        return _call(term.word, body, Node("name", (), clauses[1].label), *(own.children[0] for own in clauses))
+    loop = Node("each", (body, *clauses))
+    return _call(term.word, loop) if term.is_word("expect") else loop
+
+
+def _derivative(term: Binder, names: Mapping[Variable, str] | None) -> Node:
+    """A symbol gets its value from the problem again. The value of a loop's variable needs a loop to hold it."""
+    body, variable, place = derivative_parts(term)
+    if place is None or not isinstance(variable, Variable) or variable.role == "symbol":
+        return _call(term.word, as_surface(body, names), as_surface(variable, names))
+    return as_surface(indexed(each(term.rebuilt([body, variable]), (variable, list_of([place]))), ONE), names)
+
+
+def _call(word: Word, *arguments: Node) -> Node:
+    return Node("apply", (Node("word", (), word), *arguments))

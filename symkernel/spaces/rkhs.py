@@ -29,6 +29,7 @@ from symkernel.exact.numbers.case import ImpreciseError, current, tracked
 from symkernel.exact.numbers.quotient import ONE, ZERO, Scalar
 from symkernel.exact.numbers.scalars import total
 from symkernel.language.terms import Term
+from symkernel.spaces.calculus.representer import Representer
 from symkernel.spaces.expansion import Expansion
 from symkernel.spaces.kernel import FormulaKernel, Kernel, Remainder, Sections
 from symkernel.spaces.rules.shapes import proportion
@@ -124,6 +125,8 @@ class Space:
         for basis, weights in function.parts:
             if isinstance(basis, Sections) and basis.kernel is self.kernel:
                 parts.append((basis, weights))
+            elif isinstance(basis, Representer) and remainders:
+                basis.require_member(self.inner)
             elif isinstance(basis, Sections) and (ratio := self._ratio(basis.kernel)) is not None:
                 parts.append((Sections(self.kernel, basis.points), weights.scaled(ratio)))
             elif isinstance(basis, Sections) and not (basis.is_total and weights.is_zero()):
@@ -170,6 +173,15 @@ class Space:
             for rest, span in ((one, other), (other, one)):
                 if isinstance(rest, Remainder) and isinstance(span, Sections):
                     rest.at(span.points)  # raises unless they are known to be orthogonal
+        for (one, u), (other, v) in product(left.parts, right.parts):
+            if isinstance(one, Representer) and isinstance(other, Representer):
+                terms.append(u.at(0) * v.at(0) * one.against(other, self.inner))
+            elif {type(one), type(other)} == {Representer, Remainder}:
+                raise UndecidedError("a derivative or an integral of a given function is not known in this space")
+        for function, spans in ((left, seconds), (right, firsts)):
+            for (one, u), (span, v) in product(function.parts, spans):
+                if isinstance(one, Representer):
+                    terms.append(u.at(0) * inner_product(one.at(span.points), v))
         return total(terms)
 
     def norm2(self, function: Function) -> Scalar:
