@@ -15,7 +15,7 @@ from symkernel.derivations.proofs import write_proof
 from symkernel.derivations.shapes import goes_by_name, standardised
 from symkernel.derivations.statements import WrittenClaim, write_statement
 from symkernel.derivations.workings import Workings
-from symkernel.errors import LimitError, UndecidedError, UndefinedError
+from symkernel.errors import InputError, LimitError, UndecidedError, UndefinedError
 from symkernel.exact.deciding.exploration import GenericCase
 from symkernel.exact.deciding.signs import at_rising_precision
 from symkernel.exact.numbers.quotient import Quotient
@@ -65,7 +65,7 @@ def derive(
     own = {**job.notation, **(notation or {})}
     Notation(own)  # refuses bad notation before any long work
     space = SearchSpace(claim, job.problem, job.claims + job.show)
-    if space.varies_data and not space.hunts_points:
+    if space.varies_data and not space.hunts_points and not _can_be_checked(space):
         work = partial(_in_general, space, job.size, own, job.data)
     else:
         work = partial(_on_data, prepare(claim, space.problem, others=space.others), own, job.data)
@@ -73,6 +73,17 @@ def derive(
         return bounded(work, seconds)
     except OutOfTimeError:
         raise UndecidedError("time ran out. Allow more with seconds") from None
+
+
+def _can_be_checked(space: SearchSpace) -> bool:
+    """Whether the kernel is fixed and the claim needs none of the open parts, as `variance` needs no outcomes."""
+    if not space.problem.sources:
+        return False
+    try:
+        prepare(space.claim, space.problem, others=space.others)
+    except InputError:
+        return False
+    return True
 
 
 def _in_general(

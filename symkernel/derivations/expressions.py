@@ -14,7 +14,7 @@ from symkernel.derivations.shapes import constant_parts, goes_by_name, is_comput
 from symkernel.derivations.substitution import MOST_TERMS, Substitution, cases_of
 from symkernel.evaluation.conditionals import is_in_pieces
 from symkernel.language.arguments import X
-from symkernel.language.building import folded_loop, number, word
+from symkernel.language.building import folded_loop, number
 from symkernel.language.calculus import derivative_parts
 from symkernel.language.definitions import by_definition, filled
 from symkernel.language.functions import ALL, ANY
@@ -24,7 +24,7 @@ from symkernel.language.substitution import replaced, substitute
 from symkernel.language.terms import Applied, Binder, Number, Term, Variable
 from symkernel.spaces.evaluator import ClaimEvaluator
 from symkernel.typeset.document import Chain, Document, Step, Table
-from symkernel.typeset.forms import MATRIX, is_of_a_column, length
+from symkernel.typeset.forms import MATRIX, length
 
 _MOST_NORMS, _MOST_CHANGED_PROBLEMS = 8, 2
 _LONGEST_STEP, _LONGEST_TERM = 200, 100
@@ -137,10 +137,8 @@ class Expressions(DocumentBuilder):
     def explain(self, term: Term) -> None:
         """The workings of the term itself, for one whose parts have been worked."""
         explain(self, term)
-        if term.is_word("norm", "norm2") and is_of_a_column(term):
+        if term.is_word("dot") and term.parts[0] == term.parts[1] and term.parts[0].sort.kind == "matrix":
             self.once(term.parts[0], partial(self._solution, term.parts[0]))
-        elif term.is_word("norm"):
-            self.explain(word("norm2", *term.parts))
         elif term.is_word(*_BUILT_MATRICES) or (term.word is APPLY and term.sort.kind == "matrix"):
             self.once(term, partial(self._solution, term))
         elif term.is_word("norm2", "inner") and term not in self.done and self._norms < _MOST_NORMS:

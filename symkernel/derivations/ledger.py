@@ -61,7 +61,7 @@ class Ledger:
             return scalar_term(value)
         if type(value) is Function:
             return self._function_term(value)
-        if type(value) is list:
+        if isinstance(value, list):
             return list_of(list(map(self.term_of, value)))
         if type(value) is not LazyMatrix or value.shape is None or not 0 < value.size[0] * value.size[1] <= _MOST_CELLS:
             raise UndecidedError("this value is not one to print")

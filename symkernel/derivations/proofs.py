@@ -21,6 +21,17 @@ def write_proof(document: Document, proof: Proof) -> None:
         )
         document.say(lemma.words, *premise, lead=f"Lemma {place}.")
         document.show(*lemma.statements)
+    for place, (link, own) in enumerate(proof.links, start=1):
+        document.say("This is computed on the data:" if own is None else "We show that", lead=f"Link {place}.")
+        document.show(link)
+        if own is not None:
+            _write_argument(document, own)
+    if not proof.links:
+        _write_argument(document, proof)
+
+
+def _write_argument(document: Document, proof: Proof) -> None:
+    """What follows the lemmas."""
     if proof.method == "unknowns":
         document.say(
             f"The claim is shown for each size in turn, {proof.summary}. The polynomials are too long to print."

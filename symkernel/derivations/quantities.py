@@ -43,9 +43,9 @@ def explain(builder: DocumentBuilder, term: Term) -> None:
     elif term.is_word("fe"):
         explain(builder, word("fhat[]", number(1)))
         builder.once("fe", partial(_mean, builder))
-    elif term.is_word("project") and len(term.parts) == 1:
-        builder.once(term, partial(_projection, builder, term, word("K"), term.parts[0]))
     elif term.is_word("project"):
+        builder.once(term, partial(_projection, builder, term, word("K"), term.parts[0]))
+    elif term.is_word("projection"):
         builder.once(term, lambda: builder.show(builder.ledger.chain(term)))
     elif term.word is APPLY and term.parts[0].is_word("variance", "covariance") and not term.sort.is_function:
         builder.once(term, partial(_covariance, builder, term))

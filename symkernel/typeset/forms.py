@@ -66,12 +66,6 @@ def name_of(recurrence: Term) -> Variable:
     return Variable(recurrence.variables[1].name, recurrence.sort, "macro")
 
 
-def is_of_a_column(norm: Term) -> bool:
-    """Whether this norm is the length of a column, and so belongs to no kernel's space."""
-    sort = norm.parts[0].sort
-    return len(norm.parts) == 1 and sort.kind in ("matrix", "list", "point") and not sort.of_x
-
-
 def is_rounded(term: Term) -> bool:
     return DECIMAL in term.words
 

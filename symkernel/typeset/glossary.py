@@ -20,7 +20,6 @@ from symkernel.language.sorts import MIXED
 from symkernel.language.substitution import bound_variable
 from symkernel.language.terms import Term
 from symkernel.language.words import VOCABULARY, Word
-from symkernel.typeset.forms import is_of_a_column
 from symkernel.typeset.spelling import usual_symbol
 from symkernel.typeset.symbols import letters
 
@@ -71,7 +70,7 @@ def schema(text: str, names: Iterable[str] = ()) -> Term:
 
 def meanings(terms: Iterable[Term]) -> list[list[str | Term]]:
     """For each word that the terms use, its symbol and then what it is."""
-    words = {part.word for term in terms for part in term.walk() if part.word and not _is_length(part)}
+    words = {word for term in terms for word in term.words}
     # A column such as alpha is explained by its entries.
     words |= {VOCABULARY.get(f"{word.name}[]", word) for word in words if word.form == "name"}
     used = {inner for word in words for inner in _with_those_it_needs(word)}
@@ -84,12 +83,6 @@ def meanings(terms: Iterable[Term]) -> list[list[str | Term]]:
             names = [] if own else [name.strip("[]") for name in word.parameters]
             found.append([schema(text, names) if place % 2 else text for place, text in enumerate(texts) if text])
     return found
-
-
-def _is_length(term: Term) -> bool:
-    """Whether it is the norm of a column, which the gloss about a kernel's space does not describe."""
-    is_norm = term.word is not None and term.word.layout in ("norm", "squared norm")
-    return is_norm and is_of_a_column(term)
 
 
 def _with_those_it_needs(word: Word) -> list[Word]:

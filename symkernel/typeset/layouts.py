@@ -10,7 +10,7 @@ from symkernel.language.building import ONE, literal, number, word
 from symkernel.language.terms import Applied, Term
 from symkernel.typeset import calculus, matrices
 from symkernel.typeset.boxes import SCRIPT, Piece, glued, piece
-from symkernel.typeset.forms import MATRIX, is_of_a_column, keyword
+from symkernel.typeset.forms import MATRIX, keyword
 from symkernel.typeset.loops import big_operator, count_of, quantifier
 from symkernel.typeset.notation import EULER, SPACE, Thing
 from symkernel.typeset.printing import BasePrinter, is_whole_sequence
@@ -64,7 +64,8 @@ def _column(printer: BasePrinter, term: Applied, flat: bool) -> Math | None:
 
 def _prefix(printer: BasePrinter, term: Applied, flat: bool) -> Math | None:
     """An operator that needs no further brackets around a matrix."""
-    if term.parts[0].word is not MATRIX:
+    inner = term.parts[0]
+    if inner.word is not MATRIX and not (inner.is_word("block") and inner.parts[0].word is operators.LIST):
         return _plain(printer, term, flat)
     return Math(printer.led(str(term.word.symbol), printer.at(term.parts[0], flat=flat)), OPEN_RIGHT)
 
@@ -82,7 +83,12 @@ def _subscript(printer: BasePrinter, term: Applied, flat: bool) -> Math | None:
 
 
 def _radical(printer: BasePrinter, term: Applied, flat: bool) -> Math:
-    inner = glued(printer.at(term.parts[0], flat=flat))
+    if _is_squared_length(square := term.parts[0]):
+        return Math(printer.fenced(printer.at(square.parts[0], flat=flat), r"\|", r"\|"), ATOM)
+    is_norm = square.word is not None and square.word.layout == "squared norm"
+    if is_norm and isinstance(square, Applied) and (norm := _in_space(1, "", printer, square, flat)):
+        return norm
+    inner = glued(printer.at(square, flat=flat))
     if inner.width + 12 > printer.room:
         return printer.raised(term.parts[0], Piece("^{1/2}", 14), flat)
     return Math([Piece(rf"\sqrt{{{inner.tex}}}", inner.width + 12, inner.tall)], SCRIPTED)
@@ -100,6 +106,17 @@ def _exponential(printer: BasePrinter, term: Applied, flat: bool) -> Math | None
 
 def _between(left: str, right: str, printer: BasePrinter, term: Applied, flat: bool) -> Math:
     return Math(printer.fenced(printer.listed(term.parts, flat), left, right), ATOM)
+
+
+def _is_squared_length(term: Term) -> bool:
+    return term.word is not None and term.word.layout == "angles" and term.parts[0] == term.parts[1]
+
+
+def _angles(printer: BasePrinter, term: Applied, flat: bool) -> Math:
+    """An inner product of columns. That of one column with itself is its squared length."""
+    if not _is_squared_length(term):
+        return _between(r"\langle", r"\rangle", printer, term, flat)
+    return Math(printer.fenced(printer.at(term.parts[0], flat=flat), r"\|", r"\|", Piece("^2", 5)), SCRIPTED)
 
 
 def _distance(script: Piece | None, printer: BasePrinter, term: Applied, flat: bool) -> Math:
@@ -124,14 +141,11 @@ def _membership(printer: BasePrinter, term: Applied, flat: bool) -> Math | None:
 
 
 def _in_space(count: int, power: str, printer: BasePrinter, term: Applied, flat: bool) -> Math | None:
-    """The norm of one function, or the inner product of two, with the space as a subscript. A column has no space."""
-    left, right = (r"\|", r"\|") if count == 1 else (r"\langle", r"\rangle")
-    if count == 1 and is_of_a_column(term):
-        script = Piece(power, 5)
-    elif (space := _space(printer, term.parts[count:])).width <= printer.room / 2:
-        script = Piece(f"_{{{space.tex}}}{power}", space.width * SCRIPT)
-    else:
+    """The norm of one function, or the inner product of two, with the space as a subscript."""
+    if (space := _space(printer, term.parts[count:])).width > printer.room / 2:
         return None
+    left, right = (r"\|", r"\|") if count == 1 else (r"\langle", r"\rangle")
+    script = Piece(f"_{{{space.tex}}}{power}", space.width * SCRIPT)
     return Math(printer.fenced(printer.listed(term.parts[:count], flat), left, right, script), SCRIPTED)
 
 
@@ -165,7 +179,7 @@ def first_of_a_run(printer: BasePrinter, count: Term) -> Math:
 
 
 LAYOUTS: dict[str, Layout] = {
-    "angles": partial(_between, r"\langle", r"\rangle"),
+    "angles": _angles,
     "argument alone": lambda printer, term, flat: printer.math(term.parts[0], flat),
     "bars": partial(_between, "|", "|"),
     "before the space": _before_the_space,

@@ -106,10 +106,12 @@ class BasePrinter(Typesetter, ABC):
         return Math(self.fenced(inner, "[", "]", script), ATOM)
 
     def applied(self, head: Pieces, arguments: Sequence[Term], flat: bool) -> Math:
-        """The head before its arguments. A run of kernels has its brackets already."""
+        """The head before its arguments. A run of kernels and a join have their brackets already."""
         item = arguments[0].sort.item if len(arguments) == 1 and is_whole_sequence(arguments[0]) else None
         if item is not None and item.kind == "kernel":
             return Math([*head, *self.at(arguments[0])], ATOM)
+        if len(arguments) == 1 and arguments[0].word is not None and arguments[0].word.layout == "join":
+            return Math([*head, *self.at(arguments[0], flat=flat)], ATOM)
         return Math([*head, *self.fenced(self.listed(arguments, flat) or [piece("")])], ATOM)
 
     def operator(self, name: str, arguments: Sequence[Term], flat: bool) -> Math:
