@@ -32,7 +32,7 @@ from symkernel.spaces.kernel import FormulaKernel, Kernel
 from symkernel.spaces.rules.shapes import Reason
 from symkernel.spaces.setting import OpenDimensionError, Setting
 from symkernel.spaces.table_kernel import TableKernel
-from symkernel.spaces.writing import UnwritableError, Writer, is_own_argument, value_term, varies
+from symkernel.spaces.writing import UnwritableError, Writer, is_own_argument, kernel_term, value_term, varies
 
 ARITHMETIC = (SUM, PRODUCT, NEGATIVE, POWER)
 _OWN_SERIAL = -1  # No variable that is read from text has it.
@@ -85,14 +85,13 @@ class Algebra:
                 raise InputError(f"a kernel is combined with kernels and numbers, not with {noun(value)}.")
 
         def written(place: int) -> Term:
-            if isinstance(values[place], FormulaKernel):
-                return values[place].formula
+            if isinstance(values[place], Kernel):
+                return kernel_term(values[place])
             return self._writer.constant(terms[place]) if terms else value_term(values[place])
 
-        if all(isinstance(value, FormulaKernel) or not isinstance(value, Kernel) for value in values):
-            with suppress(UnwritableError):
-                formula = build(list(map(written, range(len(values)))))
-                return on_the_domain(self._setting.kernel_of(formula), self._base)
+        with suppress(UnwritableError):
+            formula = build(list(map(written, range(len(values)))))
+            return on_the_domain(self._setting.kernel_of(formula), self._base)
         names = [Variable("v", NUMBER, "bound", place) for place in range(len(values))]
         return on_the_domain(self._by_entries(build(list(names)), dict(zip(names, values))), self._base)
 
@@ -130,7 +129,9 @@ class Algebra:
 def _is_polynomial(value: Value) -> bool:
     if isinstance(value, FormulaKernel):
         return extent(value.formula, value.dimension) is not None
-    return value.is_polynomial if isinstance(value, PointwiseKernel) else not isinstance(value, Kernel)
+    if isinstance(value, PointwiseKernel):
+        return value.is_polynomial
+    return not isinstance(value, Kernel) or value.expansion() is not None
 
 
 def _bound(own: Variable) -> Variable:

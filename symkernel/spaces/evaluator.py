@@ -20,7 +20,7 @@ from symkernel.language.arguments import place_of
 from symkernel.language.building import number
 from symkernel.language.canonical import canonical
 from symkernel.language.context import DOMAIN, Context
-from symkernel.language.functions import PRODUCT_OF_ALL, TOTAL
+from symkernel.language.functions import MAXIMUM, MINIMUM, PRODUCT_OF_ALL, TOTAL
 from symkernel.language.operators import APPLY, IF, KERNEL_OF, PRODUCT, SUM, WHERE
 from symkernel.language.sorts import Size
 from symkernel.language.substitution import substitute
@@ -137,7 +137,7 @@ class ClaimEvaluator(Evaluator):
 
     def by_fast_route(self, term: Term) -> Value | None:
         """The value, if the shape of the term allows a faster way to it than word by word."""
-        if term.word in (TOTAL, PRODUCT_OF_ALL):
+        if term.word in (TOTAL, PRODUCT_OF_ALL, MINIMUM, MAXIMUM):
             return folded_at_once(self, term)
         if term.word is APPLY and [part.word and part.word.key for part in term.parts] == ["K", "X", "X"]:
             return collapsed(self.setting.design.lazy_gram)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
+from contextlib import suppress
 from itertools import islice
 from typing import NamedTuple
 
@@ -11,7 +12,7 @@ from flint import arb, fmpq
 from symkernel.deadline import require_time
 from symkernel.errors import LimitError, UndecidedError, UndefinedError
 from symkernel.exact.deciding.signs import NumericCase
-from symkernel.exact.matrices.definiteness import negative_direction, symmetric_part
+from symkernel.exact.matrices.definiteness import is_semidefinite, negative_direction, symmetric_part
 from symkernel.exact.matrices.elimination import whole_multiple
 from symkernel.exact.matrices.matrix import Matrix, column, from_rows, inner_product
 from symkernel.exact.numbers.balls import ball_ends
@@ -21,6 +22,7 @@ from symkernel.exact.numbers.scalars import holds, is_surely
 from symkernel.spaces.kernel import Kernel
 
 _SCREENING_BITS = 384
+_POINTS_IN_A_CASE = 4
 
 
 class Indefinite(NamedTuple):
@@ -72,6 +74,8 @@ def counterexample(kernel: Kernel) -> tuple[Kernel, list[list[fmpq]]] | None:
     """For a kernel without symbols: points that refute it. Where its coefficients say that some exist, all sizes up to
     the number of monomials and beyond are tried; otherwise only a glance is taken.
     """
+    if kernel.source is None and kernel.has_symbols:
+        return None  # Its values belong to the case in which it was made.
     for candidate in kernel.in_dimensions():
         sizes = [1, 2, 3, 4, 6, 8]
         if candidate.by_coefficients() is False and (expansion := candidate.expansion()):
@@ -90,6 +94,8 @@ def is_kernel(kernel: Kernel) -> bool:
         return answer
     if False in wider or (not kernel.has_symbols and counterexample(kernel)):
         return False
+    if kernel.source is None and _fails_in_this_case(kernel):
+        return False
     for point in islice(kernel.samples(), 12):
         try:
             kernel.gram(from_rows([point], kernel.dimension))
@@ -97,6 +103,16 @@ def is_kernel(kernel: Kernel) -> bool:
             place = str(point[0]) if len(point) == 1 else str(point)
             raise UndefinedError(f"{error} at the point {place}. Say where the kernel lives with domain") from None
     raise UndecidedError("no rule shows that the formula is a kernel, and no points tried show that it is not")
+
+
+def _fails_in_this_case(kernel: Kernel) -> bool:
+    """Whether the Gram matrix of the first few sample points is shown not to be semidefinite."""
+    points = list(islice(kernel.samples(), _POINTS_IN_A_CASE))
+    for size in range(1, len(points) + 1):
+        with suppress(UndecidedError, UndefinedError):
+            if not is_semidefinite(kernel.gram(from_rows(points[:size], kernel.dimension))):
+                return True
+    return False
 
 
 def failing_subset(kernel: Kernel, points: list[list[fmpq]]) -> list[list[fmpq]] | None:

@@ -2,18 +2,18 @@
 
 from __future__ import annotations
 
-from collections.abc import Set
+from collections.abc import Sequence, Set
 
 from symkernel.errors import InputError, UndecidedError, UndefinedError
 from symkernel.evaluation.evaluator import Evaluator
-from symkernel.evaluation.function import Function
+from symkernel.evaluation.function import Function, Monomials
 from symkernel.evaluation.operators import SCALARS, Value, as_scalar, as_vector
 from symkernel.evaluation.unrolling import instances, unrolled
 from symkernel.exact.matrices.lazy import LazyMatrix
 from symkernel.exact.matrices.matrix import from_rows
 from symkernel.exact.numbers.quotient import Quotient
 from symkernel.language import building
-from symkernel.language.arguments import X, Y, argument, arguments_in, place_of
+from symkernel.language.arguments import X, Y, argument, arguments_in, coordinates, place_of
 from symkernel.language.building import folded_loop, list_of, product_of, sum_of
 from symkernel.language.functions import PRODUCT_OF_ALL, TOTAL
 from symkernel.language.operators import APPLY, IF, KERNEL_OF, LIST
@@ -51,6 +51,26 @@ def value_term(value: Value) -> Term:
 def _require_writable(values: list[Value]) -> None:
     for value in values:
         value_term(value)
+
+
+def kernel_term(kernel: Kernel) -> Term:
+    """Its formula, or else the polynomial that its expansion gives."""
+    if isinstance(kernel, FormulaKernel):
+        return kernel.formula
+    expansion = kernel.expansion()
+    if expansion is None or type(expansion.basis) is not Monomials:
+        raise UnwritableError
+    _require_writable(expansion.sigma.entries)
+    firsts, seconds = (
+        _monomials(expansion.basis, [argument(side + own.name[1:]) for own in coordinates(kernel.dimension)])
+        for side in "xy"
+    )
+    return combination(list(zip(expansion.sigma.entries, (u + v for u in firsts for v in seconds))))
+
+
+def _monomials(basis: Monomials, names: Sequence[Term]) -> list[list[Term]]:
+    """The factors of each monomial, with these terms for the coordinates."""
+    return [[building.power(name, k) for name, k in zip(names, powers) if k] for powers in basis.exponents]
 
 
 def is_own_argument(term: Term) -> bool:
@@ -141,19 +161,15 @@ class Writer:
         return [point, *(building.indexed(point, building.number(place)) if size > 1 else point for place in places)]
 
     def _kernel_at(self, kernel: Kernel, left: Term, right: Term) -> Term:
-        if not isinstance(kernel, FormulaKernel):
-            raise UnwritableError
+        formula = kernel_term(kernel)
         if (left, right) == (X, Y):
-            return kernel.formula
+            return formula
         points = {"x": self._coordinates(left), "y": self._coordinates(right)}
-        arguments = arguments_in(kernel.formula)
-        return substitute(kernel.formula, {own: points[own.name[0]][place_of(own)] for own in arguments})
+        return substitute(formula, {own: points[own.name[0]][place_of(own)] for own in arguments_in(formula)})
 
     def _function_at(self, function: Function, point: Term) -> Term:
         if found := function.in_monomials():
-            names = self._coordinates(point)[1:]
-            weights = found[1].entries
-            factors = [[building.power(x, k) for x, k in zip(names, powers) if k] for powers in found[0].exponents]
+            weights, factors = found[1].entries, _monomials(found[0], self._coordinates(point)[1:])
         else:
             weights, factors = [], []
             for basis, own in function.parts:

@@ -4,8 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from flint import fmpq
-
 from symkernel.errors import UndecidedError, UndefinedError
 from symkernel.exact.deciding.signs import exactly
 from symkernel.exact.matrices.definiteness import is_semidefinite
@@ -104,10 +102,8 @@ class _Rules:
                 continue
             scale, factors = factored(summand)
             sign, text = canonical(own := product_of(factors))
-            if not sign:
-                return None
             held, first = like.get(text, (ZERO, own))
-            like[text] = held + scale * (fmpq(sign) / canonical(first)[0]), first
+            like[text] = held + scale * (sign * canonical(first)[0]), first
         if not all(is_surely(scale, NONNEGATIVE) for scale, _ in like.values()):
             return None
         # A term that cancels must still be defined.

@@ -6,19 +6,17 @@ from functools import partial
 
 from flint import fmpq
 
-from symkernel.errors import InputError
 from symkernel.evaluation.operators import Value, as_list, as_matrix
 from symkernel.exact.matrices.lazy import IDENTITY
 from symkernel.language.building import word
-from symkernel.language.context import KERNEL, KERNELS, POINTS
+from symkernel.language.context import POINTS
 from symkernel.language.definitions import define
 from symkernel.language.operators import Marks, Parts
-from symkernel.language.reader import FORM_READERS, Reader, quoted
+from symkernel.language.overloads import read_norm, read_squared_norm
+from symkernel.language.reader import FORM_READERS
 from symkernel.language.sizes import Sizes
 from symkernel.language.sorts import TRUTH, Sort
-from symkernel.language.surface import Node
-from symkernel.language.terms import Term
-from symkernel.language.words import CLAIM, word_named
+from symkernel.language.words import CLAIM
 from symkernel.spaces.algebra import on_the_domain
 from symkernel.spaces.evaluator import ClaimEvaluator
 from symkernel.spaces.indefinite import is_kernel
@@ -57,22 +55,6 @@ def _inner(evaluator: ClaimEvaluator, left: Value, right: Value, kernel: Value =
 
 def _expansion(evaluator: ClaimEvaluator, function: Value, points: Value) -> Value:
     return evaluator.space().in_sections(evaluator.function(function), evaluator.points(as_list(points))).entries
-
-
-def _read_squared_norm(reader: Reader, node: Node) -> Term:
-    """That of a column is its dot product with itself. Beside a kernel, a number is a constant function."""
-    parts, context = list(map(reader.read, node.children[1:])), reader.scope.context
-    sort, has_kernel = parts[0].sort, KERNEL in context or KERNELS in context
-    is_column = sort.kind in ("matrix", "list", "point") or (sort.kind != "function" and not has_kernel)
-    if len(parts) == 1 and is_column and not sort.of_x:
-        return reader.applied(node, word_named("dot"), parts * 2)
-    if not has_kernel:
-        raise InputError(f"in {quoted(node)}: the norm of a function needs a kernel.")
-    return reader.applied(node, _SQUARED_NORM, parts)
-
-
-def _read_norm(reader: Reader, node: Node) -> Term:
-    return reader.applied(node, word_named("sqrt"), [_read_squared_norm(reader, node)])
 
 
 _define(
@@ -150,7 +132,7 @@ _NORM = define(
     needs=CLAIM,
     layout="norm",
 )
-FORM_READERS.update({_SQUARED_NORM: _read_squared_norm, _NORM: _read_norm})
+FORM_READERS.update({_SQUARED_NORM: read_squared_norm, _NORM: read_norm})
 _define_in_space(
     "inner(g, h, [kernel])",
     "The inner product there",

@@ -12,14 +12,12 @@ from symkernel.evaluation.indexing import Entries
 from symkernel.evaluation.operators import Value, as_list, collapsed
 from symkernel.exact.matrices.lazy import LazyMatrix
 from symkernel.exact.numbers.column import Column
-from symkernel.language.context import POINTS
 from symkernel.language.definitions import define
 from symkernel.language.operators import Marks, Parts
-from symkernel.language.reader import FORM_READERS, Reader, quoted
+from symkernel.language.overloads import read_projection
+from symkernel.language.reader import FORM_READERS
 from symkernel.language.sizes import Sizes
 from symkernel.language.sorts import FUNCTION, Sort
-from symkernel.language.surface import Node
-from symkernel.language.terms import Term
 from symkernel.spaces.evaluator import ClaimEvaluator, as_kernel
 from symkernel.spaces.fitting import project
 from symkernel.spaces.projection import projected
@@ -46,13 +44,6 @@ def _sections_at(evaluator: ClaimEvaluator, point: Value) -> Value:
     if features is None or not design.kernel.contains(row.entries):
         return collapsed(design.kernel.between(design.points, row))
     return collapsed(LazyMatrix.of(features.phi, features.sigma @ features.basis.at(row).transposed()))
-
-
-def _read_projection(reader: Reader, node: Node) -> Term:
-    parts = list(map(reader.read, node.children[1:]))
-    if len(parts) == 1 and POINTS not in reader.scope.context:
-        raise InputError(f"in {quoted(node)}: project(g) needs points. Give them, or write project(g, functions).")
-    return reader.applied(node, _PROJECT if len(parts) == 1 else _PROJECTION, parts)
 
 
 def _of_projection(sizes: Sizes, parts: Parts, marks: Marks) -> Sort:
@@ -139,7 +130,7 @@ _PROJECT = _define(
     spare="P for the projection",
     gloss="the projection of $g$ onto the sections at the points",
 )
-_PROJECTION = define(
+define(
     "projection(g, functions)",
     "Another name for `project(g, functions)`",
     _of_projection,
@@ -148,7 +139,7 @@ _PROJECTION = define(
     hypotheses=(IS_KERNEL,),
     gloss="the projection of $g$ onto the span of the functions",
 )
-FORM_READERS[_PROJECT] = _read_projection
+FORM_READERS[_PROJECT] = read_projection
 _define(
     "Phi",
     "For finite rank, the features at the points: `G == Phi @ Sigma @ Phi.T`",
