@@ -45,8 +45,7 @@ def prove(
         verdict = check(prepare(claim, space.problem, others=others))
         is_open = verdict.status == "undecided" and space.hunts_points
         return search(space, seed=seed, instances=_last_look()) if is_open else verdict
-    if size is not None and (letters := _bounded_sizes(space.goal)):
-        bounds = [Formula.around(f"{letter} <= size", size=Formula.of(size)) for letter in letters]
+    if size is not None and (bounds := _bounds(space.goal, size)):
         space = SearchSpace(claim, replace(problem, assume=(*problem.assume, *bounds)), others)
     goal, looked = space.goal, search(space, seed=seed, instances=_FIRST_LOOK)
     if looked.status == "refuted":
@@ -78,13 +77,15 @@ def _size_letter(goal: Goal) -> str:
     return "n" if KERNELS in goal.context else "T"
 
 
-def _bounded_sizes(goal: Goal) -> list[str]:
-    """The names of the sizes that `size` bounds. An ensemble's number of points matters only beside outcomes."""
+def _bounds(goal: Goal, size: int) -> list[Formula]:
+    """The hypotheses that bound each open size. An ensemble's number of points matters only beside outcomes."""
     context = goal.context
+    of_givens = [Formula.of(f"{name} <= {size}") for name in context.open_sizes]
     if POINTS not in context or has_only_sizes_open(context):
-        return context.open_sizes
+        return of_givens
     has_steps = KERNELS in context and OUTCOMES in context and "T" not in context.sizes
-    return [_size_letter(goal), *["T"] * has_steps, *context.open_sizes]
+    letters = [_size_letter(goal), *["T"] * has_steps]
+    return [*(Formula.around(f"{letter} <= size", size=Formula.of(size)) for letter in letters), *of_givens]
 
 
 def _extent(goal: Goal, size: int | None) -> str:
