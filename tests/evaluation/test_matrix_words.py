@@ -52,6 +52,7 @@ def test_on_rationals_and_symbols(statement):
         "sum(eig(G)) == trace(G) and prod(eig(G)) == det(G)",
         "0.63 < eig(G)[1] < 0.64 and 1.36 < eig(G)[3] < 1.37",
         f"abs(eig({CENTRED} @ G @ {CENTRED})[1]) < 10^-30 and pd({CENTRED} @ G @ {CENTRED} + I)",
+        f"psd({CENTRED} @ G @ {CENTRED}) and not psd({CENTRED} @ (G - I) @ {CENTRED})",
         "abs(eig(block([[G, 0], [0, G]]))[2] - eig(G)[1]) < 10^-30",
         "abs(eig(inv(G + I))[3] - 1/(1 + eig(G)[1])) < 10^-30",
     ],
@@ -153,3 +154,15 @@ def test_running_folds(running, plain):
     problem = Problem(kernel="1 + x*y", points=[t * t % 11 for t in range(24)], outcomes=[t % 5 + 1 for t in range(24)])
     order = "join(join(steps[2:], reversed(steps[2:])), [20, 11, 24, 15])"
     assert check(Claim(f"all({running} == {plain} for c in [1, 2] for t in {order})"), problem).status == "holds"
+
+
+@pytest.mark.parametrize(
+    ("statement", "status"),
+    [
+        ("pd(A + B) and psd(C.T @ A @ C + inv(B)) and pinv(A) == inv(A)", "holds"),
+        ("pd(C.T @ A @ C)", "refuted"),
+        ("psd(A - B)", "refuted"),
+    ],
+)
+def test_open_matrices(statement, status):
+    assert check(Claim(statement, given={"A": "pd(2)", "B": "pd(2)", "C": "matrix(2, 2)"}), LINE).status == status

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import NamedTuple, TypeAlias
 
 from flint import arb
 
@@ -18,25 +17,27 @@ from symkernel.exact.matrices.matrix import (
     RationalMatrix,
     beside,
     column,
-    identity,
     zeros,
 )
 from symkernel.exact.matrices.mirrors import are_mirrored, are_twins
+from symkernel.exact.matrices.products import (
+    Factor,
+    Term,
+    is_definite_term,
+    is_diagonal,
+    is_rational,
+    multiplied_out,
+    rank_bound,
+    resolvent_of,
+    rotated,
+    surely_passes,
+)
 from symkernel.exact.numbers.case import NONNEGATIVE, NONZERO, POSITIVE, tracked
 from symkernel.exact.numbers.quotient import ONE, ZERO, Scalar
 from symkernel.exact.numbers.scalars import divide, dot, holds, is_surely, is_zero, power, product, total
 
-Factor: TypeAlias = Matrix | Resolvent
 _MOST_TERMS = 16
 _FACTORED_FROM = 64  # With fewer rows, it does not pay to look for more structure than one product.
-
-
-class Term(NamedTuple):
-    """`scale` times a product of factors, or times the identity if there are none."""
-
-    scale: Scalar
-    factors: tuple[Factor, ...]
-    semidefinite: bool = False  # of the product, without the scale; set only where it has been shown
 
 
 class LazyMatrix:
@@ -65,7 +66,7 @@ class LazyMatrix:
     def dense(self) -> Matrix:
         """All the entries."""
         shift, others = self._parts()
-        blocks = [_multiplied_out(term.factors).scaled(term.scale) for term in others] or [zeros(*self.size)]
+        blocks = [multiplied_out(term.factors).scaled(term.scale) for term in others] or [zeros(*self.size)]
         result = sum(blocks[1:], blocks[0])
         return result if len(others) == len(self.terms) else result.shifted(shift)
 
@@ -115,20 +116,20 @@ class LazyMatrix:
     def _merged(self) -> LazyMatrix | None:
         """The same square matrix, with several large products of low rank written as one, if it has such."""
         size, others = self.size[0], [term for term in self.terms if term.factors]
-        if len(others) < 2 or size < _FACTORED_FROM or 2 * _rank_bound(others) > size:
+        if len(others) < 2 or size < _FACTORED_FROM or 2 * rank_bound(others) > size:
             return None
-        halves = [(term.scale, own) for term in others if (own := _rotated(term.factors)[1])]
-        left = beside([_multiplied_out(own[0]) for _, own in halves], size)
-        right = beside([_multiplied_out(own[1]).scaled(scale).transposed() for scale, own in halves], size)
+        halves = [(term.scale, own) for term in others if (own := rotated(term.factors)[1])]
+        left = beside([multiplied_out(own[0]) for _, own in halves], size)
+        right = beside([multiplied_out(own[1]).scaled(scale).transposed() for scale, own in halves], size)
         return LazyMatrix(
             self.shape, [*(t for t in self.terms if not t.factors), Term(ONE, (left, right.transposed()))]
         )
 
     def _over_diagonal(self) -> tuple[DiagonalMatrix, LazyMatrix] | None:
         """For a large matrix D + B, with D diagonal and regular and B of low rank: inv(D), and I + inv(D) @ B."""
-        size, others = self.size[0], [term for term in self.terms if not _is_diagonal(term)]
-        diagonal = LazyMatrix(self.shape, list(filter(_is_diagonal, self.terms)))
-        if size < _FACTORED_FROM or not any(t.factors for t in diagonal.terms) or 2 * _rank_bound(others) > size:
+        size, others = self.size[0], [term for term in self.terms if not is_diagonal(term)]
+        diagonal = LazyMatrix(self.shape, list(filter(is_diagonal, self.terms)))
+        if size < _FACTORED_FROM or not any(t.factors for t in diagonal.terms) or 2 * rank_bound(others) > size:
             return None
         entries = diagonal.diagonal().entries
         if not all(is_surely(entry, NONZERO) for entry in entries):
@@ -139,7 +140,7 @@ class LazyMatrix:
 
     @property
     def is_plainly_diagonal(self) -> bool:
-        return all(map(_is_diagonal, self.terms))
+        return all(map(is_diagonal, self.terms))
 
     def inverse(self) -> LazyMatrix:
         """By Woodbury's identity if the matrix is a multiple of the identity plus one of low rank."""
@@ -153,7 +154,7 @@ class LazyMatrix:
         if found := self._over_diagonal():
             return found[1].inverse() @ LazyMatrix.of(found[0])
         scale, shift, term = self._pencil()
-        resolvent, outer = _resolvent(term, shift)
+        resolvent, outer = resolvent_of(term, shift)
         if outer is None:
             resolvent.require_regular()
             return LazyMatrix(self.shape, [Term(divide(ONE, scale), (resolvent,))])
@@ -171,13 +172,13 @@ class LazyMatrix:
         if found := self._over_diagonal():
             return divide(found[1].determinant(), product(found[0].diagonal()))
         scale, shift, term = self._pencil()
-        resolvent, _ = _resolvent(term, shift)
+        resolvent, _ = resolvent_of(term, shift)
         return power(scale, size) * power(shift, size - resolvent.height) * resolvent.determinant
 
     def trace(self) -> Scalar:
         size = self.square_size("trace")
         shift, others = self._parts()
-        traces = [total(_multiplied_out(_rotated(term.factors)[0]).diagonal()) * term.scale for term in others]
+        traces = [total(multiplied_out(rotated(term.factors)[0]).diagonal()) * term.scale for term in others]
         return total([shift * size, *traces])
 
     def compressed(self) -> Matrix:
@@ -185,9 +186,9 @@ class LazyMatrix:
         if self.size[0] == self.size[1] and all(t.factors for t in self.terms) and (merged := self._merged):
             return merged.compressed()
         if len(self.terms) == 1 and self.terms[0].factors and self.size[0] == self.size[1]:
-            outer = _rotated(self.terms[0].factors)[1]
+            outer = rotated(self.terms[0].factors)[1]
             if outer is not None:
-                left = _multiplied_out(outer[0])
+                left = multiplied_out(outer[0])
                 # In a product A @ S @ A.T, the columns of A span both sides.
                 is_sandwich = (
                     len(outer[0]) == 1
@@ -195,7 +196,7 @@ class LazyMatrix:
                     and last.shape == left.shape[::-1]
                     and (last.transposed() - left).is_zero()
                 )
-                frame = left if is_sandwich else beside([left, _multiplied_out(outer[1]).transposed()], left.height)
+                frame = left if is_sandwich else beside([left, multiplied_out(outer[1]).transposed()], left.height)
                 return (LazyMatrix.of(frame.transposed()) @ self @ LazyMatrix.of(frame)).dense
         return self.dense
 
@@ -203,15 +204,28 @@ class LazyMatrix:
         self.square_size("psd")
         if all((t.semidefinite or not t.factors) and holds(t.scale, NONNEGATIVE) for t in self.terms):
             return True
-        return is_semidefinite(self._twinned(self.compressed()))
+        return self._is_semidefinite_by_terms() or is_semidefinite(self._twinned(self.compressed()))
 
     def is_definite(self) -> bool:
         size, (shift, others) = self.square_size("pd"), self._parts()
         if is_surely(shift, POSITIVE) and all(t.semidefinite and is_surely(t.scale, NONNEGATIVE) for t in others):
             return True
-        if len(others) == len(self.terms) and _rank_bound(others) < size:
+        if len(others) == len(self.terms) and rank_bound(others) < size:
             return False  # Its rank is too low.
+        if self._is_semidefinite_by_terms() and any(map(is_definite_term, self.terms)):
+            return True
         return is_definite(self._twinned(self.dense))
+
+    def _is_semidefinite_by_terms(self) -> bool:
+        """True only if each term is B.T @ S @ B for a semidefinite S. Symbols and balls are far easier term by term."""
+        factors = [factor for term in self.terms for factor in term.factors]
+        if len(self.terms) == 1 == len(factors) or all(map(is_rational, factors)):
+            return False
+        if not all(t.semidefinite or are_mirrored(t.factors, t.factors) for t in self.terms):
+            return False
+        middles = (t.factors[len(t.factors) // 2] for t in self.terms if len(t.factors) % 2 and not t.semidefinite)
+        are_scales_right = all(is_surely(term.scale, NONNEGATIVE) for term in self.terms)
+        return are_scales_right and all(surely_passes(is_semidefinite, middle) for middle in middles)
 
     def _twinned(self, form: Matrix) -> Matrix:
         """The entries or a compression of this matrix, as balls that show its symmetry if its terms do."""
@@ -241,9 +255,9 @@ class LazyMatrix:
         if self.is_plainly_diagonal:
             return ONE, ZERO, DiagonalMatrix(self.diagonal())
         scale, shift, term = self._pencil()
-        core = _multiplied_out(_rotated(term.factors)[0])
+        core = multiplied_out(rotated(term.factors)[0])
         has_balls = type(core) is not RationalMatrix and arb in map(type, core.entries)
-        return scale, shift, _multiplied_out(term.factors) if has_balls and core.height < self.size[0] else core
+        return scale, shift, multiplied_out(term.factors) if has_balls and core.height < self.size[0] else core
 
     def selected(self, rows: Sequence[int], columns: Sequence[int]) -> LazyMatrix:
         """The submatrix. A large one keeps its factors, unless each selection would repeat a large solve."""
@@ -273,10 +287,10 @@ class LazyMatrix:
         size, (shift, others) = self.square_size("diag"), self._parts()
         result = column([shift] * size)
         for term in others:
-            if (halves := _rotated(term.factors)[1]) is None:
-                entries = _multiplied_out(term.factors).diagonal()
+            if (halves := rotated(term.factors)[1]) is None:
+                entries = multiplied_out(term.factors).diagonal()
             else:
-                entries = list(map(dot, _multiplied_out(halves[0]).rows(), _multiplied_out(halves[1]).columns()))
+                entries = list(map(dot, multiplied_out(halves[0]).rows(), multiplied_out(halves[1]).columns()))
             result += column(entries).scaled(term.scale)
         return result
 
@@ -285,53 +299,3 @@ class LazyMatrix:
 
 
 IDENTITY = LazyMatrix(None, [Term(ONE, ())])
-Halves: TypeAlias = tuple[tuple[Factor, ...], tuple[Factor, ...]]
-
-
-def _rotated(factors: tuple[Factor, ...]) -> tuple[tuple[Factor, ...], Halves | None]:
-    """For a square product L @ R that narrows in the middle: R @ L, and the two halves."""
-    cut = min(range(len(factors)), key=lambda i: factors[i].height)
-    return (factors[cut:] + factors[:cut], (factors[:cut], factors[cut:])) if cut else (factors, None)
-
-
-def _is_diagonal(term: Term) -> bool:
-    return all(type(factor) is DiagonalMatrix for factor in term.factors)
-
-
-def _rank_bound(products: Sequence[Term]) -> int:
-    """At least the rank of their sum."""
-    return sum(min(factor.height for factor in term.factors) for term in products)
-
-
-def _resolvent(term: Term, shift: Scalar) -> tuple[Resolvent, Halves | None]:
-    factors, outer = _rotated(term.factors)
-    definite = term.semidefinite and is_surely(shift, POSITIVE)
-    return Resolvent(_multiplied_out(factors), shift, definite=definite, symmetric=len(factors) == 1), outer
-
-
-def _cost(left: Factor, right: Factor) -> float:
-    """Roughly what a product takes. Symbols are dear, and a resolvent is a solve for each column it is given."""
-    if isinstance(left, Resolvent):
-        return float("inf") if isinstance(right, Resolvent) else 1000.0 * left.height**2 * right.width
-    if isinstance(right, Resolvent):
-        return 1001.0 * right.height**2 * left.height
-    inner = min(left.width, 20) + 10 if type(left) is DiagonalMatrix else left.width  # its loop runs in Python
-    plain = all(type(side) in (RationalMatrix, DiagonalMatrix) for side in (left, right))
-    return left.height * inner * right.width * (1.0 if plain else 50.0)
-
-
-def _multiplied_out(factors: Sequence[Factor]) -> Matrix:
-    """The product, with the cheapest pair of neighbours taken first."""
-    chain = list(factors)
-    if all(isinstance(factor, Resolvent) for factor in chain):
-        chain.append(identity(chain[-1].width))
-    while len(chain) > 1:
-        i = min(range(len(chain) - 1), key=lambda i: _cost(chain[i], chain[i + 1])) if len(chain) > 2 else 0
-        left, right = chain[i : i + 2]
-        if isinstance(right, Resolvent):
-            assert isinstance(left, Matrix)
-            chain[i : i + 2] = [(right.transposed() @ left.transposed()).transposed()]
-        else:
-            chain[i : i + 2] = [left @ right]
-    assert isinstance(chain[0], Matrix)
-    return chain[0]

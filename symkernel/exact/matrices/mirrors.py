@@ -8,11 +8,13 @@ from flint import fmpq
 
 from symkernel.exact.matrices.fast.resolvent import Resolvent
 from symkernel.exact.matrices.matrix import BallMatrix, DiagonalMatrix, Matrix, RationalMatrix
-from symkernel.exact.numbers.quotient import Scalar
+from symkernel.exact.numbers.quotient import ZERO, Quotient, Scalar
 
 
 def are_twins(left: Scalar, right: Scalar) -> bool:
-    """Whether they are one object, or equal rationals."""
+    """Whether they are one object, equal rationals, or one formula."""
+    if type(left) is Quotient and type(right) is Quotient and left is not right:
+        left, right = left - right, ZERO
     return left is right or (type(left) is type(right) is fmpq and left == right)
 
 
