@@ -12,7 +12,9 @@ LEAVES = {
     "number": ["0", "1", "2", "(1/2)", "(-3)", "T", "input_dim", "dim", "rank(G)", "K(x[<step>], x[<step>])"],
     "step": ["1", "T"],
     "point": ["x[<step>]"],
-    "vector": ["k(x[<step>])", "G[:, <step>]"],
+    "vector": ["k(x[<step>])", "G[:, <step>]", "ones(T)"],
+    "kernel": ["K", "<semidefinite>"],
+    "semidefinite": ["K", "kernel(2 + dot(x, y))", "(K*K)"],
     "matrix": ["G", "gram(K)", "(Phi @ Sigma @ Phi.T)"],
     "function": ["K(x, x[<step>])"],
     "truth": ["psd(G)", "in_domain(x[<step>])", "psd(K)"],
@@ -27,29 +29,59 @@ BRANCHES = {
         *("(<vector>.T @ <matrix> @ <vector>)", "dot(<vector>, <vector>)", "dist2(<point>, <point>)"),
         *("dist1(<vector>, <vector>)", "<function>(<point>)", "norm2(<function>)", "inner(<function>, <function>)"),
         *("len(steps[<step>:])", "(phi(<point>).T @ Sigma @ phi(<point>))", "where(<closed>, steps=reversed(steps))"),
-        "where(<closed>, steps=steps[:<step>])",
+        *("where(<closed>, steps=steps[:<step>])", "sum(<vector>)", "norm2(<vector>)", "sum(<matrix>[:<step>, 1])"),
+        *("trace(kron(<matrix>, <matrix>))", "det(block([[<matrix>, <vector>], [<vector>.T, <number>]]))"),
+        *("sum(join(<vector>, <vector>))", "sum(<vector>[[<step>, <step>]])", "<kernel>(<point>, <point>)"),
+        *("sum(len(S)*<number> for S in subsets(steps))", "expect((z.T @ <vector>)^2 for z in normal(T))"),
+        *("integral(s^2*<number> + abs(s), s, -1, 2)", "where(<closed>, kernel=K + <semidefinite>)"),
     ],
     "point": ["x[<step>]", "(x[<step>] - x[<step>])", "(2*x[<step>])"],
-    "vector": ["(<matrix> @ <vector>)", "(<vector> - <vector>)", "(<number>*<vector>)", "k(<point>)"],
+    "vector": [
+        "(<matrix> @ <vector>)",
+        "(<vector> - <vector>)",
+        "(<number>*<vector>)",
+        "k(<point>)",
+        "diag(<matrix>)",
+        "<function>(X)",
+        "<kernel>(X, <point>)",
+    ],
+    "kernel": ["(<kernel> - <kernel>)", "(<kernel>*<kernel>)", "(<number>*<kernel>)"],
     "matrix": [
         *("(<matrix> + <matrix>)", "(<matrix> @ <matrix>)", "(<number>*<matrix>)", "(<matrix> - I)", "<matrix>.T"),
         *("pinv(<matrix>)", "inv(G + 2*I)", "dense(<matrix>)", "(<vector> @ <vector>.T)"),
+        *("hadamard(<matrix>, <matrix>)", "diag(<vector>)", "<kernel>(X, X)"),
     ],
     "function": ["(<function> - <function>)", "(<number>*<function>)", "project(<function>)", "K(x, <point>)"],
     "truth": [
         *(f"(<number> {relation} <number>)" for relation in ("<", "<=", "==", "!=", ">=", ">")),
         *("(<truth> and <truth>)", "(<truth> or <truth>)", "(not <truth>)", "all(<truth> for t in steps)"),
         *("any(<truth> for t in steps)", "psd(<matrix>)", "(<matrix> == <matrix>)", "(<function> == <function>)"),
-        "member(<function>)",
+        *("member(<function>)", "pd(<matrix>)"),
     ],
 }
 RIDGE_LEAVES = {
     "number": ["a", "loss", "objective", "y[<step>]", "gamma[<step>]", "d[<step>]", "alpha[<step>]"] * 2,
-    "vector": ["Y"],
+    "vector": ["Y", "alpha", "gamma", "d", "variance(X)"],
+    "matrix": ["covariance(X, X)"],
     "function": ["fit"] * 2,
+    "of_any_ridge": [
+        "loss",
+        "d[T]",
+        "sum(alpha)",
+        "fit(x[1])",
+        "variance(2*x[T])",
+        "where(loss, steps=reversed(steps))",
+    ],
 }
 RIDGE_BRANCHES = {
-    "number": ["variance(<point>)", "where(<closed>, ridge=2*a)", "where(<closed>, outcomes=<vector>)"],
+    "number": [
+        "variance(<point>)",
+        "where(<closed>, ridge=2*a)",
+        "where(<closed>, outcomes=<vector>)",
+        "covariance(<point>, <point>)",
+        "where(<closed>, points=join(X, X[:1]), outcomes=join(Y, [2]))",
+        "where(<of_any_ridge>, ridge=[a + t for t in steps])",
+    ],
     "matrix": ["inv(G + a*I)"],
     "function": ["where(fit, steps=steps[:<step>])", "where(fit, ridge=a + 1)"],
 }
@@ -80,7 +112,7 @@ def case(random):
     inputs, count = random.choice([1, 1, 2]), random.randint(1, 4)
     keys = {"points": [[random.randint(-2, 3) for _ in range(inputs)] for _ in range(count)]}
     if random.random() < 0.7:
-        keys |= {"kernel": random.choice(KERNELS[inputs]), "ridge": random.choice([1, 3, "1/2"])}
+        keys |= {"kernel": random.choice(KERNELS[inputs]), "ridge": random.choice([1, 3, "1/2", "(T + 1)/4"])}
         keys["outcomes"] = [random.randint(-3, 3) for _ in range(count)]
         writer = Writer(random, RIDGE_LEAVES, RIDGE_BRANCHES)
     else:

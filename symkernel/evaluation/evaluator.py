@@ -183,7 +183,9 @@ class Evaluator:
             case syntax.INDEX if len(parts) == 2 and (sequence := self._lazy_sequence(parts[0])):
                 return sequence.entries.selected(self.value(parts[1]))
             case syntax.INDEX:
-                return indexed(self.value(parts[0]), list(map(self.value, parts[1:])))
+                head = parts[0].sort
+                is_row = head.kind == "matrix" and head.rows == 1 and head.columns != 1
+                return indexed(self.value(parts[0]), list(map(self.value, parts[1:])), is_row=is_row)
             case syntax.AND | syntax.OR:
                 return (all if term.word is syntax.AND else any)(map(self.truth, parts))
             case syntax.NOT:

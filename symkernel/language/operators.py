@@ -253,6 +253,14 @@ def selected(sizes: Sizes, item: Sort, length: Size, index: Term) -> Sort:
     return list_sort(item, count) if index.word is SLICE or index.sort.item is not None else item
 
 
+def _part_of(whole: Sort, indices: Parts, rows: Size, columns: Size) -> Sort:
+    """A slice of one entry stays a column, so that it can be summed."""
+    is_slice = any(index.word is SLICE or index.sort.item is not None for index in indices)
+    return (Sort("matrix", 1, 1) if is_slice and rows == columns == 1 else matrix_sort(rows, columns)).marked(
+        whole.of_x
+    )
+
+
 def _index(sizes: Sizes, parts: Parts, marks: Marks) -> Sort:
     head, indices = parts[0].sort, parts[1:]
     if head.kind == "mixed":
@@ -261,12 +269,12 @@ def _index(sizes: Sizes, parts: Parts, marks: Marks) -> Sort:
         return selected(sizes, head.item, head.rows, indices[0])
     rows, columns = sizes.shape(head)
     if len(indices) == 2:
-        return matrix_sort(_count(sizes, indices[0], rows), _count(sizes, indices[1], columns)).marked(head.of_x)
+        return _part_of(head, indices, _count(sizes, indices[0], rows), _count(sizes, indices[1], columns))
     if len(indices) != 1 or not {sizes.value(rows), sizes.value(columns)} & {1, None, sorts.INPUT_DIM}:
         raise InputError(f"a {sizes.text((rows, columns))} matrix takes two indices, as in M[1, 2] or M[1, :].")
     count = _count(sizes, indices[0], sizes.length(head))
     if count == 1 or sizes.value(columns) == 1:
-        return matrix_sort(count, 1).marked(head.of_x)
+        return _part_of(head, indices, count, 1)
     return matrix_sort(1, count) if sizes.value(rows) == 1 else matrix_sort(None, None)
 
 

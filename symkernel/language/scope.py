@@ -46,7 +46,7 @@ class Scope:
                 return self.terms.get(name) or self.macros[name]
             # A symbol leaves a word with a bracket alone, and the default ridge is reached through the word a.
             if (own := self.context.named.get(name)) and (own.sort != NUMBER or form == "name"):
-                is_ridge = own == self.context[RIDGE] and (word := use.word) is not None and self.knows(word)
+                is_ridge = name == "a" and own == self.context[RIDGE] and self.knows(VOCABULARY["a"])
                 if not is_ridge:
                     return own
             if is_argument_name(name, _SIDES[self.genre]) and (form != "item" or self.genre != "claim"):

@@ -10,7 +10,7 @@ from symkernel.language.context import KERNEL, KERNELS, OUTCOMES, POINTS, RIDGE,
 from symkernel.language.declarations import declared
 from symkernel.language.formulas import Use
 from symkernel.language.operators import CHANGES
-from symkernel.language.words import VOCABULARY
+from symkernel.language.words import CLAIM, VOCABULARY
 from symkernel.problems.claim import Claim
 from symkernel.problems.consistency import ENSEMBLE_PARTS, RIDGE_PARTS
 from symkernel.problems.givens import KINDS_WITH_A_KERNEL
@@ -31,7 +31,7 @@ def _needs(uses: Iterable[Use], *, of_clear_words: bool = False) -> set[str | No
     """The parts that these uses need. A name of one letter, such as n or a, is not clear: it may be a symbol."""
     clear = [use for use in uses if not (of_clear_words and use.form == "name" and len(use.name) == 1)]
     changed = {CHANGES.get(use.name) for use in clear if use.form == "keyword"}
-    return changed | {word.least_needs or word.needs for use in clear if (word := use.word)}
+    return changed | {word.needs for use in clear if (word := use.word) and word.least_needs != CLAIM}
 
 
 def with_needed_parts(problem: Problem, uses: Sequence[Use], given: Mapping[str, str]) -> Context:

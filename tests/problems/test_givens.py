@@ -131,6 +131,7 @@ def test_a_symbol_hides_a_word_that_is_not_reserved(name):
     for assume in (f"{name} > 0", f"{name} != 0", f"abs({name}) >= y[1]"):
         assert check(f"{name}*{name}*loss > 0", Problem(**RUN, assume=assume))
         assert check(f"{name}*loss == 0", Problem(**RUN, assume=assume)).status == "refuted"
+    assert check(f"{name} == a", Problem(**RUN | {"ridge": name}))
     assert check(f"{name} == 7 and gamma[1] == 0", Problem(**RUN, values={name: 7}))
 
 
