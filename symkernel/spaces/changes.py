@@ -58,7 +58,7 @@ def changed_setting(evaluator: Outside, where: Term) -> Setting:
         parts["weights"] = _numbers(changes["weights"], len(setting.kernels), "weights")
         if not is_zero(total(parts["weights"]) - fmpq(1)):
             raise UndefinedError("the weights do not sum to 1")
-    return setting.changed(steps, **parts)
+    return setting.changed(steps, list(terms.values()), **parts)
 
 
 def _chosen(evaluator: Outside, steps: Term) -> Sequence[int]:

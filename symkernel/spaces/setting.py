@@ -6,11 +6,11 @@ from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
 from copy import copy
 from functools import cached_property
-from typing import Any
+from typing import Any, NamedTuple
 
 from flint import fmpq
 
-from symkernel.errors import InputError, UndefinedError
+from symkernel.errors import InputError, UndecidedError, UndefinedError
 from symkernel.evaluation.data import Table, are_rational, as_term, matrix_of, value_of
 from symkernel.evaluation.function import Function
 from symkernel.evaluation.unrolling import unrolled
@@ -26,6 +26,7 @@ from symkernel.language.context import (
     KERNELS,
     METRIC,
     OUTCOMES,
+    PARTS,
     POINTS,
     RIDGE,
     TARGET,
@@ -33,7 +34,8 @@ from symkernel.language.context import (
     Context,
 )
 from symkernel.language.substitution import replaced
-from symkernel.language.terms import Term
+from symkernel.language.terms import Term, Variable
+from symkernel.language.words import CLAIM
 from symkernel.spaces.design import Design, Prefix
 from symkernel.spaces.domain import Domain
 from symkernel.spaces.ensemble import Ensemble
@@ -41,7 +43,8 @@ from symkernel.spaces.fitting import Solver
 from symkernel.spaces.kernel import FormulaKernel, Kernel
 from symkernel.spaces.noise import ridge_column
 from symkernel.spaces.online import Series
-from symkernel.spaces.ridge import OutcomeMoments, PrefixRun, Run
+from symkernel.spaces.prefixes import Prefixes, PrefixRun
+from symkernel.spaces.ridge import Run
 from symkernel.spaces.rkhs import Space
 from symkernel.spaces.table_kernel import TableKernel
 
@@ -68,6 +71,22 @@ def summed_sources(sources: Iterable[Any]) -> KernelSource:
     return tuple(tuple(sum_of(list(map(as_term, cell))) for cell in zip(*rows)) for rows in zip(*sources))
 
 
+class _Change(NamedTuple):
+    """How a setting came from another. The `terms` gave the values of the `parts`."""
+
+    before: Setting
+    steps: Sequence[int] | None
+    parts: dict[str, Any]
+    terms: Sequence[Term]
+
+
+def _has_symbol(value: Any, symbol: Variable) -> bool:
+    """Whether it occurs in the value of a part, which may be a term or nested tuples."""
+    if isinstance(value, tuple):
+        return any(_has_symbol(item, symbol) for item in value)
+    return isinstance(value, Term) and symbol in value.free
+
+
 class Setting:
     """For a context whose parts all have values. `evaluate_target` reads the target, which may use K(x, u).
 
@@ -90,7 +109,8 @@ class Setting:
         self._outer: Setting | None = None
         self._chosen: Sequence[int] | None = None
         self._evaluate_target, self._kernels = evaluate_target, {} if kernels is None else kernels
-        self._has_values = self.context is not context
+        self._declared, self._has_values = context, self.context is not context
+        self._change: _Change | None = None
 
     def kernel_of(self, source: KernelSource) -> Kernel:
         """Equal formulas give one object, so that their sections are known to share a space."""
@@ -176,12 +196,12 @@ class Setting:
     def run(self) -> Run:
         outer, is_inherited = self._outer, "outcomes" not in vars(self) and self._has_rational_outcomes
         if outer and is_inherited and type(self.design) is Prefix and not self.has_ridge_column:
-            return PrefixRun(self.solver, outer._outcome_moments)
+            return PrefixRun(self.solver, outer._prefixes)
         return Run(self.solver, self.outcomes)
 
     @tracked
-    def _outcome_moments(self) -> OutcomeMoments:
-        return OutcomeMoments(self.design.features.phi, self.outcomes)
+    def _prefixes(self) -> Prefixes:
+        return Prefixes(self.design, self.outcomes)
 
     @tracked
     def variances(self) -> Series:
@@ -205,12 +225,14 @@ class Setting:
     def ensemble(self) -> Ensemble:
         return Ensemble(self.kernels, self.points, self.target, self.weights, self.space())
 
-    def changed(self, steps: Sequence[int] | None = None, **parts: Any) -> Setting:
+    def changed(self, steps: Sequence[int] | None = None, terms: Sequence[Term] = (), **parts: Any) -> Setting:
         """A setting for the current case only, in which these of the kernel, points, ridge and so on are replaced.
 
-        `steps` chooses among the points, counted from 0, with their outcomes and their entries of the ridge.
+        `steps` chooses among the points, counted from 0, with their outcomes and their entries of the ridge. The
+        `terms` are those whose values the parts are.
         """
-        other, stale = copy(self), ["solver", "run", "_outcome_moments", "variances", "ensemble"]
+        other, stale = copy(self), ["solver", "run", "_prefixes", "variances", "ensemble"]
+        other._change = _Change(self, steps, parts, terms)
         if steps is not None or "points" in parts:
             other._outer, other._chosen = self, steps
             other._has_new_points |= steps is None
@@ -232,6 +254,29 @@ class Setting:
             vars(other).pop(f"_{label}_records", None)
         vars(other).update(parts)
         return other
+
+    def with_symbol(self, symbol: Variable, value: Term) -> Setting:
+        """The setting in whose parts this term stands for the symbol, even one that has a value. It may be this one."""
+        if self._change is not None:
+            return self._changed_again(self._change, symbol, value)
+        if not any(_has_symbol(self._declared[part], symbol) for part in PARTS.values()):
+            return self
+        other = Setting(self._declared.with_values({symbol: value}), self._evaluate_target, self._kernels)
+        other.unknown, other.has_remainders = self.unknown, self.has_remainders
+        return other
+
+    def _changed_again(self, change: _Change, symbol: Variable, value: Term) -> Setting:
+        """The new parts are held as values, so they serve again only if the symbol cannot have entered them."""
+        before = change.before.with_symbol(symbol, value)
+        is_moved, context = before is not change.before, self._declared
+
+        def may_depend(term: Term) -> bool:
+            is_free = (own != symbol and (context.is_open(own) or own in context.symbols) for own in term.free)
+            return not all(is_free) or (is_moved and any(own.needs not in (None, CLAIM) for own in term.words))
+
+        if any(map(may_depend, change.terms)) or ("ridge" in change.parts and context[RIDGE] == symbol):
+            raise UndecidedError(f"the changes of a where may depend on {symbol.name}. Put diff outside the where")
+        return before.changed(change.steps, change.terms, **change.parts) if is_moved else self
 
 
 def nonnegative_ridge(ridge: Scalar) -> Scalar:

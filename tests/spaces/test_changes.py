@@ -5,9 +5,14 @@ import random
 import mpmath
 import pytest
 import sympy
+from flint import fmpq
 
 from symkernel import Problem, UndefinedError, check
+from symkernel.errors import UndecidedError
+from symkernel.exact.deciding.signs import at_rising_precision
 from symkernel.exact.matrices.matrix import RationalMatrix
+from symkernel.language.definitions import filled
+from symkernel.language.terms import Variable
 from symkernel.problems.claim import Claim
 from symkernel.problems.outcomes import closed_outcome
 from symkernel.problems.preparation import prepare
@@ -175,7 +180,7 @@ def test_the_covariance_at_ridge_0_is_its_limit():
 
 
 @pytest.mark.parametrize("ridge", [2, 0, "T/3", "a"])
-@pytest.mark.parametrize("expression", ["objective", "fit(2)", "variance(2)", "loss", "alpha[T]"])
+@pytest.mark.parametrize("expression", ["objective", "fit(2)", "variance(2)", "loss", "alpha[T]", "sum(d) + gamma[T]"])
 def test_a_prefix_is_the_problem_on_its_points(expression, ridge):
     points, outcomes, _ = data(11)
     ridge = 1 if (ridge, expression) == (0, "alpha[T]") else ridge
@@ -197,5 +202,17 @@ def test_a_loop_over_prefixes_reads_each_row_a_few_times(monkeypatch):
 
     problem = Problem(**keys_of("(1 + x*y)^2", *data(200)[:2], 1))
     monkeypatch.setattr(RationalMatrix, "select", counting)
-    assert check("all(where(objective + T*variance(2) + fit(2)^2, steps=steps[:t]) >= 0 for t in steps)", problem)
-    assert sum(rows_read) < 20 * 200
+    assert check(
+        "all(where(objective + loss + d[T] + T*variance(2) + fit(2)^2, steps=steps[:t]) >= 0 for t in steps)", problem
+    )
+    assert sum(rows_read) < 30 * 200
+
+
+def test_a_symbol_is_replaced_before_its_value_and_through_a_choice_of_steps():
+    goal = prepare(Claim("T > 0"), read_problem(SMALL | {"points": [0, "s", 3], "values": {"s": 1}}))
+    whole, symbol = setting_of(goal.context), Variable("s")
+    inner = whole.changed([2, 1], ridge=fmpq(5)).with_symbol(symbol, filled("7"))
+    assert at_rising_precision(lambda: (inner.points.entries, inner.ridge)) == ([3, 7], 5)
+    assert whole.with_symbol(Variable("z"), filled("7")) is whole
+    with pytest.raises(UndecidedError):
+        whole.changed(None, [filled("x[2]")], ridge=fmpq(1)).with_symbol(symbol, filled("7"))
