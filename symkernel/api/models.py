@@ -12,12 +12,22 @@ from symkernel.api.arrays import input_names
 from symkernel.api.assembly import read_on, source_key
 from symkernel.api.incoming import Reader
 from symkernel.api.kernel import Kernel, as_kernel, as_kernels
+from symkernel.api.outgoing import as_sympy_matrix
 from symkernel.api.problem import Problem
 from symkernel.api.scikit import read_model
 from symkernel.errors import InputError, abridged
+from symkernel.language.context import OUTCOMES, TARGET
+from symkernel.language.terms import Variable
 from symkernel.problems import entries
 from symkernel.problems.preparation import require_complete
 from symkernel.problems.storage import PathLike
+
+
+def _require_part(problem: Problem, part: Variable, fix: str) -> None:
+    """Refuse a model without this part, or with a part that lacks the one it goes with."""
+    require_complete(problem._problem)
+    if part not in problem._problem:
+        raise InputError(f"{part.name}: this is missing. {fix}")
 
 
 class Ridge(Problem):
@@ -47,7 +57,7 @@ class Ridge(Problem):
     ) -> None:
         keys = {"points": points, "outcomes": outcomes, "ridge": ridge}
         self._read_with(kernel, **keys, assume=assume, let=let, given=given, values=values)
-        require_complete(self._problem)
+        _require_part(self, OUTCOMES, "Give one for each point; or use a Problem, whose variance needs none.")
         if hasattr(points, "itertuples"):
             self._input_names = input_names(points)
 
@@ -149,8 +159,9 @@ class Ridge(Problem):
         left, right = (own if self._are_several(own) else [own] for own in sides)
         if not left or not right:
             return sympy.ImmutableMatrix.zeros(len(left), len(right))
-        template = self._in_squared_units("[[covariance(u, v) for v in right] for u in left]")
-        matrix = sympy.ImmutableMatrix(self._evaluate(template, reader, digits=digits, left=left, right=right))
+        # A written list would be one point. As lists of points, all the entries share one solve.
+        template = self._in_squared_units("covariance(where(X, points=left), where(X, points=right))")
+        matrix = as_sympy_matrix(self._evaluate(template, reader, digits=digits, left=left, right=right))
         return matrix if any(map(self._are_several, sides)) else matrix[0]
 
     @property
@@ -230,7 +241,7 @@ class Ensemble(Problem):
         }
         keys |= {"points": points, "target": target, "weights": weights}
         read_on(self, self.kernels + measure, **keys, assume=assume, let=let, given=given, values=values)
-        require_complete(self._problem)
+        _require_part(self, TARGET, "Give the function that the members project.")
 
     @property
     def members(self) -> list[Any]:

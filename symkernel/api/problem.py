@@ -13,7 +13,7 @@ from symkernel.api.incoming import Reader
 from symkernel.api.keys import plain_keys
 from symkernel.api.meanings import kept_as_symbols, named_like_words, require_no_word, unmet_conditions
 from symkernel.api.multiprecision import sympy_float
-from symkernel.api.outgoing import ToSympy
+from symkernel.api.outgoing import ToSympy, as_sympy_matrix
 from symkernel.api.symbols import CONSTANTS
 from symkernel.derivations.display import problem_math
 from symkernel.errors import InputError
@@ -104,7 +104,7 @@ class Problem:
         problem, plain = self._with_expression(reader, expression)
         goal = problem._goal(plain, named_like_words(reader.met, self._problem))
         shown = show(goal, problem._setting(goal), _digit_count(digits))
-        exact = None if shown.exact is None else ToSympy(reader.symbols.for_kernel()).value(shown.value)
+        exact = None if shown.exact is None else _as_sympy(shown.value, goal, reader)
         return Value(exact, shown.decimal, shown.conditions)
 
     def _with_expression(self, reader: Reader, expression: Any) -> tuple[Problem, Any]:
@@ -131,17 +131,16 @@ class Problem:
         claim, assumed = Claim(expression, assume=hypotheses), Claim(self._problem.assume)
         return prepare(claim, self._problem, symbols=symbols, others=[assumed], is_statement=False)
 
-    def _shown(
-        self, expression: Any, digits: int, symbols: Collection[str] = (), hypotheses: Sequence[Formula] = ()
-    ) -> Shown:
-        goal = self._goal(expression, symbols, hypotheses)
+    def _shown(self, expression: Any, digits: int) -> Shown:
+        goal = self._goal(expression)
         return whole_value(goal, self._setting(goal), digits)
 
     def _value(self, reader: Reader, expression: Any, symbols: Collection[str] = (), digits: int = 15) -> Any:
         digits = _digit_count(digits)
         hypotheses = reader.symbols.hypotheses(set(symbols) - self._problem.data_symbols)
-        shown = self._shown(expression, digits, symbols, hypotheses)
-        return ToSympy(reader.symbols.for_kernel()).value(_with_floats(shown.value, shown.digits, digits))
+        goal = self._goal(expression, symbols, hypotheses)
+        shown = whole_value(goal, self._setting(goal), digits)
+        return _as_sympy(_with_floats(shown.value, shown.digits, digits), goal, reader)
 
     def _evaluate(self, template: str, reader: Reader | None = None, *, digits: int = 15, **holes: Any) -> Any:
         """The value of our own text, whose words no macro or given can hide.
@@ -191,6 +190,13 @@ def _read_in_domain(keys: Mapping[str, Any], reader: Reader) -> Job:
     stated = () if keys.get("domain") is None else entries.statements(keys["domain"])
     with entries.about(f"the assumptions of the SymPy symbols give the domain {' and '.join(map(text_of, unmet))}"):
         return read_job({**keys, "domain": [*stated, *unmet]})
+
+
+def _as_sympy(value: Any, goal: Goal, reader: Reader) -> Any:
+    """The goal's value in the caller's symbols. A matrix of a given size such as m stays one when m is 1."""
+    found, sort = ToSympy(reader.symbols.for_kernel()).value(value), goal.conclusion.sort
+    has_given_size = sort.kind == "matrix" and not size_names(goal.problem.given).isdisjoint((sort.rows, sort.columns))
+    return as_sympy_matrix(found) if has_given_size else found
 
 
 def _digit_count(digits: object) -> int:

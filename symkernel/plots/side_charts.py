@@ -92,7 +92,7 @@ def _varied(claim: Claim, problem: Problem, against: str | None) -> tuple[str, P
     others = {name for name, sort in problem.given.items() if sort != "number"} | size_names(problem.given)
     known = free | problem.data_symbols | problem.ridge_symbols | problem.values.keys() - others
     if against is None:
-        raise InputError("there is no plain ridge or open symbol to plot against. Put a symbol in the problem.")
+        raise InputError("there is no ridge or open symbol that this plot can vary. Put a symbol in the problem.")
     if against not in known:
         raise InputError(f"against: {abridged(against)} is not a symbol of this problem.{suggestion(against, known)}")
     return against, replace(problem, values={k: v for k, v in problem.values.items() if k != against})

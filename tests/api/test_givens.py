@@ -19,7 +19,7 @@ def copies(problem, folder):
 
 
 @pytest.mark.parametrize("kind", [list, np.array, sympy.Matrix])
-@pytest.mark.parametrize("rows", [ROWS, [[1, 2, 3]], [[1], [2]]], ids=str)
+@pytest.mark.parametrize("rows", [ROWS, [[1, 2, 3]], [[1], [2]], [[7]]], ids=str)
 def test_a_matrix_goes_in_and_comes_out(kind, rows, tmp_path):
     for problem in copies(Problem(given={"A": "matrix(m, n)"}, values={"A": kind(rows)}), tmp_path):
         assert problem.value("A") == sympy.Matrix(rows)
