@@ -12,7 +12,7 @@ from symkernel.evaluation.function import Function
 from symkernel.evaluation.operators import SCALARS, Value
 from symkernel.exact.deciding.signs import certified_digits
 from symkernel.exact.matrices.lazy import LazyMatrix
-from symkernel.exact.numbers.case import ImpreciseError, current
+from symkernel.exact.numbers.case import ImpreciseError, OverlapError, current
 from symkernel.exact.numbers.quotient import ONE, Quotient, Scalar, lowest_terms
 from symkernel.exact.numbers.scalars import divide
 from symkernel.language.building import list_of, number, product_of, related, word
@@ -140,7 +140,7 @@ class Ledger:
 
     def chain(self, start: Term, *steps: Term | tuple[Term, str], reason: str = "") -> Chain:
         """From `start` through these steps to its value. A step that repeats another is left out."""
-        end = self.result(start)
+        end = self._result_or_digits(start)
         kept: list[Step] = []
         for step in steps if self.is_exact else ():
             term, why = step if isinstance(step, tuple) else (step, "")
@@ -150,6 +150,15 @@ class Ledger:
         if not self.repeats(end, start):
             kept.append(Step("~" if is_rounded(end) else "==", end, reason))
         return Chain(start, kept)
+
+    def _result_or_digits(self, term: Term) -> Term:
+        """A closed form that cannot be checked gives way to certified digits."""
+        try:
+            return self.result(term)
+        except OverlapError:
+            if not (digits := self.rounded(term)):
+                raise
+            return digits[0].term
 
     def rounded(self, term: Term) -> list[Step]:
         """Certified digits of an irrational number, which a reader could not otherwise compare."""

@@ -15,6 +15,7 @@ SAMPLE = LINE | {"given": {"Z": "points(r)", "L": "kernel"}, "values": {"Z": [3,
 SMALLER = {"kernel": "(1 + x*y)^2", "let": {"L": "kernel(1 + x*y)"}, "given": {"g": "function(L)"}}
 DESCENT = LINE | {"let": {"h[1]": "0", "h[t + 1]": "h[t] + miss*K(x, x[t])/2", "miss": "y[t] - h[t](x[t])"}}
 PAIR = LINE | {"let": {"p[1]": "1", "p[t + 1]": "p[t] + q[t]", "q[1]": "0", "q[t + 1]": "p[t]"}}
+EMBEDDING = {"kernel": "rbf()", "let": {"mu": "integral(K(x, s), s, 0, 1)"}}
 TWO_KERNELS = {"kernels": ["1", "x*y"], "points": [0, 1], "outcomes": [1, 2], "ridge": 1}
 
 # Each has a problem, a claim, its verdict, and what the page must have, whatever the spaces.
@@ -58,6 +59,8 @@ PAGES = [
     (LINE, "diff(fit, x)(1) > 5", "refuted", [r"\partial"]),
     (LINE, "integral(K(s, 1), s, 0, 1) == 3/2", "holds", [r"\int_{0}^{1} K(s, 1)\,\mathrm{d}s"]),
     (LINE, "expect(z.T @ G @ z for z in normal(T)) == 8", "holds", [r"\mathbb{E}_{z \sim \mathcal{N}(0, I_{T})}"]),
+    (EMBEDDING, "norm2(mu) < 1", "holds", [r"\approx 0.92431010"]),
+    (LINE, "norm(fit) < 9", "holds", [r"\lVert f_{\mathrm{RR}}\rVert_{\mathcal{H}_{K}} < 9"]),
     (LINE, "atan(1) < sinh(erf(a))", "holds", [r"\arctan(1)", r"\sinh(\operatorname{erf}(a))"]),
 ]
 
