@@ -75,7 +75,7 @@ define(
     _of_join,
     evaluate=_join,
     layout="join",
-    gloss="",
+    gloss="the two end to end",
 )
 define(
     "subsets(list)",

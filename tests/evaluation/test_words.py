@@ -98,7 +98,7 @@ def test_an_undefined_term_is_neither_true_nor_false(term):
         ("objectiv > 0", "Did you mean 'objective'"),
         ("ridge_identiy", "Did you mean 'ridge_identity'"),
         ("q > 0", "both in assume and in a claim"),
-        ("gamma > 0", r"gamma\[t\]"),
+        ("gamma > 0", "compares numbers"),
         ("ln(a) > 0", "Write log"),
         ("Je > 0", "ensemble"),
         ("loss", "not true or false"),

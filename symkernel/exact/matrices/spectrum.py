@@ -21,8 +21,8 @@ from symkernel.exact.numbers.scalars import compared, divide, polynomial_at
 _UNKNOWN = "#eigenvalue"  # No user can type this name.
 _MOST_SYMBOLIC_ROWS = 12
 _NO_FORMULA = (
-    "the eigenvalues have no formula in square roots here. Give the symbols values, or state the claim with psd, "
-    "as in psd(M - c*I)"
+    "the eigenvalues have no formula in square roots here. Give a value to each symbol, an open ridge included, or "
+    "state the claim with psd, as in psd(M - c*I)"
 )
 
 
