@@ -8,7 +8,7 @@
 | `integral(e, s, low, high)` | e | no variable, with low; s with high |
 | `expect(e for z in normal(m))` | e | z with `normal(m)` |
 
-A derivative binds the symbol itself. So no value reaches its body, and it can still be found in the kernel and the data.
+A derivative binds the symbol itself. So no value reaches its body, and the kernel and the data still name it.
 """
 
 from __future__ import annotations

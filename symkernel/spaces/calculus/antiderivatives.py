@@ -7,7 +7,7 @@ from math import factorial
 
 from flint import fmpq
 
-from symkernel.errors import UndecidedError
+from symkernel.errors import UndecidedError, UndefinedError
 from symkernel.exact.numbers import angles, elementary
 from symkernel.exact.numbers.case import NEGATIVE, POSITIVE
 from symkernel.exact.numbers.printing import irreducible
@@ -153,12 +153,11 @@ def _of_fraction(value: Scalar, name: str) -> Scalar:
     for order in range(times):
         try:
             weight, k = at(regular, name, pole) * fmpq(1, factorial(order)), times - order
-        except ArithmeticError:
+        except UndefinedError:
             raise NoClosedFormError from None  # Two poles meet in this case.
         value, regular = value - weight * power(gap, -k), slope(regular, name)
-        found += weight * (
-            elementary.log(gap if holds(gap, POSITIVE) else -gap) if k == 1 else power(gap, 1 - k) * fmpq(1, 1 - k)
-        )
+        size = gap if holds(gap, POSITIVE) else -gap
+        found += weight * (elementary.log(size) if k == 1 else power(gap, 1 - k) * fmpq(1, 1 - k))
     return found + _of_fraction(value, name)
 
 

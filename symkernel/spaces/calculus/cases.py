@@ -80,7 +80,7 @@ class NoiseCase(InnerCase):
         super().__init__([f"z{place}" for place in range(length)])
 
     def _answer(self, constraint: Constraint) -> bool:
-        raise UndecidedError("expect takes a polynomial in the normal column, and this divides by it or branches on it")
+        raise UndecidedError("expect takes a polynomial, and this divides by the normal column or branches on it")
 
 
 class GermCase(InnerCase):

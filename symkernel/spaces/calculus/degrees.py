@@ -67,6 +67,8 @@ def _of_word(term: Applied, parts: list[float]) -> float:
         return inf if any(own and sign == "/" for own, sign in zip(parts, term.marks)) else sum(parts)
     if term.word is IF:
         return inf if parts[1] else max(parts)
+    if term.is_word("inner") and max(parts) > 1:
+        return inf  # The function could leave the space away from the axes.
     if term.is_word(*_BILINEAR) and not any(parts[2:]):
         return sum(parts)
     if term.is_word("dist2"):

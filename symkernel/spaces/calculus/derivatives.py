@@ -8,23 +8,26 @@ from functools import partial
 
 from flint import fmpq
 
-from symkernel.errors import UndecidedError, UndefinedError
+from symkernel.errors import InputError, UndecidedError, UndefinedError
 from symkernel.evaluation.evaluator import Evaluator
 from symkernel.evaluation.function import Basis, Function
 from symkernel.evaluation.operators import Value, as_scalar
 from symkernel.exact.matrices.matrix import Matrix, column, from_rows
+from symkernel.exact.numbers.case import current
 from symkernel.exact.numbers.quotient import ONE, ZERO, Scalar, symbol
 from symkernel.exact.numbers.scalars import is_zero
 from symkernel.language.arguments import place_of
 from symkernel.language.terms import Binder, Term, Variable
 from symkernel.spaces.calculus.body import Body, Tabled, exact, in_a_claim
 from symkernel.spaces.calculus.cases import HERE, LEFT, RIGHT, GermCase
+from symkernel.spaces.calculus.chain import by_the_chain_rule, value_at_the_place
 from symkernel.spaces.calculus.linear import in_this_case, may_hold_balls
 from symkernel.spaces.calculus.representer import Inner, Table, require_exact
-from symkernel.spaces.calculus.slopes import at, atoms_in, slope, with_squares_out
+from symkernel.spaces.calculus.slopes import at, is_pole, slope, with_squares_out
 from symkernel.spaces.evaluator import ClaimEvaluator
 from symkernel.spaces.kernel import Sections
 
+_CHAIN_RULE_FROM = 5
 _NEAR = fmpq(1, 2**40)
 
 
@@ -36,6 +39,8 @@ def derivative(evaluator: Evaluator, term: Binder) -> Value:
     evaluator, ((variable, source),) = in_a_claim(evaluator), term.clauses
     if variable is None:
         return _in_coordinates(evaluator, term)
+    if (found := _on_numbers(evaluator, term)) is not None:
+        return found
     body, place = Body(evaluator, term.body, variable), exact(as_scalar(evaluator.value(source), "the variable"))
     operation, check = partial(slopes_at, place), partial(_require_smooth, body, place)
     try:
@@ -44,6 +49,20 @@ def derivative(evaluator: Evaluator, term: Binder) -> Value:
         if not term.sort.is_function:
             raise
         return body.representer(operation, check)  # The kinks of its weights may cancel at some points.
+
+
+def _on_numbers(evaluator: ClaimEvaluator, term: Binder) -> Value | None:
+    """The derivative by the chain rule, where there are no symbols and enough points for that to pay."""
+    setting = evaluator.setting
+    if current().precision is None or setting.count < _CHAIN_RULE_FROM or setting.has_ridge_column:
+        return None
+    if (slopes := by_the_chain_rule(term)) is None:
+        return None
+    try:
+        evaluator.value(value_at_the_place(term))  # A part that is constant must have a value too.
+        return evaluator.value(slopes)
+    except (UndefinedError, InputError):
+        return None  # The kinks of the parts may cancel, and a singular matrix has a determinant.
 
 
 def slopes_at(place: Scalar, compute: Tabled) -> Table:
@@ -75,10 +94,8 @@ def _joined(formulas: Sequence[Scalar], name: str, place: Scalar) -> Scalar:
         try:
             return at(formula, name, place)
         except UndefinedError:
-            if atoms_in(formula, name):
-                raise UndecidedError(
-                    "the formula of a derivative is singular here, and its limit is not known"
-                ) from None
+            if not is_pole(formula, name, place):
+                raise UndecidedError("the formula is singular here, and its limit is not known") from None
             raise KinkError("it has a pole there") from None
 
     if len(formulas) == 1:
@@ -114,7 +131,7 @@ def _require_smooth(body: Body, place: Scalar, inner: Inner) -> None:
         slopes_at(place, products)
     except KinkError:
         raise UndecidedError(
-            "the kernel is not shown to be smooth enough for this derivative to be in its space"
+            "the kernel is not shown to be smooth enough to have this derivative in its space"
         ) from None
 
 

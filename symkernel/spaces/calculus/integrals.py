@@ -31,7 +31,7 @@ from symkernel.spaces.calculus.cases import HERE, RIGHT, GermCase
 from symkernel.spaces.calculus.linear import in_this_case, may_hold_balls
 from symkernel.spaces.calculus.quadrature import enclosed_integral, has_no_zero
 from symkernel.spaces.calculus.representer import Inner, Table
-from symkernel.spaces.calculus.slopes import at, atoms_in, depends, with_squares_out
+from symkernel.spaces.calculus.slopes import at, atoms_in, depends, is_pole, with_squares_out
 
 _MOST_PIECES = 2_000
 
@@ -153,13 +153,13 @@ def _keeps_its_sign(factor: Quotient, name: str, low: Scalar, high: Scalar) -> b
 
 def _on_piece(formula: Scalar, name: str, low: Scalar, high: Scalar) -> Scalar | None:
     """The integral of a formula that is smooth strictly between the ends, or None if it has no closed form."""
-    try:
-        for end in (low, high):
+    for end in (low, high):
+        try:
             at(formula, name, end)
-    except UndefinedError:
-        if atoms_in(formula, name):
+        except UndefinedError:
+            if is_pole(formula, name, end):
+                raise UndefinedError("the integrand has a pole") from None
             raise UndecidedError("the integrand is singular at a point, and may have no integral") from None
-        raise UndefinedError("the integrand has a pole") from None
     try:
         primitive = antiderivative(formula, name)
         return at(primitive, name, high) - at(primitive, name, low)

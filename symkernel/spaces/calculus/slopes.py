@@ -12,7 +12,7 @@ from symkernel.exact.numbers.functions import SCALAR_FUNCTIONS
 from symkernel.exact.numbers.printing import irreducible
 from symkernel.exact.numbers.quotient import ONE, ZERO, Quotient, Scalar, generator_value, lowest_terms, simplest
 from symkernel.exact.numbers.ring import Generator, Polynomial, Ring
-from symkernel.exact.numbers.scalars import holds, power, total
+from symkernel.exact.numbers.scalars import holds, is_zero, power, total
 from symkernel.exact.numbers.substitution import substitute, with_generators
 from symkernel.language.definitions import formula
 from symkernel.language.terms import Term, Variable
@@ -32,6 +32,11 @@ def atoms_in(value: Scalar, name: str) -> list[Generator]:
 def at(value: Scalar, name: str, place: Scalar) -> Scalar:
     """The value with the place for the symbol. A factor that cancels does not make it undefined."""
     return substitute(lowest_terms(value), {name: place}) if depends(value, name) else value
+
+
+def is_pole(value: Quotient, name: str, place: Scalar) -> bool:
+    """Whether a value that is undefined at the place surely grows without bound there."""
+    return not atoms_in(value, name) and not is_zero(at(simplest(value.ring, value.fraction()[0]), name, place))
 
 
 def slope(value: Scalar, name: str) -> Scalar:
