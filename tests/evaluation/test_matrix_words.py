@@ -34,7 +34,7 @@ def assert_true(statement, problem, **details):
         "subsets([4, 5, 6]) == [[], [4], [5], [6], [4, 5], [4, 6], [5, 6], [4, 5, 6]] and subsets([]) == [[]]",
         "sum(det(G[S, S]) for S in subsets(steps)) == det(G + I) and all(psd(G[S, S]) for S in subsets(steps))",
         "x[[3, 1]] == [2, 0] and Y[[2, 2]] == [3, 3] and G[[3, 1], [2]] == [3, 1] and G[2, [1, 3]] == [[1, 3]]",
-        "where(Y.T[[1, 1]], steps=[1]) == [[1, 1]] and sum(Y[[2]]) == 3",
+        "Y.T[:T - 2][[1, 1]] == [[1, 1]] and sum(Y[[2]]) == 3",
         "len(x[[]]) == 0 and sum(Y[[]]) == 0 and G[:, []] @ G[[], :] == 0 and steps[[2]] == [2]",
         "sum(Y) == 6 and len(Y) == 3 and max(Y) == 3 and reversed(Y) == [2, 3, 1] and [2*v for v in Y] == 2*Y",
         "eig(G) == [0, 4 - sqrt(10), 4 + sqrt(10)] and eig(2*diag(ones(3))) == [2, 2, 2] and eig(5) == [5]",
