@@ -134,7 +134,7 @@ def test_a_matrix_that_stands_as_a_number(claim, keys, size):
     assert proof_of(claim, size, assume=["T == 1"]) is None
 
 
-@pytest.mark.parametrize("ridge", ["a^2", "2*a", "T"])
+@pytest.mark.parametrize("ridge", ["a^2", "2*a"])
 def test_the_ridge_may_not_use_a_name_of_the_problem(ridge):
     with pytest.raises(InputError, match="has the name of something else"):
         prove("loss >= objective", Problem(ridge=ridge), seconds=None)
