@@ -23,7 +23,8 @@ def table(part: str) -> str:
 
 
 def _meaning(word: Word) -> str:
-    return word.meaning + (f": `{word.definition}`" if word.definition else "")
+    """With its definition, unless the meaning has a formula for it already."""
+    return word.meaning + (f": `{word.definition}`" if word.definition and "` is `" not in word.meaning else "")
 
 
 def refreshed(text: str) -> str:

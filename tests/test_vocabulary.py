@@ -10,11 +10,13 @@ from pathlib import Path
 import pytest
 
 from symkernel import Claim, Problem, check, derive, prove, search
-from symkernel.language.definitions import filled
 from symkernel.language.words import KERNEL_FORMULA, VOCABULARY
+from symkernel.problems.preparation import prepare
+from symkernel.problems.reading import read_problem
 
 ROOT = Path(__file__).parent.parent
-RUN = {"kernel": "1 + x*y", "points": [1, 2], "outcomes": [1, 3], "ridge": 1}
+RUNNING_TOTAL = {"total[1]": "0", "total[t + 1]": "total[t] + y[t]"}
+RUN = {"kernel": "1 + x*y", "points": [1, 2], "outcomes": [1, 3], "ridge": 1, "let": RUNNING_TOTAL}
 PAIR = {"kernels": ["1 + x*y + x^2*y^2", "1 + x*y + x^3*y^3"], "points": [1], "target": "1 + 2*x"}
 # Each has its value on RUN, worked out on paper: G = [[2, 3], [3, 5]] and inv(G + I) = [[6, -3], [-3, 3]]/9.
 ON_A_RUN = {
@@ -29,6 +31,12 @@ ON_A_RUN = {
     "fit(0) + variance(0) + where(loss, ridge=2*a)": "1/3 + 2/3 + 1 + 81/16",
     "norm2(project(1 + x)) + inner(x, 3*x) + dim + input_dim + len(basis(K)) + expansion(x, [1, 2])[2]": "11",
     "(1 if psd(G) and psd(K) and member(x) and in_domain(0) else 0) + phi(1).T @ Sigma @ Phi.T @ Y": "12",
+    "asin(a - 1) + acos(a) + atan(a - 1) + sinh(a - 1) + cosh(a - 1) + erf(a - 1) + gcd(4, 2*T + 2) + lcm(T, 3)": "9",
+    "sum(alpha) + sum(gamma) + sum(d) + covariance(1, 2) + (1 if integer(a) and pd(G) else 0)": "6 + 2/3",
+    "det(block([[G, Y], [ones(T).T, 1]])) + trace(kron(G, G)) + sum(diag(hadamard(G, G)))": "2 + 49 + 29",
+    "sum(eig(G)) + len(subsets(steps)) + len(join(X, X)) + (K*kernel(x*y))(1, 2)": "21",
+    "norm([3, 4]) + project(1 + x, [x])(2) + total[T + 1] + sum(K(X, 0))": "13",
+    "diff(det(G + a*I), a) + integral(K(s, x[1]), s, 0, 2) + expect((z.T @ Y)^2 for z in normal(T))": "23",
 }
 # The members are 1 + x + x^2 and 1 + x + x^3. The metric is the sum of the kernels.
 ON_A_PAIR = {
@@ -41,7 +49,10 @@ FAMILIES = [word.name for word in VOCABULARY.values() if word.needs == KERNEL_FO
 
 
 def test_the_samples_have_every_word():
-    used = {word.key for _, text, _ in SAMPLES for word in filled(text).words}
+    goals = [prepare(Claim(text), read_problem(keys), is_statement=False) for keys, text, _ in SAMPLES]
+    # A word such as norm is read as others, so it shows only in the text.
+    used = {word.key for goal in goals for word in goal.conclusion.words}
+    used |= {use.word.key for goal in goals for use in goal.claim.statement.uses() if use.word}
     assert sorted(VOCABULARY.keys() - used - set(FAMILIES)) == []
 
 
@@ -54,7 +65,7 @@ def test_every_word_in_every_verb(keys, text, value):
     assert [page.verdict.status for page in pages] == ["holds", "refuted"]
     assert all(page.latex() and page.markdown() for page in pages)
     # With the data open, the value varies.
-    open_data = Problem(**{key: keys[key] for key in ("kernel", "kernels") if key in keys})
+    open_data = Problem(**{key: keys[key] for key in ("kernel", "kernels", "let") if key in keys})
     varies = Claim(false, assume="T >= 2" if keys is RUN else ())
     assert search(varies, open_data, seconds=None, instances=300).status == "refuted"
     assert prove(varies, open_data, seconds=None).status == "refuted"

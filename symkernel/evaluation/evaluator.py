@@ -15,6 +15,7 @@ from symkernel.evaluation.indexing import Entries, indexed, whole_number
 from symkernel.evaluation.memory import held
 from symkernel.evaluation.operators import BINARY, SCALARS, NoRows, Value, as_list, as_matrix, collapsed
 from symkernel.evaluation.recurrences import Recurrence, compacted
+from symkernel.exact.matrices.lazy import LazyMatrix
 from symkernel.exact.matrices.matrix import zeros
 from symkernel.exact.numbers import elementary, scalars
 from symkernel.exact.numbers.case import RELATIONS
@@ -231,7 +232,8 @@ class Evaluator:
             return len(left) == len(right) and all(map(self.equal, left, right))
         # As on paper, a lone 0 is the zero of any size.
         left, right = (right, left) if type(left) is fmpq and not left else (left, right)
-        difference = left if type(right) is fmpq and not right else operators.subtract(left, right)
+        has_size = type(left) is not LazyMatrix or left.shape is not None
+        difference = left if type(right) is fmpq and not right and has_size else operators.subtract(left, right)
         if type(difference) is Function:
             return self.is_zero_function(difference)
         return as_matrix(difference).dense.is_zero()

@@ -208,6 +208,8 @@ def _conditional(sizes: Sizes, parts: Parts, marks: Marks) -> Sort:
 
 def _list(sizes: Sizes, parts: Parts, marks: Marks) -> Sort:
     items = list(dict.fromkeys(part.sort for part in parts))
+    if any(item.kind == "number" for item in items):  # Beside a number, a point of the line is one too.
+        items = [NUMBER.marked(item.of_x) if sizes.is_number(item) else item for item in items]
     for item in items:
         if item.kind == "condition":
             sizes.require_truth(item)

@@ -88,6 +88,8 @@ def _require_one_model(problem: Problem) -> None:
 def _require_closed_values(problem: Problem) -> None:
     for name, text in problem.values.items():
         if problem.given.get(name, "number") == "number":
+            if text.items is not None and name not in problem.given:
+                raise InputError(f'values: {name} must be a number, unless it is a given such as "vector(m)".')
             if text.names() - {"pi"} or text.items is not None:
                 raise InputError(f"values: {name} must be a number, without symbols. For a formula, use let.")
             with about(f"values: {name}"):

@@ -37,6 +37,7 @@ PAIRS = st.lists(st.tuples(st.integers(-3, 3), st.integers(-3, 3)), max_size=5)
         ({"p[1]": "1", "q[1]": "0", "p[t + 1]": "p[t] + q[t]", "q[t+1]": "p[t]"}, "p == [1, 1, 2, 3] and q[4] == 2"),
         ({"s[1]": "0", "s[t + 1]": "s[t] + miss", "miss": "y[t] - s[t]"}, "[miss for t in steps] == [1, 2, -1]"),
         ({"v[1]": "0", "v[t + 1]": "v[t] + y[t]*G[:, t]"}, "v[T + 1] == G @ Y and v[1] == 0*Y"),
+        ({"v[1]": "0", "v[t + 1]": "v[t] + y[t]*[1, x[t]]"}, "v[T + 1] == [6, 7] and v[1] == [0, 0]"),
         ({"M[1]": "I", "M[t + 1]": "M[t] @ G"}, "M[T + 1] == G^3"),
         ({"s[1]": "0", "s[t + 1]": "s[t] + y[t]"}, "where(s[T + 1], steps=[2, 3]) == 5"),
         ({"s[1]": "0", "s[t + 1]": "where(s[t] + T, steps=[1, 1])"}, "s[T + 1] == 6"),

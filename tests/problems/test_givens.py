@@ -38,6 +38,7 @@ def test_values_fix_the_sizes_and_agree_with_sympy(data, rows, columns):
         ({"A": "psd(2)"}, "det(A) >= 0", "det(A) > 0"),
         ({"A": "pd(2)"}, "det(A) > 0", "trace(A) >= 1"),
         ({"A": "diagonal(2)", "B": "diagonal(2)"}, "A @ B == B @ A", "A @ B == A"),
+        ({"A": "matrix(1, 1)"}, "(A == I) == (A == 1) and 0*A != I", "A != I"),
         ({"A": "pd(1)", "v": "vector(1)"}, "v.T @ A @ v >= 0 and v[1] == v", "v.T @ A @ v > 0"),
         ({"v": "vector(3)", "c": "number"}, "dot(c*v, c*v) == c^2*dot(v, v)", "dot(c*v, v) >= 0"),
         ({"K": "psd(2)", "y": "vector(2)", "a": "number"}, "y.T @ K @ y + a^2 >= 0", "y.T @ K @ y + a >= 0"),
