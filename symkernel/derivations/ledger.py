@@ -142,7 +142,7 @@ class Ledger:
         """From `start` through these steps to its value. A step that repeats another is left out."""
         end = self._result_or_digits(start)
         kept: list[Step] = []
-        for step in steps if self.is_exact else ():
+        for step in steps if self.is_exact and not is_rounded(end) else ():
             term, why = step if isinstance(step, tuple) else (step, "")
             if not self.repeats(term, start, end, *(earlier.term for earlier in kept)):
                 self.require_equal(start, term)

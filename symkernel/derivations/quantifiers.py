@@ -71,5 +71,6 @@ def _noun(declaration: Declaration, context: Context, read: Callable[[Formula], 
         return [f"{whole}{plural} of ", size(sort.rows), f" {one if sort.rows == 1 else several}"]
     if kind == "function":
         space = space_text(declaration)
-        return [f"function{plural} in the space", *([] if space is None else [" of ", read(space)])]
+        noun = f"function{plural} in the space"
+        return [noun] if space is None else [f"{noun} of ", read(space)]
     return [{"number": f"real number{plural}", "kernel": f"kernel{plural} on the domain"}.get(kind, kind + plural)]

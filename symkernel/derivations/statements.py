@@ -5,7 +5,6 @@ from __future__ import annotations
 from collections.abc import Iterable
 from dataclasses import replace
 
-from symkernel.derivations.folding import FoldingReader
 from symkernel.derivations.naming import other_names
 from symkernel.derivations.quantifiers import quantifiers, said_by_sorts
 from symkernel.derivations.recurrences import recurrence_chains
@@ -13,6 +12,7 @@ from symkernel.language.arguments import X, Y
 from symkernel.language.building import applied, conjuncts, folded_loop
 from symkernel.language.context import DOMAIN
 from symkernel.language.declarations import space_text
+from symkernel.language.folding import FoldingReader
 from symkernel.language.formulas import Formula
 from symkernel.language.functions import ALL
 from symkernel.language.operators import KERNEL_OF, RECURRENCE

@@ -19,6 +19,7 @@ from symkernel.language.terms import Applied, Variable
 from symkernel.language.tidying import tidy
 from symkernel.language.words import VOCABULARY
 from symkernel.spaces.evaluator import ClaimEvaluator, setting_of
+from symkernel.typeset.calculus import BINDER_LAYOUTS
 from symkernel.typeset.document import Document, equation
 from symkernel.typeset.glossary import meanings
 from symkernel.typeset.latex import Printer
@@ -171,7 +172,7 @@ def test_a_loop_hides_no_variable_of_a_loop_around_it():
 
 
 def test_every_entry_can_be_printed():
-    assert {entry.layout for entry in VOCABULARY.values()} == {None, *LAYOUTS}
+    assert {entry.layout for entry in VOCABULARY.values()} == {None, *LAYOUTS, *BINDER_LAYOUTS}
     for entry in VOCABULARY.values():
         for parts in meanings([Applied(entry, sort=NUMBER)]):
             assert all(Printer().tex(part) for part in parts if not isinstance(part, str))
