@@ -3,10 +3,8 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import Any
 
 from symkernel.errors import InputError
-from symkernel.language.context import PARTS, RIDGE, Context
 from symkernel.language.operators import WHERE
 from symkernel.language.reader import Reader, located, quoted
 from symkernel.language.sorts import NUMBER
@@ -30,7 +28,6 @@ def read_derivative(reader: Reader, node: Node) -> Term:
     with located(node):
         if place.is_word("a"):
             reader.sizes.number(place.sort, "the variable of diff")
-            variable = _ridge_symbol(context)
         elif variable is None or variable.role not in ("symbol", "bound", "argument"):
             raise InputError(f"a derivative is taken in {_VARIABLES}.")
         if variable is None and context.has_ridge_that_follows_the_size and _changes_the_size(body):
@@ -38,22 +35,7 @@ def read_derivative(reader: Reader, node: Node) -> Term:
     if variable is None:
         variable = reader.new_variable("a", NUMBER, list(body.free))
         body = reader.applied(node, WHERE, [body, variable], ["", "ridge"])
-    elif place.is_word("a"):
-        place = variable
     return reader.binder(node, word_named("diff"), body, [(None if variable.role == "argument" else variable, place)])
-
-
-def _ridge_symbol(context: Context) -> Variable | None:
-    """The symbol a, if it is the ridge and another part uses it too."""
-    ridge = context[RIDGE]
-    is_shared = ridge == Variable("a") and any(_uses(context[p], ridge) for p in PARTS.values() if p != RIDGE)
-    return Variable("a") if is_shared else None
-
-
-def _uses(value: Any, symbol: Variable) -> bool:
-    if isinstance(value, tuple):
-        return any(_uses(item, symbol) for item in value)
-    return isinstance(value, Term) and symbol in value.free
 
 
 def _changes_the_size(term: Term) -> bool:

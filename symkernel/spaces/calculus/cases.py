@@ -87,7 +87,7 @@ class GermCase(InnerCase):
     """The `variable` is at the place, or as near to it as need be on one side.
 
     `asked` has the values whose signs were asked for. Unless the case `is_on_an_edge`, none of them changes its sign
-    at the place, so the answers are the same on both sides. What is computed here is used only strictly between `bounds`.
+    at the place, so the answers are the same on both sides. What is computed here is used only between `bounds`.
     """
 
     def __init__(self, place: Scalar, side: int, bounds: tuple[Scalar, Scalar]) -> None:

@@ -24,6 +24,7 @@ _RULES = {
 }
 _ENTRIES = "[[K(x[i], x[j]) for j in steps] for i in steps]"
 _FIT = "dot(k(u), inv(G + a*I) @ Y)"
+_OBJECTIVE = "a*dot(Y, inv(G + a*I) @ Y)"
 _OF_THE_DATA = ("Y", "y[]")
 
 
@@ -90,6 +91,8 @@ class _ChainRule:
             return self._chained(_RULES[word.key], parts[0])
         if term.is_word("norm2") and parts[0].sort.kind == "matrix":
             return self._chained("2*dot(u, v)", parts[0])
+        if term.is_word("objective"):
+            return self.of(filled(_OBJECTIVE))
         if term.is_word("G"):
             return self.left_to_compute(filled(_ENTRIES))
         if word.form == "name" and word.definition is not None and not isinstance(by_definition(term), Binder):

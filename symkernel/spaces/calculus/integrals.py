@@ -15,15 +15,18 @@ from flint import fmpq_poly
 from symkernel.deadline import require_time
 from symkernel.errors import UndecidedError, UndefinedError
 from symkernel.evaluation.evaluator import Evaluator
+from symkernel.evaluation.function import Function
 from symkernel.evaluation.operators import Value, as_scalar
 from symkernel.exact.deciding.exploration import always
 from symkernel.exact.deciding.signs import exactly
+from symkernel.exact.matrices.matrix import column
 from symkernel.exact.numbers import elementary
 from symkernel.exact.numbers.case import NEGATIVE, NONNEGATIVE, NONZERO, POSITIVE, current
 from symkernel.exact.numbers.printing import irreducible, scalar_text
 from symkernel.exact.numbers.quotient import ZERO, Quotient, Scalar, lowest_terms, symbol
 from symkernel.exact.numbers.roots import real_roots
-from symkernel.exact.numbers.scalars import divide, holds, is_zero
+from symkernel.exact.numbers.scalars import divide, dot, holds, is_zero
+from symkernel.language.operators import APPLY
 from symkernel.language.terms import Binder
 from symkernel.spaces.calculus.antiderivatives import NoClosedFormError, antiderivative, powers_in
 from symkernel.spaces.calculus.body import Body, Tabled, in_a_claim
@@ -32,6 +35,8 @@ from symkernel.spaces.calculus.linear import in_this_case, may_hold_balls
 from symkernel.spaces.calculus.quadrature import enclosed_integral, has_no_zero
 from symkernel.spaces.calculus.representer import Inner, Table
 from symkernel.spaces.calculus.slopes import at, atoms_in, depends, is_pole, with_squares_out
+from symkernel.spaces.evaluator import ClaimEvaluator
+from symkernel.spaces.kernel import Sections
 
 _MOST_PIECES = 2_000
 
@@ -42,7 +47,31 @@ def integral(evaluator: Evaluator, term: Binder) -> Value:
     if may_hold_balls(ends):
         ends = [exactly(Body(evaluator, end, None).value) for end in term.parts[1:]]
     body, operation = Body(evaluator, term.body, term.variables[1]), partial(integrals_over, *ends)
+    if (found := _of_sections(evaluator, term, operation)) is not None:
+        return found
     return body.transformed(operation, partial(_require_bounded, body, operation))
+
+
+def _of_sections(evaluator: ClaimEvaluator, term: Binder, operation: Callable[[Tabled], Table]) -> Scalar | None:
+    """The integral of g(s), section by section, if g is a combination of them whose weights are balls."""
+    body, variable = term.body, term.variables[1]
+    if current().precision is None or body.word is not APPLY or body.parts[1:] != (variable,):
+        return None
+    if variable in body.parts[0].free or type(function := evaluator.value(body.parts[0])) is not Function:
+        return None
+    bases, weights = zip(*function.parts)
+    if not may_hold_balls(weights) or any(type(basis) is not Sections or may_hold_balls(basis) for basis in bases):
+        return None
+
+    def values(name: str) -> Table:
+        point = column([symbol(name)])
+        evaluator.setting.kernel.require_inside(point)
+        return dict(enumerate(value for basis in bases for value in basis.at(point).entries))
+
+    try:
+        return dot(operation(values).values(), [weight for own in weights for weight in own.entries])
+    except UndefinedError:
+        return None  # The poles of the sections may cancel.
 
 
 def _require_bounded(body: Body, operation: Callable[[Tabled], Table], inner: Inner) -> None:

@@ -134,7 +134,8 @@ class Layout:
         if isinstance(shape, int):
             return [self.value(table, (*path, place)) for place in range(shape)]
         assert isinstance(shape, tuple)
-        return collapsed(matrix(*shape, [table[path, place] for place in range(shape[0] * shape[1])]))
+        height, width = shape
+        return collapsed(matrix(height, width, [table[path, place] for place in range(height * width)]))
 
     def _function(self, weights: dict[Any, Scalar]) -> Function:
         parts = [(self._bases[label](), column([own])) for label, own in weights.items() if label in self._bases]

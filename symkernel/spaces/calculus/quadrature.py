@@ -73,7 +73,7 @@ def enclosed_integral(formula: Scalar, name: str, low: Scalar, high: Scalar) -> 
         require_time()
         return values(ball, analytic)
 
-    result = acb.integral(integrand, *(acb(substitute(end, {})) for end in (low, high)))
+    result = acb.integral(integrand, acb(substitute(low, {})), acb(substitute(high, {})))
     if not result.is_finite():
         raise UndecidedError("the integrand is singular, or too steep for its integral to be enclosed")
     return result.real

@@ -101,7 +101,8 @@ def _has_root(value: Scalar, name: str) -> bool:
 
 
 def _root(square: Quotient, name: str) -> Scalar:
-    ring, outside, inside = square.ring, ONE, ONE
+    inside: Scalar = ONE
+    ring, outside = square.ring, ONE
     for factor, exponent in square.factors:
         for piece, times in irreducible(ring, factor) if exponent > 0 else ():
             if times * exponent > 1 and depends(base := lowest_terms(Quotient(ring, piece)), name):

@@ -197,3 +197,15 @@ def test_misuse_is_refused(text):
 def test_the_search_evaluates_them(left, right, parts):
     assert search(f"{left} == {right}", Problem(**parts), instances=40, seconds=None).status != "refuted"
     assert search(f"{left} == 2*{right}", Problem(**parts), instances=200, seconds=None).status == "refuted"
+
+
+def test_the_fit_on_many_points_has_a_slope_and_an_integral():
+    parts = {**GAUSSIAN, "points": list(range(15)), "outcomes": [t * t % 7 for t in range(15)]}
+    weights = [digits(f"alpha[{t}]", parts) for t in range(1, 16)]
+
+    def fit(u):
+        return sum(weight * mpmath.exp(-((u - t) ** 2) / 2) for t, weight in enumerate(weights))
+
+    assert digits("integral(fit(s), s, 0, 2)", parts) == pytest.approx(float(mpmath.quad(fit, [0, 2])))
+    assert digits("diff(diff(fit, x), x)(1/2)", parts) == pytest.approx(float(mpmath.diff(fit, 0.5, 2)))
+    assert digits("diff(objective, a)", parts) == pytest.approx(digits("norm2(fit)", parts))
