@@ -72,7 +72,7 @@ def _block(evaluator: Evaluator, term: Term) -> Value:
         if not (isinstance(values, list) and all(isinstance(row, list) for row in values)):
             raise InputError(_USAGE)
         blocks = [list(map(as_matrix, row)) for row in values]
-    heights, widths = _sides(Sizes(), [[block and (block.shape or _IDENTITY) for block in row] for row in blocks])
+    heights, widths = _sides(Sizes(), [[None if b is None else b.shape or _IDENTITY for b in row] for row in blocks])
 
     def sized(block: LazyMatrix | None, height: Size, width: Size) -> Matrix:
         assert isinstance(height, int) and isinstance(width, int)

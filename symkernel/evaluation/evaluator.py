@@ -8,14 +8,14 @@ from flint import fmpq, fmpq_poly
 
 from symkernel import limits
 from symkernel.deadline import require_time
-from symkernel.errors import InputError, SymkernelError, UndefinedError, abridged
+from symkernel.errors import InputError, SymkernelError, UndecidedError, UndefinedError, abridged
 from symkernel.evaluation import operators
 from symkernel.evaluation.function import Function
 from symkernel.evaluation.indexing import Entries, indexed, whole_number
 from symkernel.evaluation.memory import held
 from symkernel.evaluation.operators import BINARY, SCALARS, NoRows, Value, as_list, as_matrix, collapsed
 from symkernel.evaluation.recurrences import Recurrence, compacted
-from symkernel.exact.matrices.lazy import LazyMatrix
+from symkernel.exact.matrices.lazy import IDENTITY, LazyMatrix
 from symkernel.exact.matrices.matrix import zeros
 from symkernel.exact.numbers import elementary, scalars
 from symkernel.exact.numbers.case import RELATIONS
@@ -142,7 +142,7 @@ class Evaluator:
             value = self.value_with(term.body if place else first, own)
             if item.is_scalar:
                 return compacted(self.function(value)) if item.is_function else value
-            return self._zero(item) if type(value) is fmpq and not value else collapsed(as_matrix(value))
+            return self._sized(value, item)
 
         if key not in self._recurrences:
             self._recurrences[key] = Recurrence(sequence.name, len(self.value(steps)) + 1, entry)
@@ -270,7 +270,19 @@ class Evaluator:
     def _zero(self, sort: Sort) -> Value:
         """The sum of nothing has the size that its terms would have."""
         rows, columns = self.size(sort.rows), self.size(sort.columns)
+        if rows is None and columns is None and sort.kind == "matrix":
+            return IDENTITY.scaled(fmpq(0))  # It takes whichever size fits, and is refused where none is given.
+        if sort.kind == "matrix" and None in (rows, columns):
+            raise UndecidedError("the size of an empty sum of matrices is not known")
         return fmpq(0) if rows is None or columns is None else collapsed(zeros(rows, columns))
+
+    def _sized(self, value: Value, sort: Sort) -> Value:
+        """The value as a matrix of this sort. A 0 or a multiple of I has no size of its own."""
+        if type(value) is fmpq and not value:
+            return self._zero(sort)
+        if (matrix := as_matrix(value)).shape is None and (side := self.size(sort.rows)) is not None:
+            matrix = LazyMatrix((side, side), matrix.terms)
+        return collapsed(matrix)
 
     def _quantified(self, truths: Iterator[Value], wanted: bool) -> bool:
         outer = self.variables

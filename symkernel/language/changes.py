@@ -11,7 +11,7 @@ from symkernel.language.building import ONE, each, list_of
 from symkernel.language.context import KERNEL, KERNELS, PARTS, POINTS, Context
 from symkernel.language.operators import CHANGES, INDEX, WHERE, is_column_of_ridges
 from symkernel.language.reader import Reader, located
-from symkernel.language.sorts import RIDGE_ROWS
+from symkernel.language.sorts import FEATURES, RIDGE_ROWS
 from symkernel.language.surface import Node
 from symkernel.language.terms import Applied, Term, Variable
 from symkernel.language.words import CLAIM
@@ -28,13 +28,16 @@ def read_where(reader: Reader, node: Node) -> Term:
     had_column = reader.sizes.known.get(RIDGE_ROWS) == "T"
     rows = "T" if (is_column_of_ridges(values["ridge"].sort) if "ridge" in values else had_column) else 1
     with ExitStack() as inside:
-        inside.enter_context(reader.having(scope=replace(reader.scope, context=context), recurrences={}))
+        is_resized = reader.is_resized or counted is not None
+        inside.enter_context(reader.having(scope=replace(reader.scope, context=context), is_resized=is_resized))
         inside.enter_context(reader.binding(names))
         inside.enter_context(reader.sizes.changed(RIDGE_ROWS, rows, is_resolved=False))
         if counted is not None:
             inside.enter_context(reader.sizes.changed("T", counted.sort.rows))
         inner = reader.read(body)
     with located(node):
+        for name in sorted(name for name, sequence in reader.recurrences.items() if sequence in inner.free):
+            raise InputError(f"where cannot change {name} inside its own recurrence. Use {name} outside the where.")
         if "points" in values and "outcomes" not in values and _needs(inner, {"outcomes"}, "outcomes"):
             raise InputError("the outcomes belong to the old points. Give outcomes= too.")
         if (
@@ -66,21 +69,24 @@ def _require_possible(context: Context, keys: list[str]) -> None:
 def _names_inside(reader: Reader, *, is_resized: bool) -> tuple[Mapping[str, Term], dict[Variable, Term]]:
     """What each local name stands for inside, and the values that new variables carry in from outside.
 
-    A macro's argument is computed where the macro is called, and so is a recurrence that is being defined.
+    A macro's argument is computed where the macro is called.
     """
     names, kept = dict[str, Term](), dict[Variable, Term]()
-    for name, term in {**reader.recurrences, **reader.local_names}.items():
-        sort = term.sort.resized("T", None) if is_resized else term.sort
-        if isinstance(term, Variable):
+    for name, term in reader.local_names.items():
+        sort = (term.sort.resized("T", None) if is_resized else term.sort).resized(FEATURES, None)
+        if isinstance(term, Variable) and term not in reader.recurrences.values():
             names[name] = Variable(term.name, sort, term.role, term.serial)
-        elif any(word.needs not in (None, CLAIM) for word in term.words):
+        elif not all(map(_is_same_everywhere, term.walk())):
             names[name] = variable = reader.new_variable(name, sort, list(kept))
             kept[variable] = term
-    if is_resized:  # A given whose size is T keeps the T of the whole problem.
-        for given in reader.scope.context.givens:
-            if given.name not in reader.local_names and "T" in (given.sort.rows, given.sort.columns):
-                names[given.name] = Variable(given.name, given.sort.resized("T", None))
     return names, kept
+
+
+def _is_same_everywhere(term: Term) -> bool:
+    """Whether its own word and its sort owe nothing to the problem."""
+    if isinstance(term, Variable):
+        return term.sort.is_scalar or term.role == "argument"
+    return term.word is None or term.word.needs in (None, CLAIM)
 
 
 def _needs(term: Term, parts: set[str], key: str) -> bool:

@@ -7,15 +7,14 @@ from __future__ import annotations
 
 from collections.abc import Callable, Container, Iterator, Mapping
 from contextlib import ExitStack, contextmanager
-from dataclasses import replace
 from functools import partial
 
 from symkernel.errors import InputError, LimitError, abridged, suggestion
-from symkernel.language.arguments import argument, arguments_in, is_argument_name, place_of
-from symkernel.language.building import ZERO, applied, is_scalar_product, whole_literal
+from symkernel.language.arguments import argument, is_argument_name, place_of
+from symkernel.language.building import applied, is_scalar_product, whole_literal
 from symkernel.language.changes import read_where
-from symkernel.language.context import POINTS
 from symkernel.language.formulas import FORMS, Formula, Use
+from symkernel.language.kernel_formulas import read_kernel
 from symkernel.language.lets import entries_of
 from symkernel.language.operators import (
     APPLY,
@@ -33,15 +32,16 @@ from symkernel.language.operators import (
 )
 from symkernel.language.reader import FORM_READERS, Reader, located, quoted
 from symkernel.language.recurrences import read_recurrence
+from symkernel.language.renumbering import require_one_meaning
 from symkernel.language.scope import Scope
-from symkernel.language.sizes import AnySizes, Sizes
+from symkernel.language.sizes import Sizes
 from symkernel.language.sorts import NUMBER
 from symkernel.language.substitution import replaced
 from symkernel.language.surface import Node
 from symkernel.language.terms import Binder, Clause, Number, Term, Variable
 from symkernel.language.text import KINDS, text_of
 from symkernel.language.unparser import unparse
-from symkernel.language.words import KERNEL_FORMULA, VOCABULARY, Word
+from symkernel.language.words import Word
 
 _SYNTAX = {kind: word for word, kind in KINDS.items()}
 _ROOT_USAGE = "root takes a polynomial in one unknown with rational coefficients, as in root(z^2 - 2, 2)."
@@ -118,6 +118,8 @@ class Elaborator(Reader):
             raise InputError(self.scope.complaint(Use(form, node.label.name) if node.kind == "word" else use))
         if isinstance(meaning, Variable) and meaning.role == "argument" and place_of(meaning):
             self.sizes.require_input(place_of(meaning), meaning.name)
+        if isinstance(meaning, Variable) and self.is_resized:  # A given of size T keeps that of the whole problem.
+            return Variable(meaning.name, meaning.sort.resized("T", None), meaning.role, meaning.serial)
         if not isinstance(meaning, Formula) or (meaning.takes_arguments and form != "name"):
             return meaning
         if meaning.takes_arguments:
@@ -139,7 +141,7 @@ class Elaborator(Reader):
         """Macros that use each other twice over would take exponential time, so each is read once in each place."""
         names = tuple((label, term, term.sort) for label, term in {**self.recurrences, **local_names}.items())
         sizes, parts = (self.sizes.value("T"), self.sizes.ridge_sort), tuple(self.scope.context.values)
-        key = name, names, self._is_in_root, self.scope.genre, sizes, parts
+        key = name, names, self._is_in_root, self.is_resized, self.scope.genre, sizes, parts
         if key not in self._known_macros:
             self._known_macros[key] = read()
         return self._known_macros[key]
@@ -173,7 +175,20 @@ class Elaborator(Reader):
             raise InputError(f"in {quoted(node)}: {name} is written {next(iter(entries_of({name: macro})))}.")
         values = dict(zip(parameters, map(self.read, arguments)))
         with self._inside(name, parameters), self.binding(values), located(node):
-            return self._once(name, self.local_names, partial(self.read, macro._tree.children[0]))
+            term = self._once(name, self.local_names, partial(self.read, macro._tree.children[0]))
+            if WHERE in term.words:
+                self._require_one_meaning(name, macro._tree.children[0], values)
+            return term
+
+    def _require_one_meaning(self, name: str, body: Node, arguments: Mapping[str, Term]) -> None:
+        """An argument is an outer index to a `where` in the body, even if it is a plain number."""
+        fixed = [label for label, term in arguments.items() if term.sort == NUMBER and not isinstance(term, Variable)]
+        with self.binding({label: self.new_variable(label, NUMBER) for label in fixed}):
+            try:
+                general = self._once(name, self.local_names, partial(self.read, body))
+            except InputError:  # The body fits these arguments only because of their values.
+                return
+        require_one_meaning(general)
 
     def _bracketed(self, node: Node, head: Node) -> Term:
         """A name with a bracket after it: a word with its arguments, or a value that is applied or indexed."""
@@ -187,7 +202,7 @@ class Elaborator(Reader):
             if meaning is ROOT:
                 return self._root(node)
             if meaning is KERNEL_OF:
-                return self._kernel(node)
+                return read_kernel(self, node)
             if meaning in FORM_READERS:
                 return FORM_READERS[meaning](self, node)
             values = [own.children[0] if own.kind == "keyword" else own for own in arguments]
@@ -217,22 +232,6 @@ class Elaborator(Reader):
                 clauses.append((variable, source))
             body = self.read(node.children[0])
         return self.binder(node, EACH, body, clauses)
-
-    def _kernel(self, node: Node) -> Term:
-        """The formula may use the claim's names, but x and y are its own."""
-        uses = Formula(node.children[1]).uses(self.scope.macros)
-        if POINTS in self.scope.context and uses & {Use("item", "x"), Use("item", "y")}:
-            raise InputError(
-                f"in {quoted(node)}: x[t] or y[t] may mean two things here. "
-                "Write X[t] and Y[t] for the data, and x1 or (x)[i] for a coordinate."
-            )
-        has_names = any((word := VOCABULARY.get(use.name.lower())) and word.needs == KERNEL_FORMULA for use in uses)
-        names = {name: term for name, term in self.local_names.items() if not is_argument_name(name)}
-        sizes = AnySizes(self.sizes.known) if has_names else self.sizes
-        scope = replace(self.scope, genre="kernel")
-        with self.having(scope=scope, sizes=sizes, local_names=names):
-            body = self.read(node.children[1])
-        return self.binder(node, KERNEL_OF, body, [(own, ZERO) for own in sorted(arguments_in(body), key=repr)])
 
     def _root(self, node: Node) -> Term:
         """Every name in the polynomial, other than a macro, is taken for its unknown. So there must be just one."""

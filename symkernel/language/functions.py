@@ -17,7 +17,7 @@ _SPARES = {"pi": r"\varpi for the number pi", "log": r"\log"}
 
 def _total(sizes: Sizes, parts: Parts, marks: Marks) -> Sort:
     item = sizes.item(parts[0].sort, "a sum")
-    return NUMBER if parts[0].sort.rows == 0 else added(sizes, item, item)
+    return NUMBER if parts[0].sort.rows == 0 and item.kind == "mixed" else added(sizes, item, item)
 
 
 def _product(sizes: Sizes, parts: Parts, marks: Marks) -> Sort:

@@ -327,12 +327,15 @@ def _where(sizes: Sizes, parts: Parts, marks: Marks) -> Sort:
         sizes.scalar(changes["target"], "a function is needed, not {}.")
     for key in changes.keys() & {"outcomes", "weights"}:
         sizes.length(changes[key])  # A wrong number of them leaves the term undefined.
-    return parts[0].sort.resized("T", count) if changes.keys() & {"steps", "points"} else parts[0].sort
+    sort = parts[0].sort.resized(sorts.FEATURES, None) if "kernel" in changes else parts[0].sort
+    return sort.resized("T", count) if changes.keys() & {"steps", "points"} else sort
 
 
 def is_column_of_ridges(sort: Sort) -> bool:
     """Whether a ridge of this sort has an entry for each point."""
-    return sort.kind == "list" or (sort.kind == "matrix" and None not in (sort.rows, sort.columns))
+    return sort.kind == "list" or (
+        sort.kind == "matrix" and {None, sorts.FEATURES}.isdisjoint((sort.rows, sort.columns))
+    )
 
 
 def _recurrence(sizes: Sizes, parts: Parts, variables: Marks) -> Sort:

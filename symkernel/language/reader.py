@@ -26,6 +26,7 @@ class Reader(ABC):
         self.sizes = Sizes(scope.context.sizes) if sizes is None else sizes
         self.local_names: Mapping[str, Term] = {}
         self.recurrences: Mapping[str, Variable] = {}  # These are the ones whose next term is being read.
+        self.is_resized = False  # A `where` around the text has changed T.
         self._taken = free_in(scope.terms.values())
 
     @abstractmethod

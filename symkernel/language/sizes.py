@@ -8,7 +8,7 @@ from dataclasses import replace
 
 from symkernel import limits
 from symkernel.errors import InputError
-from symkernel.language.sorts import EVERY_SIZE, INPUT_DIM, MIXED, NUMBER, RIDGE_ROWS, Size, Sort
+from symkernel.language.sorts import EVERY_SIZE, FEATURES, INPUT_DIM, MIXED, NUMBER, RIDGE_ROWS, Size, Sort
 
 Shape = tuple[Size, Size]
 _SHAPED = ("number", "point", "matrix", "mixed")
@@ -21,7 +21,7 @@ class Sizes:
     """
 
     def __init__(self, known: Mapping[str, Size] | None = None, least_inputs: int = 0) -> None:
-        self.known: dict[str, Size] = dict(known or {})
+        self.known: dict[str, Size] = {FEATURES: None, **(known or {})}
         self.least_inputs = least_inputs
 
     def value(self, size: Size) -> Size:

@@ -10,6 +10,7 @@ from typing import Literal
 Size = int | str | None
 INPUT_DIM = "input_dim"
 RIDGE_ROWS = "rows of the ridge"  # This is 1, or T where each point has its own.
+FEATURES = "number of features"  # Only evaluation can tell it, so it fits any size.
 EVERY_SIZE = "any"  # The identity matrix has whichever size fits.
 Kind = Literal["truth", "condition", "number", "function", "point", "matrix", "list", "kernel", "slice", "mixed"]
 
@@ -92,7 +93,7 @@ def read_sort(text: str) -> Sort:
 
 
 def _read_size(text: str) -> Size:
-    return None if text == "?" else int(text) if text.isdigit() else text
+    return int(text) if text.isdigit() else {"?": None, "features": FEATURES}.get(text, text)
 
 
 def scalar_sort(*sorts: Sort) -> Sort:

@@ -84,7 +84,9 @@ def _value(declaration: Declaration, text: Formula, problem: Problem, sizes: Siz
         value = kernel_source(text)
         _require_same_domain(value, problem, sizes)
     else:
-        value = entries.rows(text.items if text.items is not None else [text], "row")
+        rows = [text] if text.items is None else text.items
+        has_no_columns = bool(rows) and all(row.items == [] for row in rows) and declaration.kind == "matrix"
+        value = ((),) * len(rows) if has_no_columns else entries.rows(rows, "row")
         _fit(declaration, value, sizes)
     terms = [value] if isinstance(value, Term) else [entry for row in value for entry in row if isinstance(entry, Term)]
     if symbols := sorted(name for term in terms for name in symbols_in(term)):

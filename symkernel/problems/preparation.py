@@ -23,6 +23,7 @@ from symkernel.language.context import (
     Hypothesis,
 )
 from symkernel.language.declarations import declared, space_text
+from symkernel.language.dependence import require_no_hidden_dependence
 from symkernel.language.elaboration import Elaborator, check_sizes
 from symkernel.language.formulas import Formula, require_no_circle
 from symkernel.language.operators import COMPARE
@@ -102,6 +103,8 @@ def _goal(
         conclusion = own.statement(claim.statement) if is_statement else own.term(claim.statement)
         require_one_meaning(conclusion)
     terms = [conclusion, *(hypothesis.term for hypothesis in stated)]
+    for term in terms:
+        require_no_hidden_dependence(term, context)
     _require_values_of_symbols(claims, problem, context)
     context = _in_use(context, problem, terms, sizes)
     if not is_open:

@@ -150,7 +150,7 @@ def row_numbers(count: int) -> Table:
 def _nested(value: Formula) -> Any:
     """A matrix as lists of rows, which are easier to read than one text. A point stays one."""
     items = value.items
-    return [row.items for row in items] if items and all(row.items for row in items) else value
+    return [row.items for row in items] if items and all(row.items is not None for row in items) else value
 
 
 def _text(value: Any) -> Any:

@@ -22,7 +22,7 @@ from symkernel.language.canonical import canonical
 from symkernel.language.context import DOMAIN, Context
 from symkernel.language.functions import MAXIMUM, MINIMUM, PRODUCT_OF_ALL, TOTAL
 from symkernel.language.operators import APPLY, IF, KERNEL_OF, PRODUCT, SUM, WHERE
-from symkernel.language.sorts import Size
+from symkernel.language.sorts import FEATURES, Size
 from symkernel.language.substitution import substitute
 from symkernel.language.terms import Binder, Term, Variable
 from symkernel.spaces.algebra import ARITHMETIC, Algebra, on_the_domain
@@ -85,6 +85,8 @@ class ClaimEvaluator(Evaluator):
     def size(self, size: Size) -> int | None:
         if size == "T":
             return self.setting.count
+        if size == FEATURES:
+            return self.setting.design.named_features.sigma.height
         own = {"n": len(self.setting.kernels), "input_dim": self.setting.dimension}
         return {**own, **self.setting.context.sizes}.get(str(size), super().size(size))
 

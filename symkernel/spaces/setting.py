@@ -272,7 +272,8 @@ class Setting:
 
         def may_depend(term: Term) -> bool:
             is_free = (own != symbol and (context.is_open(own) or own in context.symbols) for own in term.free)
-            return not all(is_free) or (is_moved and any(own.needs not in (None, CLAIM) for own in term.words))
+            uses_parts = any(own.needs not in (None, CLAIM) for own in term.words)
+            return not all(is_free) or (is_moved and (uses_parts or any(own.sort.is_function for own in term.walk())))
 
         if any(map(may_depend, change.terms)) or ("ridge" in change.parts and context[RIDGE] == symbol):
             raise UndecidedError(f"the changes of a where may depend on {symbol.name}. Put diff outside the where")

@@ -57,7 +57,8 @@ def evidence_lines(evidence: Mapping[str, Any], shorten: Shorten) -> Iterator[st
                 yield f"{start} the matrix is not symmetric."
             else:
                 form = f"= {evidence['form']}" if evidence.get("form") else "< 0"
-                yield shorten(f"{start}, v = {_listed(evidence['vector'])} gives v.T @ G @ v {form}.")
+                matrix = "G" if key == "points" else "(the matrix)"
+                yield shorten(f"{start}, v = {_listed(evidence['vector'])} gives v.T @ {matrix} @ v {form}.")
 
 
 def _listed(value: Any) -> str:

@@ -7,17 +7,21 @@ from copy import copy
 from dataclasses import replace
 from functools import partial
 
+from flint import fmpq
+
 from symkernel.deadline import OutOfTimeError
 from symkernel.errors import InputError, UndecidedError, UndefinedError, abridged
 from symkernel.exact.deciding.feasible import Point
 from symkernel.exact.numbers.threads import rare_collections
 from symkernel.language.arguments import highest_coordinate
-from symkernel.language.context import DOMAIN, INPUT_DIM, POINTS
+from symkernel.language.context import DOMAIN, INPUT_DIM, OUTCOMES, POINTS, RIDGE
+from symkernel.language.definitions import filled
 from symkernel.language.sorts import FUNCTION
 from symkernel.language.text import text_of
 from symkernel.problems.goal import Goal
 from symkernel.problems.outcomes import Outcome, closed_outcome, outcomes
 from symkernel.problems.preparation import prepare
+from symkernel.problems.problem import DEFAULT_RIDGE
 from symkernel.problems.theorem import Theorem
 from symkernel.problems.witnesses import with_symbols_fixed
 from symkernel.spaces.evaluator import setting_of
@@ -56,10 +60,25 @@ def check(goal: Goal, setting: Setting | None = None) -> Verdict:
             if (verdict := check(replace(goal, problem=problem, context=context))).status == "refuted":
                 return replace(verdict, reason=f"{verdict.reason}, with input_dim = {least}")
         raise
+    if verdict.status == "undecided" and (simpler := _without_idle_ridge(goal)):
+        return check(simpler)
     if isinstance(goal.claim, Theorem) and verdict.status in ("holds", "refuted"):
         notes = [_remark(goal, setting, *remark) for remark in goal.claim.remarks]
         return replace(verdict, notes=(*verdict.notes, *filter(None, notes)))
     return verdict
+
+
+def _without_idle_ridge(goal: Goal) -> Goal | None:
+    """The goal with a number for its only symbol, if that is a ridge which nothing uses. Balls can then decide it."""
+    if goal.context[RIDGE] != DEFAULT_RIDGE or goal.open_symbols != [DEFAULT_RIDGE.name] or goal.open_givens:
+        return None
+    kept = [hypothesis for hypothesis in goal.hypotheses if hypothesis.term != filled("a > 0")]
+    terms = [goal.conclusion, *(hypothesis.term for hypothesis in kept)]
+    if any(word.needs in (RIDGE.name, OUTCOMES.name) for term in terms for word in term.words):
+        return None
+    values = {own: value for own, value in goal.context.values.items() if own != DEFAULT_RIDGE}
+    context = replace(goal.context, values=values | {RIDGE: fmpq(1)}, hypotheses=tuple(kept))
+    return replace(goal, context=context)
 
 
 def _remark(goal: Goal, setting: Setting, text: str, *wordings: str) -> str | None:

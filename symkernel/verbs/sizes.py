@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from contextlib import suppress
 from itertools import product
+from typing import Any
 
 from symkernel.deadline import OutOfTimeError
 from symkernel.errors import InputError, UndecidedError, UndefinedError
@@ -47,7 +48,7 @@ def at_each_size(space: SearchSpace, size: int) -> Verdict:
         if verdict.status == "undecided":
             raise StuckError(f"at {place}, {verdict.reason}")
         if not verdict:
-            details = {"witness": verdict.witness, "evidence": verdict.evidence, "notes": verdict.notes}
+            details: dict[str, Any] = {"witness": verdict.witness, "evidence": verdict.evidence, "notes": verdict.notes}
             return verdict_on(space.goal, verdict.status, f"with {place}, {verdict.reason}", **details)
         is_met = True
     if not is_met:

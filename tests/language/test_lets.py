@@ -38,9 +38,19 @@ PAIRS = st.lists(st.tuples(st.integers(-3, 3), st.integers(-3, 3)), max_size=5)
         ({"s[1]": "0", "s[t + 1]": "s[t] + miss", "miss": "y[t] - s[t]"}, "[miss for t in steps] == [1, 2, -1]"),
         ({"v[1]": "0", "v[t + 1]": "v[t] + y[t]*G[:, t]"}, "v[T + 1] == G @ Y and v[1] == 0*Y"),
         ({"v[1]": "0", "v[t + 1]": "v[t] + y[t]*[1, x[t]]"}, "v[T + 1] == [6, 7] and v[1] == [0, 0]"),
+        ({"M[1]": "2*I", "M[t + 1]": "M[t] + G"}, "det(M[1]) == 8"),
+        ({"M[1]": "0", "M[t + 1]": "M[t] + phi(x[t]) @ phi(x[t]).T"}, "det(M[1] + 2*I) == 4"),
+        ({"v[1]": "0", "v[t + 1]": "v[t] + y[t]*phi(x[t])"}, "len(v[1]) == 2 and v[T + 1] == Phi.T @ Y"),
+        (
+            {"on(S)": "sum(phi(x[s]) @ phi(x[s]).T for s in S)"},
+            "det(on([]) + 2*I) == 4 == det(on(steps[T + 1:]) + 2*I)",
+        ),
+        ({"on(S)": "sum(G for s in S)"}, "trace(on([]) + I) == 3 == trace(on(steps[:0]) + I)"),
         ({"M[1]": "I", "M[t + 1]": "M[t] @ G"}, "M[T + 1] == G^3"),
         ({"s[1]": "0", "s[t + 1]": "s[t] + y[t]"}, "where(s[T + 1], steps=[2, 3]) == 5"),
-        ({"s[1]": "0", "s[t + 1]": "where(s[t] + T, steps=[1, 1])"}, "s[T + 1] == 6"),
+        ({"s[1]": "0", "s[t + 1]": "s[t] + where(T + y[1], steps=[1, 1], outcomes=[s[t], 0])"}, "s[T + 1] == 14"),
+        ({"s[1]": "1", "s[t + 1]": "more(s[t])", "more(v)": "where(v + T, steps=[1])"}, "s[T + 1] == 4"),
+        ({"g[1]": "x", "g[t + 1]": "g[t](x + 1)*2"}, "g[3] == 4*x + 8"),
         ({"s[1]": "T", "s[t + 1]": "s[t] - 1"}, "[[s[t] for t in steps] for t in [1]] == [[3, 2, 1]]"),
     ],
 )
@@ -97,6 +107,9 @@ def test_a_term_that_needs_itself_or_a_later_one_is_undefined(index):
         ({"s[0]": "0", "s[t + 1]": "s[t]"}, "T > 0", r"h\[1\] and"),
         ({"s[1]": "s[2]", "s[t + 1]": "1"}, "s[1] > 0", "itself"),
         ({"s[1]": "1", "s[t + 1]": "G"}, "s[1] > 0", "different sizes"),
+        ({"s[1]": "y[1]", "s[t + 1]": "where(s[t], outcomes=2*Y)"}, "s[2] > 0", "outside the where"),
+        ({"s[1]": "a^3", "s[t + 1]": "diff(s[t], a)"}, "s[2] > 0", "Put diff outside"),
+        ({"s[1]": "0", "s[t + 1]": "s[t] + G[:T - 1, :T - 1]"}, "det(s[1] + 2*I) == 2", "size of I"),
         ({"g(v, v)": "v"}, "T > 0", "one name twice"),
         ({"g(v)": "g(v - 1)"}, "g(1) > 0", "never ends"),
         ({"g(v)": "v"}, "g(1, 2) > 0", r"is written g\(v\)"),
@@ -104,6 +117,8 @@ def test_a_term_that_needs_itself_or_a_later_one_is_undefined(index):
         ({"g(v)": "v"}, "g > 0", r"is written g\(v\)"),
         ({"g(v)": "v @ v"}, "g(Y) > 0", r"in g\(Y\): in v @ v"),
         ({"out(t)": "where(y[t], steps=[s for s in steps if s != t])"}, "all(out(s) > 0 for s in steps)", "afresh"),
+        ({"out(t)": "where(y[t], steps=[s for s in steps if s != t])"}, "out(1) > 0", "afresh"),
+        ({"h[1]": "0", "h[t + 1]": "where(y[t], steps=[t, t, t])"}, "h[2] > 0", r"write:\n.*where"),
     ],
 )
 def test_a_mistake_is_named(let, claim, message):
@@ -120,3 +135,24 @@ def test_entries_are_written_as_they_are_read():
 def test_macros_that_call_each_other_twice_over_are_read_once_each():
     let = {"first(u, v)": "u", "m0(v)": "v"} | {f"m{k + 1}(v)": f"first(m{k}(v), m{k}(v))" for k in range(40)}
     assert check("m40(2) == 2", Problem(**RUN, let=let))
+
+
+@pytest.mark.parametrize(
+    ("let", "text"),
+    [
+        ({"g(u, v)": "inner(K(x, u), K(x, v))"}, "kernel(g(x, y))(2, 3)"),
+        ({"c": "norm2(K(x, 1))"}, "kernel(c*x*y)(2, 3)"),
+        ({"g(u)": "kernel(u*x*y)(1, 1)"}, "kernel(g(y))(2, 3)"),
+        ({"g(u)": "kernel(u*x*y)(1, 1)"}, "g(x)"),
+        ({}, "kernel(norm2(K(x, 1))*x*y)(2, 3)"),
+    ],
+)
+def test_a_kernels_formula_captures_no_x(let, text):
+    with pytest.raises(InputError, match=r"x of \w may be|from outside|argument here"):
+        Problem(**RUN, let=let).value(text)
+
+
+def test_a_kernels_formula_may_use_macros():
+    problem = Problem(**RUN, let={"c": "norm2(K(x, 1))", "line": "1 + x*y", "both(u, v)": "K(u, v)^2"})
+    text = "[kernel(line)(2, 3), kernel(both(x, y))(2, 3), [kernel(c*x*y) for c in [c]][1](2, 3)]"
+    assert problem.value(text) == [7, 49, 12]

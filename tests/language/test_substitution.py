@@ -72,4 +72,7 @@ def test_a_term_reads_back_from_its_text_and_from_a_pickle(seed):
     keys, _, number = case(Random(seed))
     term = filled(number)
     assert pickle.loads(pickle.dumps(term)) == term
-    assert check(f"({number}) == ({text_of(term)}) == ({text_of(unfolded(term))})", Problem(**keys))
+    assert check(f"({number}) == ({text_of(term)})", Problem(**keys))
+    # The definitions are those for one constant ridge.
+    if "T" not in str(keys.get("ridge")) and "ridge=[" not in number:
+        assert check(f"({number}) == ({text_of(unfolded(term))})", Problem(**keys))

@@ -138,3 +138,18 @@ def test_a_symbol_hides_a_word_that_is_not_reserved(name):
 
 def test_a_word_that_is_assumed_about_stays_a_word():
     assert check("len(X) == 3", Problem(**RUN, assume="len(X) > 0"))
+
+
+@pytest.mark.parametrize("sort", ["matrix(2, T)", "matrix(T, 2)", "vector(T)", "points(T)"])
+def test_an_empty_given_has_a_witness(sort, tmp_path):
+    problem = Problem(kernel="1 + x*y", points=[], outcomes=[], ridge=1, given={"A": sort})
+    assert replayed(check("A != A", problem), tmp_path) == "refuted"
+
+
+def test_a_given_of_size_t_keeps_it_inside_a_where():
+    let = {"same(u)": "where(u, steps=[1, 2])", "h[1]": "0", "h[t + 1]": "h[t] + A"}
+    problem = Problem(**RUN, given={"A": "diagonal(T)"}, let=let)
+    assert check("same(2*A) == 2*A and same(det(sum(A for s in steps if s > 5) + 2*I)) == 8", problem)
+    assert check("where(h[3], steps=[1, 2]) == 2*A", problem)
+    with pytest.raises(InputError, match="size of I"):
+        check("where(trace(h[1] + I), steps=[1, 2]) == 2", problem)

@@ -176,3 +176,8 @@ def test_running_out_of_time_is_undecided():
     verdict = check(f"all(i + j >= 0 {loops})", RUN, seconds=0.05)
     assert verdict.status == "undecided"
     assert "time ran out" in verdict.reason
+
+
+def test_a_ridge_that_nothing_uses_does_not_keep_balls_from_deciding():
+    run = Problem(kernel="exp(-(x - y)^2)", points=[0, 1, 3], outcomes=[1, 2, 3])
+    assert [check(claim, run).status for claim in ("eig(G)[1] > 0", "eig(G)[1] > 1")] == ["holds", "refuted"]

@@ -136,7 +136,7 @@ def _enclosed(source: BallMatrix) -> list[Scalar]:
         for j in range(i + 1):
             near[i, j] = near[j, i] = _whole_near(scaled[i, j])
     # The norm of a symmetric matrix is at most its largest sum of a row.
-    error = max(sum(abs(scaled[i, j] - near[i, j]) for j in range(size)).upper() for i in range(size))
+    error = max(sum((abs(scaled[i, j] - near[i, j]) for j in range(size)), arb(0)).upper() for i in range(size))
     polynomial = fmpq_poly(characteristic(-RationalMatrix(near))[::-1])
     roots = [(root, times) for factor, times in polynomial.factor_squarefree()[1] for root in real_roots(factor)]
     return [(root.ball() + arb(0, error)) * unit for root, times in roots for _ in range(times)]

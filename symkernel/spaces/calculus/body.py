@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable
 from copy import copy
 
-from symkernel.errors import UndecidedError
+from symkernel.errors import SymkernelError, UndecidedError
 from symkernel.evaluation.evaluator import Evaluator
 from symkernel.evaluation.function import Function
 from symkernel.evaluation.operators import Value
@@ -45,6 +45,14 @@ class Body:
 
     def at(self, name: str) -> Value:
         """With the symbol of this name for the variable, in the kernel and the data too."""
+        try:
+            return self._at(name)
+        except SymkernelError as error:
+            shown = "x" if self._variable is None else self._variable.name
+            error.args = (str(error).replace(name, shown),)  # The user knows the variable by its own name.
+            raise
+
+    def _at(self, name: str) -> Value:
         variable = self._variable
         if variable is None or variable.role == "bound":
             return self.value(symbol(name))

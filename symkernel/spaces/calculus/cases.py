@@ -97,11 +97,18 @@ class GermCase(InnerCase):
         self.is_on_an_edge = False
         self.asked: list[Quotient] = []
         self._signs: dict[tuple[Ring, str], int] = {}
+        self._under_way: set[tuple[Ring, str]] = set()
 
     def _answer(self, constraint: Constraint) -> bool:
         ring, polynomial, signs, _ = constraint
         if (key := (ring, str(polynomial))) not in self._signs:
-            self._signs[key] = self._sign(simplest(ring, polynomial))
+            if key in self._under_way:
+                raise UndecidedError("the sign of a root next to its zero is not known")
+            self._under_way.add(key)
+            try:
+                self._signs[key] = self._sign(simplest(ring, polynomial))
+            finally:
+                self._under_way.remove(key)
         return bool(self._signs[key] & signs)
 
     def _sign(self, value: Scalar) -> int:

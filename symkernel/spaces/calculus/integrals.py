@@ -160,6 +160,8 @@ def _zeros(factor: Quotient, name: str) -> list[Scalar] | None:
     if len(line) == 3:
         if not holds(square := line[1] * line[1] - line[0] * line[2] * 4, NONNEGATIVE):
             return []
+        if is_zero(square):
+            return [divide(-line[1], line[2] * 2)]
         return [divide(elementary.sqrt(square) * sign - line[1], line[2] * 2) for sign in (1, -1)]
     if not factor.ring.is_line:
         return None

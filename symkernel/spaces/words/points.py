@@ -143,7 +143,7 @@ FORM_READERS[_PROJECT] = read_projection
 _define(
     "Phi",
     "For finite rank, the features at the points: `G == Phi @ Sigma @ Phi.T`",
-    "matrix(T, ?)",
+    "matrix(T, features)",
     compute=lambda e: collapsed(e.setting.design.named_features.phi),
     symbol=r"\Phi",
     spare=r"\Psi for the matrix of features",
@@ -152,7 +152,7 @@ _define(
 _define(
     "Sigma",
     "The matrix of the kernel in those features",
-    "matrix(?, ?)",
+    "matrix(features, features)",
     compute=lambda e: collapsed(e.setting.design.named_features.sigma),
     symbol=r"\Sigma",
     spare=r"\Lambda",
@@ -161,7 +161,7 @@ _define(
 _define(
     "phi(u)",
     "The column of features at `u`",
-    "point -> matrix(?, 1)",
+    "point -> matrix(features, 1)",
     compute=lambda e, u: collapsed(e.setting.design.named_features.basis.at(e.point(u)).transposed()),
     symbol=r"\phi",
     spare=r"\psi for the column of features",

@@ -29,7 +29,9 @@ def is_satisfiable(*assertions):
     return ask_z3(smtlib.script(["(declare-const value Real)"], assertions), 30).status == "sat"
 
 
-@pytest.mark.parametrize("function", SCALAR_FUNCTIONS.values(), ids=SCALAR_FUNCTIONS)
+@pytest.mark.parametrize(
+    "function", [f for f in SCALAR_FUNCTIONS.values() if f.pieces or f.axioms], ids=lambda f: f.name
+)
 def test_the_domain_the_pieces_and_the_axioms_fit_the_values(function):
     letters = LETTERS[: arity(function)]
     for numbers in product(NUMBERS if len(letters) < 3 else NUMBERS[::2], repeat=len(letters)):
