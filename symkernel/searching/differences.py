@@ -44,6 +44,7 @@ def symbolic_finding(space: SearchSpace, instance: Instance, point: Point) -> Fi
         values[WEIGHTS] = *weights, signed_sum([(False, ONE), *((True, weight) for weight in weights)])
     with SampleCase([], point) as case:
         case.point.update({name: value_of(datum) for name, datum in numbers.items()})
-        evaluator = evaluator_for(space.goal.conclusion, space.goal, space.setting(instance._replace(values=values)))
+        setting = space.setting(instance._replace(values=values))
+        evaluator = evaluator_for(space.goal.conclusion, space.goal_at(instance), setting)
         evaluator.truth(space.goal.conclusion)
     return evaluator.finding

@@ -18,10 +18,16 @@ from symkernel.spaces.givens import unknown_names
 Value = Any
 
 
-class Instance(NamedTuple):
-    """A value for each open declaration, with the number of inputs and the length of each list.
+def is_free_object(variable: Variable) -> bool:
+    """Whether it is a given matrix, vector, list of points or kernel."""
+    return variable.role == "symbol" and variable.sort.kind in ("matrix", "list", "kernel")
 
-    The value of a given is the tuple of its coordinates or its first coefficients. Any that it lacks is 1.
+
+class Instance(NamedTuple):
+    """A value for each open declaration, with the number of inputs and every other size.
+
+    The value of a given point or function is the tuple of its coordinates or its first coefficients. Any that it
+    lacks is 1. That of a free object is as a context holds it.
     """
 
     values: Mapping[Variable, Value]
@@ -36,18 +42,22 @@ class Instance(NamedTuple):
         """The numbers of the symbols and the givens, by the names under which a setting asks for them."""
         found: dict[str, Datum] = {}
         for variable, value in self.values.items():
-            if variable.role == "symbol":
+            if variable.role == "symbol" and not is_free_object(variable):
                 numbers = value if isinstance(value, tuple) else (value,)
                 names = [variable.name] if len(numbers) == 1 else unknown_names(variable.name, len(numbers))
                 found.update(zip(names, numbers))
         return found
+
+    @property
+    def free_objects(self) -> dict[Variable, Value]:
+        return {variable: value for variable, value in self.values.items() if is_free_object(variable)}
 
     def with_value(self, variable: Variable, value: Value) -> Instance:
         return Instance({**self.values, variable: value}, self.sizes)
 
 
 def simplicity(instance: Instance) -> tuple[int, ...]:
-    """Smaller is simpler: fewer points, then shorter other lists, then fewer inputs, then less to write."""
+    """Smaller is simpler: fewer points, then smaller other sizes, then fewer inputs, then less to write."""
     steps = instance.sizes.get("T", 0)
     others = sum(instance.sizes.values()) - steps - instance.dimension
     return steps, others, instance.dimension, sum(map(length, instance.values.values()))

@@ -9,7 +9,7 @@ from contextlib import suppress
 from itertools import islice
 from random import Random
 
-from symkernel.errors import UndecidedError
+from symkernel.errors import LimitError, UndecidedError
 from symkernel.evaluation.data import Datum, as_datum
 from symkernel.language.sorts import NUMBER
 from symkernel.language.terms import Term, Variable
@@ -35,8 +35,9 @@ def solved(proposer: Proposer, instance: Instance, outcome: Outcome, draw: Rando
     def having(datum: Datum) -> Instance:
         return instance.with_value(variable, _put(instance.values[variable], path, datum))
 
-    pieces = outcomes(space.goal, space.setting(having(_UNKNOWN)), hypotheses_only=not is_solvable)
-    with suppress(UndecidedError):
+    opened = having(_UNKNOWN)
+    pieces = outcomes(space.goal_at(opened), space.setting(opened), hypotheses_only=not is_solvable)
+    with suppress(UndecidedError, LimitError):
         for point, _, found in islice(pieces, _MOST_PIECES):
             if found.result == "false" or (found.result == "true" and is_excluded):
                 best = having(as_datum(scalar_term(point[_UNKNOWN.name])))

@@ -2,11 +2,9 @@
 
 from __future__ import annotations
 
-from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from itertools import chain, islice, product
-from random import Random
 
 from flint import fmpq
 
@@ -22,71 +20,16 @@ from symkernel.language.operators import NEGATIVE, PRODUCT, SUM
 from symkernel.language.sorts import FUNCTION, KERNEL, NUMBER, POINT, Sort, list_sort
 from symkernel.language.terms import Number, Term, Variable
 from symkernel.problems.claim import IMPLICIT
+from symkernel.problems.problem import row_numbers
 from symkernel.searching.instance import Instance, Value
 from symkernel.searching.kernels import kernel_family
-from symkernel.searching.numbers import SCALES, drawn_numbers, rationals, simpler_numbers
+from symkernel.searching.matrices import MatrixStrategy, TableStrategy
+from symkernel.searching.numbers import Draw, rationals, simpler_numbers
 from symkernel.searching.space import SearchSpace
+from symkernel.searching.strategy import Path, Row, Strategy, changed, without
 from symkernel.spaces.domain import Domain
 from symkernel.spaces.evaluator import ClaimEvaluator
 from symkernel.spaces.formulas import combination, function_term, point_term, section_term
-
-Row = tuple[fmpq, ...]
-# The indices that lead to one number inside a value.
-Path = tuple[int, ...]
-
-
-class Strategy(ABC):
-    """The values of one open declaration. While an instance is being built, it has only the earlier declarations."""
-
-    turn = 6  # Shrinking takes the declarations in this order.
-    is_dependent = False  # Its values depend on those of the others, so it is filled in after them.
-
-    def __init__(self, space: SearchSpace, variable: Variable) -> None:
-        self.space, self.variable = space, variable
-
-    @abstractmethod
-    def plainest(self, instance: Instance) -> Iterable[Value]:
-        """The few values that the simple instances combine."""
-
-    @abstractmethod
-    def drawn(self, instance: Instance, draw: Random, *, is_degenerate: bool) -> Value:
-        """A random value. A degenerate one may be as dull as the zero kernel."""
-
-    def leaps(self, value: Value, instance: Instance) -> Iterable[Instance]:
-        """The instances after a large change to the value. Shrinking tries these before any small one."""
-        return ()
-
-    def simpler(self, value: Value, instance: Instance) -> Iterable[Value]:
-        """The values after one small change."""
-        return ()
-
-    def without_item(self, value: Value, place: int) -> Value:
-        """The list, one item shorter."""
-        return _without(value, place)
-
-    def without_input(self, value: Value, place: int, instance: Instance) -> Iterable[Value]:
-        """The values to try in an instance that has lost this coordinate."""
-        return [value]
-
-    def slots(self, value: Value) -> list[Path]:
-        """The numbers in the value that are worth solving for."""
-        return []
-
-    def count(self, instance: Instance) -> int:
-        """The number of items or coordinates that the declaration has in the instance."""
-        rows = self.variable.sort.rows
-        return rows if isinstance(rows, int) else instance.sizes[str(rows)]
-
-
-def _without(items: Sequence[Value], place: int) -> tuple[Value, ...]:
-    return *items[:place], *items[place + 1 :]
-
-
-def _changed(items: Sequence[Value], options: Callable[[Value], Iterable[Value]]) -> Iterator[tuple[Value, ...]]:
-    """The sequence with one item replaced by one of its options, in every way."""
-    for place, item in enumerate(items):
-        for other in options(item):
-            yield *items[:place], other, *items[place + 1 :]
 
 
 class _Kernel(Strategy):
@@ -98,8 +41,8 @@ class _Kernel(Strategy):
     def plainest(self, instance: Instance) -> Iterable[Value]:
         return self.family(instance.dimension)[: 7 if instance.sizes.get("T", 0) < 2 else 3]
 
-    def drawn(self, instance: Instance, draw: Random, *, is_degenerate: bool) -> Value:
-        return draw.choices(self.family(instance.dimension) + [ZERO] * 10 * is_degenerate)[0]
+    def drawn(self, instance: Instance, draw: Draw, *, is_degenerate: bool) -> Value:
+        return draw.kernel(self.family(instance.dimension) + [ZERO] * 10 * is_degenerate)
 
     def leaps(self, value: Term, instance: Instance) -> Iterable[Instance]:
         return (instance.with_value(self.variable, other) for other in self.family(instance.dimension))
@@ -121,13 +64,13 @@ class _Kernels(Strategy):
     def plainest(self, instance: Instance) -> Iterable[Value]:
         return islice(product(self._member.plainest(instance), repeat=self.count(instance)), 64)
 
-    def drawn(self, instance: Instance, draw: Random, *, is_degenerate: bool) -> Value:
+    def drawn(self, instance: Instance, draw: Draw, *, is_degenerate: bool) -> Value:
         members = range(self.count(instance))
         return tuple(self._member.drawn(instance, draw, is_degenerate=is_degenerate) for _ in members)
 
     def leaps(self, value: Sequence[Term], instance: Instance) -> Iterable[Instance]:
         family = self._member.family(instance.dimension)
-        return (instance.with_value(self.variable, other) for other in _changed(value, lambda _: family))
+        return (instance.with_value(self.variable, other) for other in changed(value, lambda _: family))
 
     def without_input(self, value: Sequence[Term], place: int, instance: Instance) -> Iterable[Value]:
         return product(*(self._member.without_input(kernel, place, instance) for kernel in value))
@@ -149,15 +92,15 @@ class _Points(Strategy):
         points = self._inside([(first, *[fmpq(0)] * (dimension - 1)) for first in firsts], dimension)
         return islice(product(points if len(points) > 1 else self._own(dimension), repeat=self.count(instance)), 25)
 
-    def drawn(self, instance: Instance, draw: Random, *, is_degenerate: bool) -> Value:
+    def drawn(self, instance: Instance, draw: Draw, *, is_degenerate: bool) -> Value:
         count, dimension = self.count(instance), instance.dimension
         if dimension == count > 1 and draw.random() < 0.4:
             # The points are orthogonal, so the Gram matrix of the linear kernel is diagonal and of full rank.
-            scale = draw.choice(SCALES)
+            scale = draw.scale()
             points = [tuple(scale * (i == j) for j in range(count)) for i in range(count)]
         else:
-            points = list(zip(*[iter(drawn_numbers(draw, count * dimension))] * dimension))
-        if DOMAIN not in self.space.context:
+            points = list(zip(*[iter(draw.numbers(count * dimension))] * dimension))
+        if DOMAIN not in self.space.context and not self.space.problem.is_table:
             return tuple(points)
         inside = self._inside(points, dimension)
         return *inside, *draw.choices(self._own(dimension), k=count - len(inside))
@@ -172,19 +115,29 @@ class _Points(Strategy):
                 yield scaled.with_value(RIDGE, ridge / unit**2)
 
     def simpler(self, value: Sequence[Row], instance: Instance) -> Iterable[Value]:
-        return _changed(value, lambda point: _changed(point, simpler_numbers))
+        return changed(value, lambda point: changed(point, simpler_numbers))
 
     def without_input(self, value: Sequence[Row], place: int, instance: Instance) -> Iterable[Value]:
-        return [tuple(_without(point, place) for point in value)]
+        return [tuple(without(point, place) for point in value)]
 
     def slots(self, value: Sequence[Row]) -> list[Path]:
         return [(-1, -1)] if value else []
 
+    def coordinates(self, value: Sequence[Row], instance: Instance) -> Row:
+        return tuple(chain(*value))
+
+    def at(self, coordinates: Row, instance: Instance) -> Value:
+        return tuple(zip(*[iter(coordinates)] * instance.dimension))
+
     def _inside(self, points: list[Row], dimension: int) -> list[Row]:
+        if self.space.problem.is_table:
+            return [point for point in points if point in self._own(dimension)]
         return list(filter(Domain(self.space.context[DOMAIN], dimension).has, points))
 
     def _own(self, dimension: int) -> list[Row]:
         """Some points that the domain itself offers."""
+        if self.space.problem.is_table:
+            return list(row_numbers(len(self.space.problem.sources[0])))  # type: ignore[arg-type]
         if dimension not in self._samples:
             samples = Domain(self.space.context[DOMAIN], dimension).samples()
             self._samples[dimension] = list(map(tuple, islice(samples, 40)))
@@ -202,8 +155,8 @@ class _Numbers(Strategy):
     def plainest(self, instance: Instance) -> Iterable[Value]:
         return islice(product(self._PLAINEST, repeat=self.count(instance)), 9)
 
-    def drawn(self, instance: Instance, draw: Random, *, is_degenerate: bool) -> Value:
-        return drawn_numbers(draw, self.count(instance))
+    def drawn(self, instance: Instance, draw: Draw, *, is_degenerate: bool) -> Value:
+        return draw.numbers(self.count(instance))
 
     def leaps(self, value: Row, instance: Instance) -> Iterator[Instance]:
         """Changes of unit."""
@@ -211,7 +164,7 @@ class _Numbers(Strategy):
             yield instance.with_value(self.variable, tuple(item / unit for item in value))
 
     def simpler(self, value: Row, instance: Instance) -> Iterable[Value]:
-        return _changed(value, simpler_numbers)
+        return changed(value, simpler_numbers)
 
     def slots(self, value: Row) -> list[Path]:
         return [(-1,)] if value else []
@@ -225,16 +178,16 @@ class _Weights(Strategy):
     def plainest(self, instance: Instance) -> Iterable[Value]:
         return [(fmpq(1, self.count(instance)),) * self.count(instance)]
 
-    def drawn(self, instance: Instance, draw: Random, *, is_degenerate: bool) -> Value:
-        weights = drawn_numbers(draw, self.count(instance))
+    def drawn(self, instance: Instance, draw: Draw, *, is_degenerate: bool) -> Value:
+        weights = draw.numbers(self.count(instance))
         total = sum(weights)
         return tuple(weight / total for weight in weights) if total else self._completed(weights[1:])
 
     def simpler(self, value: Row, instance: Instance) -> Iterable[Value]:
-        return map(self._completed, _changed(value[1:], simpler_numbers))
+        return map(self._completed, changed(value[1:], simpler_numbers))
 
     def without_item(self, value: Row, place: int) -> Value:
-        return self._completed(_without(value, place)[1:])
+        return self._completed(without(value, place)[1:])
 
     @staticmethod
     def _completed(others: Row) -> Row:
@@ -249,8 +202,8 @@ class _Number(Strategy):
         earlier = [instance.values[symbol] for symbol in self.space.context.symbols if symbol in instance.values]
         return earlier[:1] or self._PLAINEST
 
-    def drawn(self, instance: Instance, draw: Random, *, is_degenerate: bool) -> Value:
-        return drawn_numbers(draw, 1)[0]
+    def drawn(self, instance: Instance, draw: Draw, *, is_degenerate: bool) -> Value:
+        return draw.numbers(1)[0]
 
     def simpler(self, value: Value, instance: Instance) -> Iterable[Value]:
         return simpler_numbers(value)
@@ -258,19 +211,24 @@ class _Number(Strategy):
     def slots(self, value: Value) -> list[Path]:
         return [()]
 
+    def coordinates(self, value: Value, instance: Instance) -> Row:
+        return (value,)
+
+    def at(self, coordinates: Row, instance: Instance) -> Value:
+        return coordinates[0]
+
 
 class _Ridge(_Number):
     """A positive number."""
 
     turn = 2
     _PLAINEST = rationals("1 2 1/2")
-    _USUAL = rationals("1 1 1 1 2 1/2 3 1/3 5 10 1/10 100 1/100 1000000 1/1000000")
 
     def plainest(self, instance: Instance) -> Iterable[Value]:
         return self._PLAINEST[: 4 - min(instance.sizes["T"], 3)]
 
-    def drawn(self, instance: Instance, draw: Random, *, is_degenerate: bool) -> Value:
-        return draw.choice(self._USUAL)
+    def drawn(self, instance: Instance, draw: Draw, *, is_degenerate: bool) -> Value:
+        return draw.ridge()
 
     def simpler(self, value: Value, instance: Instance) -> Iterable[Value]:
         return (other for other in simpler_numbers(value) if other > 0)
@@ -282,19 +240,22 @@ class _Given(Strategy):
     def plainest(self, instance: Instance) -> Iterable[Value]:
         return [()]
 
-    def drawn(self, instance: Instance, draw: Random, *, is_degenerate: bool) -> Value:
-        return tuple(drawn_numbers(draw, 1)[0] for _ in range(self.count(instance)))
+    def drawn(self, instance: Instance, draw: Draw, *, is_degenerate: bool) -> Value:
+        return tuple(draw.numbers(1)[0] for _ in range(self.count(instance)))
 
     def simpler(self, value: Row, instance: Instance) -> Iterable[Value]:
-        return _changed(value, simpler_numbers)
+        return changed(value, simpler_numbers)
 
     def slots(self, value: Row) -> list[Path]:
         return [(place,) for place in range(len(value))]
 
+    def coordinates(self, value: Row, instance: Instance) -> Row:
+        return *value, *[fmpq(1)] * (self.count(instance) - len(value))
+
 
 class _Point(_Given):
     def without_input(self, value: Row, place: int, instance: Instance) -> Iterable[Value]:
-        return [_without(value, place)]
+        return [without(value, place)]
 
 
 class _Function(_Given):
@@ -315,10 +276,10 @@ class _Target(Strategy):
     def plainest(self, instance: Instance) -> Iterable[Value]:
         return _written(self._bases(instance)[0][:3])
 
-    def drawn(self, instance: Instance, draw: Random, *, is_degenerate: bool) -> Value:
+    def drawn(self, instance: Instance, draw: Draw, *, is_degenerate: bool) -> Value:
         basis = draw.choice(self._bases(instance))
         chosen = _written(draw.sample(basis, min(len(basis), draw.randint(1, 4))))
-        return combination([(c, [g]) for c, g in zip(drawn_numbers(draw, len(chosen)), chosen)])
+        return combination([(c, [g]) for c, g in zip(draw.numbers(len(chosen)), chosen)])
 
     def simpler(self, value: Term, instance: Instance) -> Iterable[Value]:
         return *_written(self._bases(instance)[0]), *_pruned(value)
@@ -354,7 +315,7 @@ def _pruned(term: Term) -> Iterator[Term]:
     """The formula with one term, factor or constant less, in every way."""
     if term.word in (SUM, PRODUCT, NEGATIVE):
         yield from term.parts
-        yield from map(term.rebuilt, _changed(term.parts, _pruned))
+        yield from map(term.rebuilt, changed(term.parts, _pruned))
     elif isinstance(term, Number):
         yield ONE
 
@@ -377,6 +338,10 @@ def strategies_for(space: SearchSpace) -> list[Strategy]:
     """One for each open declaration, in the order in which an instance is built."""
 
     def strategy(variable: Variable) -> Strategy:
+        if variable.sort.kind == "matrix":
+            return MatrixStrategy(space, variable)
+        if variable.sort == KERNEL and space.problem.is_table:
+            return TableStrategy(space, variable)
         sort = variable.sort if variable.sort.item is None else list_sort(variable.sort.item)
         return (_BY_PART.get(variable) or _BY_SORT[sort])(space, variable)
 

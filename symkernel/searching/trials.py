@@ -8,7 +8,6 @@ from concurrent.futures import Executor, Future
 from contextlib import suppress
 from dataclasses import dataclass, field
 from itertools import chain, islice, repeat, zip_longest
-from random import Random
 
 from symkernel.deadline import OutOfTimeError, deadline, require_time, seconds_left
 from symkernel.errors import InputError, LimitError
@@ -18,13 +17,14 @@ from symkernel.problems.claim import Claim
 from symkernel.problems.outcomes import Outcome
 from symkernel.problems.problem import Problem
 from symkernel.searching.instance import Instance
+from symkernel.searching.numbers import Draw, SmallDraw
 from symkernel.searching.proposals import Proposer
 from symkernel.searching.solving import solved
 from symkernel.searching.space import SearchSpace
 
 _BATCH = 200
 _IN_FLIGHT = 64
-_SOLVED_STEPS, _SOLVED_INPUTS = 4, 3
+_SOLVED_STEPS, _SOLVED_INPUTS, _SOLVED_SIZE = 4, 3, 2
 
 
 @dataclass
@@ -58,7 +58,7 @@ def tried(space: SearchSpace, *, seed: int, executor: Executor | None, most: int
 def _tallies(proposer: Proposer, seed: int, executor: Executor | None, most: int | None) -> Iterator[Tally]:
     """Those of the batches, in a fixed order, so that a seed gives the same counterexample wherever they run."""
     simple = proposer.simple()[: most and (most + 1) // 2]
-    ordered = (_tally(proposer, simple[at : at + _BATCH], Random(seed)) for at in range(0, len(simple), _BATCH))
+    ordered = (_tally(proposer, simple[at : at + _BATCH], SmallDraw(seed)) for at in range(0, len(simple), _BATCH))
     drawn = _random_tallies(proposer, seed, executor, None if most is None else most - len(simple))
     # The simplest come first, and later ones take turns with random batches, so that a slow claim meets both.
     yield from islice(ordered, 2)
@@ -93,18 +93,24 @@ def _remote_tally(
 
 
 def _random_tally(proposer: Proposer, seed: int, number: int, size: int) -> Tally:
-    return _tally(proposer, proposer.batch(seed, number, size), Random(f"{seed}/{number}/solve"))
+    return _tally(proposer, proposer.batch(seed, number, size), SmallDraw(f"{seed}/{number}/solve"))
 
 
-def _tally(proposer: Proposer, instances: Iterable[Instance], draw: Random) -> Tally:
-    """That of one batch. Now and then a small instance has one of its numbers solved for."""
+def _tally(proposer: Proposer, instances: Iterable[Instance], draw: Draw) -> Tally:
+    """That of one batch. An excluded instance is rebuilt if it can be.
+
+    Now and then a small instance has one of its numbers solved for.
+    """
     space, tally = proposer.space, Tally()
     with suppress(OutOfTimeError):
         for place, instance in enumerate(instances):
             require_time()
             outcome, steps = _outcome(space, instance), len(instance.values.get(POINTS, ()))
+            if (built := proposer.builder.built(instance, outcome, draw)) is not None:
+                instance, outcome = built, _outcome(space, built)
             is_due = outcome.result in ("true", "excluded") and place % (50 if outcome.result == "true" else 4) == 3
             is_small = steps <= _SOLVED_STEPS and instance.dimension <= _SOLVED_INPUTS and not space.hunts_points
+            is_small &= all(instance.sizes[name] <= _SOLVED_SIZE for name in space.context.open_sizes)
             if is_due and is_small and (better := solved(proposer, instance, outcome, draw)) is not None:
                 instance, outcome = better, _outcome(space, better)
             tally.counts[outcome.result] += 1

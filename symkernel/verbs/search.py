@@ -6,7 +6,7 @@ from concurrent.futures import Executor
 from contextlib import suppress
 
 from symkernel.deadline import OutOfTimeError
-from symkernel.errors import SymkernelError
+from symkernel.errors import LimitError, SymkernelError
 from symkernel.evaluation.data import value_of
 from symkernel.exact.deciding.signs import NumericCase
 from symkernel.exact.numbers.threads import rare_collections
@@ -23,27 +23,47 @@ from symkernel.verbs.evidence import difference_text
 from symkernel.verbs.refuting import refutation_at
 from symkernel.verbs.verdict import Verdict, verdict_on
 
+_FIRST_LOOK = 200
+
 
 @rare_collections()
 def search(
     space: SearchSpace, *, seed: int = 0, executor: Executor | None = None, instances: int | None = None
 ) -> Verdict:
     """The verdict by the current deadline, or after this many instances. It is never `holds`."""
-    if not space.varies_data or space.hunts_points:
-        goal = prepare(space.claim, space.problem, others=space.others)
-        verdict = check(goal)
-        if verdict.status == "holds":
-            reason = "no counterexample: nothing is left open, and check says that it holds"
-            return verdict_on(goal, "undecided", reason, evidence=verdict.evidence, notes=verdict.notes)
-        if verdict.status != "undecided" or not (goal.open_symbols or space.hunts_points):
+    tally = Tally()
+    if not space.varies_data and space.has_free_objects:
+        # A few matrices of numbers cost far less than one of symbols.
+        with shares.STAGE_OF_SEARCH():
+            tally = tried(space, seed=seed, executor=None, most=min(instances or _FIRST_LOOK, _FIRST_LOOK))
+    if tally.found is None:
+        if (not space.varies_data or space.hunts_points) and (verdict := _by_check(space)) is not None:
             return verdict
-    with shares.STAGE_OF_SEARCH():
-        tally = tried(space, seed=seed, executor=executor, most=instances)
+        with shares.STAGE_OF_SEARCH():
+            tally = tried(space, seed=seed, executor=executor, most=instances)
     if tally.found is None:
         return _fruitless(space.goal, tally)
     with shares.STAGE_OF_SEARCH():
         simplest = shrunk(space, tally.found)
     return _confirmed(space, simplest, tally.counts.total())
+
+
+def _by_check(space: SearchSpace) -> Verdict | None:
+    """The verdict where `check` covers all that is open, or None if instances may still tell more."""
+    goal = prepare(space.claim, space.problem, others=space.others)
+    if space.has_free_objects:
+        try:
+            with shares.STAGE_OF_SEARCH():
+                verdict = check(goal)
+        except (LimitError, OutOfTimeError):
+            return None
+    else:
+        verdict = check(goal)
+    if verdict.status == "holds":
+        reason = "no counterexample: nothing is left open, and check says that it holds"
+        return verdict_on(goal, "undecided", reason, evidence=verdict.evidence, notes=verdict.notes)
+    can_vary = goal.open_symbols or space.hunts_points or space.has_free_objects
+    return None if verdict.status == "undecided" and can_vary else verdict
 
 
 def _fruitless(goal: Goal, tally: Tally) -> Verdict:
