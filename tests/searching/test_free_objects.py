@@ -73,8 +73,8 @@ def test_the_givens_of_a_claim_reach_the_witness():
 def test_givens_beside_a_gram_matrix_live_on_its_rows():
     found = values("L(Z, Z) == K(Z, Z)", gram=[[2, 1], [1, 2]], given={"L": "kernel", "Z": "points(m)"})
     assert matrix(found["L"]).shape == (2, 2)
-    assert found["Z"] in (["1"], ["2"])
+    assert found["Z"] in ("[1]", "[2]")
 
 
 def test_a_witness_may_have_no_points():
-    assert values("T + norm2(v) > 0", given={"v": "vector(T)"}, instances=1000)["v"] in ([], "[]")
+    assert values("T + norm2(v) > 0", given={"v": "vector(T)"}, instances=1000)["v"] == "[]"
