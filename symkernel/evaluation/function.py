@@ -36,6 +36,10 @@ class Basis(ABC):
         """This combination in monomials, if it is known to be a polynomial."""
         return None
 
+    def followed_by(self, other: Basis) -> Basis | None:
+        """One basis with these functions and then the other's, if they are of one kind."""
+        return None
+
 
 @dataclass(frozen=True)
 class Monomials(Basis):

@@ -11,6 +11,7 @@ from symkernel.evaluation.function import Function
 from symkernel.evaluation.indexing import Entries
 from symkernel.evaluation.memory import Tally
 from symkernel.evaluation.operators import Value
+from symkernel.exact.matrices.matrix import column
 
 _MOST_PARTS = 3
 
@@ -38,9 +39,16 @@ class Recurrence:
 
 
 def compacted(function: Function) -> Function:
-    """The function as one polynomial, if it is one and has many parts. Each step of an algorithm may add a part."""
-    if len(function.parts) > _MOST_PARTS:
-        with suppress(LimitError):
-            if found := function.in_monomials():
-                return Function(function.dimension, [found])
-    return function
+    """The function in fewer parts, if it has many. Each step of an algorithm may add one."""
+    if len(function.parts) <= _MOST_PARTS:
+        return function
+    with suppress(LimitError):
+        if found := function.in_monomials():
+            return Function(function.dimension, [found])
+    parts = list(function.parts[:1])
+    for basis, weights in function.parts[1:]:
+        if both := parts[-1][0].followed_by(basis):
+            parts[-1] = both, column([*parts[-1][1].entries, *weights.entries])
+        else:
+            parts.append((basis, weights))
+    return Function(function.dimension, parts)

@@ -13,7 +13,7 @@ from symkernel.errors import UndecidedError, UndefinedError
 from symkernel.evaluation.data import Table
 from symkernel.evaluation.function import Basis, Function, Monomials
 from symkernel.exact.matrices.definiteness import is_semidefinite
-from symkernel.exact.matrices.matrix import Matrix, from_rows, identity, matrix, require_cells, zeros
+from symkernel.exact.matrices.matrix import Matrix, beside, from_rows, identity, matrix, require_cells, zeros
 from symkernel.exact.numbers.case import current, tracked
 from symkernel.exact.numbers.quotient import Quotient, Scalar
 from symkernel.exact.numbers.relations import with_common_exponentials
@@ -109,6 +109,13 @@ class Sections(Basis):
     @property
     def is_total(self) -> bool:  # type: ignore[override]
         return self.kernel.reason is not None
+
+    def followed_by(self, other: Basis) -> Sections | None:
+        if type(other) is not Sections or other.kernel is not self.kernel:
+            return None
+        return Sections(
+            self.kernel, beside([self.points.transposed(), other.points.transposed()], self.points.width).transposed()
+        )
 
     def against(self, other: Sections) -> Matrix:
         """The inner products of these functions with the other's."""

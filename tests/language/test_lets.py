@@ -156,3 +156,15 @@ def test_a_kernels_formula_may_use_macros():
     problem = Problem(**RUN, let={"c": "norm2(K(x, 1))", "line": "1 + x*y", "both(u, v)": "K(u, v)^2"})
     text = "[kernel(line)(2, 3), kernel(both(x, y))(2, 3), [kernel(c*x*y) for c in [c]][1](2, 3)]"
     assert problem.value(text) == [7, 49, 12]
+
+
+def test_a_recurrence_of_sections_in_a_space_of_infinite_dimension():
+    points, weights = [3, 1, 4, 1, 5, 9, 2, 6], []
+    for u in points:
+        weights.append((1 - sum(w * min(u, v) for w, v in zip(weights, points))) / Fraction(4))
+    problem = Problem(kernel="brownian()", points=points, outcomes=[1] * 8, ridge=1, let=LEAST_MEAN_SQUARES)
+    norm = sum(w * z * min(u, v) for w, u in zip(weights, points) for z, v in zip(weights, points))
+    assert problem.value("[h[T + 1](7), norm2(h[T + 1])]") == [
+        sum(w * min(7, v) for w, v in zip(weights, points)),
+        norm,
+    ]
