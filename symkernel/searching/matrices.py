@@ -71,7 +71,7 @@ class MatrixStrategy(Strategy):
         others, own = list(self.plainest(instance)), self.coordinates(value, instance)
         if are_rational(own):
             rows = [tuple(entry * (i == j) for entry, (i, j) in zip(own, self._places(instance)))]
-            rows += [tuple(fmpq((entry > 0) - (entry < 0)) for entry in own), tuple(fmpq(e.round()) for e in own)]
+            rows += [tuple(fmpq((entry > 0) - (entry < 0)) for entry in own), tuple(fmpq(e.floor()) for e in own)]
             rows += [tuple(entry / unit for entry in own) for unit in islice(filter(None, own), 6)]
             others += [self.at(row, instance) for row in rows]
         return (instance.with_value(self.variable, other) for other in others)

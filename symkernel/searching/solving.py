@@ -16,7 +16,7 @@ from symkernel.language.terms import Term, Variable
 from symkernel.problems.outcomes import Outcome, outcomes
 from symkernel.searching.instance import Instance, Value
 from symkernel.searching.proposals import Proposer
-from symkernel.searching.strategies import Path
+from symkernel.searching.strategy import Path
 from symkernel.spaces.formulas import scalar_term
 
 _UNKNOWN = Variable("#unknown")
