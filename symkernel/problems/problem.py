@@ -10,7 +10,7 @@ from typing import Any
 
 from flint import fmpq
 
-from symkernel.evaluation.data import Datum, Table, as_term
+from symkernel.evaluation.data import Datum, Table, are_rational, as_term
 from symkernel.language.arguments import symbols_in
 from symkernel.language.context import (
     DOMAIN,
@@ -78,7 +78,8 @@ class Problem:
         cells = [(KERNEL, chain(*source)) for source in self.sources if isinstance(source, tuple)]
         cells += [(POINTS, chain.from_iterable(self[POINTS] or ()))]
         cells += [(part, chain(self[part] or ())) for part in (OUTCOMES, WEIGHTS)]
-        return [(part, datum) for part, data in cells for datum in data if isinstance(datum, Term)]
+        mixed = [(part, data) for part, own in cells if not are_rational(data := list(own))]
+        return [(part, datum) for part, data in mixed for datum in data if isinstance(datum, Term)]
 
     @cached_property
     def data_symbols(self) -> frozenset[str]:

@@ -16,6 +16,7 @@ from symkernel.exact.numbers.quotient import ONE, ZERO, Scalar
 from symkernel.exact.numbers.scalars import dot, is_zero, polynomial_at
 
 _UNCHECKED_CELLS, _UNCHECKED_PRODUCT_CELLS, _UNCHECKED_BITS = 2_000, 36, 1_000_000
+_SAMPLED_UP_TO, _SAMPLE_STRIDE = 20_000, 37
 
 
 class Matrix:
@@ -289,6 +290,8 @@ def matrix(height: int, width: int, entries: Iterable[Scalar]) -> Matrix:
 
 def _require_common_denominator(values: list[fmpq]) -> None:
     """Over one denominator every entry is as long as that is."""
+    if len(values) <= _SAMPLED_UP_TO and all(value.q == 1 for value in values[::_SAMPLE_STRIDE]):
+        return  # So few fractions among so few entries cannot fill the memory.
     common = fmpz(1)
     for start in range(0, len(values), 1000):
         common = reduce(fmpz.lcm, map(fmpq.denom, values[start : start + 1000]), common)
