@@ -9,6 +9,12 @@ Keys = dict[str, Any]
 OUTER_SIDES = "sum((gamma[t] - y[t])^2 / (1 + d[t]/a) for t in steps) == a * Y.T @ inv(G + a*I) @ Y"
 REORDERED = "sum((gamma[t] - y[t])^2 / (1 + d[t]/a) for t in steps)"
 MEMBERS = 5
+PERCEPTRON = {
+    "errs[t]": "y[t]*h[t](x[t]) <= 0",
+    "h[1]": "0",
+    "h[t + 1]": "h[t] + y[t]*K(x, x[t]) if errs[t] else h[t]",
+    "paid": "sum(y[t]^2*K(x[t], x[t]) for t in steps if errs[t])",
+}
 
 
 @dataclass(frozen=True)
@@ -132,6 +138,35 @@ WORKLOADS = {
     "symbols": Workload("ridge_identity in three symbols", (3, 30, 300), _symbols),
     "inequality": Workload(
         "multiplicative_bound for every a, full rank", (3, 25, 50), ridge(CUBIC, "multiplicative_bound", 6, 3)
+    ),
+    "recurrence": Workload(
+        "the perceptron as a recurrence, rank 4",
+        (5, 1_600, 16_000),
+        ridge("(1 + x*y)^3", "norm2(h[T + 1]) <= paid", 1, 50, ridge=1, let=PERCEPTRON),
+    ),
+    "prefixes": Workload(
+        "the objective on every prefix, rank 4",
+        (5, 1_600, 16_000),
+        ridge("(1 + x*y)^3", "all(where(objective, steps=steps[:t]) >= 0 for t in steps)", 1, 50, ridge=1),
+    ),
+    "eigenvalues": Workload(
+        "the least eigenvalue, full rank", (3, 30, 60), ridge(CUBIC, "eig(G)[1] > 0", 11, 3, ridge=1)
+    ),
+    "derivative": Workload(
+        "the gradient of a log determinant, full rank",
+        (3, 20, 60),
+        ridge(CUBIC, "diff(log(det(G + a*I)), a) == trace(inv(G + a*I))", 11, 3),
+    ),
+    "search_matrices": Workload(
+        "search on the order of inverses, by instances",
+        (100, 1_000, 5_000),
+        lambda n: {
+            "given": {"A": "pd(m)", "B": "symmetric(m)"},
+            "assume": ["psd(B - A)"],
+            "claims": ["psd(inv(A) - inv(B))"],
+        },
+        "search",
+        status="undecided",
     ),
     "search": Workload(
         "search on loss >= objective, by instances",

@@ -6,6 +6,7 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
+from itertools import takewhile
 from typing import Any
 
 from symkernel.errors import InputError, abridged
@@ -21,25 +22,25 @@ _DATA = {"x[]": POINTS, "X": POINTS, "y[]": OUTCOMES, "Y": OUTCOMES, "a": RIDGE}
 
 
 def require_no_hidden_dependence(
-    term: Term, context: Context, sources: Mapping[Variable, Term] | None = None, changes: tuple[Term, ...] = ()
+    term: Term, context: Context, sources: Mapping[Variable, Term] | None = None, wheres: tuple[Term, ...] = ()
 ) -> None:
-    """`sources` has what the loop variables around the term come from, and `changes` the new values of each `where`."""
+    """`sources` has what the loop variables around the term come from, and `wheres` are those around it."""
     if not term.uses("diff"):
         return
     sources = dict(sources or {})
     if isinstance(term, Binder) and term.is_word("diff"):
-        _require_visible(term, context, sources, changes)
+        _require_visible(term, context, sources, wheres)
     elif isinstance(term, Binder) and term.word is EACH:
         sources |= {variable: source for variable, source in term.clauses if variable is not None}
     elif isinstance(term, Binder) and term.word is RECURRENCE and term.variables[1] is not None:
         sources[term.variables[1]] = term
     for place, part in enumerate(term.parts):
-        inside = changes + term.parts[1:] if term.word is WHERE and place == 0 else changes
+        inside = (*wheres, term) if term.word is WHERE and place == 0 else wheres
         require_no_hidden_dependence(part, context, sources, inside)
 
 
 def _require_visible(
-    derivative: Binder, context: Context, sources: Mapping[Variable, Term], changes: tuple[Term, ...]
+    derivative: Binder, context: Context, sources: Mapping[Variable, Term], wheres: tuple[Term, ...]
 ) -> None:
     body, variable, _ = derivative_parts(derivative)
     if isinstance(variable, Variable) and variable.role == "argument":
@@ -58,8 +59,13 @@ def _require_visible(
                 f"{place}: {own.name} may depend on {text_of(variable)}, but is computed before the derivative. "
                 "Put diff outside the loop."
             )
-    # Inside a where, a is the new ridge itself.
-    if variable.free and any(word.needs in PARTS for word in body.words) and any(map(depends, changes)):
+    # Inside a where with a new ridge, a is that ridge, and the changes up to there do not depend on it.
+    inward = takewhile(lambda where: variable.free or "ridge" not in where.marks, reversed(wheres))
+    changes = [change for where in inward for change in where.parts[1:]]
+    is_affected = any(word.needs in PARTS for word in body.words) or not body.free.isdisjoint(
+        sources.keys() - {variable}
+    )
+    if is_affected and any(map(depends, changes)):
         raise InputError(
             f"{place}: the changes of a where may depend on {text_of(variable)}. Put diff outside the where."
         )

@@ -57,6 +57,8 @@ def _with_terms_of(sort: Sort, reader: Reader, name: str, node: Node, first: Ter
     with located(node.children[1]):
         require_one_meaning(step)
         both = added(reader.sizes, sort, step.sort)
+        if sort.rows == EVERY_SIZE and not reader.sizes.fit(both.rows, both.columns):
+            raise InputError(f"{name}[1] is square, and the next term is {reader.sizes.noun(step.sort)}.")
         if first == ZERO and sort in (NUMBER, FUNCTION, POINT) and _adds_an_unknown_size(reader, step, sequence):
             raise InputError(f"the terms of {name} are matrices whose size is not known. Write {name}[1] out.")
         if sort.is_scalar and not (both.is_scalar or reader.sizes.is_number(both)):

@@ -94,8 +94,9 @@ def _written_out(goal: Goal, keys: Mapping[str, Any]) -> dict[str, Any]:
     words = {word.name for term in (goal.conclusion, *stated) for word in term.words}
     sorts, values = keys.get("given", {}), keys.get("values", {})
     taken = {*words, *goal.context.named}
-    names = {own.name: unused_name(own.name, taken) if own.name in words else own.name for own in goal.context.givens}
-    renamed: dict[Variable, Term] = {own: Variable(names[own.name], own.sort) for own in goal.context.givens}
+    declared_here = goal.context.declarations
+    names = {own.name: unused_name(own.name, taken) if own.name in words else own.name for own in declared_here}
+    renamed: dict[Variable, Term] = {own: Variable(names[own.name], own.sort) for own in declared_here}
     return {
         "let": {},
         "given": {names[name]: sort for name, sort in sorts.items() if name in names},

@@ -110,6 +110,7 @@ def test_a_term_that_needs_itself_or_a_later_one_is_undefined(index):
         ({"s[1]": "y[1]", "s[t + 1]": "where(s[t], outcomes=2*Y)"}, "s[2] > 0", "outside the where"),
         ({"s[1]": "a^3", "s[t + 1]": "diff(s[t], a)"}, "s[2] > 0", "Put diff outside"),
         ({"s[1]": "0", "s[t + 1]": "s[t] + G[:T - 1, :T - 1]"}, "det(s[1] + 2*I) == 2", "size of I"),
+        ({"s[1]": "I", "s[t + 1]": "Y"}, "rank(s[1]) == 3", "is square"),
         ({"g(v, v)": "v"}, "T > 0", "one name twice"),
         ({"g(v)": "g(v - 1)"}, "g(1) > 0", "never ends"),
         ({"g(v)": "v"}, "g(1, 2) > 0", r"is written g\(v\)"),

@@ -187,3 +187,7 @@ def test_a_formula_that_is_no_kernel_does_not_make_a_claim_vacuous(claim, kernel
 
 def test_the_bound_on_the_size_is_not_hidden_by_a_given():
     assert prove("norm2(n) <= 2 + 0*Je", Problem(given={"n": "function"}), size=2, seconds=20).status == "refuted"
+
+
+def test_the_bound_on_the_size_is_not_hidden_by_a_given_number():
+    assert prove("n <= 2 and Je <= Jm", Problem(given={"n": "number"}), size=2, seconds=20).status == "refuted"
