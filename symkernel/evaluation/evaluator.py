@@ -59,7 +59,7 @@ class Evaluator:
             self._locate(error, term)
             raise
         if type(result) is list and not result:
-            result = self._empty(term.sort)
+            result = self._empty(term)
         if is_kept and type(result) is not bool:
             self._known[term] = result
         return result
@@ -86,11 +86,20 @@ class Evaluator:
             form = "the term {}{} is undefined: {}" if isinstance(error, UndefinedError) else "in {}{}: {}"
             error.args = (form.format(error.term, place, error),)  # type: ignore[attr-defined]
 
-    def _empty(self, sort: Sort) -> list[Value]:
-        """An empty list of this sort. One of rows or of points keeps its width."""
-        item = sort.item
-        width = item and self.size(item.rows if item.item or item.columns == 1 else item.columns)
-        return NoRows(width) if isinstance(width, int) else []
+    def _empty(self, term: Term) -> list[Value]:
+        """The term's value, which is an empty list. One of rows or of points keeps its width."""
+        if (item := term.sort.item) is None or item.kind == "mixed":
+            return []
+        width = self.size(item.rows if item.item or item.columns == 1 else item.columns)
+        if (
+            width is None
+            and isinstance(term, Binder)
+            and isinstance(row := term.body, Binder)
+            and row.word is term.word
+        ):
+            (_, source), *later = row.clauses
+            width = None if later or not source.free.isdisjoint(term.variables) else len(as_list(self.value(source)))
+        return NoRows(width)
 
     def computed(self, term: Term) -> Value:
         """The value of a term that is neither a number nor a variable. Subclasses add faster routes here."""

@@ -8,7 +8,7 @@ from typing import Any, TypeAlias
 
 from flint import arb, fmpq
 
-from symkernel.errors import InputError
+from symkernel.errors import InputError, UndecidedError
 from symkernel.evaluation.function import Function
 from symkernel.exact.matrices.lazy import IDENTITY, LazyMatrix
 from symkernel.exact.matrices.matrix import Matrix, column, from_rows, inner_product
@@ -28,7 +28,7 @@ _NOUNS = {bool: "a truth value", LazyMatrix: "a matrix", Function: "a function",
 class NoRows(list[Value]):
     """An empty list that remembers how long its items would be, so that it is a matrix of the right width."""
 
-    def __init__(self, width: int) -> None:
+    def __init__(self, width: int | None) -> None:
         super().__init__()
         self.width = width
 
@@ -71,7 +71,9 @@ def as_matrix(value: Value) -> LazyMatrix:
     if len(set(map(len, rows))) > 1:
         raise InputError("the rows of a matrix differ in length.")
     entries = [[as_scalar(entry, "an entry of a matrix") for entry in row] for row in rows]
-    return LazyMatrix.of(from_rows(entries, len(rows[0]) if rows else getattr(value, "width", 1)))
+    if (width := len(rows[0]) if rows else getattr(value, "width", 1)) is None:
+        raise UndecidedError("the width of a matrix with no rows is not known")
+    return LazyMatrix.of(from_rows(entries, width))
 
 
 def collapsed(matrix: LazyMatrix | Matrix) -> Value:

@@ -79,6 +79,8 @@ def multiplied(sizes: Sizes, left: Sort, right: Sort) -> Sort:
     if "mixed" in kinds:
         return MIXED
     other, factor = sorted((left, right), key=lambda s: (s.is_scalar, sizes.is_number(s), sizes.may_be_number(s)))
+    if {left.columns, right.columns} == {1, EVERY_SIZE} and not (factor.is_scalar or sizes.may_be_number(factor)):
+        raise InputError("a column cannot multiply I. For the matrix with v on its diagonal, write diag(v).")
     if not (factor.is_scalar or sizes.may_be_number(factor)):
         raise InputError(
             f"* cannot multiply {sizes.noun(left)} by {sizes.noun(right)}. Write @ for a product of matrices, "

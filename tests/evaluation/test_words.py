@@ -233,3 +233,9 @@ def test_a_function_that_is_undefined_somewhere_is_not_cancelled_away(claim):
 )
 def test_low_rank_and_batches_change_no_meaning(claim, status):
     assert check(claim, Ridge("1 + x*y", range(9), [1, 3, 2] * 3)).status == status
+
+
+def test_a_matrix_with_no_rows_has_its_width_or_is_undecided():
+    assert check("all(det([[G[i, j] for j in S] for i in S] + I) == det(G[S, S] + I) for S in subsets(steps))", RUN)
+    none = Claim("det(M.T @ M + 2*I) == 2", let={"M": "[G[s, :T - 1] for s in steps if s > T]"})
+    assert check(none, RUN).status == "undecided"
