@@ -159,7 +159,7 @@ WORKLOADS = {
     ),
     "search_matrices": Workload(
         "search on the order of inverses, by instances",
-        (100, 1_000, 5_000),
+        (100, 1_000),
         lambda n: {
             "given": {"A": "pd(m)", "B": "symmetric(m)"},
             "assume": ["psd(B - A)"],
