@@ -72,6 +72,13 @@ def prepare(
     read = partial(_goal, claims, problem, is_open=is_open, is_statement=is_statement)
     # A name such as d is a symbol in `d > 0`, and a word in `sum(d) > 0`.
     doubtful = names.giving_way(shared) - {*symbols, *problem.data_symbols, *problem.values}
+    if doubtful and problem.sizes.get("T") == 1:
+        # With one point a column is a number too, so the word must also fit where the number of points is open.
+        try:
+            read(set(symbols), shared - doubtful, is_for_any_count=True)
+        except InputError:
+            with suppress(InputError):
+                return read({*symbols, *doubtful}, shared)
     try:
         goal = read(set(symbols), shared - doubtful)
     except InputError:
@@ -85,11 +92,23 @@ def prepare(
 
 
 def _goal(
-    claims: Sequence[Claim], problem: Problem, symbols: set[str], shared: set[str], *, is_open: bool, is_statement: bool
+    claims: Sequence[Claim],
+    problem: Problem,
+    symbols: set[str],
+    shared: set[str],
+    *,
+    is_open: bool,
+    is_statement: bool,
+    is_for_any_count: bool = False,
 ) -> Goal:
-    """The goal of the first claim. The `shared` names are symbols too, unless they are words of its problem."""
+    """The goal of the first claim. The `shared` names are symbols too, unless they are words of its problem.
+
+    With `is_for_any_count`, the shapes must fit whatever the number of points.
+    """
     claim, context = claims[0], _declarations(claims[0], problem, symbols, shared, is_open=is_open)
     sizes = Sizes(context.sizes, highest_coordinate(formulas_in(context)))
+    if is_for_any_count:
+        del sizes.known["T"]
     sizes.known[RIDGE_ROWS] = "T" if context.has_ridge_for_each_point else 1
     context = givens.with_fixed_givens(context, problem, sizes)
     users, own = elaborators(claim, problem, context, sizes)

@@ -5,7 +5,7 @@ import sympy
 from hypothesis import given
 from hypothesis import strategies as st
 
-from symkernel import Claim, InputError, LimitError, Problem, check, load
+from symkernel import Claim, InputError, LimitError, Problem, check, load, search
 from symkernel.problems.problem_files import as_toml
 
 RUN = {"kernel": "1 + x*y", "points": [0, 1, 2], "outcomes": [1, 3, 2], "ridge": 1}
@@ -153,3 +153,16 @@ def test_a_given_of_size_t_keeps_it_inside_a_where():
     assert check("where(h[3], steps=[1, 2]) == 2*A", problem)
     with pytest.raises(InputError, match="size of I"):
         check("where(trace(h[1] + I), steps=[1, 2]) == 2", problem)
+
+
+@pytest.mark.parametrize("name", ["X", "d", "alpha", "gamma"])
+@pytest.mark.parametrize("assume", ["{}^2 < 9", "abs({}) < 3", "{} - 3 < 0", "2*{} < 6", "K({}, 1) < 9"])
+def test_a_symbol_stays_one_where_a_single_point_makes_the_word_a_number(name, assume):
+    problem = Problem(kernel="1 + x*y", points=[1], outcomes=[1], ridge=1, assume=assume.format(name))
+    assert check(f"{name} >= 0", problem).status == "refuted"
+
+
+def test_a_column_stays_a_word_at_a_single_point():
+    claim = Claim("norm2(alpha) == 0", assume="norm2(alpha - Y) <= 9")
+    assert "values" not in check(claim, Problem(kernel="1 + x*y", points=[1], outcomes=[1], ridge=1)).witness
+    assert search(claim, seconds=None, instances=200).status == "refuted"
