@@ -40,7 +40,8 @@ def refuted(goal: Goal, outcome: Outcome, reason: str) -> Verdict:
 
 def _is_true_by_definitions(goal: Goal) -> bool:
     """Whether the plain evaluator contradicts the fast routes. Where it cannot tell, it does not."""
-    has_definitions = any(word.definition for term in goal.terms for word in term.words)
+    # The plain evaluator has a route of its own to the covariance, which is a kernel and has no text.
+    has_definitions = any(word.definition or word.key == "covariance" for term in goal.terms for word in term.words)
     if not has_definitions or goal.context.sizes.get("T", 0) > _PLAIN_UP_TO:
         return False
     with suppress(OutOfTimeError, LimitError), shares.PLAIN_REPLAY():

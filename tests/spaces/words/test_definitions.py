@@ -74,3 +74,10 @@ def test_a_fault_in_a_fast_route_refutes_nothing(monkeypatch):
 @pytest.mark.parametrize("claim", ["loss == 0", "fit(1) == 0"])
 def test_a_limit_at_ridge_zero_is_refuted_though_the_definition_has_no_value(claim):
     assert check(claim, Problem(kernel="x*y", points=[1, 1], outcomes=[1, 3], ridge=0)).status == "refuted"
+
+
+def test_a_refutation_by_the_covariance_alone_is_replayed(monkeypatch):
+    monkeypatch.setitem(vars(VOCABULARY["covariance"]), "compute", lambda evaluator: evaluator.setting.kernel)
+    run = read_problem({"kernel": "1 + x*y", "points": [1, 2], "ridge": 1})
+    goal = prepare(Claim("covariance(1, 2) == 1/3").without("psd(G)"), run)
+    assert "definitions" in checking.check(goal).reason
