@@ -141,6 +141,16 @@ class Context:
     def has_ridge_that_follows_the_size(self) -> bool:
         return isinstance(ridge := self[RIDGE], Term) and ridge.uses("T")
 
+    def parts_with(self, symbol: Term) -> set[Variable]:
+        """The parts in whose values the symbol occurs."""
+
+        def occurs(value: Any) -> bool:
+            if isinstance(value, tuple):
+                return any(map(occurs, value))
+            return isinstance(value, Term) and symbol in value.free
+
+        return {part for part in PARTS.values() if occurs(self[part])}
+
     def knows(self, word: Word) -> bool:
         """Whether the word has a meaning here. An ensemble has a kernel too: that of its metric."""
         needs = word.least_needs or word.needs

@@ -7,7 +7,6 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 from itertools import takewhile
-from typing import Any
 
 from symkernel.errors import InputError, abridged
 from symkernel.language.calculus import derivative_parts
@@ -45,7 +44,7 @@ def _require_visible(
     body, variable, _ = derivative_parts(derivative)
     if isinstance(variable, Variable) and variable.role == "argument":
         return
-    moved = {part for part in PARTS.values() if _has(context[part], variable)} if variable.free else {RIDGE}
+    moved = context.parts_with(variable) if variable.free else {RIDGE}
 
     def depends(term: Term, seen: frozenset[Variable] = frozenset()) -> bool:
         if variable in term.free or any(_reads(word, moved) for word in term.words):
@@ -69,12 +68,6 @@ def _require_visible(
         raise InputError(
             f"{place}: the changes of a where may depend on {text_of(variable)}. Put diff outside the where."
         )
-
-
-def _has(value: Any, symbol: Term) -> bool:
-    if isinstance(value, tuple):
-        return any(_has(item, symbol) for item in value)
-    return isinstance(value, Term) and symbol in value.free
 
 
 def _reads(word: Word, parts: set[Variable]) -> bool:

@@ -52,7 +52,7 @@ def closed_problem(goal: Goal, point: Point) -> Problem:
         with NumericCase():
             found = given_values(context, setting)
             for given in sorted(goal.open_givens, key=text_of):
-                values[given.name] = as_formula(declarations[given], _written(declarations[given], found[given]))
+                values[given.name] = as_formula(declarations[given], _as_held(declarations[given], found[given]))
     texts = {given.name: declaration.text for given, declaration in declarations.items()}
     return replace(problem.with_values(values), given={**problem.given, **texts})
 
@@ -61,7 +61,7 @@ def _open_symbols(goal: Goal) -> list[Variable]:
     return list(map(Variable, goal.open_symbols))
 
 
-def _written(declaration: Declaration, value: Value) -> Term | Table:
+def _as_held(declaration: Declaration, value: Value) -> Term | Table:
     """A given's value as a context holds it."""
     if declaration.kind == "function":
         space = declaration.space if declaration.space is not None else word("K")

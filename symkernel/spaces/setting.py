@@ -26,7 +26,6 @@ from symkernel.language.context import (
     KERNELS,
     METRIC,
     OUTCOMES,
-    PARTS,
     POINTS,
     RIDGE,
     TARGET,
@@ -78,13 +77,6 @@ class _Change(NamedTuple):
     steps: Sequence[int] | None
     parts: dict[str, Any]
     terms: Sequence[Term]
-
-
-def _has_symbol(value: Any, symbol: Variable) -> bool:
-    """Whether it occurs in the value of a part, which may be a term or nested tuples."""
-    if isinstance(value, tuple):
-        return any(_has_symbol(item, symbol) for item in value)
-    return isinstance(value, Term) and symbol in value.free
 
 
 class Setting:
@@ -259,7 +251,7 @@ class Setting:
         """The setting in whose parts this term stands for the symbol, even one that has a value. It may be this one."""
         if self._change is not None:
             return self._changed_again(self._change, symbol, value)
-        if not any(_has_symbol(self._declared[part], symbol) for part in PARTS.values()):
+        if not self._declared.parts_with(symbol):
             return self
         other = Setting(self._declared.with_values({symbol: value}), self._evaluate_target, self._kernels)
         other.unknown, other.has_remainders = self.unknown, self.has_remainders

@@ -79,7 +79,7 @@ def with_failed_link(goal: Goal, verdict: Verdict) -> Verdict:
     """A refutation with a note of the link that fails, unless its evidence shows a comparison that does."""
     if verdict.status != "refuted" or verdict.evidence.get("answer") is False or len(links_of(goal.conclusion)) < 2:
         return verdict
-    with suppress(SymkernelError, OutOfTimeError), shares.PLAIN_REPLAY():  # The verdict stands without it.
+    with suppress(SymkernelError, OutOfTimeError), shares.NAMING_A_FAILED_LINK():  # The verdict stands without it.
         closed = goal if goal.is_closed else prepare(*read_witness(verdict.witness))
         links, setting = link_goals(closed), setting_of(closed.context)
         for place, link in enumerate(links):

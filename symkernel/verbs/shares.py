@@ -24,6 +24,7 @@ class Share(NamedTuple):
 HEAD_START = Share(1 / 3, 1.0, is_head_start=True)
 PROOF_FOR_DATA = Share(0.7, 10.0)
 PLAIN_REPLAY = Share(1 / 4, 1.0)
+NAMING_A_FAILED_LINK = Share(1 / 4, 1.0)
 DOUBT_ABOUT_A_VALUE = Share(1 / 2, 5.0)
 # Each stage of a search leaves a little time, so that the next can still confirm what was found.
 STAGE_OF_SEARCH = Share(0.9)

@@ -62,10 +62,6 @@ class Layout:
         self._shapes: dict[_Path, Hashable] = {}
         self._bases: dict[Hashable, Callable[[], Basis]] = {}
 
-    @property
-    def has_functions(self) -> bool:
-        return "function" in self._shapes.values()
-
     def table(self, value: Value, names: Sequence[str]) -> Table:
         """`names` are the symbols of the variable."""
         return dict(self._entries(value, (), names))
