@@ -1,0 +1,92 @@
+"""Replaying a certificate against a claim.
+
+A proof is a list of entries, each `[kind, argument, …]`. A whole number refers to an earlier entry, a list is a tuple,
+and `{"whole": k}` is the number k. An entry is an expression, a node, or a fact: `["fact", rule, place, arguments]`.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from functools import cache
+from types import UnionType
+from typing import Any, NamedTuple, get_args, get_origin, get_type_hints
+
+from flint import fmpq
+
+from symkernel.checker import axioms, logic, solver  # noqa: F401 (importing them enters their rules)
+from symkernel.checker.binding import indices_in
+from symkernel.checker.expressions import Expr, number, product, total
+from symkernel.checker.facts import Fact
+from symkernel.checker.letters import MAKERS
+from symkernel.checker.nodes import Node, RejectedError, Space, require
+from symkernel.checker.reading.statements import Reading, read
+from symkernel.checker.rules import RULES
+from symkernel.language.context import Context
+from symkernel.language.terms import Term
+
+_hints = cache(get_type_hints)
+
+
+class Theorem(NamedTuple):
+    """The conclusion holds wherever the hypotheses of the context do. Only `replay` makes one."""
+
+    conclusion: Term
+    context: Context
+    rests_on: tuple[str, ...]
+
+
+def _fits(value: object, hint: Any) -> bool:
+    if get_origin(hint) is tuple:
+        return isinstance(value, tuple) and all(_fits(item, get_args(hint)[0]) for item in value)
+    return any(_fits(value, own) for own in get_args(hint)) if isinstance(hint, UnionType) else isinstance(value, hint)
+
+
+def _called(function: Callable[..., Any], arguments: Sequence[Any]) -> Any:
+    hints = [hint for name, hint in _hints(function).items() if name != "return"]
+    require(all(map(_fits, arguments, hints)), "an argument is of the wrong kind")
+    return function(*arguments)
+
+
+def concluded(rule: str, arguments: tuple[Any, ...]) -> list[Fact]:
+    """The facts that a rule gives. Unless it is one of `logic`, they keep every context and index that it was given."""
+    found = _called(RULES[rule], arguments)
+    flat = [item for argument in arguments for item in (argument if isinstance(argument, tuple) else [argument])]
+    context = frozenset[Node](indices_in(arguments)).union(*(own.context for own in flat if isinstance(own, Fact)))
+    is_of_logic = RULES[rule].__module__ == logic.__name__
+    return [own if is_of_logic else Fact(own, context) for own in (found if isinstance(found, list) else [found])]
+
+
+def _expression(rows: Space, columns: Space, terms: tuple[tuple[Any, ...], ...]) -> Expr:
+    """A term is the text of its coefficient, and then its factors, each with an exponent."""
+    parts = [product((x if k == 1 else x**k for x, k in factors), number(fmpq(text))) for text, *factors in terms]
+    one = Expr(rows, columns, [(((), ()), fmpq(1))]) if rows is columns else number(1)
+    return total([one * part if part.is_number else part for part in parts], rows, columns)
+
+
+def _entry(entry: Any, earlier: list[Any], reading: Reading) -> Any:
+    def value(item: Any) -> Any:
+        if isinstance(item, list):
+            return tuple(map(value, item))
+        return int(item["whole"]) if isinstance(item, dict) else earlier[item] if type(item) is int else item
+
+    kind, *arguments = value(entry)
+    if kind == "fact":
+        rule, place, own = arguments
+        return reading.hypotheses[place] if rule == "hypothesis" else concluded(rule, own)[place]
+    return _expression(*arguments) if kind == "expression" else _called(MAKERS[kind], arguments)
+
+
+def replay(conclusion: Term, context: Context, proof: Sequence[Any]) -> Theorem:
+    """Raises RejectedError unless each goal of the claim is among the facts that the proof derives."""
+    reading, built = read(conclusion, context), list[Any]()
+    for place, entry in enumerate(proof):
+        try:
+            built.append(_entry(entry, built, reading))
+        except (RejectedError, ArithmeticError, AttributeError, LookupError, RecursionError, TypeError, ValueError) as e:
+            raise RejectedError(f"entry {place}: {e if isinstance(e, RejectedError) else 'it is malformed'}") from None
+    facts = [own for own in built if isinstance(own, Fact)]
+    for goal in reading.goals:
+        is_proved = any(fact.form == goal.form and fact.context <= goal.context for fact in facts)
+        require(is_proved, f"nothing in it proves {goal.purpose}")
+    asks_z3 = any(list(entry[:2]) == ["fact", "arithmetic"] for entry in proof)
+    return Theorem(conclusion, context, ("z3",) * asks_z3)
