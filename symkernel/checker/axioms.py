@@ -45,7 +45,9 @@ def _of_function(value: Expr, label: str, u: Expr = ONE, v: Expr = ONE, z: Expr 
         v = -u if label == "abs" else v
         return _equal((value, v + indicator(">=", v - u if label == "min" else u - v) * (u - v)))
     require(label in ("clip", "pi"), f"only the solver knows {label}")
-    return _equal((value, function("min", (function("max", (u, v)), z)))) if label == "clip" else [Statement(value, ">")]
+    return (
+        _equal((value, function("min", (function("max", (u, v)), z)))) if label == "clip" else [Statement(value, ">")]
+    )
 
 
 @rule
@@ -61,7 +63,9 @@ def order(first: Index, second: Index) -> list[Statement]:
     """Two places are the same, or one is at least 1 after the other."""
     require(first.space is second.space, "the places are in different spaces")
     same, gap = basis(first).T * basis(second), place(second) - place(first)
-    found = _equal((same + indicator(">", gap) + indicator(">", -gap), ONE), (same * same, same), (same * gap, ONE - ONE))
+    found = _equal(
+        (same + indicator(">", gap) + indicator(">", -gap), ONE), (same * same, same), (same * gap, ONE - ONE)
+    )
     return [*found, Statement(indicator(">", gap) * (gap - ONE), ">=")]
 
 
@@ -161,5 +165,3 @@ def diagonal_determinant(operator: Expr, at: Index) -> tuple[Expr, Statement]:
     require(operator.rows is at.space and at not in operator.free, "the operator does not fit the index")
     entry = basis(at).T * operator * basis(at)
     return operator * basis(at) - entry * basis(at), Statement(det(operator), "==", product_(at, end(at.space), entry))
-
-

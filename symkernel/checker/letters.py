@@ -9,6 +9,8 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import Any, TypeVar
 
+from flint import fmpq
+
 from symkernel.checker import expressions
 from symkernel.checker.expressions import Expr, dimension, identity, new_letter, number, of_letter, product
 from symkernel.checker.nodes import EMPTY, ONE, Index, Node, Space, Time, require
@@ -112,7 +114,10 @@ def part(whole: Space, k: int) -> Expr:
 
 @maker
 def chosen(marked: Expr) -> Expr:
-    """The inclusion of those places, in order, at which the diagonal of a square operator is 1."""
+    """An isometry onto the range of an orthogonal projection, which takes the places in order if that is diagonal.
+
+    If the operator is no orthogonal projection, it is the isometry from the empty space.
+    """
     require(marked.rows is marked.columns, "places are chosen by a square operator")
     return letter("chosen", (marked,), marked.rows, Space.of("chosen places", marked))
 
@@ -174,7 +179,22 @@ def function(label: str, arguments: tuple[Expr, ...]) -> Expr:
     entry = SCALAR_FUNCTIONS.get(label)
     count = entry and (2 if entry.parameters == ("…",) else len(entry.parameters))
     require(count == len(arguments) and all(own.is_number for own in arguments), f"{label} does not take these")
-    return number(0) if (label, arguments) == ("log", (number(1),)) else letter("function", (label, arguments))
+    values = [value for own in arguments if (value := own.rational) is not None]
+    plain = _plain_value(label, *values) if values and len(values) == count else None
+    return letter("function", (label, arguments)) if plain is None else number(plain)
+
+
+def _plain_value(label: str, u: fmpq, *others: fmpq) -> fmpq | int | None:
+    if label in ("min", "max", "abs"):
+        return min(u, *others) if label == "min" else max(u, *others or [-u])
+    if label == "clip":
+        return min(max(u, others[0]), others[1])
+    if label == "sqrt" and u >= 0 and (root := fmpq(u.p.isqrt(), u.q.isqrt())) ** 2 == u:
+        return root
+    if u == 0 and label in ("exp", "cos", "cosh"):
+        return 1
+    is_zero = SCALAR_FUNCTIONS[label].symmetry == "odd" if u == 0 else u == 1 and label in ("log", "acos")
+    return 0 if is_zero else None
 
 
 @maker
@@ -186,9 +206,29 @@ def indicator(relation: str, of: Expr) -> Expr:
     return number(1) if not of and relation in ("==", ">=") else letter("indicator", (relation, of))
 
 
-MAKERS["transposed"] = lambda of: of.T
-MAKERS["closed"] = lambda factors: product(factors[1:], factors[0])
-MAKERS["trace"] = lambda factors: expressions.trace(product(factors[1:], factors[0]))
-MAKERS["dimension"] = dimension
-MAKERS["chosen places"] = lambda marked: chosen(marked).columns
-MAKERS["feature space"] = lambda form: features(form).columns
+@maker
+def _transposed(of: Expr) -> Expr:
+    return of.T
+
+
+@maker
+def _closed(factors: tuple[Expr, ...]) -> Expr:
+    return product(factors[1:], factors[0])
+
+
+@maker
+def _trace(factors: tuple[Expr, ...]) -> Expr:
+    return expressions.trace(_closed(factors))
+
+
+@maker
+def chosen_places(marked: Expr) -> Space:
+    return chosen(marked).columns
+
+
+@maker
+def feature_space(form: Expr) -> Space:
+    return features(form).columns
+
+
+maker(dimension)

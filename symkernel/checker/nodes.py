@@ -52,7 +52,9 @@ class Node:
             node = cls()
             node.kind, node.args, node.key, node.free = kind, args, digest((kind, *args)), free_in(args)
             if kind in BINDERS:
-                node.free = free_in((args[0].space, *args[1:-1])) | {own for own in args[-1].free if args[0] not in own.free}
+                node.free = free_in((args[0].space, *args[1:-1])) | {
+                    own for own in args[-1].free if args[0] not in own.free
+                }
             node.free |= {node} if kind in ("index", "name") else set()
             node = _BUILT.setdefault((kind, args), node)
         found: Self = node

@@ -6,25 +6,22 @@ and `{"whole": k}` is the number k. An entry is an expression, a node, or a fact
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
-from functools import cache
-from types import UnionType
-from typing import Any, NamedTuple, get_args, get_origin, get_type_hints
+from collections.abc import Sequence
+from typing import Any, NamedTuple
 
 from flint import fmpq
 
 from symkernel.checker import axioms, logic, solver  # noqa: F401 (importing them enters their rules)
-from symkernel.checker.binding import indices_in
 from symkernel.checker.expressions import Expr, number, product, total
 from symkernel.checker.facts import Fact
 from symkernel.checker.letters import MAKERS
-from symkernel.checker.nodes import Node, RejectedError, Space, require
+from symkernel.checker.nodes import RejectedError, Space, require
 from symkernel.checker.reading.statements import Reading, read
-from symkernel.checker.rules import RULES
+from symkernel.checker.rules import called, concluded
 from symkernel.language.context import Context
 from symkernel.language.terms import Term
 
-_hints = cache(get_type_hints)
+__all__ = ["Theorem", "concluded", "replay"]
 
 
 class Theorem(NamedTuple):
@@ -33,27 +30,6 @@ class Theorem(NamedTuple):
     conclusion: Term
     context: Context
     rests_on: tuple[str, ...]
-
-
-def _fits(value: object, hint: Any) -> bool:
-    if get_origin(hint) is tuple:
-        return isinstance(value, tuple) and all(_fits(item, get_args(hint)[0]) for item in value)
-    return any(_fits(value, own) for own in get_args(hint)) if isinstance(hint, UnionType) else isinstance(value, hint)
-
-
-def _called(function: Callable[..., Any], arguments: Sequence[Any]) -> Any:
-    hints = [hint for name, hint in _hints(function).items() if name != "return"]
-    require(all(map(_fits, arguments, hints)), "an argument is of the wrong kind")
-    return function(*arguments)
-
-
-def concluded(rule: str, arguments: tuple[Any, ...]) -> list[Fact]:
-    """The facts that a rule gives. Unless it is one of `logic`, they keep every context and index that it was given."""
-    found = _called(RULES[rule], arguments)
-    flat = [item for argument in arguments for item in (argument if isinstance(argument, tuple) else [argument])]
-    context = frozenset[Node](indices_in(arguments)).union(*(own.context for own in flat if isinstance(own, Fact)))
-    is_of_logic = RULES[rule].__module__ == logic.__name__
-    return [own if is_of_logic else Fact(own, context) for own in (found if isinstance(found, list) else [found])]
 
 
 def _expression(rows: Space, columns: Space, terms: tuple[tuple[Any, ...], ...]) -> Expr:
@@ -73,7 +49,7 @@ def _entry(entry: Any, earlier: list[Any], reading: Reading) -> Any:
     if kind == "fact":
         rule, place, own = arguments
         return reading.hypotheses[place] if rule == "hypothesis" else concluded(rule, own)[place]
-    return _expression(*arguments) if kind == "expression" else _called(MAKERS[kind], arguments)
+    return _expression(*arguments) if kind == "expression" else called(MAKERS[kind], arguments)
 
 
 def replay(conclusion: Term, context: Context, proof: Sequence[Any]) -> Theorem:
@@ -82,8 +58,10 @@ def replay(conclusion: Term, context: Context, proof: Sequence[Any]) -> Theorem:
     for place, entry in enumerate(proof):
         try:
             built.append(_entry(entry, built, reading))
-        except (RejectedError, ArithmeticError, AttributeError, LookupError, RecursionError, TypeError, ValueError) as e:
-            raise RejectedError(f"entry {place}: {e if isinstance(e, RejectedError) else 'it is malformed'}") from None
+        except RejectedError as error:
+            raise RejectedError(f"entry {place}: {error}") from None
+        except (ArithmeticError, AttributeError, LookupError, RecursionError, TypeError, ValueError):
+            raise RejectedError(f"entry {place}: it is malformed") from None
     facts = [own for own in built if isinstance(own, Fact)]
     for goal in reading.goals:
         is_proved = any(fact.form == goal.form and fact.context <= goal.context for fact in facts)

@@ -2,14 +2,17 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
-from typing import TypeVar
+from collections.abc import Callable, Sequence
+from functools import cache
+from types import UnionType
+from typing import Any, TypeVar, get_args, get_origin, get_type_hints
 
 from symkernel.checker import expressions
+from symkernel.checker.binding import indices_in
 from symkernel.checker.expressions import Expr, identity, number, total
 from symkernel.checker.facts import Fact, Statement, sides
-from symkernel.checker.letters import det, features, function, inverse, unit
-from symkernel.checker.nodes import require
+from symkernel.checker.letters import chosen, det, features, function, inverse, unit
+from symkernel.checker.nodes import Node, require
 from symkernel.checker.rewriting import Rewriter
 
 Rule = TypeVar("Rule", bound=Callable[..., object])
@@ -21,6 +24,31 @@ _PARTS = {"==": ("==",), ">=": ("==", ">=", ">"), ">": ("==", ">=", ">"), "!=": 
 def rule(function: Rule) -> Rule:
     RULES[function.__name__] = function
     return function
+
+
+_hints = cache(get_type_hints)
+
+
+def _fits(value: object, hint: Any) -> bool:
+    if get_origin(hint) is tuple:
+        return isinstance(value, tuple) and all(_fits(item, get_args(hint)[0]) for item in value)
+    return any(_fits(value, own) for own in get_args(hint)) if isinstance(hint, UnionType) else isinstance(value, hint)
+
+
+def called(function: Callable[..., Any], arguments: Sequence[Any]) -> Any:
+    """What the function gives, if each argument is of the type that it declares."""
+    hints = [hint for name, hint in _hints(function).items() if name != "return"]
+    require(len(arguments) <= len(hints) and all(map(_fits, arguments, hints)), "an argument is of the wrong kind")
+    return function(*arguments)
+
+
+def concluded(rule: str, arguments: tuple[Any, ...]) -> list[Fact]:
+    """The facts that a rule gives. A bare statement keeps every context and index that the rule was given."""
+    found = called(RULES[rule], arguments)
+    flat = [item for argument in arguments for item in (argument if isinstance(argument, tuple) else [argument])]
+    context = frozenset[Node](indices_in(arguments)).union(*(own.context for own in flat if isinstance(own, Fact)))
+    found = found if isinstance(found, list) else [found]
+    return [own if isinstance(own, Fact) else Fact(own, context) for own in found]
 
 
 @rule
@@ -116,6 +144,14 @@ def factor(form: Fact) -> Statement:
 
 
 @rule
+def selection(marked: Expr, equation: Fact) -> Statement:
+    """M is an orthogonal projection if M M* is M."""
+    inclusion = chosen(marked)
+    require(sides(equation, "==") == marked * marked.T - marked, "this does not say that it is a projection")
+    return Statement(inclusion * inclusion.T, "==", marked)
+
+
+@rule
 def definite(form: Fact, invertible: Fact) -> Statement:
     require(sides(form, ">=") == sides(invertible, "!="), "the two are about different operators")
     return Statement(form.expr, ">")
@@ -162,6 +198,12 @@ def logarithm(first: Fact, second: Fact) -> Statement:
     c, p = sides(first, ">"), sides(second, ">")
     require(c.is_number, "the factor is no number")
     return Statement(log(det(c * p)), "==", expressions.dimension(p.rows) * log(c) + log(det(p)))
+
+
+@rule
+def exponential(fact: Fact) -> Statement:
+    """The exponential undoes the logarithm. With `logarithm` and `congruent`, this gives exp(u + v) = exp(u) exp(v)."""
+    return Statement(function("exp", (log(sides(fact, ">")),)), "==", fact.expr)
 
 
 @rule

@@ -58,7 +58,9 @@ def question(claim: Statement, premises: tuple[Statement, ...]) -> str:
     """SMT-LIB text, to which the answer unsat says that the claim follows."""
     script = _Script()
     asked = [*(script.statement(*own.form) for own in premises), f"(not {script.statement(*claim.form)})"]
-    return smtlib.script([f"(declare-const {own} Real)" for own in script.variables.values()], script.assertions + asked)
+    return smtlib.script(
+        [f"(declare-const {own} Real)" for own in script.variables.values()], script.assertions + asked
+    )
 
 
 @rule
