@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from symkernel.checker import letters
-from symkernel.checker.binding import largest, previous, product_, substituted, sum_
+from symkernel.checker.binding import indices_in, largest, previous, product_, substituted, sum_
 from symkernel.checker.expressions import Expr, dimension, identity, number, of_letter, total, trace
 from symkernel.checker.facts import Fact, Statement, sides
 from symkernel.checker.letters import MAKERS, after, basis, before, det, end, function, indicator, place, prefix
@@ -87,10 +87,8 @@ def advance(of: Expr, at: Index) -> Statement:
         value: Expr = MAKERS[own.kind](bound, time, *others, body)
         return value
 
-    step = body
-    if own.kind == "recurrence" and (last := previous(bound, body).letter) is not None:
-        step = substituted(body, {last: until(before(bound))})
-    step, earlier = substituted(step, {bound: at}), until(before(at))
+    earlier = until(before(at))
+    step = substituted(body, {bound: at, previous(bound, body).letter: earlier})
     value = step if own.kind == "recurrence" else earlier + step if own.kind == "sum" else earlier * step
     return Statement(until(after(at)), "==", value)
 
@@ -101,19 +99,21 @@ def bounded(at: Index, body: Expr) -> Statement:
 
 
 @rule
-def distribute(left: Expr, at: Index, time: Time, body: Expr, right: Expr, is_traced: bool) -> Statement:
+def distribute(left: Expr, at: Index, time: Time, body: Expr, right: Expr, is_traced: bool) -> Fact:
     """A product, and its trace, are linear in each factor."""
     require(at not in left.free | right.free, "a factor outside the sum depends on its index")
     outside, inside = left * sum_(at, time, body) * right, left * body * right
     outside, inside = (trace(outside), trace(inside)) if is_traced else (outside, inside)
-    return Statement(outside, "==", sum_(at, time, inside))
+    context = indices_in((left, time, right)) | (indices_in(body) - {at})
+    return Fact(Statement(outside, "==", sum_(at, time, inside)), context)
 
 
 @rule
-def exchange(first: Index, first_time: Time, second: Index, second_time: Time, body: Expr) -> Statement:
+def exchange(first: Index, first_time: Time, second: Index, second_time: Time, body: Expr) -> Fact:
     require(first is not second and not {first, second} & (first_time.free | second_time.free), "the ranges depend")
     inner, outer = sum_(second, second_time, body), sum_(first, first_time, body)
-    return Statement(sum_(first, first_time, inner), "==", sum_(second, second_time, outer))
+    context = indices_in((first_time, second_time)) | (indices_in(body) - {first, second})
+    return Fact(Statement(sum_(first, first_time, inner), "==", sum_(second, second_time, outer)), context)
 
 
 @rule

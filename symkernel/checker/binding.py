@@ -25,6 +25,8 @@ from symkernel.checker.expressions import (
 from symkernel.checker.letters import MAKERS, basis, index, letter, maker, name, prefix, steps
 from symkernel.checker.nodes import BINDERS, EMPTY, ONE, Index, Letter, Node, Space, Time, free_in, require
 
+_PREVIOUS = "#previous"
+
 
 def fresh_index(of: Space, *avoided: Any, stem: str = "#") -> Index:
     """An index whose label no free index of these has."""
@@ -66,13 +68,16 @@ def _under_binder(node: Node, values: Mapping[Any, Any]) -> tuple[Any, ...]:
 def _bound(kind: str, at: Index, time: Time, body: Expr, *others: object) -> Expr:
     """The letter, with the first label that is free, so that the name of a bound index does not matter."""
     own = fresh_index(at.space, *(indices_in(body) - {at}))
-    body = substituted(body, {at: own})
+    body = body if own is at else substituted(body, {at: own})
     if kind == "sum" and body.T.key < body.key:
         return letter(kind, (own, time, body.T), body.columns, body.rows).T
     return letter(kind, (own, time, *others, body), body.rows, body.columns, kind == "sum" and body == body.T)
 
 
-def _is_empty(at: Index, time: Time, body: Expr) -> bool:
+def _is_empty(at: Index, time: Time, body: Expr, *bound: Letter | None) -> bool:
+    """Refuses to bind an index on which a shape, another index, or the `previous` of another letter depends."""
+    earlier = {own for own in body.free if own.kind == "name" and own.args[0] == _PREVIOUS and at in own.free}
+    require(earlier <= set(bound), "only its own recurrence has a term before")
     outside = free_in((body.rows, body.columns, *(indices_in(body) - {at})))
     require(at.is_variable and time.space is at.space and at not in outside, "this index cannot be bound here")
     return steps(time) is EMPTY
@@ -98,14 +103,15 @@ def largest(at: Index, time: Time, body: Expr) -> Expr:
 
 def previous(at: Index, like: Expr) -> Expr:
     """In the step of a recurrence, this stands for the term before."""
-    return name("#previous", like.rows, like.columns, (at,))
+    return name(_PREVIOUS, like.rows, like.columns, (at,))
 
 
 @maker
 def recurrence(at: Index, time: Time, label: str, first: Expr, step: Expr) -> Expr:
     """The term at this time, of the sequence that starts with `first` and takes this step at each place."""
     require((first.rows, first.columns) == (step.rows, step.columns), "the terms of a recurrence differ in shape")
-    return first if _is_empty(at, time, step) else _bound("recurrence", at, time, step, label, first)
+    is_empty = _is_empty(at, time, step, previous(at, step).letter)
+    return first if is_empty else _bound("recurrence", at, time, step, label, first)
 
 
 @maker

@@ -20,7 +20,9 @@ Monomial = tuple[tuple[Letter, int], ...]
 Key = tuple[Monomial, Word]
 # For these letters, x* x is the identity.
 ISOMETRIES = ("basis", "prefix", "part", "chosen", "reversal", "eigenvectors")
-_REMEMBERED, _MOST_PRODUCTS, _HIGHEST_POWER = 1 << 16, 1_000_000, 200
+_REMEMBERED = 1 << 16
+# Squaring doubles a size, so without these a short certificate could ask for any amount of memory.
+_MOST_PRODUCTS, _HIGHEST_POWER, _LONGEST_WORD, _MOST_BITS = 1_000_000, 200, 1_000, 100_000
 
 
 class Expr:
@@ -52,6 +54,7 @@ class Expr:
                 if (joined := _joined(word, other_word)) is not None:
                     key = times(times(monomial, other_monomial), joined[0]), joined[1]
                     terms.append((key, coefficient * other_coefficient))
+        require(all(own.height_bits() <= _MOST_BITS for _, own in terms), "a coefficient is too long")
         return Expr((other if self.is_number else self).rows, (self if other.is_number else other).columns, terms)
 
     def __pow__(self, exponent: int) -> Expr:
@@ -167,6 +170,7 @@ def times(first: Monomial, second: Monomial) -> Monomial:
     powers = dict(first)
     for atom, exponent in second:
         powers[atom] = powers.get(atom, 0) + exponent
+        require(abs(powers[atom]) <= _HIGHEST_POWER, "a power is too high")
     return tuple(sorted([pair for pair in powers.items() if pair[1]], key=lambda pair: pair[0].key))
 
 
@@ -177,6 +181,7 @@ def _cancels(left: Letter, right: Letter) -> bool:
 @lru_cache(_REMEMBERED)
 def _joined(left: Word, right: Word) -> Key | None:
     """The product of two words, or None for 0: different parts of a direct sum are orthogonal."""
+    require(len(left) + len(right) <= _LONGEST_WORD, "a word is too long")
     while left and right and (_cancels(left[-1], right[0]) or _cancels(right[0].T, left[-1].T)):
         left, right = left[:-1], right[1:]
     return None if left and right and left[-1].T.kind == right[0].kind == "part" else _cut(left + right)

@@ -82,7 +82,7 @@ def place(at: Index) -> Expr:
 
 @maker
 def name(label: str, rows: Space, columns: Space, marks: tuple[Node | Expr, ...] = (), even: bool = False) -> Expr:
-    """Any operator, which may depend on the marks."""
+    """Any operator. It may depend on the sizes of its spaces and on the values of its marks, but not on their form."""
     require(rows is columns or not even, "only a square operator is symmetric")
     return letter("name", (label, rows, columns, marks, even), rows, columns, even)
 

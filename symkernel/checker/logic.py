@@ -2,11 +2,15 @@
 
 from __future__ import annotations
 
+from collections.abc import Mapping
+from typing import Any
+
 from symkernel.checker.axioms import diagonal_determinant
-from symkernel.checker.binding import largest, substituted, sum_
+from symkernel.checker.binding import fresh_index, indices_in, largest, substituted, sum_
 from symkernel.checker.expressions import Expr, dimension, number
 from symkernel.checker.facts import Context, Fact, Statement, case, sides
-from symkernel.checker.letters import MAKERS, after, before, end, indicator, start
+from symkernel.checker.letters import MAKERS, after, before, end, indicator, place, start
+from symkernel.checker.letters import steps as steps_until
 from symkernel.checker.nodes import Index, Node, Time, free_in, require
 from symkernel.checker.rules import rule
 
@@ -21,19 +25,19 @@ def opposite(statement: Statement) -> Statement:
     return Statement(left, relation, right)
 
 
-def moved(statement: Statement, values: dict[Node, Node]) -> Statement:
+def moved(statement: Statement, values: Mapping[Any, Any]) -> Statement:
     return Statement(substituted(statement.left, values), statement.relation, substituted(statement.right, values))
 
 
 def _for_every(at: Index, context: Context) -> Context:
     """The rest of a context, in which nothing may be supposed of the index."""
     require(at.is_variable and at not in free_in(tuple(context - {at})), "something is supposed of the index")
-    return (context - {at}) | {own for own in at.space.free if isinstance(own, Index)}
+    return (context - {at}) | indices_in(at.space)
 
 
 @rule
 def instance(fact: Fact, old: tuple[Index, ...], new: tuple[Index, ...]) -> Fact:
-    values: dict[Node, Node] = dict(zip(old, new))
+    values = dict(zip(old, new))
     fits = all(own.is_variable and substituted(own.space, values) is other.space for own, other in zip(old, new))
     require(fits, "an index is replaced by one of another space, or is no variable")
     return Fact(moved(fact, values), substituted(tuple(fact.context), values))
@@ -44,7 +48,7 @@ def add_up(fact: Fact, at: Index, time: Time) -> Fact:
     """A sum of definite terms is only semidefinite, since there may be none."""
     sides(fact, "==", ">=", ">")
     left, right = sum_(at, time, fact.left), sum_(at, time, fact.right)
-    context = _for_every(at, fact.context) | {own for own in time.free if isinstance(own, Index)}
+    context = _for_every(at, fact.context) | indices_in(time)
     return Fact(Statement(left, "==" if fact.relation == "==" else ">=", right), context)
 
 
@@ -53,7 +57,7 @@ def termwise(kind: str, equation: Fact, at: Index, time: Time) -> Fact:
     """Equal terms have equal products, and equal maxima."""
     require(kind in ("product", "largest") and sides(equation, "==").is_number, "this is no product or maximum")
     left, right = (MAKERS[kind](at, time, side) for side in (equation.left, equation.right))
-    context = _for_every(at, equation.context) | {own for own in time.free if isinstance(own, Index)}
+    context = _for_every(at, equation.context) | indices_in(time)
     return Fact(Statement(left, "==", right), context)
 
 
@@ -62,7 +66,7 @@ def diagonal(operator: Expr, at: Index, equation: Fact) -> Fact:
     """The determinant of a diagonal operator is the product of its entries."""
     difference, statement = diagonal_determinant(operator, at)
     require(sides(equation, "==") == difference, "this does not say that it is diagonal")
-    return Fact(statement, _for_every(at, equation.context) | {x for x in operator.free if isinstance(x, Index)})
+    return Fact(statement, _for_every(at, equation.context) | indices_in(operator))
 
 
 @rule
@@ -78,7 +82,7 @@ def suppose(left: Expr, relation: str, right: Expr, is_true: bool) -> list[Fact]
 def cases(relation: str, of: Expr, if_true: Fact, if_false: Fact) -> Fact:
     require(if_true.form == if_false.form, "the cases end in different statements")
     context = (if_true.context - {case(relation, of, True)}) | (if_false.context - {case(relation, of, False)})
-    return Fact(if_true, context | {own for own in of.free if isinstance(own, Index)})
+    return Fact(if_true, context)
 
 
 @rule
@@ -92,8 +96,7 @@ def attained(fact: Fact, at: Index, body: Expr, some: Fact) -> Fact:
     """If there are places, the largest term is at one of them. With the term 0, this says only that there is one."""
     require(sides(some, ">") == dimension(at.space) and at not in fact.free, "there may be no such place")
     rest = fact.context - {case("==", largest(at, end(at.space), body) - body, True)}
-    others = {own for own in body.free if isinstance(own, Index) and own is not at}
-    return Fact(fact, _for_every(at, rest | others) | some.context)
+    return Fact(fact, _for_every(at, rest | indices_in(body)) | some.context)
 
 
 @rule
@@ -104,9 +107,12 @@ def induction(at: Index, steps: tuple[Fact, ...], bases: tuple[Fact, ...]) -> li
     """
 
     def at_time(time: Time) -> list[Statement]:
-        return [moved(step, {after(at): time}) for step in steps]
+        return [moved(step, {after(at): time, place(at).letter: dimension(steps_until(time))}) for step in steps]
 
-    require(at not in free_in(tuple(at_time(end(at.space)))), "a statement is not about the time alone")
+    # At the start and the end, a term that shows the place may vanish. At another place it cannot.
+    require(at.is_variable, "the place is fixed")
+    elsewhere = at_time(after(fresh_index(at.space, at, *steps)))
+    require(at not in free_in(tuple(elsewhere)), "a statement is not about the time alone")
     require([own.form for own in at_time(start(at.space))] == [base.form for base in bases], "a base case is missing")
     supposed = {case(*own.form, True) for own in at_time(before(at))}
     context = _for_every(at, frozenset[Node]().union(*(step.context for step in steps)) - supposed)

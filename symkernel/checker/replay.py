@@ -16,12 +16,12 @@ from symkernel.checker.expressions import Expr, number, product, total
 from symkernel.checker.facts import Fact
 from symkernel.checker.letters import MAKERS
 from symkernel.checker.nodes import RejectedError, Space, require
-from symkernel.checker.reading.statements import Reading, read
+from symkernel.checker.reading.statements import read
 from symkernel.checker.rules import called, concluded
 from symkernel.language.context import Context
 from symkernel.language.terms import Term
 
-__all__ = ["Theorem", "concluded", "replay"]
+__all__ = ["Theorem", "concluded", "derived", "replay"]
 
 
 class Theorem(NamedTuple):
@@ -32,37 +32,52 @@ class Theorem(NamedTuple):
     rests_on: tuple[str, ...]
 
 
+def _power(base: Expr, exponent: int) -> Expr:
+    return base if exponent == 1 else base**exponent
+
+
 def _expression(rows: Space, columns: Space, terms: tuple[tuple[Any, ...], ...]) -> Expr:
     """A term is the text of its coefficient, and then its factors, each with an exponent."""
-    parts = [product((x if k == 1 else x**k for x, k in factors), number(fmpq(text))) for text, *factors in terms]
+    parts = [product((called(_power, own) for own in factors), number(fmpq(text))) for text, *factors in terms]
     one = Expr(rows, columns, [(((), ()), fmpq(1))]) if rows is columns else number(1)
     return total([one * part if part.is_number else part for part in parts], rows, columns)
 
 
-def _entry(entry: Any, earlier: list[Any], reading: Reading) -> Any:
+def _entry(entry: Any, earlier: list[Any], hypotheses: Sequence[Fact]) -> Any:
     def value(item: Any) -> Any:
-        if isinstance(item, list):
+        if isinstance(item, list | tuple):
             return tuple(map(value, item))
-        return int(item["whole"]) if isinstance(item, dict) else earlier[item] if type(item) is int else item
+        if isinstance(item, str | bool):
+            return item
+        whole = item["whole"] if isinstance(item, dict) else item
+        require(type(whole) is int and (whole is not item or 0 <= whole < len(earlier)), "this is no earlier entry")
+        return earlier[whole] if whole is item else whole
 
     kind, *arguments = value(entry)
     if kind == "fact":
         rule, place, own = arguments
-        return reading.hypotheses[place] if rule == "hypothesis" else concluded(rule, own)[place]
-    return _expression(*arguments) if kind == "expression" else called(MAKERS[kind], arguments)
+        return hypotheses[place] if rule == "hypothesis" else concluded(rule, own)[place]
+    return called(_expression if kind == "expression" else MAKERS[kind], arguments)
 
 
-def replay(conclusion: Term, context: Context, proof: Sequence[Any]) -> Theorem:
-    """Raises RejectedError unless each goal of the claim is among the facts that the proof derives."""
-    reading, built = read(conclusion, context), list[Any]()
+def derived(proof: Sequence[Any], hypotheses: Sequence[Fact]) -> list[Any]:
+    """What each entry builds. Every fact among them follows from the hypotheses."""
+    require(isinstance(proof, list | tuple), "a proof is a list of entries")
+    built: list[Any] = []
     for place, entry in enumerate(proof):
         try:
-            built.append(_entry(entry, built, reading))
+            built.append(_entry(entry, built, hypotheses))
         except RejectedError as error:
             raise RejectedError(f"entry {place}: {error}") from None
         except (ArithmeticError, AttributeError, LookupError, RecursionError, TypeError, ValueError):
             raise RejectedError(f"entry {place}: it is malformed") from None
-    facts = [own for own in built if isinstance(own, Fact)]
+    return built
+
+
+def replay(conclusion: Term, context: Context, proof: Sequence[Any]) -> Theorem:
+    """Raises RejectedError unless each goal of the claim is among the facts that the proof derives."""
+    reading = read(conclusion, context)
+    facts = [own for own in derived(proof, reading.hypotheses) if isinstance(own, Fact)]
     for goal in reading.goals:
         is_proved = any(fact.form == goal.form and fact.context <= goal.context for fact in facts)
         require(is_proved, f"nothing in it proves {goal.purpose}")

@@ -17,7 +17,7 @@ from symkernel.checker.expressions import (
     transposed,
 )
 from symkernel.checker.facts import Fact, sides
-from symkernel.checker.nodes import ONE, Letter, Space, require
+from symkernel.checker.nodes import ONE, Letter, RejectedError, Space, require
 
 Rewritten = tuple[Expr, int]  # Bit k of the number says that rule k was used.
 
@@ -47,6 +47,12 @@ class Rewriter:
 
     def rewritten(self, expr: Expr) -> Rewritten:
         """The expression once no rule applies to it any more."""
+        try:
+            return self._rewritten(expr)
+        except RecursionError:
+            raise RejectedError("the rewriting does not end") from None
+
+    def _rewritten(self, expr: Expr) -> Rewritten:
         terms, used = [], 0
         for key, coefficient in expr.terms.items():
             if (done := self._done.get((key, expr.rows))) is None:
@@ -61,7 +67,7 @@ class Rewriter:
         result, used = of_word((), rows) if not word else of_monomial(()), 0
         if [k for _, k in factors] != [1]:
             for factor, k in factors:
-                value, bits = self.rewritten(factor)
+                value, bits = self._rewritten(factor)
                 value, bits = (value, bits) if k > 0 or value.is_unit else (factor, 0)
                 result, used = result * (value if k == 1 else value**k), used | bits
         elif found := self._in_word(word, rows) if word else self._in_atom(monomial[0][0]):
@@ -70,7 +76,7 @@ class Rewriter:
             result, used = found[0] * of_word(word, rows), found[1]
         if not used:
             return of_monomial(monomial) * of_word(word, rows), 0
-        result, bits = self.rewritten(result)
+        result, bits = self._rewritten(result)
         return result, used | bits
 
     def _in_word(self, word: Word, rows: Space, only_at_start: bool = False) -> Rewritten | None:

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 from functools import cache
-from types import UnionType
 from typing import Any, TypeVar, get_args, get_origin, get_type_hints
 
 from symkernel.checker import expressions
@@ -32,7 +31,7 @@ _hints = cache(get_type_hints)
 def _fits(value: object, hint: Any) -> bool:
     if get_origin(hint) is tuple:
         return isinstance(value, tuple) and all(_fits(item, get_args(hint)[0]) for item in value)
-    return any(_fits(value, own) for own in get_args(hint)) if isinstance(hint, UnionType) else isinstance(value, hint)
+    return hint is Any or (isinstance(value, hint) and (hint is bool or not isinstance(value, bool)))
 
 
 def called(function: Callable[..., Any], arguments: Sequence[Any]) -> Any:
