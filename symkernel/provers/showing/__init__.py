@@ -1,0 +1,1 @@
+"""Expressions and proofs in the words of the claim. Nothing here is trusted."""
