@@ -31,7 +31,7 @@ def moved(statement: Statement, values: Mapping[Any, Any]) -> Statement:
 
 def _for_every(at: Index, context: Context) -> Context:
     """The rest of a context, in which nothing may be supposed of the index."""
-    require(at.is_variable and at not in free_in(tuple(context - {at})), "something is supposed of the index")
+    require(at not in free_in(tuple(context - {at})), "something is supposed of the index")
     return (context - {at}) | indices_in(at.space)
 
 
