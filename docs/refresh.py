@@ -1,13 +1,28 @@
-"""Write the tables of words in claims.md from their entries: `python docs/refresh.py`."""
+"""Write the tables of words in claims.md, and of what is trusted in proofs.md: `python docs/refresh.py`."""
 
 import re
 from pathlib import Path
 
 import symkernel.problems.preparation  # noqa: F401 (Reading a claim needs every word, so this enters them all.)
+from symkernel.checker.replay import replay  # noqa: F401 (Replaying needs every rule.)
+from symkernel.checker.rules import RULES
+from symkernel.exact.numbers.functions import SCALAR_FUNCTIONS
 from symkernel.language.words import VOCABULARY, Word
 
-PAGE = Path(__file__).parent / "claims.md"
-TABLE = re.compile(r"(<!-- words that need (.*) -->\n)(?:\|.*\n)*")
+PAGES = [Path(__file__).parent / name for name in ("claims.md", "proofs.md")]
+SOURCE = Path(symkernel.__file__).parent
+TABLE = re.compile(r"(<!-- (.*) -->\n)(?:\|.*\n)*")
+TRUSTED = {
+    "Expressions, rules and replay": ["checker/*.py"],
+    "What a claim says, as operators": ["checker/reading/*.py"],
+    "The parser, and the sorts and names of terms": ["language/*.py"],
+    "The definitions of words, beside the routes that compute them": ["spaces/words/*.py", "evaluation/*words.py"],
+    "From a problem's keys to a claim with its hypotheses": ["problems/*.py"],
+    "Only with z3: the facts about scalar functions, and the bridge": [
+        "exact/numbers/functions.py",
+        "exact/deciding/smt*.py",
+    ],
+}
 
 
 def table(part: str) -> str:
@@ -27,9 +42,51 @@ def _meaning(word: Word) -> str:
     return word.meaning + (f": `{word.definition}`" if word.definition and "` is `" not in word.meaning else "")
 
 
+def _rows(header: str, rows: list[str]) -> str:
+    return f"| {header} |\n{'|---' * (header.count('|') + 1)}|\n" + "".join(f"| {row} |\n" for row in rows)
+
+
+def _quoted(texts: list[str]) -> str:
+    return ", ".join(f"`{text}`" for text in texts)
+
+
+def _lines(patterns: list[str]) -> int:
+    paths = [path for pattern in patterns for path in SOURCE.glob(pattern)]
+    return 50 * round(sum(len(path.read_text(encoding="utf-8").splitlines()) for path in paths) / 50)
+
+
+def trusted_parts() -> str:
+    return _rows(
+        "Part | Files | Lines", [f"{part} | {_quoted(own)} | {_lines(own):,}" for part, own in TRUSTED.items()]
+    )
+
+
+def rules() -> str:
+    files: dict[str, list[str]] = {}
+    for name, rule in RULES.items():
+        files.setdefault(f"checker/{rule.__module__.rpartition('.')[2]}.py", []).append(name)
+    return _rows("File | Rules", [f"`{file}` | {_quoted(names)}" for file, names in sorted(files.items())])
+
+
+def scalar_facts() -> str:
+    entries = [entry for entry in SCALAR_FUNCTIONS.values() if entry.axioms and entry.pieces is None]
+    wheres = [f", where `{entry.domain}`" if entry.domain else "" for entry in entries]
+    return _rows(
+        "Function | Facts", [f"`{e.name}` | {_quoted(e.axioms.statements)}{where}" for e, where in zip(entries, wheres)]
+    )
+
+
+TABLES = {"trusted parts": trusted_parts, "rules of the checker": rules, "facts about scalar functions": scalar_facts}
+
+
 def refreshed(text: str) -> str:
-    return TABLE.sub(lambda found: found[1] + table(found[2]), text)
+    def written(found: re.Match[str]) -> str:
+        title = found[2]
+        return found[1] + (TABLES[title]() if title in TABLES else table(title.removeprefix("words that need ")))
+
+    return TABLE.sub(written, text)
 
 
 if __name__ == "__main__":
-    PAGE.write_text(refreshed(PAGE.read_text(encoding="utf-8")), encoding="utf-8")
+    for page in PAGES:
+        page.write_text(refreshed(page.read_text(encoding="utf-8")), encoding="utf-8")

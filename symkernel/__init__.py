@@ -31,6 +31,7 @@ __all__ = [  # noqa: F405
     "prove",
     "search",
     "theorems",
+    "verify",
 ]
 
 

@@ -129,9 +129,10 @@ def test_a_reference_page_names_everything(page, names):
     assert not missing, f"docs/{page} lacks {', '.join(missing)}"
 
 
-def test_the_tables_of_words_are_those_of_the_entries():
+@pytest.mark.parametrize("name", ["claims.md", "proofs.md"])
+def test_the_tables_of_words_and_of_what_is_trusted_are_those_of_the_source(name):
     """If this fails, run `python docs/refresh.py`."""
-    page = text_of("docs/claims.md")
+    page = text_of(f"docs/{name}")
     assert runpy.run_path(str(ROOT / "docs/refresh.py"))["refreshed"](page) == page
 
 

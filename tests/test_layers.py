@@ -16,6 +16,7 @@ ORDER = [
     "workers",
     "exact",
     "language",
+    "checker",
     "evaluation",
     "spaces",
     "problems",

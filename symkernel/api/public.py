@@ -6,7 +6,7 @@ from symkernel.api.derivation import Derivation
 from symkernel.api.kernel import RKHS, Kernel
 from symkernel.api.models import Ensemble, Ridge
 from symkernel.api.problem import Problem, load
-from symkernel.api.verbs import check, derive, prove, search
+from symkernel.api.verbs import check, derive, prove, search, verify
 from symkernel.api.verdict import Verdict
 from symkernel.problems.catalogue import theorems
 from symkernel.verbs.illustrations import illustrations
@@ -28,4 +28,5 @@ __all__ = [
     "prove",
     "search",
     "theorems",
+    "verify",
 ]

@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+import os
+from collections.abc import Iterable, Mapping
 from concurrent.futures import Executor
 from functools import partial
 from typing import Any
@@ -14,12 +15,17 @@ from symkernel.api.problem import Problem, core_problem
 from symkernel.api.verdict import Verdict
 from symkernel.deadline import deadline
 from symkernel.derivations import derivation
+from symkernel.errors import InputError
 from symkernel.problems import entries
+from symkernel.problems.certificates import load_certificate, read_certificate
 from symkernel.problems.entries import about, count, duration
 from symkernel.problems.preparation import prepare
+from symkernel.problems.storage import PathLike
+from symkernel.provers.record import Proof
 from symkernel.searching.space import SearchSpace
 from symkernel.verbs import checking, fallback, proving
 from symkernel.verbs import search as hunt
+from symkernel.verbs.verdict import certified_in
 
 
 def check(claim: Any, problem: Any = None, *, seconds: float | None = None, proofs: bool = True) -> Verdict:
@@ -66,11 +72,18 @@ def search(
 
 
 def prove(
-    claim: Any, problem: Any = None, *, size: int | None = None, seconds: float | None = 5, seed: int = 0
+    claim: Any,
+    problem: Any = None,
+    *,
+    size: int | None = None,
+    seconds: float | None = 5,
+    seed: int = 0,
+    using: Verdict | Iterable[Verdict] = (),
 ) -> Verdict:
     """Prove the claim for every kernel and every size, or with `size` for T or n up to that. Failing that, search.
 
-    What the problem fixes stays fixed. If it leaves nothing open, this is `check`.
+    What the problem fixes stays fixed. If it leaves nothing open, this is `check`. The proofs of the verdicts in
+    `using` may serve as lemmas.
 
     >>> prove("loss >= objective").scope
     'all'
@@ -80,8 +93,29 @@ def prove(
     with about("size"):
         size = None if size is None else count(size, 0, limits.PROOF_SIZE)
     goal = prepare(claim, core_problem(problem), others=others, is_open=True)
-    work = partial(proving.prove, claim, core_problem(problem), others=others, size=size, seed=entries.seed(seed))
+    options: dict[str, Any] = {"others": others, "size": size, "seed": entries.seed(seed), "earlier": _lemmas(using)}
+    work = partial(proving.prove, claim, core_problem(problem), **options)
     return Verdict.of(checking.within(goal, work, duration(seconds)), goal)
+
+
+def _lemmas(using: Any) -> list[Proof]:
+    verdicts = list(using) if isinstance(using, Iterable) else [using]
+    if not all(isinstance(verdict, Verdict) for verdict in verdicts):
+        raise InputError("using: give verdicts of prove or verify, as in prove(claim, using=[prove(lemma)]).")
+    return certified_in(verdicts)
+
+
+def verify(certificate: PathLike | Mapping[str, Any], *, seconds: float | None = 60) -> Verdict:
+    """The checker's verdict on a certificate, or on the file that holds one. It is `undecided` if the proof is bad.
+
+    >>> verify(prove("G.T == G", seconds=60).certificate()).scope
+    'all'
+    """
+    from symkernel.verbs import verifying  # Most programs never need the checker.
+
+    is_path = isinstance(certificate, str | os.PathLike)
+    read = load_certificate(certificate) if is_path else read_certificate(certificate)  # type: ignore[arg-type]
+    return Verdict.of(checking.within(read.goal, partial(verifying.verify, read), duration(seconds)), read.goal)
 
 
 def derive(

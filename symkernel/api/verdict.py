@@ -2,8 +2,12 @@
 
 from __future__ import annotations
 
+from typing import Any
+
 from symkernel.derivations.display import verdict_document
 from symkernel.errors import InputError
+from symkernel.problems.certificates import as_json
+from symkernel.problems.entries import duration
 from symkernel.problems.goal import Goal
 from symkernel.problems.problem_files import as_toml
 from symkernel.problems.storage import PathLike, write
@@ -29,10 +33,22 @@ class Verdict(core.Verdict):
         return as_markdown(verdict_document(self, self._goal))
 
     def smtlib(self) -> list[str]:
-        """The proof's arithmetic goals as SMT-LIB scripts. Any solver should answer unsat to each."""
+        """The steps of the proof that z3 checked, as SMT-LIB scripts. Any solver should answer unsat to each."""
         if self.proof is None:
             raise InputError("this verdict rests on no general proof, so it has no arithmetic goals.")
-        return [obligation.script for obligation in self.proof.obligations]
+        return list(self.proof.questions)
+
+    def certificate(self, *, seconds: float | None = 60) -> dict[str, Any]:
+        """The statement and its proof, as `verify` takes them and as a file of JSON holds them."""
+        from symkernel.verbs.certifying import certificate_of  # Most programs never need the checker.
+
+        if not (proofs := core.certified_in([self])):
+            raise InputError("this verdict has no certificate. Only a proof for every size has one.")
+        return certificate_of(proofs[0], duration(seconds))
+
+    def save_certificate(self, path: PathLike, *, seconds: float | None = 60) -> None:
+        """Write the certificate, for `verify`."""
+        write(path, as_json(self.certificate(seconds=seconds)))
 
     def save(self, path: PathLike) -> None:
         """Write the witness as a problem file."""

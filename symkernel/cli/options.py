@@ -93,7 +93,12 @@ def build_parser() -> argparse.ArgumentParser:
     for verb in (search, prove):
         _add_verdict_options(verb, 5)
         verb.add_argument("--seed", type=int, default=0, help="fixes the random instances (default: 0)")
-    prove.add_argument("--smt", metavar="NEW.smt2", help="save the proofs' arithmetic goals, for any solver to check")
+    prove.add_argument("--smt", metavar="NEW.smt2", help="save the steps that z3 checked, for any solver to check")
+    prove.add_argument("--certificate", metavar="NEW.json", help="save the first proof, for verify to check again")
+    verify = command("verify", "verify", "check a certificate: exit with 0 if it proves its statement, and 1 if not")
+    verify.add_argument("file", metavar="FILE.json", help="a file that prove --certificate saved")
+    verify.add_argument("--seconds", type=float, default=60, help="the time allowed (default: 60)")
+    verify.add_argument("--json", action="store_true", help="print one JSON object")
     derive = command("derive", "derive", "write the workings of claims as LaTeX, Markdown or PDF")
     _add_problem(derive)
     derive.add_argument("-o", "--output", metavar="OUT", help="a .tex, .md or .pdf file (default: LaTeX on the screen)")

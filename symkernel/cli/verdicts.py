@@ -3,29 +3,29 @@
 from __future__ import annotations
 
 import json
+import os
 from argparse import Namespace
 from collections.abc import Sequence
 from functools import partial
-from pathlib import Path
 from typing import Any
 
 from symkernel import limits
 from symkernel.cli.jobs import job_from
 from symkernel.cli.progress import progress
 from symkernel.deadline import OutOfTimeError
-from symkernel.errors import InputError, UndecidedError
+from symkernel.errors import InputError, UndecidedError, abridged
 from symkernel.problems import entries
 from symkernel.problems.goal import Goal
 from symkernel.problems.preparation import prepare
 from symkernel.problems.problem_files import Job, as_toml
 from symkernel.problems.storage import write
-from symkernel.provers.record import joined_scripts
+from symkernel.provers.record import Proof, joined_scripts
 from symkernel.spaces.evaluator import setting_of
 from symkernel.spaces.setting import Setting
 from symkernel.typeset.text import Shorten, shortened, value_text, verdict_text
 from symkernel.verbs import checking, fallback
 from symkernel.verbs.showing import show
-from symkernel.verbs.verdict import Verdict
+from symkernel.verbs.verdict import Verdict, certified_in
 from symkernel.workers.pool import bounded
 
 
@@ -38,8 +38,8 @@ def run(options: Namespace) -> int:
     seconds = entries.duration(options.seconds)
     with entries.about("digits"):
         entries.count(options.digits, 1, limits.SHOWN_DIGITS)
-    for flag in ("witness", "smt"):
-        if (path := getattr(options, flag, None)) and Path(path).exists():
+    for flag in ("witness", "smt", "certificate"):
+        if (path := getattr(options, flag, None)) and os.path.lexists(path):
             raise InputError(f"--{flag}: {path} exists already. Choose a new name, or remove that file.")
     is_open = options.command != "check"
     job = job_from(options, is_open=is_open)
@@ -62,7 +62,8 @@ def run(options: Namespace) -> int:
 
     for goal in goals:
         with progress(goal.claim.text):
-            verdicts.append(checking.within(goal, _work(options, job, goal, shared.get(goal.dimension)), seconds))
+            work = _work(options, job, goal, shared.get(goal.dimension), certified_in(verdicts))
+            verdicts.append(checking.within(goal, work, seconds))
         emit(verdict_text(verdicts[-1], shorten))
     for goal in wanted:
         with progress(goal.claim.text), entries.about("show"):
@@ -75,14 +76,14 @@ def run(options: Namespace) -> int:
     if options.witness and (refuted := next((verdict for verdict in verdicts if verdict.witness), None)) is not None:
         emit(f"The witness is saved in {write(options.witness, as_toml(refuted.witness))}.")
     if getattr(options, "smt", None):
-        scripts = [
-            obligation.script for verdict in verdicts if verdict.proof for obligation in verdict.proof.obligations
-        ]
+        scripts = [question for verdict in verdicts if verdict.proof for question in verdict.proof.questions]
         emit(
             f"The {len(scripts)} arithmetic goals are saved in {write(options.smt, joined_scripts(scripts))}."
             if scripts
             else "There is no arithmetic goal to save."
         )
+    if getattr(options, "certificate", None):
+        emit(_saved_certificate(verdicts, options.certificate, seconds))
     if options.json:
         print(
             json.dumps(
@@ -92,13 +93,24 @@ def run(options: Namespace) -> int:
     return exit_status(verdicts) or (3 if any("reason" in value for value in values.values()) else 0)
 
 
-def _work(options: Namespace, job: Job, goal: Goal, setting: Setting | None) -> partial[Verdict]:
+def _saved_certificate(verdicts: Sequence[Verdict], path: str, seconds: float | None) -> str:
+    from symkernel.problems.certificates import as_json
+    from symkernel.verbs.certifying import certificate_of
+
+    if not (proofs := certified_in(verdicts)):
+        return "There is no certificate to save."
+    saved = write(path, as_json(certificate_of(proofs[0], seconds)))
+    return f"The certificate of {abridged(proofs[0].goal.claim.text)} is saved in {saved}."
+
+
+def _work(options: Namespace, job: Job, goal: Goal, setting: Setting | None, earlier: list[Proof]) -> partial[Verdict]:
     if options.command == "check":
         return partial(fallback.check, goal, setting, proofs=options.proofs)
     if options.command == "prove":
         from symkernel.verbs.proving import prove
 
-        return partial(prove, goal.claim, job.problem, others=job.claims + job.show, size=job.size, seed=options.seed)
+        others = job.claims + job.show
+        return partial(prove, goal.claim, job.problem, others=others, size=job.size, seed=options.seed, earlier=earlier)
     from symkernel.searching.space import SearchSpace
     from symkernel.verbs.search import search
 

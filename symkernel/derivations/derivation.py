@@ -32,8 +32,6 @@ from symkernel.problems.problem import Problem
 from symkernel.problems.problem_files import Job
 from symkernel.problems.theorem import Theorem
 from symkernel.problems.witnesses import read_witness
-from symkernel.provers.general import general_proof
-from symkernel.provers.record import StuckError, VacuousError
 from symkernel.searching.space import SearchSpace
 from symkernel.spaces.evaluator import setting_of
 from symkernel.spaces.formulas import scalar_term
@@ -90,14 +88,13 @@ def _in_general(
     space: SearchSpace, size: int | None, notation: Mapping[str, str], data: str | None
 ) -> tuple[Verdict, Document]:
     claim, goal, problem = space.claim, space.goal, space.problem
-    if isinstance(claim, Theorem) and size is None and not claim.dropped:
-        is_bare = problem == Problem({KERNEL: claim.kernel} if claim.kernel else {})
-        if is_bare and (obstacle := _obstacle_to_a_proof(goal)):
-            return _on_its_example(claim, goal, notation, obstacle)
     with shares.PROOF_FOR_A_PAGE() if seconds_left() < inf else shares.PROOF_FOR_AN_UNTIMED_PAGE():
         verdict = prove(claim, problem, others=space.others, size=size)
     if verdict.status == "refuted":
         return verdict, derivation(goal, verdict, notation=notation)
+    is_bare = isinstance(claim, Theorem) and problem == Problem({KERNEL: claim.kernel} if claim.kernel else {})
+    if isinstance(claim, Theorem) and is_bare and not (verdict or claim.dropped) and size is None:
+        return _on_its_example(claim, goal, notation, verdict.reason)
     if verdict.proof is not None:
         # What the proof needs belongs in the statement of what it proves.
         needed = [Hypothesis(text_of(term), term) for term in verdict.proof.extra]
@@ -113,26 +110,14 @@ def _in_general(
     return verdict, document
 
 
-def _obstacle_to_a_proof(goal: Goal) -> str | None:
-    try:
-        general_proof(goal)
-    except StuckError as stuck:
-        return stuck.reason
-    except VacuousError:
-        return "nothing meets the hypotheses"
-    return None
-
-
-def _on_its_example(
-    theorem: Theorem, goal: Goal, notation: Mapping[str, str], obstacle: str
-) -> tuple[Verdict, Document]:
+def _on_its_example(theorem: Theorem, goal: Goal, notation: Mapping[str, str], reason: str) -> tuple[Verdict, Document]:
     """For a theorem that has no general proof. An example can refute it, but an example that holds proves nothing."""
     on_example, document = _on_data(prepare(theorem, theorem.example_problem), notation, None)
     if on_example.status == "refuted":
         return on_example, document
     document.say("No proof was found for all data, so the claim itself is undecided.", lead="In general.")
     note = f"On the theorem's own example, which is worked instead, the verdict is {on_example.status}."
-    return verdict_on(goal, "undecided", f"no proof was found: {obstacle}", notes=(note,)), document
+    return verdict_on(goal, "undecided", reason, notes=(note,)), document
 
 
 def _on_data(goal: Goal, notation: Mapping[str, str] | None, data: str | None) -> tuple[Verdict, Document]:

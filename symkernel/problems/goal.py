@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 
 from symkernel.language.canonical import canonical
 from symkernel.language.context import INPUT_DIM, Context, Hypothesis
 from symkernel.language.substitution import replaced
 from symkernel.language.terms import Term, Variable
+from symkernel.language.text import text_of
 from symkernel.problems.claim import Claim
 from symkernel.problems.problem import Problem
 
@@ -58,6 +59,10 @@ class Goal:
     def assuming(self, hypotheses: list[Hypothesis]) -> Goal:
         """The goal with these hypotheses in place of its own."""
         return replace(self, context=replace(self.context, hypotheses=tuple(hypotheses)))
+
+    def also_assuming(self, terms: Sequence[Term]) -> Goal:
+        """The goal with these hypotheses after its own."""
+        return self.assuming([*self.hypotheses, *(Hypothesis(text_of(term), term, stated=True) for term in terms)])
 
     def as_written(self, term: Term) -> Term:
         """The term with the claim's longer macros named again, for a reader."""

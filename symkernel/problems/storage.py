@@ -19,17 +19,18 @@ _OPEN_STREAMS = ("/dev/stdout", "/dev/stderr", "/dev/fd/", "/proc/self/fd/")
 _READER_SECONDS = 2.0
 
 
-def read_text(path: PathLike) -> str:
+def read_text(path: PathLike, most_bytes: int | None = None) -> str:
     """The text of a file, in any of the encodings that `decoded` knows."""
+    most_bytes = most_bytes or limits.FILE_BYTES
     try:
         with open(path, "rb") as file:
-            limits.require(os.fstat(file.fileno()).st_size, limits.FILE_BYTES, f"the size in bytes of {path}")
-            content = file.read(limits.FILE_BYTES + 1)
+            limits.require(os.fstat(file.fileno()).st_size, most_bytes, f"the size in bytes of {path}")
+            content = file.read(most_bytes + 1)
     except (OSError, ValueError) as error:
         if isinstance(error, InputError):
             raise
         raise InputError(f"cannot read {path}: {getattr(error, 'strerror', error)}. Check the path.") from None
-    limits.require(len(content), limits.FILE_BYTES, f"the size in bytes of {path}")
+    limits.require(len(content), most_bytes, f"the size in bytes of {path}")
     return decoded(content, str(path))
 
 

@@ -1,8 +1,8 @@
-"""Counterexamples as complete problem files."""
+"""Counterexamples, and the statements of certificates, as complete problem files."""
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -72,10 +72,22 @@ def _as_held(declaration: Declaration, value: Value) -> Term | Table:
     return tuple(tuple(map(scalar_term, row)) for row in rows)
 
 
-def witness_keys(goal: Goal, problem: Problem) -> dict[str, Any]:
+def statement_keys(goal: Goal, added: Sequence[Term]) -> dict[str, Any]:
+    """A problem file that states the goal with these further hypotheses. It needs no catalogue and no other claim."""
+    problem, context = goal.problem, goal.context
+    given = {own.name: declaration.text for own, declaration in context.declarations.items()}
+    # A name that only the hypotheses use was a symbol because another claim of the file spoke of it.
+    known = {*goal.conclusion.free, *problem.context.values, DEFAULT_RIDGE}
+    given = {own.name: "number" for own in _open_symbols(goal) if own not in known} | given
+    problem = replace(problem, assume=(*problem.assume, *map(Formula.of, added)), given={**problem.given, **given})
+    return witness_keys(goal.also_assuming(added), problem, names_theorems=False)
+
+
+def witness_keys(goal: Goal, problem: Problem, *, names_theorems: bool = True) -> dict[str, Any]:
     """A problem file with the goal's claim alone. What the claim brought with it is written into the file."""
     claim, keys = goal.claim, problem.keys()
-    if _hides_its_words(claim, problem) or (isinstance(claim, Theorem) and (claim.given or claim.dropped)):
+    has_no_name = isinstance(claim, Theorem) and (claim.given or claim.dropped or not names_theorems)
+    if has_no_name or _hides_its_words(claim, problem):
         keys |= _written_out(goal, keys)
     elif isinstance(claim, Theorem):
         keys["claims"] = [claim.text]
@@ -99,7 +111,7 @@ def _written_out(goal: Goal, keys: Mapping[str, Any]) -> dict[str, Any]:
     renamed: dict[Variable, Term] = {own: Variable(names[own.name], own.sort) for own in declared_here}
     return {
         "let": {},
-        "given": {names[name]: sort for name, sort in sorts.items() if name in names},
+        "given": {names.get(name, name): sort for name, sort in sorts.items() if name in goal.context.named},
         "values": {names.get(name, name): text for name, text in values.items() if name in names or name not in sorts},
         "assume": [text_of(substitute(term, renamed)) for term in stated],
         "claims": [text_of(substitute(goal.conclusion, renamed))],

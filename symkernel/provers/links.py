@@ -38,15 +38,16 @@ def link_name(links: Sequence[Goal], place: int) -> str:
     return f"link {place + 1} of {len(links)}, {abridged(text_of(link.as_written(link.conclusion)), 120)}"
 
 
-def joined_proof(links: Sequence[Goal], proofs: Sequence[Proof | None]) -> Proof:
+def joined_proof(goal: Goal, links: Sequence[Goal], proofs: Sequence[Proof | None]) -> Proof:
     """One proof from those of the links. A link that has none was computed."""
     found = [proof for proof in proofs if proof is not None]
     ways = [f"link {place} {proof.summary if proof else 'by computing'}" for place, proof in enumerate(proofs, 1)]
     return Proof(
         "links",
+        goal,
         f"link by link: {'; '.join(ways)}",
-        tuple(sorted({label for proof in found for label in proof.lemmas})),
         tuple(dict.fromkeys(term for proof in found for term in proof.extra)),
-        obligations=tuple(obligation for proof in found for obligation in proof.obligations),
+        tuple(sorted({name for proof in found for name in proof.rests_on})),
+        questions=tuple(question for proof in found for question in proof.questions),
         links=tuple(zip((link.conclusion for link in links), proofs)),
     )

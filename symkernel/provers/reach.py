@@ -1,4 +1,4 @@
-"""The problems and the forms that the provers were written for. They refuse any other, which they might misread."""
+"""The problems and the forms that a proof up to a size was written for. It would misread any other, so it refuses."""
 
 from __future__ import annotations
 
@@ -11,8 +11,8 @@ _KINDS_OF_GIVENS = ("number", "point", "function")
 _CHANGES = {"", "steps", "outcomes", "ridge"}
 
 
-def obstacle_in(context: Context) -> str | None:
-    """What the problem has that no proof covers, if anything."""
+def _obstacle_in(context: Context) -> str | None:
+    """What the problem has that unknowns do not cover, if anything."""
     for given, declaration in context.declarations.items():
         if declaration.kind not in _KINDS_OF_GIVENS or declaration.space is not None:
             return f"the given {given.name}, which is any {declaration.text}"
@@ -30,15 +30,15 @@ def obstacle_in(context: Context) -> str | None:
 
 
 def require_within_reach(context: Context) -> None:
-    """Raises StuckError unless the provers know this kind of problem."""
-    if (obstacle := obstacle_in(context)) is not None:
-        raise StuckError(f"the provers do not cover {obstacle}")
+    """Raises StuckError unless unknowns cover this kind of problem."""
+    if (obstacle := _obstacle_in(context)) is not None:
+        raise StuckError(f"proofs with unknowns do not cover {obstacle}")
     if POINTS not in context:
-        raise StuckError("it is about no points and no members, so there is nothing to induct on")
+        raise StuckError("it is about no points and no members, so there is no size to bound")
 
 
 def is_strange_form(term: Term) -> bool:
-    """Whether a word that the provers know is used here on a sort that they do not."""
+    """Whether a known word is used here on a sort that unknowns do not cover."""
     parts = term.parts
     if isinstance(term, Variable):
         return term.role == "size"

@@ -1,59 +1,70 @@
-"""What a proof consists of. The lemmas that it may cite are in `lemmas`."""
+"""What a verdict keeps of a proof. This imports neither the checker nor the search, which most checks never need."""
 
 from __future__ import annotations
 
+import json
 from collections.abc import Iterable
 from dataclasses import dataclass
-from typing import Literal, NamedTuple
+from functools import cached_property
+from typing import TYPE_CHECKING, Any, Literal
 
 from symkernel.language.terms import Term
+from symkernel.problems.goal import Goal
+
+if TYPE_CHECKING:
+    from symkernel.checker.replay import Theorem
+    from symkernel.provers.search import Found
 
 
-class Obligation(NamedTuple):
-    """The solver has shown that the assumptions and lemmas imply the claim. `script` is just what it was given."""
-
-    title: str
-    assumptions: tuple[Term, ...]
-    claim: Term
-    script: str
-    lemmas: frozenset[str]
-
-
-class Definition(NamedTuple):
-    """A name that the proof gives to a sum or a product, and what that is at T = 0 and after one more step."""
-
-    name: Term
-    meaning: Term
-    start: Term | None = None
-    following: Term | None = None
-
-
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Proof:
-    """`extra` are hypotheses that the proof needs and the claim did not have. `restated` is the claim in its names."""
+    """`extra` are hypotheses that the proof needs and its `goal` does not have.
 
-    method: Literal["induction", "bilinearity", "unknowns", "links"]
+    With the method "certificate", the checker has replayed the `entries`, which are JSON, and made the `theorem`.
+    `questions` are the SMT-LIB scripts of the steps that z3 checked.
+    """
+
+    method: Literal["certificate", "unknowns", "links"]
+    goal: Goal
     summary: str
-    lemmas: tuple[str, ...]
     extra: tuple[Term, ...] = ()
-    definitions: tuple[Definition, ...] = ()
-    restated: tuple[Term, ...] = ()
-    invariants: tuple[Term, ...] = ()
-    obligations: tuple[Obligation, ...] = ()
-    squares: tuple[tuple[Term, Term], ...] = ()  # what is plainly not negative, and its expansion
-    preliminaries: int = 0  # how many of the obligations come before the induction
+    rests_on: tuple[str, ...] = ()
+    theorem: Theorem | None = None
+    entries: str = "[]"
+    questions: tuple[str, ...] = ()
     links: tuple[tuple[Term, Proof | None], ...] = ()  # each link of a chain with its proof, or None if it was computed
+
+    @cached_property
+    def found(self) -> Found:
+        """The facts of a certificate, for a reader or a later proof."""
+        from symkernel.provers.search import recalled
+
+        assert self.theorem is not None
+        return recalled(self.theorem.conclusion, self.theorem.context, json.loads(self.entries), self.summary)
+
+    def __getstate__(self) -> dict[str, Any]:
+        """Facts belong to the process that built them. Another one rebuilds them from the entries."""
+        return {key: value for key, value in vars(self).items() if key != "found"}
 
 
 class StuckError(Exception):
-    """No proof was found. `goal` is the step that could not be closed, if the claim got that far.
+    """No proof was found. `open_goal` is the simplest goal that stayed open, if the claim got that far.
 
-    With `may_be_undefined`, what stayed open is whether the claim has a meaning on all data.
+    With `may_be_undefined`, what stayed open is whether the claim has a meaning on all data. The `conditions` would
+    settle that.
     """
 
-    def __init__(self, reason: str, goal: Term | None = None, *, may_be_undefined: bool = False) -> None:
+    def __init__(
+        self,
+        reason: str,
+        open_goal: str | None = None,
+        *,
+        may_be_undefined: bool = False,
+        conditions: tuple[Term, ...] = (),
+    ) -> None:
         super().__init__(reason)
-        self.reason, self.goal, self.may_be_undefined = reason, goal, may_be_undefined
+        self.reason, self.open_goal = reason, open_goal
+        self.may_be_undefined, self.conditions = may_be_undefined, conditions
 
 
 class VacuousError(Exception):

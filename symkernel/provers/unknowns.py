@@ -9,23 +9,28 @@ from dataclasses import replace
 from symkernel import limits
 from symkernel.errors import InputError, UndecidedError
 from symkernel.evaluation.data import Datum, Table, as_term
+from symkernel.exact.deciding.reliance import reliance
 from symkernel.language.arguments import X
 from symkernel.language.building import negative, number, product_of, sum_of
-from symkernel.language.context import KERNEL, KERNELS, OUTCOMES, POINTS, RIDGE, Context
+from symkernel.language.context import KERNEL, KERNELS, METRIC, OUTCOMES, POINTS, RIDGE, Context
+from symkernel.language.definitions import filled
 from symkernel.language.operators import APPLY, LIST, SLICE, WHERE
 from symkernel.language.sorts import POINT
 from symkernel.language.terms import Binder, Term, Variable
 from symkernel.problems.goal import Goal
 from symkernel.problems.outcomes import outcomes
 from symkernel.problems.problem import row_numbers
-from symkernel.provers.general import ensemble_lemmas, extra_hypotheses
+from symkernel.provers.granting import granted
 from symkernel.provers.reach import require_within_reach
 from symkernel.provers.record import Proof, StuckError
-from symkernel.provers.vectors import holds_for_members
+from symkernel.provers.vectors import holds_for_members, in_any_space
 from symkernel.provers.words import OF_THE_GRAM_MATRIX, in_words, is_argument, unsupported
 from symkernel.spaces.evaluator import setting_of
 from symkernel.spaces.rules.shapes import Reason
 from symkernel.spaces.table_kernel import TableKernel
+from symkernel.spaces.words.ensembles import ARE_KERNELS
+from symkernel.spaces.words.kernels import IS_KERNEL
+from symkernel.spaces.words.points import IS_SEMIDEFINITE
 
 _POSTERIORS = ("variance", "covariance")
 
@@ -138,22 +143,46 @@ def _holds_for_steps(goal: Goal, size: int) -> bool:
     return False
 
 
+def obstacle_to_unknowns(goal: Goal) -> str | None:
+    """Why the claim cannot be taken with unknowns, if it cannot. This computes nothing."""
+    try:
+        require_within_reach(goal.context)
+        (in_any_space if KERNELS in goal.context else _abstract)(goal.conclusion)
+    except StuckError as stuck:
+        return stuck.reason
+    return None
+
+
+def _further(goal: Goal, texts: list[str]) -> tuple[Term, ...]:
+    """The hypotheses to add so that these are among them. A given function or point lives beyond the Gram matrix."""
+    own = goal.terms[1:]
+    added = granted(goal, [term for term in map(filled, texts) if term not in own])
+    if goal.context.givens and goal.context[KERNEL] is not None:
+        granted(goal, [filled(IS_KERNEL)])
+    return tuple(term for term in dict.fromkeys(added) if term not in own)
+
+
 def by_unknowns(goal: Goal, size: int) -> Proof:
     """Raises StuckError if the claim is not shown for each size up to this one."""
     require_within_reach(goal.context)
-    if KERNELS in goal.context:
-        extra = extra_hypotheses(goal)
-        failed = next((n for n in range(1, size + 1) if not holds_for_members(goal, n)), None)
-        letter, lemmas, what = "n", ensemble_lemmas(goal), "the target, the members and the weights"
-    else:
-        hypotheses = []
-        for hypothesis in goal.hypotheses:
-            with suppress(StuckError):
-                hypotheses.append(hypothesis._replace(term=_abstract(hypothesis.term)))
-        usable = replace(goal, conclusion=_abstract(goal.conclusion)).assuming(hypotheses)
-        extra = extra_hypotheses(goal, needs_kernel=_leaves_the_points(usable))
-        failed = next((steps for steps in range(size + 1) if not _holds_for_steps(usable, steps)), None)
-        letter, lemmas, what = "T", ("definite",), "the Gram matrix, the outcomes and the ridge"
+    if goal.claim.dropped & {IS_SEMIDEFINITE, IS_KERNEL}:
+        raise StuckError("the unknowns stand for a semidefinite Gram matrix, and that hypothesis was dropped")
+    with reliance() as trusted:
+        if KERNELS in goal.context:
+            fits = ["all(member(fhat[p]) for p in members)"] * (METRIC in goal.context)
+            extra = _further(goal, [ARE_KERNELS, IS_KERNEL, "member(f)", *fits])
+            failed = next((n for n in range(1, size + 1) if not holds_for_members(goal, n)), None)
+            letter, what = "n", "the target, the members and the weights"
+        else:
+            hypotheses = []
+            for hypothesis in goal.hypotheses:
+                with suppress(StuckError):
+                    hypotheses.append(hypothesis._replace(term=_abstract(hypothesis.term)))
+            usable = replace(goal, conclusion=_abstract(goal.conclusion)).assuming(hypotheses)
+            extra = _further(goal, [IS_KERNEL if _leaves_the_points(usable) else IS_SEMIDEFINITE])
+            failed = next((steps for steps in range(size + 1) if not _holds_for_steps(usable, steps)), None)
+            letter, what = "T", "the Gram matrix, the outcomes and the ridge"
     if failed is not None:
         raise StuckError(f"with unknowns for {what}, it could not be shown at {letter} = {failed}")
-    return Proof("unknowns", f"by exact algebra, with unknowns for {what}", lemmas, extra)
+    summary = f"by exact algebra, with unknowns for {what}"
+    return Proof("unknowns", goal, summary, extra, (*sorted(trusted), "the reduction to unknowns"))

@@ -18,9 +18,9 @@ from symkernel.exact.deciding.signs import NumericCase
 from symkernel.exact.numbers.quotient import ONE, ZERO, symbol
 from symkernel.exact.numbers.scalars import dot, total
 from symkernel.language.context import WEIGHTS
+from symkernel.language.sorts import NUMBER
 from symkernel.language.terms import Term
 from symkernel.problems.goal import Goal
-from symkernel.provers.formulas import is_symbol
 from symkernel.provers.record import StuckError
 from symkernel.provers.words import OF_VECTORS, in_words, unsupported
 
@@ -51,20 +51,20 @@ def _linear_form(vector: Value) -> dict[tuple[int, ...], Value]:
     return dict(zip(found[0].exponents, found[1].entries))
 
 
-def _abstract(statement: Term) -> Term:
+def in_any_space(statement: Term) -> Term:
     """The statement in the words of any inner-product space. Raises StuckError if it has others, a given, or x."""
     statement = in_words(statement, OF_VECTORS)
-    if stranger := next((own for own in statement.free if not is_symbol(own)), None):
+    if stranger := next((own for own in statement.free if own.role != "symbol" or own.sort != NUMBER), None):
         raise unsupported(stranger)
     return statement
 
 
 def holds_for_members(goal: Goal, count: int) -> bool:
     """True only if the claim is true of every ensemble with this many members."""
-    conclusion, hypotheses = _abstract(goal.conclusion), list[Term]()
+    conclusion, hypotheses = in_any_space(goal.conclusion), list[Term]()
     for hypothesis in goal.hypotheses:
         with suppress(StuckError):
-            hypotheses.append(_abstract(hypothesis.term))
+            hypotheses.append(in_any_space(hypothesis.term))
     fixed = goal.context.with_values_applied()[WEIGHTS]
     if fixed is not None and len(fixed) != count:
         return True

@@ -1,17 +1,14 @@
-"""The words that each kind of proof knows. Any other is unfolded if it has a definition, and is otherwise refused."""
+"""The words that a proof up to a size knows. Any other is unfolded if it has a definition, and is otherwise refused."""
 
 from __future__ import annotations
 
 from symkernel.errors import abridged
 from symkernel.language import operators as syntax
-from symkernel.language.context import KERNELS, POINTS
 from symkernel.language.definitions import definition_of, unfolded
 from symkernel.language.terms import Term, Variable
 from symkernel.language.text import text_of
 from symkernel.language.words import VOCABULARY, Word, word_named
-from symkernel.problems.goal import Goal
-from symkernel.provers.loops import is_whole
-from symkernel.provers.reach import is_strange_form, obstacle_in
+from symkernel.provers.reach import is_strange_form
 from symkernel.provers.record import StuckError
 
 Words = frozenset[Word]
@@ -29,24 +26,21 @@ _ARITHMETIC = (
     | {syntax.COMPARE, syntax.AND, syntax.OR, syntax.NOT, syntax.IF}
 )
 _LISTS = words_named("reversed") | {syntax.LIST, syntax.INDEX, syntax.SLICE, syntax.BLANK}
-BY_INDUCTION = (
-    _ARITHMETIC
-    | words_named("a T steps G I Y objective x[] y[] gamma[] d[] K det trace inv dot")
-    | {syntax.APPLY, syntax.TRANSPOSE}
-)
 # These are the same in every inner-product space.
 OF_VECTORS = _ARITHMETIC | _LISTS | words_named("n members f w[] fhat[] norm2 inner")
 # These depend on nothing but the kernel's values at the points, provided that points are only handed to functions.
 OF_THE_GRAM_MATRIX = (
-    BY_INDUCTION
+    _ARITHMETIC
     | _LISTS
+    | {syntax.APPLY, syntax.TRANSPOSE}
+    | words_named("a T steps G I Y objective x[] y[] gamma[] d[] K det trace inv dot")
     | words_named("loss fit alpha[] root dist dist1 dist2 rank pinv dense psd where")
     | words_named("k variance covariance in_domain project norm2 inner gram")
 )
 
 
 def unsupported(term: Term) -> StuckError:
-    return StuckError(f"{abridged(text_of(term), 80)} is outside the forms that can be proved for every size")
+    return StuckError(f"{abridged(text_of(term), 80)} is outside the forms that can be proved with unknowns")
 
 
 def _comes_down_to(word: Word, known: Words) -> bool:
@@ -57,8 +51,6 @@ def _comes_down_to(word: Word, known: Words) -> bool:
 
 def _first_unknown(term: Term, known: Words) -> Term | None:
     """The first part whose word is not known, and does not unfold to words that are."""
-    if is_whole(term, "steps") and word_named("steps") in known:
-        return None
     if is_strange_form(term) or (term.word is not None and not _comes_down_to(term.word, known)):
         return term
     found = next(filter(None, (_first_unknown(part, known) for part in term.parts)), None)
@@ -75,15 +67,6 @@ def in_words(term: Term, known: Words) -> Term:
     if any(map(is_strange_form, plain.walk())):
         raise unsupported(term)
     return plain
-
-
-def may_have_general_proof(goal: Goal) -> bool:
-    """Whether the claim has only words that a proof for every size knows. This takes no solver and no time."""
-    if POINTS not in goal.context or not goal.context.sources or obstacle_in(goal.context) is not None:
-        return False
-    if any(map(is_argument, goal.conclusion.free)):
-        return False
-    return _first_unknown(goal.conclusion, OF_VECTORS if KERNELS in goal.context else BY_INDUCTION) is None
 
 
 def is_argument(term: Term) -> bool:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from copy import copy
 from dataclasses import replace
 
 from symkernel.evaluation.data import as_term, value_of
@@ -53,6 +54,13 @@ class SearchSpace:
         self.lengths = sorted({*sizes, *context.open_sizes} - {INPUT_DIM.name})
         self.has_free_objects = bool(context.open_sizes) or any(map(is_free_object, self.open))
         self._kernels: KernelCache = {}
+
+    def also_assuming(self, terms: Sequence[Term]) -> SearchSpace:
+        """The same space, in which an instance must meet these hypotheses too."""
+        other = copy(self)
+        other.goal = self.goal.also_assuming(terms)
+        other.context = replace(self.context, hypotheses=other.goal.hypotheses)
+        return other
 
     def varies(self, part: Variable) -> bool:
         return self.context.is_open(part)

@@ -24,6 +24,8 @@ def verdict_text(verdict: Verdict, shorten: Shorten = shortened) -> str:
     lines += evidence_lines(verdict.evidence, shorten)
     if verdict.hypotheses:
         lines.append("Hypotheses: " + "; ".join(verdict.hypotheses))
+    if verdict.rests_on:
+        lines.append("Rests on: " + ", ".join(verdict.rests_on))
     lines += verdict.notes
     if verdict.witness:
         lines += [
@@ -45,9 +47,7 @@ def evidence_lines(evidence: Mapping[str, Any], shorten: Shorten) -> Iterator[st
         yield from (f"  {side + ':':6} {shorten(evidence[side])}" for side in ("left", "right") if side in evidence)
     yield from evidence.get("reasons", ())
     if "open_step" in evidence:
-        yield f"The step that stayed open: {shorten(evidence['open_step'])}"
-    if "lemmas" in evidence:
-        yield f"Lemmas: {', '.join(evidence['lemmas'])}"
+        yield f"The goal that stayed open: {shorten(evidence['open_step'])}"
     if "difference" in evidence:
         yield f"Left minus right, with the symbols kept: {shorten(evidence['difference'])}"
     for key in ("points", "rows"):

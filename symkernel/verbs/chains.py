@@ -26,7 +26,7 @@ def by_links(goal: Goal, decide: Callable[[Goal], Verdict]) -> Verdict:
     # A loop takes all its links at one step before the next step, so their failures come in another order.
     is_in_order = len(links) == len(links_of(goal.conclusion, through_loops=False))
     for place, link in enumerate(links):
-        verdict = decide(link)
+        verdict = _after(verdicts, decide(link))
         is_reached = all(verdicts) and (is_in_order or place == len(links) - 1)
         if verdict.status == "refuted":
             whole = _with_symbols(goal, link) if not goal.is_closed else _closed(goal, verdict) if is_reached else None
@@ -49,6 +49,11 @@ def by_links(goal: Goal, decide: Callable[[Goal], Verdict]) -> Verdict:
     return verdict_on(goal, "undecided", reason, notes=(*notes[:first], *notes[first + 1 :]))
 
 
+def _after(earlier: list[Verdict], verdict: Verdict) -> Verdict:
+    """A link is reached only because those before it hold, so its verdict trusts what theirs do."""
+    return replace(verdict, rests_on=tuple(sorted({name for own in (*earlier, verdict) for name in own.rests_on})))
+
+
 def _closed(goal: Goal, verdict: Verdict) -> Verdict:
     """The refutation of a link, with a witness for the whole claim."""
     return replace(verdict, witness=witness_keys(goal, closed_problem(goal, {})))
@@ -66,13 +71,12 @@ def _with_symbols(goal: Goal, link: Goal) -> Verdict | None:
 
 
 def _holding(goal: Goal, links: list[Goal], verdicts: list[Verdict]) -> Verdict:
-    proofs = [verdict.proof for verdict in verdicts]
+    proofs, trusted = [verdict.proof for verdict in verdicts], verdicts[-1].rests_on
     if not any(proofs):
-        return verdict_on(goal, "holds", verdicts[0].reason, notes=("It was computed link by link.",))
-    proof = joined_proof(links, proofs)
+        return verdict_on(goal, "holds", verdicts[0].reason, notes=("It was computed link by link.",), rests_on=trusted)
+    proof = joined_proof(goal, links, proofs)
     note = f"It was decided {proof.summary}. The hypotheses of each proof are met here."
-    evidence = {"lemmas": list(proof.lemmas)}
-    return verdict_on(goal, "holds", verdicts[0].reason, notes=(note,), evidence=evidence, proof=proof)
+    return verdict_on(goal, "holds", verdicts[0].reason, notes=(note,), proof=proof, rests_on=trusted)
 
 
 def with_failed_link(goal: Goal, verdict: Verdict) -> Verdict:

@@ -12,6 +12,7 @@ from flint import fmpq
 from symkernel.deadline import OutOfTimeError
 from symkernel.errors import InputError, UndecidedError, UndefinedError, abridged
 from symkernel.exact.deciding.feasible import Point
+from symkernel.exact.deciding.reliance import reliance
 from symkernel.exact.numbers.threads import rare_collections
 from symkernel.language.arguments import highest_coordinate
 from symkernel.language.context import DOMAIN, INPUT_DIM, OUTCOMES, POINTS, RIDGE
@@ -51,7 +52,8 @@ def check(goal: Goal, setting: Setting | None = None) -> Verdict:
     """A setting may be passed so that several claims share its work."""
     setting = setting or setting_of(goal.context)
     try:
-        verdict = (_check_closed if goal.is_closed else _check_symbolic)(goal, setting)
+        with reliance(setting) as trusted:
+            verdict = (_check_closed if goal.is_closed else _check_symbolic)(goal, setting)
     except OpenDimensionError:
         # The formulas name a number of inputs. What fails with that many is false, whatever more might do.
         least = goal.least_dimension
@@ -60,6 +62,9 @@ def check(goal: Goal, setting: Setting | None = None) -> Verdict:
             if (verdict := check(replace(goal, problem=problem, context=context))).status == "refuted":
                 return replace(verdict, reason=f"{verdict.reason}, with input_dim = {least}")
         raise
+    # A counterexample to a claim with symbols rests only on the replay of its witness, however it was found.
+    if verdict.status != "undecided" and (goal.is_closed or verdict.status != "refuted"):
+        verdict = replace(verdict, rests_on=tuple(sorted(trusted)))
     if verdict.status == "undecided" and (simpler := _without_idle_ridge(goal)):
         return check(simpler)
     if isinstance(goal.claim, Theorem) and verdict.status in ("holds", "refuted"):

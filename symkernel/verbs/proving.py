@@ -1,50 +1,55 @@
-"""`prove`: a proof if there is one, a counterexample if there is one, and otherwise the step that stayed open."""
+"""`prove`: a proof if there is one, a counterexample if there is one, and otherwise the goal that stayed open."""
 
 from __future__ import annotations
 
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import replace
+from functools import partial
 
 from symkernel.deadline import OutOfTimeError, seconds_left
 from symkernel.errors import abridged
 from symkernel.exact.numbers.threads import rare_collections
-from symkernel.language.building import literal, whole_literal
-from symkernel.language.context import DOMAIN, INPUT_DIM, KERNEL, KERNELS, OUTCOMES, POINTS, RIDGE, TARGET
+from symkernel.language.context import INPUT_DIM, KERNELS, OUTCOMES, POINTS
 from symkernel.language.formulas import Formula
-from symkernel.language.operators import POWER, PRODUCT
-from symkernel.language.terms import Term
 from symkernel.language.text import text_of
 from symkernel.problems.claim import Claim
 from symkernel.problems.goal import Goal
 from symkernel.problems.preparation import prepare
 from symkernel.problems.problem import Problem
-from symkernel.provers.general import general_proof
+from symkernel.provers.granting import granted, is_routine, memberships
 from symkernel.provers.links import joined_proof, link_goals, link_name
-from symkernel.provers.reach import require_within_reach
 from symkernel.provers.record import Proof, StuckError, VacuousError
-from symkernel.provers.unknowns import by_unknowns
+from symkernel.provers.unknowns import by_unknowns, obstacle_to_unknowns
 from symkernel.searching.space import SearchSpace
 from symkernel.verbs import shares
-from symkernel.verbs.checking import where_it_lives
+from symkernel.verbs.extent import extent
 from symkernel.verbs.fallback import check
 from symkernel.verbs.search import search
 from symkernel.verbs.sizes import at_each_size, has_only_sizes_open
 from symkernel.verbs.verdict import Verdict, verdict_on
 
 _FIRST_LOOK, _LONGER_LOOK, _WITHOUT_DEADLINE = 30, 1_500, 10_000
-_NO_KERNEL = "the lemmas need a kernel, and this formula is not shown to be one"
+_LOOK_FOR_AN_INSTANCE = 6
 
 
 @rare_collections()
 def prove(
-    claim: Claim, problem: Problem, *, others: Sequence[Claim] = (), size: int | None = None, seed: int = 0
+    claim: Claim,
+    problem: Problem,
+    *,
+    others: Sequence[Claim] = (),
+    size: int | None = None,
+    seed: int = 0,
+    earlier: Sequence[Proof] = (),
 ) -> Verdict:
-    """The verdict for all that the problem leaves open. It comes by the current deadline at the latest."""
+    """The verdict for all that the problem leaves open. It comes by the current deadline at the latest.
+
+    The `earlier` proofs, of other claims, may serve as lemmas.
+    """
     space = SearchSpace(claim, problem, others)
     if not space.varies_data or space.hunts_points:
-        verdict = check(prepare(claim, space.problem, others=others))
-        is_open = verdict.status == "undecided" and space.hunts_points
-        return search(space, seed=seed, instances=_last_look()) if is_open else verdict
+        return _by_check(space, seed, earlier)
     if size is not None and (bounds := _bounds(space.goal, size)):
         space = SearchSpace(claim, replace(problem, assume=(*problem.assume, *bounds)), others)
     goal, looked = space.goal, search(space, seed=seed, instances=_FIRST_LOOK)
@@ -52,29 +57,31 @@ def prove(
         return looked
     try:
         if size is not None and has_only_sizes_open(goal.context):
+            with suppress(StuckError, VacuousError), shares.GENERAL_PROOF_BEFORE_SIZES():
+                return _proved(space, _general(goal, earlier), looked, size, seed)
             return at_each_size(space, size)
-        proof = _proof_of_all_links(goal, size)
+        return _proved(space, _proof(goal, size, earlier), looked, size, seed)
     except VacuousError:
-        reason = "nothing meets the hypotheses, unless it has no points at all"
-        return verdict_on(goal, "inapplicable", reason, evidence=looked.evidence)
-    except StuckError as stuck:
-        return _unproved(goal, search(space, seed=seed, instances=_last_look()), stuck)
-    if not _is_met(looked, space):
-        looked = search(space, seed=seed, instances=_LONGER_LOOK)
-    if looked.status == "refuted":
-        return looked  # It rests on nothing but its witness, which fails one of the proof's extra hypotheses.
-    if not _is_met(looked, space):
-        reason = (
-            "the claim follows from its hypotheses, but no instance was found that meets them, so it may be vacuous"
-        )
-        return verdict_on(goal, "undecided", reason, evidence=looked.evidence, notes=looked.notes)
-    reason = f"for every {_extent(goal, size)}, {proof.summary}"
-    evidence = {"lemmas": list(proof.lemmas)}
-    return verdict_on(goal, "holds", reason, scope="all" if size is None else "size", proof=proof, evidence=evidence)
+        if not _is_met(looked, space):
+            reason = "the hypotheses contradict each other"
+            return verdict_on(goal, "inapplicable", reason, evidence=looked.evidence, rests_on=["the proof search"])
+        stuck = StuckError("what a proof has to assume contradicts the hypotheses")
+    except StuckError as error:
+        stuck = error
+    return _unproved(goal, search(space, seed=seed, instances=_last_look()), stuck, size)
 
 
-def _size_letter(goal: Goal) -> str:
-    return "n" if KERNELS in goal.context else "T"
+def _by_check(space: SearchSpace, seed: int, earlier: Sequence[Proof]) -> Verdict:
+    """`check` covers all that is open. A claim about numbers alone fixes nothing, so a proof gives it the scope all."""
+    goal = prepare(space.claim, space.problem, others=space.others)
+    verdict = check(goal)
+    if verdict.status == "undecided" and space.hunts_points:
+        return search(space, seed=seed, instances=_last_look())
+    if verdict and not (goal.problem.parts or goal.context.givens or goal.context.sizes.keys() - {INPUT_DIM.name}):
+        with suppress(StuckError, VacuousError), shares.GENERAL_PROOF():
+            proof = _general(goal, [*earlier, *filter(None, [verdict.proof])])
+            return verdict_on(goal, "holds", f"{extent(goal)}, {proof.summary}", scope="all", proof=proof)
+    return verdict
 
 
 def _bounds(goal: Goal, size: int) -> list[Formula]:
@@ -84,35 +91,8 @@ def _bounds(goal: Goal, size: int) -> list[Formula]:
     if POINTS not in context or has_only_sizes_open(context):
         return of_givens
     has_steps = KERNELS in context and OUTCOMES in context and "T" not in context.sizes
-    letters = [_size_letter(goal), *["T"] * has_steps]
+    letters = ["n" if KERNELS in context else "T", *["T"] * has_steps]
     return [*(Formula.around(f"{letter} <= size", size=Formula.of(size)) for letter in letters), *of_givens]
-
-
-def _extent(goal: Goal, size: int | None) -> str:
-    """The words for what a proof covers."""
-    letter = _size_letter(goal)
-    sizes = letter if size is None else f"{letter} up to {size}"
-    extent = "choice of what is left open" if letter in goal.context.sizes else sizes
-    kernels = "" if goal.problem[KERNEL] or goal.problem[KERNELS] else "kernel and every "
-    return kernels + extent + where_it_lives(goal) + _where_defined(goal.problem)
-
-
-def _where_defined(problem: Problem) -> str:
-    """A proof is about values. It says nothing where one of the problem's own formulas has none."""
-    formulas = [*problem.sources, problem[TARGET], problem[RIDGE], *(term for _, term in problem.formulas)]
-    is_total = all(_is_total(part) for term in formulas if isinstance(term, Term) for part in term.walk())
-    return "" if is_total else ", wherever the problem's formulas are defined"
-
-
-def _is_total(term: Term) -> bool:
-    """Whether the term has a value wherever its parts do."""
-    if term.word is POWER:
-        return (exponent := whole_literal(term.parts[1])) is not None and exponent >= 0
-    if term.word is PRODUCT:
-        return all(sign != "/" or literal(part) for sign, part in zip(term.marks, term.parts))
-    if term.word is not None and term.word.scalar is not None:
-        return term.word.scalar.is_total
-    return not term.is_word("inv")
 
 
 def _last_look() -> int | None:
@@ -126,71 +106,99 @@ def _is_met(looked: Verdict, space: SearchSpace) -> bool:
     )
 
 
-def _proof_of_all_links(goal: Goal, size: int | None) -> Proof:
-    """A proof of the whole claim, or else one of each link. Raises StuckError, naming the first link that has none."""
-    require_within_reach(goal.context)
-    if len(links := link_goals(goal)) == 1:
-        return _proof(goal, size)
+def _proved(space: SearchSpace, proof: Proof, looked: Verdict, size: int | None, seed: int) -> Verdict:
+    """The verdict `holds`, once an instance meets the hypotheses, with those that the proof added."""
+    goal, assumed = space.goal, space.also_assuming(proof.extra)
+    if not all(map(is_routine, proof.extra)):
+        # What was added must not hide a counterexample to the claim as it stands.
+        with shares.LOOK_BESIDE_A_PROOF():
+            looked = search(space, seed=seed, instances=_LONGER_LOOK)
+    if proof.extra and looked.status != "refuted":
+        looked = search(assumed, seed=seed, instances=_LOOK_FOR_AN_INSTANCE)
+    if looked.status != "refuted" and not _is_met(looked, space):
+        looked = search(assumed, seed=seed, instances=_LONGER_LOOK)
+    if looked.status == "refuted":
+        # It rests on nothing but its witness.
+        return replace(looked, hypotheses=tuple(hypothesis.text for hypothesis in goal.hypotheses))
+    if not _is_met(looked, space):
+        reason = (
+            "the claim follows from its hypotheses, but no instance was found that meets them, so it may be vacuous"
+        )
+        return verdict_on(goal, "undecided", reason, evidence=looked.evidence, notes=looked.notes)
+    reason = f"{extent(goal, size)}, {proof.summary}"
+    return verdict_on(goal, "holds", reason, scope="all" if size is None else "size", proof=proof)
+
+
+def _general(goal: Goal, earlier: Sequence[Proof]) -> Proof:
+    """A proof for every size. Raises StuckError if there is none, or if its time runs out."""
+    from symkernel.provers.general import general_proof  # A refuted claim never needs the search for a proof.
+
     try:
-        with shares.PROOF_BEFORE_LINKS():
-            return _proof(goal, size)
-    except (StuckError, OutOfTimeError):
-        proofs = []
+        return general_proof(goal, partial(granted, goal), lambda _: memberships(goal), earlier)
+    except OutOfTimeError:
+        raise StuckError("time ran out during the proof. Allow more with seconds") from None
+
+
+def _proof(goal: Goal, size: int | None, earlier: Sequence[Proof]) -> Proof:
+    """A proof of the whole claim, or else of each link. Raises StuckError, naming the first link that has none."""
+    links = link_goals(goal)
+    if len(links) == 1:
+        return _proof_of_one(goal, size, earlier)
+    with shares.GENERAL_PROOF():
+        with suppress(StuckError), shares.PROOF_BEFORE_LINKS() if size is None else shares.GENERAL_PROOF_BEFORE_SIZES():
+            return _general(goal, earlier)
+        if size is None:
+            # Only one certificate gives the scope all, so the links serve as its lemmas.
+            return _general(goal, [*earlier, *_each(links, None, earlier)])
+    return joined_proof(goal, links, _each(links, size, earlier))
+
+
+def _each(links: Sequence[Goal], size: int | None, earlier: Sequence[Proof]) -> list[Proof]:
+    proofs: list[Proof] = []
     for place, link in enumerate(links):
         try:
-            proofs.append(_proof(link, size))
+            proofs.append(_proof_of_one(link, size, [*earlier, *proofs]))
         except StuckError as stuck:
-            reason = f"in {link_name(links, place)}, {stuck.reason}"
-            raise StuckError(reason, stuck.goal, may_be_undefined=stuck.may_be_undefined) from None
-    return joined_proof(links, proofs)
+            name, is_itself_open = link_name(links, place), stuck.open_goal and not stuck.may_be_undefined
+            stuck.reason = f"{name}, stayed open" if is_itself_open else f"in {name}, {stuck.reason}"
+            raise
+    return proofs
 
 
-def _proof(goal: Goal, size: int | None) -> Proof:
+def _proof_of_one(goal: Goal, size: int | None, earlier: Sequence[Proof]) -> Proof:
     """A proof for every size, or else up to this one. Raises StuckError if there is neither."""
     try:
         with shares.GENERAL_PROOF() if size is None else shares.GENERAL_PROOF_BEFORE_SIZES():
-            proof = general_proof(goal)
-    except VacuousError:
-        # The lemmas themselves contradict a formula that is no kernel.
-        if goal.context[KERNEL] is None or _is_kernel(goal):
-            raise
-        raise StuckError(_NO_KERNEL) from None
-    except (StuckError, OutOfTimeError) as error:
+            return _general(goal, earlier)
+    except StuckError:
         if size is None:
-            raise error if isinstance(error, StuckError) else StuckError("time ran out during the proof") from None
-        try:
-            with shares.PROOF_UP_TO_A_SIZE():
-                proof = by_unknowns(goal, size)
-        except OutOfTimeError:
-            raise StuckError("time ran out during the algebra. Allow more with seconds, or lower the size") from None
-    # For a kernel that the user chose, psd(G) may not be added as a hypothesis: it must be true.
-    needs_kernel = proof.extra or (proof.method == "unknowns" and goal.context.givens)
-    if needs_kernel and goal.context[KERNEL] is not None and not _is_kernel(goal):
-        raise StuckError(_NO_KERNEL)
-    return proof
+            raise
+    try:
+        with shares.PROOF_UP_TO_A_SIZE():
+            return by_unknowns(goal, size)
+    except OutOfTimeError:
+        raise StuckError("time ran out during the algebra. Allow more with seconds, or lower the size") from None
 
 
-def _is_kernel(goal: Goal) -> bool:
-    """Whether the problem's own kernel is shown to be one, wherever the hypotheses on its symbols are true."""
-    context = goal.context.with_values_applied()
-    parts = {KERNEL: context[KERNEL], DOMAIN: context[DOMAIN], INPUT_DIM: goal.dimension}
-    alone = Problem({part: value for part, value in parts.items() if value is not None})
-    assumed = [
-        Formula.of(term)
-        for _, term, _ in goal.hypotheses
-        if {own.name for own in term.free} <= alone.data_symbols and all(own.needs is None for own in term.words)
-    ]
-    return bool(check(prepare(Claim("psd(K)"), replace(alone, assume=tuple(assumed)))))
-
-
-def _unproved(goal: Goal, looked: Verdict, stuck: StuckError) -> Verdict:
-    """The verdict of the search, with the step that the proof could not close."""
+def _unproved(goal: Goal, looked: Verdict, stuck: StuckError, size: int | None) -> Verdict:
+    """The verdict of the search, with the goal that the proof could not close."""
     if looked.status != "undecided":
         return looked
+    advice = []
+    if stuck.conditions:
+        advice.append(f"Its terms are defined if you assume {' and '.join(map(text_of, stuck.conditions))}.")
     if "undefined" in looked.evidence and stuck.may_be_undefined:
-        reason, note = f"on some data, {looked.evidence['undefined']}", f"As for a proof, {stuck.reason}."
-        return verdict_on(goal, "inapplicable", reason, evidence=looked.evidence, notes=(note,))
-    step = {"open_step": abridged(text_of(stuck.goal), 2_000)} if stuck.goal is not None else {}
-    notes = (f"{looked.reason[0].upper()}{looked.reason[1:]}.", *looked.notes)
+        reason, notes = f"on some data, {looked.evidence['undefined']}", (f"As for a proof, {stuck.reason}.", *advice)
+        return verdict_on(goal, "inapplicable", reason, evidence=looked.evidence, notes=notes)
+    step = {"open_step": abridged(stuck.open_goal, 2_000)} if stuck.open_goal else {}
+    advice += [_advice_on_size(goal)] if size is None else []
+    notes = (f"{looked.reason[0].upper()}{looked.reason[1:]}.", *looked.notes, *advice)
     reason = f"no proof was found: {stuck.reason}"
     return verdict_on(goal, "undecided", reason, evidence={**looked.evidence, **step}, notes=notes)
+
+
+def _advice_on_size(goal: Goal) -> str:
+    obstacle = None if has_only_sizes_open(goal.context) else obstacle_to_unknowns(goal)
+    if obstacle is None:
+        return "With size, exact algebra can settle it up to that size. Start with size = 2, as the cost grows steeply."
+    return f"Giving size would not settle it: {obstacle}."

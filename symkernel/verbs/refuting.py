@@ -8,6 +8,7 @@ from typing import Any
 from symkernel.deadline import OutOfTimeError
 from symkernel.errors import InputError, LimitError, UndecidedError
 from symkernel.exact.deciding.feasible import Point
+from symkernel.exact.deciding.reliance import reliance
 from symkernel.exact.numbers.printing import scalar_text
 from symkernel.exact.numbers.quotient import ONE
 from symkernel.language.context import POINTS
@@ -65,14 +66,15 @@ def refutation_at(goal: Goal, point: Point) -> Verdict | Outcome:
         keys = witnesses.witness_keys(goal, witnesses.closed_problem(goal, point))
     except (ValueError, ArithmeticError, UndecidedError) as error:
         return Outcome("unknown", str(error))
-    closed, outcome = _replayed(keys)
+    with reliance() as trusted:
+        closed, outcome = _replayed(keys)
     if closed is None or outcome.result != "false":
         return outcome
     if (found := refuted(closed, outcome, "")).status != "refuted":
         return Outcome("unknown", found.reason)
     elsewhere = "on this data" if goal.problem.parts else "at the values of the witness"
     reason = f"at {place}" if (place := place_text(goal, point)) else elsewhere
-    return verdict_on(goal, "refuted", reason, witness=found.witness, evidence=found.evidence)
+    return verdict_on(goal, "refuted", reason, witness=found.witness, evidence=found.evidence, rests_on=trusted)
 
 
 def place_text(goal: Goal, point: Point) -> str:

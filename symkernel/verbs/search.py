@@ -94,4 +94,4 @@ def _confirmed(space: SearchSpace, instance: Instance, place: int) -> Verdict:
         if difference := difference_text(symbolic_finding(space, instance, point)):
             evidence["difference"] = difference.replace(OWN_MARK, "")
     reason = f"the search found a counterexample at instance {place:,}, and check confirms it"
-    return verdict_on(space.goal, "refuted", reason, witness=found.witness, evidence=evidence)
+    return verdict_on(space.goal, "refuted", reason, witness=found.witness, evidence=evidence, rests_on=found.rests_on)

@@ -29,9 +29,10 @@ DOUBT_ABOUT_A_VALUE = Share(1 / 2, 5.0)
 # Each stage of a search leaves a little time, so that the next can still confirm what was found.
 STAGE_OF_SEARCH = Share(0.9)
 # These are the stages of prove. The general proof gets less if a proof up to a size may follow.
-GENERAL_PROOF = Share(0.6)
+GENERAL_PROOF = Share(0.8)
 GENERAL_PROOF_BEFORE_SIZES = Share(0.3)
-PROOF_BEFORE_LINKS = Share(0.7)
+PROOF_BEFORE_LINKS = Share(0.9)
+LOOK_BESIDE_A_PROOF = Share(1 / 2, 0.5)
 PROOF_UP_TO_A_SIZE = Share(0.9)
 # These are the stages of derive.
 PROOF_FOR_A_PAGE = Share(0.8)

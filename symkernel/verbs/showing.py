@@ -13,6 +13,7 @@ from symkernel.deadline import OutOfTimeError, deadline
 from symkernel.errors import LimitError, UndecidedError, UndefinedError
 from symkernel.evaluation.function import Function
 from symkernel.evaluation.operators import Value
+from symkernel.exact.deciding.reliance import reliance
 from symkernel.exact.deciding.signs import at_rising_precision, certified_digits
 from symkernel.exact.matrices.lazy import LazyMatrix
 from symkernel.exact.matrices.matrix import Matrix, RationalMatrix, from_rows
@@ -141,19 +142,22 @@ def show(goal: Goal, setting: Setting, digits: int) -> Shown:
 
     Raises UndefinedError if the expression has no value, and UndecidedError if it cannot be found.
     """
-    shown = _evaluated(goal, setting, digits, on_symbols=False)
+    with reliance(setting):  # A later verdict may reuse what is computed here.
+        shown = _evaluated(goal, setting, digits, on_symbols=False)
+        doubts = _doubts_about_the_gram_matrix(goal, setting)
     is_inferred = goal.dimension and INPUT_DIM.name not in goal.problem.sizes
     inputs = (
         [f"input_dim == {goal.dimension}"]
         if is_inferred and any(map(takes_whole_point, formulas_in(goal.context)))
         else []
     )
-    return shown._replace(conditions=(*shown.conditions, *inputs, *_doubts_about_the_gram_matrix(goal, setting)))
+    return shown._replace(conditions=(*shown.conditions, *inputs, *doubts))
 
 
 def whole_value(goal: Goal, setting: Setting, digits: int) -> Shown:
     """The value for a reader who gets no conditions: in pieces, if some values of the symbols are exceptions."""
-    return _evaluated(goal, setting, digits, on_symbols=True)
+    with reliance(setting):
+        return _evaluated(goal, setting, digits, on_symbols=True)
 
 
 def _without_semidefiniteness(goal: Goal) -> Goal:

@@ -9,6 +9,7 @@ from typing import Any
 from symkernel.deadline import OutOfTimeError
 from symkernel.errors import InputError, UndecidedError, UndefinedError
 from symkernel.evaluation.evaluator import Evaluator
+from symkernel.exact.deciding.reliance import reliance
 from symkernel.exact.deciding.signs import NumericCase
 from symkernel.language.building import number
 from symkernel.language.context import RIDGE, Context
@@ -32,29 +33,32 @@ def has_only_sizes_open(context: Context) -> bool:
 
 def at_each_size(space: SearchSpace, size: int) -> Verdict:
     """The verdict for all sizes up to this one. Raises StuckError at the first choice that stays open."""
-    names, is_met = space.goal.context.open_sizes, False
+    names, is_met, trusted = space.goal.context.open_sizes, False, set[str]()
     for counts in product(range(1, size + 1), repeat=len(names)):
         sizes = dict(zip(names, counts))
         place = ", ".join(f"{name} = {count}" for name, count in sizes.items())
         try:
-            with shares.PROOF_UP_TO_A_SIZE():
+            with shares.PROOF_UP_TO_A_SIZE(), reliance() as on_the_way:
                 verdict = _at(space, sizes)
         except OutOfTimeError:
             raise StuckError(f"time ran out at {place}. Allow more with seconds, or lower the size") from None
         except (InputError, UndecidedError) as error:
             raise StuckError(f"at {place}, {str(error).rstrip('.')}") from None
+        trusted |= {*on_the_way, *(() if verdict is None else verdict.rests_on)}
         if verdict is None:
             continue
         if verdict.status == "undecided":
             raise StuckError(f"at {place}, {verdict.reason}")
         if not verdict:
             details: dict[str, Any] = {"witness": verdict.witness, "evidence": verdict.evidence, "notes": verdict.notes}
+            details["rests_on"] = verdict.rests_on
             return verdict_on(space.goal, verdict.status, f"with {place}, {verdict.reason}", **details)
         is_met = True
     if not is_met:
-        return verdict_on(space.goal, "inapplicable", f"nothing meets the hypotheses at any size up to {size}")
+        reason = f"nothing meets the hypotheses at any size up to {size}"
+        return verdict_on(space.goal, "inapplicable", reason, rests_on=trusted)
     reason = f"for every {' and '.join(names)} up to {size}, by checking every admissible value at each size"
-    return verdict_on(space.goal, "holds", reason, scope="size")
+    return verdict_on(space.goal, "holds", reason, scope="size", rests_on=trusted)
 
 
 def _at(space: SearchSpace, sizes: dict[str, int]) -> Verdict | None:

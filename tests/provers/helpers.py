@@ -1,6 +1,6 @@
 """The provers on their own, without the search that `prove` runs first, and the evaluation that keeps them honest."""
 
-from functools import cache
+from functools import cache, partial
 from random import Random
 
 from flint import fmpq
@@ -12,6 +12,7 @@ from symkernel.language.context import KERNEL, KERNELS, OUTCOMES, POINTS, RIDGE,
 from symkernel.language.definitions import filled, formula
 from symkernel.problems.catalogue import as_claim
 from symkernel.provers.general import general_proof
+from symkernel.provers.granting import granted, memberships
 from symkernel.provers.record import StuckError, VacuousError
 from symkernel.provers.unknowns import by_unknowns
 from symkernel.searching.instance import Instance
@@ -36,11 +37,11 @@ def space_of(claim, **keys):
 
 
 def proof_in(space, size=None, seconds=None):
-    """None if there is no proof. With a size, it is the proof by unknowns even where induction would do."""
+    """None if there is no proof. With a size, it is the proof by unknowns even where a general one would do."""
     try:
         with deadline(seconds):
             if size is None:
-                return general_proof(space.goal)
+                return general_proof(space.goal, partial(granted, space.goal), lambda _: memberships(space.goal))
             return by_unknowns(space.goal, size)
     except (StuckError, VacuousError, UndecidedError, OutOfTimeError):
         return None

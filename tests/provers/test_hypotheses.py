@@ -78,8 +78,3 @@ def test_any_spelling_serves(claim, hypothesis):
 )
 def test_a_weaker_hypothesis_does_not(claim, hypothesis):
     assert proof_of(claim, weights="any", assume=[hypothesis]) is None
-
-
-def test_the_implication_is_a_goal_of_the_proof():
-    proof = proof_of(NONNEGATIVE, weights="any", assume=["all(0 < w[p] for p in members)"])
-    assert [obligation.title for obligation in proof.obligations] == ["no weight is negative", "the claim follows"]

@@ -7,8 +7,7 @@ import pytest
 
 from symkernel.language.definitions import define
 from symkernel.language.words import VOCABULARY
-from symkernel.provers.general import general_proof
-from symkernel.provers.record import StuckError
+from symkernel.provers.unknowns import obstacle_to_unknowns
 from tests.provers.helpers import proof_of, space_of
 
 WITH_ASINH = """
@@ -28,7 +27,7 @@ from symkernel import Claim, Kernel, check, prove
 for claim in ["0.88 < asinh(1) < 0.89", Claim("asinh(c) <= c", assume="c > 0"), Claim("asinh(c) <= c", assume="c < 0")]:
     print(check(claim, Kernel("1")).status)
 proved = prove("sum(y[t]*asinh(y[t]) for t in steps) <= Y.T @ Y", seconds=None)
-print(proved.status, proved.scope, "asinh" in proved.proof.lemmas)
+print(proved.status, proved.scope, proved.rests_on == ("z3",))
 print(prove("sum(y[t]*asinh(y[t]) for t in steps) >= Y.T @ Y", seconds=None).status)
 """
 
@@ -74,11 +73,10 @@ def test_a_new_primitive_word_proves_nothing(size):
 
 
 def test_a_refusal_names_the_word_and_not_its_definition():
-    with pytest.raises(StuckError, match=r"^alpha\[t\] is outside"):
-        general_proof(space_of("all(alpha[t]^2 >= 0 for t in steps)").goal)
+    assert obstacle_to_unknowns(space_of("Je >= share(f, 1)(0)").goal).startswith("share(f, 1)(0) is outside")
 
 
 def test_a_scalar_function_takes_one_entry():
-    """In a process of its own, since the words and the lemmas are made from the entries on import."""
+    """In a process of its own, since the words are made from the entries on import."""
     run = subprocess.run([sys.executable, "-c", WITH_ASINH], capture_output=True, text=True, check=False)
     assert run.stdout.splitlines() == ["holds", "holds", "refuted", "holds all True", "refuted"], run.stderr

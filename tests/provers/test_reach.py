@@ -1,4 +1,4 @@
-"""The provers refuse the problems and the forms that they were not written for."""
+"""A proof up to a size refuses the problems and the forms that it was not written for."""
 
 import pytest
 
@@ -6,7 +6,6 @@ from symkernel import Claim, Problem, check, prove
 from tests.provers.helpers import proof_of
 
 
-@pytest.mark.parametrize("size", [None, 1])
 @pytest.mark.parametrize(
     ("claim", "keys"),
     [
@@ -26,8 +25,21 @@ from tests.provers.helpers import proof_of
         ("all(gcd(y[t], 1) == gcd(y[t], 1) for t in steps)", {}),
     ],
 )
-def test_what_is_new_is_refused(claim, keys, size):
-    assert proof_of(claim, size, **keys) is None
+def test_what_unknowns_do_not_cover_is_refused(claim, keys):
+    assert proof_of(claim, 1, **keys) is None
+
+
+@pytest.mark.parametrize(
+    ("true", "false", "keys"),
+    [
+        ("where(loss, kernel=2*K, ridge=2*a) == loss", "where(loss, kernel=2*K) == loss", {}),
+        ("K(X, X) == G", "all((K + K)(x[t], x[t]) == K(x[t], x[t]) for t in steps)", {}),
+        ("h[T + 1] == sum(Y)", "h[T + 1] == 0", {"let": {"h[1]": "0", "h[t + 1]": "h[t] + y[t]"}}),
+    ],
+)
+def test_a_general_proof_covers_more(true, false, keys):
+    assert proof_of(true, **keys) is not None
+    assert proof_of(false, **keys) is None
 
 
 def test_the_variance_at_a_point_is_proved_by_unknowns():
@@ -43,7 +55,7 @@ def test_a_given_number_is_a_symbol():
 
 def test_sizes_are_taken_one_by_one():
     given = {"A": "matrix(m, n)", "B": "matrix(n, m)"}
-    claim = Claim("trace(A @ B) == trace(B @ A)", given=given)
+    claim = Claim("rank(A @ B) <= rank(A)", given=given)
     verdict = prove(claim, size=2, seconds=None)
     assert (verdict.status, verdict.scope) == ("holds", "size")
     assert prove(claim, seconds=1).status == "undecided"

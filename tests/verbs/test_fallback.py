@@ -4,7 +4,7 @@ from random import Random
 
 import pytest
 
-from symkernel import Claim, LimitError, Ridge, check, limits
+from symkernel import Claim, LimitError, Problem, Ridge, check, limits
 from symkernel.verbs import shares
 
 SMALL = Ridge("1 + x*y", [0, 1, 2], [1, 3, 2])
@@ -46,9 +46,36 @@ def test_what_is_too_large_is_proved_and_says_so(too_large):
         (Claim("loss >= objective", assume="T > 5"), SMALL),
         (Claim("variance_range").without("psd(G)"), Ridge("-1", [0], [1], ridge=2)),
         ("clipped_bound", SMALL),
+        ("objective == a * Y.T @ pinv(G + a*I) @ Y", Ridge("x*y", [1, 1], [1, 2], ridge=0)),
+        ("inv(G) @ G == I", Ridge("x*y", [1, 2], [1, 2])),
+        ("inv(G) @ G == I", Ridge("x*y", ["c"], [1])),
+        ("variance(-1) >= 0", Ridge("brownian()", [1, 2], [1, 2])),
+        ("variance(5) >= 0", Ridge("9 - x*y", [0], [1])),
+        ("variance(5) >= 0", Problem(gram=[[2, 1], [1, 2]], outcomes=[1, 2])),
+        ("G == Phi @ Sigma @ Phi.T", Ridge("rbf()", [0, 1], [1, 2])),
+        ("G.T == G", Problem(kernel="x + 2*y", points=[0, 1])),
+        ("trace(G) >= 0", Problem(kernel="exp(-(x - y)^2/c^2)", points=[0, 1])),
+        ("Je >= 0", Problem(kernels=["1", "x*y"], points=[0], target="x^2")),
+        ("f(0) == f(0)", Problem(kernels=["1", "x*y"], points=[1], target="1/x")),
+        ("A == A", Problem(given={"A": "matrix(1, 2)"}, values={"A": [["1", "log(0)"]]})),
     ],
 )
 def test_with_no_head_start_the_verdict_is_still_that_of_computing(claim, run, monkeypatch):
     expected = check(claim, run, proofs=False).status
     monkeypatch.setattr(shares, "HEAD_START", shares.HEAD_START._replace(most_seconds=0))
     assert check(claim, run).status == expected
+
+
+@pytest.mark.parametrize(
+    ("true", "false"),
+    [
+        ("fit(7) == k(7).T @ inv(G + a*I) @ Y", "fit(7) == k(7).T @ inv(G + 2*a*I) @ Y"),
+        ("G[:3, :3] @ inv(G[:3, :3]) @ Y[:3] == Y[:3]", "G[:3, :3] @ inv(G[2:4, 2:4]) @ Y[:3] == Y[:3]"),
+        ("Y - fit(X) == a*alpha", "Y - fit(X) == alpha"),
+    ],
+)
+def test_identities_hold_on_a_gaussian_kernel(true, false):
+    run = Ridge("rbf()", [f"{t * t}/31" for t in range(14)], [t % 4 for t in range(14)], ridge="1/7")
+    verdict = check(true, run)
+    assert verdict and verdict.proof is not None
+    assert check(false, run).status == "refuted"

@@ -42,8 +42,8 @@ def test_a_failed_link_that_is_no_comparison_is_named():
 
 
 def test_prove_joins_the_proofs_of_links():
-    claim = f"{POTENTIAL} <= {GAIN} and Y.T @ G @ Y == (G @ Y).T @ Y"
-    assert [proof.method for _, proof in prove(claim, size=2, seconds=None).proof.links] == ["induction", "unknowns"]
+    claim = f"{POTENTIAL} <= {GAIN} and rank(G) == rank(G @ G)"
+    assert [proof.method for _, proof in prove(claim, size=2, seconds=None).proof.links] == ["certificate", "unknowns"]
     assert "link 2 of 2" in prove(claim, seconds=2).reason
 
 

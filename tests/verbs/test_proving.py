@@ -23,6 +23,7 @@ FALSE_VARIANTS = [
     "ensemble_beats_best_member",
     "loss_ignores_order",
 ]
+WITH_Z3 = "sum(sin(y[t])^2 for t in steps) <= Y.T @ Y"
 GAUSSIAN = "exp(-(x - y)^2)"
 
 
@@ -53,16 +54,16 @@ def command(capsys, tmp_path, monkeypatch):
 def test_a_theorem_for_every_size(label):
     verdict = proved(label)
     assert (verdict.status, verdict.scope) == ("holds", "all")
-    assert verdict.proof.method == ("bilinearity" if label in ENSEMBLE_THEOREMS else "induction")
+    assert verdict.rests_on == () or not label.endswith("_identity")
 
 
 @pytest.mark.parametrize(
     ("label", "size"), [("leave_one_out", 3), ("frobenius_identity", 3), ("ridge_optimality", 2)], ids=str
 )
 def test_a_theorem_up_to_a_size(label, size):
-    assert proof_of(label) is None
+    assert proof_of(label, size).method == "unknowns"
     verdict = prove(label, size=size, seconds=None)
-    assert (verdict.status, verdict.scope, verdict.proof.method) == ("holds", "size", "unknowns")
+    assert (verdict.status, verdict.scope) == ("holds", "size")
     assert f"T <= {size}" in verdict.hypotheses
 
 
@@ -100,16 +101,15 @@ def test_a_formula_that_is_no_kernel_is_not_taken_for_one():
     assert prove("trace(G) >= 0", Problem(kernel="10^40 - x^2*y^2"), seconds=None).status == "refuted"
 
 
-@pytest.mark.parametrize("label", GENERAL_THEOREMS)
-def test_another_solver_agrees(label):
-    scripts = proved(label).smtlib()
+def test_another_solver_agrees():
+    scripts = [script for label in [*GENERAL_THEOREMS, WITH_Z3] for script in proved(label).smtlib()]
     assert scripts
     # In a process of its own, since cvc5 can overrun its own time limit.
     assert bounded(partial(answers, joined_scripts(scripts)), 120) == ["unsat"] * len(scripts)
 
 
 def test_a_tampered_goal_is_not_unsatisfiable():
-    scripts = prove("loss >= objective", seconds=None).smtlib()
+    scripts = proved(WITH_Z3).smtlib()
     script = next(script for script in scripts if "(assert (not (>= " in script)
     assert answers(script) == ["unsat"]
     assert answers(script.replace("(assert (not (>= ", "(assert (not (> ")) == ["sat"]
@@ -121,7 +121,7 @@ def test_a_verdict_without_a_proof_has_no_goals():
 
 
 def test_the_command_saves_the_goals(command):
-    status, output, _ = command("prove --claim ridge_identity --claim 'Je <= Jm' --smt goals.smt2 --seconds 120")
+    status, output, _ = command(f"prove --claim '{WITH_Z3}' --claim 'Je <= Jm' --smt goals.smt2 --seconds 120")
     found = answers(Path("goals.smt2").read_text(encoding="utf-8"))
     assert (status, set(found), output.count("holds (scope: all)")) == (0, {"unsat"}, 2)
     assert f"The {len(found)} arithmetic goals" in output
@@ -191,3 +191,31 @@ def test_the_bound_on_the_size_is_not_hidden_by_a_given():
 
 def test_the_bound_on_the_size_is_not_hidden_by_a_given_number():
     assert prove("n <= 2 and Je <= Jm", Problem(given={"n": "number"}), size=2, seconds=20).status == "refuted"
+
+
+def test_an_open_goal_is_shown_with_advice_on_size():
+    verdict = prove("sum(1/t for t in steps) <= 100 + 0*loss", seconds=None)
+    assert verdict.status == "undecided" and verdict.evidence["open_step"]
+    assert "can settle it up to that size" in verdict.notes[-1]
+    assert "would not settle it" in prove("T <= 1000 + 0*loss", Problem(ridge="T + 1"), seconds=2).notes[-1]
+
+
+def test_an_inverse_that_cancels_must_still_exist():
+    verdict = prove("inv(G) @ G == I", seconds=5)
+    assert verdict.status == "inapplicable" and "det(G) != 0" in verdict.notes[-1]
+    assert prove("inv(G) @ G == I", Problem(assume="det(G) != 0"), seconds=None).scope == "all"
+
+
+def test_numbers_alone_have_the_scope_all():
+    problem = Problem(given={"p": "number", "q": "number"})
+    assert prove("(p + q)^2 >= 4*p*q", problem, seconds=None).scope == "all"
+    assert prove("(p + q)^2 > 4*p*q", problem, seconds=None).status == "refuted"
+
+
+def test_a_lemma_comes_from_another_process_and_lends_no_hypothesis():
+    lemma = prove("loss <= 2*objective", Problem(assume="all(K(x[t], x[t]) <= a for t in steps)"), seconds=120)
+    assert lemma.proof.found.facts
+    assert prove("loss <= 2*objective", using=lemma, seconds=None).status == "refuted"
+    assert prove("loss >= objective", using=[lemma], seconds=120).scope == "all"
+    with pytest.raises(InputError, match="using"):
+        prove("loss >= objective", using="ridge_identity")

@@ -10,6 +10,7 @@ from flint import fmpq
 from symkernel.deadline import note_solver_timeout, solver_seconds
 from symkernel.errors import UndecidedError
 from symkernel.exact.deciding import smtlib
+from symkernel.exact.deciding.reliance import note_reliance
 from symkernel.exact.deciding.smt import Root, ask_z3
 from symkernel.exact.deciding.smtlib import compared, from_entry, joined, numeral
 from symkernel.exact.numbers.balls import SHORT_REACH, ball_ends
@@ -102,4 +103,7 @@ def solve(constraints: Sequence[Constraint], enclose: Enclose | None = None) -> 
     if answer.status == "unknown":
         note_solver_timeout()
         raise UndecidedError("the solver ran out of time on a question of sign in several symbols")
-    return dict(zip(symbols, answer.values)) if answer.status == "sat" else None
+    if answer.status == "sat":
+        return dict(zip(symbols, answer.values))
+    note_reliance("z3")
+    return None
