@@ -3,7 +3,7 @@
 import re
 from pathlib import Path
 
-import symkernel.problems.preparation  # noqa: F401 (Reading a claim needs every word, so this enters them all.)
+import symkernel.problems.preparation  # Reading a claim needs every word, so this enters them all.
 from symkernel.checker.replay import replay  # noqa: F401 (Replaying needs every rule.)
 from symkernel.checker.rules import RULES
 from symkernel.exact.numbers.functions import SCALAR_FUNCTIONS

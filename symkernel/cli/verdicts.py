@@ -48,7 +48,7 @@ def run(options: Namespace) -> int:
     wanted = [prepare(claim, job.problem, others=others, is_statement=False) for claim in job.show]
     # Without a time limit all the claims share their work. With one, each runs in a process of its own.
     shared = {} if seconds or is_open else {goal.dimension: setting_of(goal.context) for goal in goals + wanted}
-    values, verdicts, abridged_texts = {}, [], []
+    values, verdicts, abridged_texts = {}, list[Verdict](), []
 
     def shorten(text: str) -> str:
         short = text if options.full else shortened(text)
