@@ -1,0 +1,90 @@
+"""The rules of the letters that are defined outright: names, parts, first steps, selections and features."""
+
+from __future__ import annotations
+
+from symkernel.checker.expressions import identity, number, of_letter
+from symkernel.checker.facts import Statement
+from symkernel.checker.letters import features, part
+from symkernel.checker.nodes import Letter
+from symkernel.checker.reading.data import SIGMA
+from symkernel.checker.reading.state import FUNCTIONS
+from symkernel.provers.algebra.equations import define
+from symkernel.provers.algebra.inverses import kept_by
+from symkernel.provers.algebra.knowledge import Effort, Knowledge, prepares, restated, times
+from symkernel.provers.derived import by, each_by
+
+
+@prepares("let")
+def _named(knowledge: Knowledge, letter: Letter) -> None:
+    define(knowledge, by("definition", of_letter(letter), reason=f"the definition of {letter.args[0]}"))
+
+
+@prepares("eigenvectors")
+def _orthogonal(knowledge: Knowledge, letter: Letter) -> None:
+    define(knowledge, by("definition", of_letter(letter), reason="the eigenvectors are orthonormal"))
+
+
+@prepares("part")
+def _part(knowledge: Knowledge, letter: Letter) -> None:
+    last, whole = part(letter.rows, len(letter.rows.args[0]) - 1), by("definition", of_letter(letter))
+    if last.letter is letter:
+        define(
+            knowledge, restated(Statement(last * last.T, "==", last * last.T - whole.expr), whole, reason="the blocks")
+        )
+
+
+@prepares("prefix")
+def _first_steps(knowledge: Knowledge, letter: Letter) -> None:
+    time = letter.args[0]
+    if time.args[0] in knowledge.context:
+        both, apart, *_ = each_by("split", time.args[0], reason="splitting off the last step")
+        if time.kind == "after":
+            define(knowledge, both)
+        if apart.left:
+            define(knowledge, apart)
+
+
+@prepares("chosen")
+def _selection(knowledge: Knowledge, letter: Letter) -> bool:
+    marked = letter.args[0]
+    if is_projection := knowledge.prove(Statement(marked * marked.T, "==", marked), Effort.SIDE):
+        define(knowledge, by("selection", marked, is_projection, reason="the places that are kept"))
+    return is_projection is not None
+
+
+@prepares("features")
+def _features(knowledge: Knowledge, letter: Letter) -> bool:
+    own, form = of_letter(letter), letter.args[0]
+    if form.letter is not None and form.letter.kind == "name":
+        return True
+    if (is_kernel := knowledge.prove(Statement(form, ">="), Effort.SIDE)) is None:
+        return False
+    define(knowledge, by("factor", is_kernel, reason="the features of the kernel"))
+    return True
+
+
+@prepares("coordinates")
+def _coordinates(knowledge: Knowledge, letter: Letter) -> None:
+    """The space of a sum of kernels has those of its terms in it."""
+    own, root = of_letter(letter), of_letter(letter.args[0])
+    knowledge.prepare(letter.args[0])
+    outside, form = identity(FUNCTIONS) - root * own, letter.args[0].args[0]
+    knowledge.learn(each_by("definition", own, reason="it is an orthogonal projection")[2])
+    factored = next((rule for rule in knowledge.rules if rule.left == root * root.T), None)
+    if root.rows is FUNCTIONS and factored is not None:
+        knowledge.learn(times(own, factored))
+        vanishes = knowledge.follows(Statement(outside * form, "=="), [times(-outside, factored)])
+        for equation in kept_by(knowledge, outside, form, vanishes):
+            knowledge.learn(equation)
+
+
+@prepares("name")
+def _matrix_of_kernel(knowledge: Knowledge, letter: Letter) -> None:
+    """With Sigma as a square, Woodbury's formula keeps the symmetry."""
+    if (
+        letter is SIGMA.letter
+        and knowledge.is_primal
+        and (form := knowledge.prove(Statement(SIGMA, ">="), Effort.EVIDENT))
+    ):
+        root = features(SIGMA)
+        define(knowledge, restated(Statement(SIGMA, "==", root * root.T), times(number(-1), by("factor", form))))

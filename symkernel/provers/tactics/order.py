@@ -1,0 +1,61 @@
+"""The tactics, in the order in which they are tried."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+
+from symkernel.checker.facts import Statement
+from symkernel.checker.nodes import RejectedError
+from symkernel.deadline import require_time
+from symkernel.provers.algebra import definitions, units  # noqa: F401 (importing them enters their preparers)
+from symkernel.provers.algebra.knowledge import AstrayError, Effort, Knowledge
+from symkernel.provers.derived import Derived
+from symkernel.provers.tactics import basic
+
+Tactic = Callable[[Knowledge, Statement, Effort], Derived | None]
+# Each has the least effort at which it is tried.
+TACTICS: list[tuple[Tactic, Effort]] = [
+    (basic.by_hypothesis, Effort.EVIDENT),
+    (basic.by_rewriting, Effort.EVIDENT),
+    (basic.as_regular, Effort.EVIDENT),
+    (basic.by_completion, Effort.FULL),
+]
+_DEEPEST = 24
+
+
+def prove(knowledge: Knowledge, statement: Statement, effort: Effort) -> Derived | None:
+    """A statement is not tried inside its own proof, nor again while nothing more is known."""
+    pending: set[object] = knowledge.notes.setdefault("pending", set())
+    failed: dict[object, object] = knowledge.notes.setdefault("failed", {})
+    key = statement.form, knowledge.context, effort
+    if key in pending or len(pending) > _DEEPEST or failed.get(key) == _state(knowledge):
+        return None
+    pending.add(key)
+    try:
+        for tactic, least in TACTICS:
+            require_time()
+            if effort >= least and (fact := _tried(tactic, knowledge, statement, effort)):
+                assert fact.form == statement.form and fact.context <= knowledge.context, tactic
+                return fact
+    finally:
+        pending.discard(key)
+    failed[key] = _state(knowledge)
+    if effort is Effort.FULL:
+        knowledge.open_goals.append(statement)
+    return None
+
+
+def _state(knowledge: Knowledge) -> tuple[int, ...]:
+    return tuple(map(len, (knowledge.rules, knowledge.signs, knowledge.regular, knowledge.equations)))
+
+
+def _tried(tactic: Tactic, knowledge: Knowledge, statement: Statement, effort: Effort) -> Derived | None:
+    """A step that the checker refuses, as it does one that grows too large, ends only this attempt."""
+    try:
+        return tactic(knowledge, statement, effort)
+    except (AstrayError, RejectedError):
+        import os  # DEBUGGING
+
+        if os.environ.get("STRICT"):  # DEBUGGING
+            raise  # DEBUGGING
+        return None
