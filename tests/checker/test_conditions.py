@@ -271,6 +271,11 @@ def test_a_conclusion_keeps_what_was_supposed(rule, changes, context):
     assert concluded(rule, changed(rule, changes))[0].context == frozenset(context)
 
 
+def test_a_rule_takes_no_further_arguments():
+    with pytest.raises(RejectedError, match="wrong kind"):
+        concluded("split", (t, t))
+
+
 def test_only_numbers_have_an_opposite():
     assert [len(concluded("suppose", (own, ">=", own - own, False))) for own in (x, A)] == [2, 1]
     with pytest.raises(RejectedError, match="an opposite"):
