@@ -8,6 +8,7 @@ from collections.abc import Callable, Sequence
 from symkernel.checker.nodes import RejectedError
 from symkernel.checker.reading.statements import MissingHypothesesError
 from symkernel.checker.replay import replay
+from symkernel.errors import LimitError
 from symkernel.language.terms import Term
 from symkernel.language.text import text_of
 from symkernel.problems.goal import Goal
@@ -37,6 +38,8 @@ def general_proof(goal: Goal, supply: Supply, remedy: Remedy, earlier: Sequence[
             further = remedy(conditions) if is_doubtful or conditions else ()
         except RejectedError as error:
             raise StuckError(str(error)) from None
+        except (LimitError, MemoryError, RecursionError):
+            raise StuckError("the search for one grew too large") from None
         except ContradictionError:
             raise VacuousError from None
         if not (new := [term for term in dict.fromkeys(further) if term not in assumed.terms[1:]]):

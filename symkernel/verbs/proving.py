@@ -30,7 +30,7 @@ from symkernel.verbs.sizes import at_each_size, has_only_sizes_open
 from symkernel.verbs.verdict import Verdict, verdict_on
 
 _FIRST_LOOK, _LONGER_LOOK, _WITHOUT_DEADLINE = 30, 1_500, 10_000
-_LOOK_FOR_AN_INSTANCE = 6
+_LOOKS_FOR_AN_INSTANCE = (6, 150, _LONGER_LOOK)
 
 
 @rare_collections()
@@ -113,14 +113,14 @@ def _proved(space: SearchSpace, proof: Proof, looked: Verdict, size: int | None,
         # What was added must not hide a counterexample to the claim as it stands.
         with shares.LOOK_BESIDE_A_PROOF():
             looked = search(space, seed=seed, instances=_LONGER_LOOK)
-    if proof.extra and looked.status != "refuted":
-        looked = search(assumed, seed=seed, instances=_LOOK_FOR_AN_INSTANCE)
-    if looked.status != "refuted" and not _is_met(looked, space):
-        looked = search(assumed, seed=seed, instances=_LONGER_LOOK)
+    is_met = not proof.extra and _is_met(looked, space)
+    for count in _LOOKS_FOR_AN_INSTANCE:
+        if not is_met and looked.status != "refuted":
+            is_met = _is_met(looked := search(assumed, seed=seed, instances=count), space)
     if looked.status == "refuted":
         # It rests on nothing but its witness.
         return replace(looked, hypotheses=tuple(hypothesis.text for hypothesis in goal.hypotheses))
-    if not _is_met(looked, space):
+    if not is_met:
         reason = (
             "the claim follows from its hypotheses, but no instance was found that meets them, so it may be vacuous"
         )
