@@ -36,14 +36,14 @@ def fresh_index(of: Space, *avoided: Any, stem: str = "#") -> Index:
 
 def substituted(value: Any, values: Mapping[Any, Any]) -> Any:
     """The value with these indices, times or letters replaced, all at once. A letter is replaced by an expression."""
-    done: dict[Node, Any] = dict(values)
+    done, shown = dict(values), [key.free for key in values]
 
     def mapped(own: Any) -> Any:
         if isinstance(own, tuple):
             return tuple(map(mapped, own))
         if not isinstance(own, Node | Expr):
             return own
-        if not any(key.free <= own.free for key in values):
+        if not any(map(own.free.issuperset, shown)):
             return of_letter(own) if isinstance(own, Letter) else own
         if isinstance(own, Expr):
             rows, columns = mapped(own.rows), mapped(own.columns)

@@ -12,7 +12,7 @@ from itertools import pairwise
 
 from flint import fmpq
 
-from symkernel.checker.nodes import EMPTY, ONE, Letter, Node, Space, digest, free_in, require
+from symkernel.checker.nodes import EMPTY, ONE, Letter, Node, Space, digest, require
 from symkernel.deadline import require_time
 
 Word = tuple[Letter, ...]
@@ -29,10 +29,12 @@ class Expr:
     """An operator from `columns` to `rows`. With `*`, a number scales anything, and other spaces must match."""
 
     def __init__(self, rows: Space, columns: Space, terms: Iterable[tuple[Key, fmpq]] = ()) -> None:
-        self.rows, self.columns, collected = rows, columns, dict[Key, fmpq]()
+        self.rows, self.columns = rows, columns
+        collected: dict[Key, fmpq] = {}
         for key, coefficient in () if rows is EMPTY or columns is EMPTY else terms:
             collected[key] = collected[key] + coefficient if key in collected else coefficient
-        self.terms = {key: coefficient for key, coefficient in collected.items() if coefficient}
+        self.terms = collected if all(collected.values()) else {key: own for key, own in collected.items() if own}
+        self.is_number = rows is ONE and columns is ONE
 
     def __add__(self, other: Expr) -> Expr:
         require(self.rows is other.rows and self.columns is other.columns, "operators of different shapes are added")
@@ -46,15 +48,18 @@ class Expr:
 
     def __mul__(self, other: Expr) -> Expr:
         require(self.is_number or other.is_number or self.columns is other.rows, "the shapes of a product do not fit")
+        if self is _UNITY or other is _UNITY:
+            return other if self is _UNITY else self
         require(len(self.terms) * len(other.terms) <= _MOST_PRODUCTS, "a product is too long")
         require_time()
         terms = []
-        for (monomial, word), coefficient in self.terms.items():
-            for (other_monomial, other_word), other_coefficient in other.terms.items():
-                if (joined := _joined(word, other_word)) is not None:
-                    key = times(times(monomial, other_monomial), joined[0]), joined[1]
-                    terms.append((key, coefficient * other_coefficient))
-        require(all(own.height_bits() <= _MOST_BITS for _, own in terms), "a coefficient is too long")
+        for (atoms, word), coefficient in self.terms.items():
+            for (other_atoms, other_word), other_coefficient in other.terms.items():
+                if joined := _joined(word, other_word) if word and other_word else ((), word or other_word):
+                    monomial = times(atoms, other_atoms) if atoms and other_atoms else atoms or other_atoms
+                    own = coefficient * other_coefficient
+                    require(own.height_bits() <= _MOST_BITS, "a coefficient is too long")
+                    terms.append(((times(monomial, joined[0]) if joined[0] else monomial, joined[1]), own))
         return Expr((other if self.is_number else self).rows, (self if other.is_number else other).columns, terms)
 
     def __pow__(self, exponent: int) -> Expr:
@@ -63,7 +68,7 @@ class Expr:
             require(self.is_unit, "only a product of units has negative powers")
             (((monomial, _), coefficient),) = self.terms.items()
             return Expr(ONE, ONE, [((tuple((atom, -k) for atom, k in monomial), ()), 1 / coefficient)]) ** -exponent
-        return product([self] * exponent, identity(self.rows))
+        return product([self] * (exponent - 1), self) if exponent else identity(self.rows)
 
     def __eq__(self, other: object) -> bool:
         is_alike = isinstance(other, Expr) and self.rows is other.rows and self.columns is other.columns
@@ -92,11 +97,7 @@ class Expr:
 
     @cached_property
     def free(self) -> frozenset[Node]:
-        return free_in((self.rows, self.columns, *self.letters))
-
-    @property
-    def is_number(self) -> bool:
-        return self.rows is ONE and self.columns is ONE
+        return self.rows.free.union(self.columns.free, *[own.free for own in self.letters])
 
     @property
     def is_unit(self) -> bool:
@@ -107,29 +108,35 @@ class Expr:
     def rational(self) -> fmpq | None:
         return self.terms.get(((), ()), fmpq(0)) if self.is_number and not self.letters else None
 
-    @property
+    @cached_property
     def letter(self) -> Letter | None:
         """The one letter that it is, if it is one."""
         return self.letters[0] if len(self.letters) == 1 and self == of_letter(self.letters[0]) else None
 
 
 def number(value: fmpq | int) -> Expr:
-    return Expr(ONE, ONE, [(((), ()), fmpq(value))])
+    return of_monomial((), value)
 
 
+@lru_cache(_REMEMBERED)
 def identity(space: Space) -> Expr:
     return Expr(space, space, [(((), ()), fmpq(1))])
 
 
+_UNITY = identity(ONE)
+
+
 def of_monomial(monomial: Monomial, coefficient: fmpq | int = 1) -> Expr:
-    return Expr(ONE, ONE, [((monomial, ()), fmpq(coefficient))])
+    return Expr(ONE, ONE, [((monomial, ()), fmpq(coefficient))]) if monomial or coefficient != 1 else _UNITY
 
 
+@lru_cache(_REMEMBERED)
 def of_letter(letter: Letter) -> Expr:
     is_atom = letter.rows is ONE and letter.columns is ONE
     return Expr(letter.rows, letter.columns, [((((letter, 1),), ()) if is_atom else ((), (letter,)), fmpq(1))])
 
 
+@lru_cache(_REMEMBERED)
 def of_word(word: Word, space: Space) -> Expr:
     """The word, which is a piece of one in an expression. An empty one is the identity of this space."""
     return Expr(word[0].rows, word[-1].columns, [(_cut(word), fmpq(1))]) if word else identity(space)

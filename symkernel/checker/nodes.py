@@ -11,6 +11,7 @@ from weakref import WeakValueDictionary
 
 # Such a letter binds its first argument, an index, in its last.
 BINDERS = ("sum", "product", "largest", "recurrence")
+_NONE: frozenset[Node] = frozenset()
 _BUILT: WeakValueDictionary[tuple[str, tuple[Any, ...]], Any] = WeakValueDictionary()
 
 
@@ -26,8 +27,8 @@ def require(condition: object, complaint: str) -> None:
 def free_in(value: Any) -> frozenset[Node]:
     """The indices and named letters that it depends on."""
     if isinstance(value, tuple):
-        return frozenset[Node]().union(*map(free_in, value))
-    return getattr(value, "free", frozenset())
+        return _NONE.union(*map(free_in, value))
+    return getattr(value, "free", _NONE)
 
 
 def digest(value: Any) -> int:
