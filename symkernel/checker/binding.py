@@ -98,7 +98,7 @@ def product_(at: Index, time: Time, body: Expr) -> Expr:
 def largest(at: Index, time: Time, body: Expr) -> Expr:
     """The largest of the numbers, or 0 if there are none."""
     require(body.is_number, "only numbers have a largest")
-    return number(0) if _is_empty(at, time, body) else _bound("largest", at, time, body)
+    return number(0) if _is_empty(at, time, body) or not body else _bound("largest", at, time, body)
 
 
 def previous(at: Index, like: Expr) -> Expr:

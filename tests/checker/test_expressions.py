@@ -165,6 +165,8 @@ def test_the_name_of_a_bound_index_does_not_matter():
 
 def test_the_empty_space_and_the_ends():
     assert not name("A", T, EMPTY) * name("B", EMPTY, T)
+    assert not largest(t, end(T), number(0))
+    assert largest(t, end(T), number(1)) != number(1)
     assert letters.det(identity(EMPTY)) == number(1)
     assert before(index(T, number(1))) is start(T)
     assert steps(after(index(T, dimension(T)))) is T
