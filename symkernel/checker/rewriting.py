@@ -22,6 +22,10 @@ from symkernel.checker.nodes import ONE, Letter, RejectedError, Space, require
 Rewritten = tuple[Expr, int]  # Bit k of the number says that rule k was used.
 
 
+class EndlessError(RejectedError):
+    """The rules go in a circle."""
+
+
 class Rewriter:
     """A rule is an equation whose left side is one word or one monomial."""
 
@@ -50,7 +54,7 @@ class Rewriter:
         try:
             return self._rewritten(expr)
         except RecursionError:
-            raise RejectedError("the rewriting does not end") from None
+            raise EndlessError("the rewriting does not end") from None
 
     def _rewritten(self, expr: Expr) -> Rewritten:
         terms, used = [], 0

@@ -1,15 +1,16 @@
-"""The search for a certificate. It is trusted for nothing: `checker.replay` decides whether what it finds is a proof."""
+"""The search for a certificate. It is trusted for nothing: `checker.replay` decides whether it has found a proof."""
 
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
 from symkernel.checker.expressions import Expr
 from symkernel.checker.facts import Context as Scope
 from symkernel.checker.facts import Fact, Statement
+from symkernel.checker.letters import unit
 from symkernel.checker.nodes import Index, RejectedError
 from symkernel.checker.reading.statements import Reading, Stated, read
 from symkernel.checker.solver import question
@@ -79,6 +80,8 @@ class _Attempt:
         # An equation is simplified as it is learnt, and that may need the signs.
         for fact in sorted(hypotheses, key=lambda own: own.relation == "=="):
             self.learn(fact)
+            if fact.relation == ">" and not fact.context and fact.expr.is_number and (own := fact.expr.letter):
+                self.root.normal(unit(fact.expr) if own.kind == "name" else fact.expr)  # A positive symbol is a unit.
 
     def learn(self, fact: Derived) -> None:
         for knowledge in (self.root, *self._forks.values()):
@@ -103,10 +106,24 @@ def _hints(goals: Sequence[Stated]) -> dict[Expr, list[Expr]]:
     return hints
 
 
-def _starts_primal(goals: Sequence[Stated]) -> bool:
-    """Points are added and left out most easily among the features."""
-    kinds = {own.kind for goal in goals for letter in goal.expr.letters for own in all_letters(letter)}
-    return not kinds.isdisjoint(("prefix", "part", "chosen", "reversal"))
+class _Mode(NamedTuple):
+    is_primal: bool
+    knows_values: bool
+
+
+def _modes(reading: Reading) -> list[_Mode]:
+    """Points are added and left out most easily among the features. A proof that needs no fixed value reads best."""
+    letters = [letter for fact in (*reading.goals, *reading.hypotheses) for letter in fact.expr.letters]
+    kinds = {own.kind for letter in letters for own in all_letters(letter)}
+    first = not kinds.isdisjoint(("prefix", "part", "chosen", "reversal"))
+    modes = [_Mode(first, False)] * any(map(_is_value, reading.hypotheses))
+    return [*modes, _Mode(first, True), *[_Mode(not first, True)] * (not kinds.isdisjoint(("inverse", "det")))]
+
+
+def _is_value(hypothesis: Stated) -> bool:
+    """Whether it gives the value that the problem fixes for the ridge or the kernel."""
+    is_of_ridge = hypothesis.relation == "==" and hypothesis.left.is_unit and hypothesis.right.rational is not None
+    return is_of_ridge or hypothesis.purpose == "the kernel's formula"
 
 
 def _reused(earlier: Sequence[Found], hypotheses: Sequence[Derived]) -> Iterator[Derived]:
@@ -142,14 +159,16 @@ def _proofs(reading: Reading, earlier: Sequence[Found]) -> tuple[Derived, ...]:
     hypotheses = [Derived(own, "hypothesis", (), k, own.purpose) for k, own in enumerate(reading.hypotheses)]
     lemmas = list(_reused(earlier, hypotheses))
     for goal in goals:
-        proved |= {goal: own for own in lemmas if own.form == goal.form and own.context <= goal.context}
-    attempts: dict[bool, _Attempt] = {}
-    modes = [_starts_primal(goals), not _starts_primal(goals)]
+        if lemma := next((own for own in lemmas if own.form == goal.form and own.context <= goal.context), None):
+            proved[goal] = lemma
+    attempts: dict[_Mode, _Attempt] = {}
+    modes = _modes(reading)
 
     def settle(goal: Stated, effort: Effort) -> None:
         for mode in modes if goal not in proved else ():
             if mode not in attempts:
-                attempts[mode] = _Attempt([*hypotheses, *lemmas, *proved.values()], goals, is_primal=mode)
+                known = [own for own in hypotheses if mode.knows_values or not _is_value(reading.hypotheses[own.place])]
+                attempts[mode] = _Attempt([*known, *lemmas, *proved.values()], goals, is_primal=mode.is_primal)
             if fact := attempts[mode].proof(goal, effort):
                 proved[goal] = fact
                 for attempt in attempts.values():
@@ -186,7 +205,7 @@ def _summary(facts: Sequence[Derived]) -> str:
 
 
 def find_proof(conclusion: Term, context: Context, earlier: Sequence[Found] = ()) -> Found:
-    """Raises NoProofError, or RejectedError if the checker cannot read the claim. The `earlier` proofs may be reused."""
+    """Raises NoProofError, or RejectedError if the checker cannot read the claim. It may reuse `earlier` proofs."""
     reading = read(conclusion, context)
     facts = _proofs(reading, earlier)
     return Found(reading, facts, entries_of(facts), _summary(facts))

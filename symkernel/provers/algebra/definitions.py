@@ -4,13 +4,14 @@ from __future__ import annotations
 
 from symkernel.checker.expressions import identity, number, of_letter
 from symkernel.checker.facts import Statement
-from symkernel.checker.letters import features, part
+from symkernel.checker.letters import after, features, part
 from symkernel.checker.nodes import Letter
 from symkernel.checker.reading.data import SIGMA
 from symkernel.checker.reading.state import FUNCTIONS
 from symkernel.provers.algebra.equations import define
-from symkernel.provers.algebra.inverses import kept_by
+from symkernel.provers.algebra.evident import unity
 from symkernel.provers.algebra.knowledge import Effort, Knowledge, prepares, restated, times
+from symkernel.provers.algebra.ranges import kept_by
 from symkernel.provers.derived import by, each_by
 
 
@@ -34,14 +35,22 @@ def _part(knowledge: Knowledge, letter: Letter) -> None:
 
 
 @prepares("prefix")
-def _first_steps(knowledge: Knowledge, letter: Letter) -> None:
+def _first_steps(knowledge: Knowledge, letter: Letter) -> bool:
     time = letter.args[0]
     if time.args[0] in knowledge.context:
         both, apart, *_ = each_by("split", time.args[0], reason="splitting off the last step")
         if time.kind == "after":
             define(knowledge, both)
+        elif after(time.args[0]).kind == "end":
+            knowledge.learn(both)
         if apart.left:
             define(knowledge, apart)
+    own = of_letter(letter)
+    if len(knowledge.context) > len(knowledge.indices):
+        size = by("trace", unity(own.T))
+        if is_empty := knowledge.prove(Statement(-size.expr, ">="), Effort.EVIDENT):
+            define(knowledge, by("cancel", own, by("antisymmetry", size, is_empty), reason="there are no such steps"))
+    return False  # In some case, there may be no steps.
 
 
 @prepares("chosen")
@@ -70,6 +79,9 @@ def _coordinates(knowledge: Knowledge, letter: Letter) -> None:
     knowledge.prepare(letter.args[0])
     outside, form = identity(FUNCTIONS) - root * own, letter.args[0].args[0]
     knowledge.learn(each_by("definition", own, reason="it is an orthogonal projection")[2])
+    named = knowledge.simplified(root * own)
+    for equation in (times(own, named), times(number(1), named, root), times(named.right, named)):
+        knowledge.learn(equation)
     factored = next((rule for rule in knowledge.rules if rule.left == root * root.T), None)
     if root.rows is FUNCTIONS and factored is not None:
         knowledge.learn(times(own, factored))

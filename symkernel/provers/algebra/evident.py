@@ -115,7 +115,8 @@ def _squares(knowledge: Knowledge, form: Expr) -> list[Derived] | None:
         found = coefficients(form)
         palindromes = ((word, _palindrome(knowledge, word)) for word in sorted(found, key=word_order, reverse=True))
         word, halves = next(((word, own) for word, own in palindromes if own), ((), None))
-        if halves is None or (sign := evident(knowledge, Statement(found[word], ">="), is_deep=False)) is None:
+        signs = (evident(knowledge, Statement(found[word], own), is_deep=False) for own in (">", ">=")[len(word) > 1 :])
+        if halves is None or (sign := next(filter(None, signs), None)) is None:
             return None
         factor, tail = of_word(halves[0], form.rows), word[len(word) // 2 :]
         for other in found if found[word].is_unit and tail else ():
@@ -131,7 +132,7 @@ def _squares(knowledge: Knowledge, form: Expr) -> list[Derived] | None:
     return None if form else parts
 
 
-def parts_of(knowledge: Knowledge, form: Expr, depth: int = 0) -> list[Derived] | None:
+def parts_of(knowledge: Knowledge, form: Expr, depth: int = 0, *, is_strict: bool = False) -> list[Derived] | None:
     """Facts of sign whose sum is the form. So many of them may be multiples of known ones with several terms."""
     if not depth:
         return _termwise(knowledge, form) if form.is_number else _squares(knowledge, form)
@@ -143,7 +144,9 @@ def parts_of(knowledge: Knowledge, form: Expr, depth: int = 0) -> list[Derived] 
             sign = _termwise(knowledge, factor)
             rest = None if sign is None else parts_of(knowledge, knowledge.rewritten(form - factor * own), depth - 1)
             if sign is not None and rest is not None:
-                return [scaled(sign[0], known), *rest]
+                parts = [scaled(sign[0], known), *rest]
+                if not is_strict or any(part.relation == ">" for part in parts):
+                    return parts
     return None
 
 
@@ -159,7 +162,7 @@ def evident(knowledge: Knowledge, statement: Statement, *, is_deep: bool = True)
     forms = (lambda: statement.expr, lambda: knowledge.normal(statement.expr))
     for depth in range(_MOST_KNOWN_TERMS + 1 if is_deep else 2):
         for form in forms:
-            parts = parts_of(knowledge, form(), depth)
+            parts = parts_of(knowledge, form(), depth, is_strict=statement.relation == ">")
             relation = ">" if parts and any(own.relation == ">" for own in parts) else ">="
             if parts is not None and statement.relation in (relation, ">="):
                 if fact := knowledge.conclude(Statement(statement.left, relation, statement.right), parts):

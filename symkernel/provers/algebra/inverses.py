@@ -4,13 +4,14 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from symkernel.checker.expressions import Expr, Word, identity, number, of_letter, of_word, total, transposed
+from symkernel.checker.expressions import Expr, Word, identity, number, of_word, total, transposed
 from symkernel.checker.facts import Statement
 from symkernel.checker.letters import inverse, part, unit
-from symkernel.checker.nodes import ONE, Letter, Space
-from symkernel.provers.algebra.equations import define, orient
-from symkernel.provers.algebra.evident import evident, parts_of
-from symkernel.provers.algebra.knowledge import LEARNERS, Effort, Knowledge, prepares, restated, times
+from symkernel.checker.nodes import ONE, Space
+from symkernel.provers.algebra.completion import complete
+from symkernel.provers.algebra.equations import define
+from symkernel.provers.algebra.evident import evident
+from symkernel.provers.algebra.knowledge import LEARNERS, Effort, Knowledge, restated, times
 from symkernel.provers.algebra.shapes import coefficients, level, occurs, plain, ratio
 from symkernel.provers.derived import Derived, by, each_by
 
@@ -23,10 +24,28 @@ def _learn(knowledge: Knowledge, fact: Derived) -> bool:
     if letter is not None and letter.kind == "det" and fact.relation in ("!=", ">"):
         nonzero = fact if fact.relation == "!=" else by("regular", fact)
         knowledge.regular.append(by("nonsingular", letter.args[0], nonzero, reason="its determinant is not 0"))
+    if fact.rule == "hypothesis" and fact.relation == "==" and len(words := coefficients(fact.expr)) == 2:
+        word, factor = max(words, key=len), words.get((), number(0))
+        for k in (k for k in range(1, len(word)) if word[k].rows is word[0].rows and factor.is_unit):
+            first, second = (of_word(own, ONE) for own in (word[:k], word[k:]))
+            _learn_inverses(knowledge, first, -words[word] * factor**-1 * second, times(-(factor**-1), fact))
     return False
 
 
-LEARNERS.append(_learn)
+def _learn_inverses(knowledge: Knowledge, first: Expr, second: Expr, product: Derived) -> None:
+    """A right inverse of a square matrix is a left inverse too."""
+    fact, one = by("invertible", first, second, product, reason="it has an inverse"), identity(first.rows)
+    left = each_by("invert", fact)[1]
+    parts = times(inverse(first), product, first), times(number(1), left, one - second * first)
+    turned = restated(Statement(second * first, "==", one), *parts, reason="a right inverse is a left inverse")
+    knowledge.regular += [fact, by("invertible", second, first, turned)]
+    hints = knowledge.notes.setdefault("hints", {})
+    for own, other in ((first, second), (second, first), (first.T, second.T), (second.T, first.T)):
+        hints[own] = [*hints.get(own, ()), other]
+    knowledge.learn(turned)
+
+
+LEARNERS.insert(0, _learn)
 
 
 def _known_regular(knowledge: Knowledge, matrix: Expr) -> Derived | None:
@@ -78,22 +97,29 @@ def _inverted(knowledge: Knowledge, matrix: Expr) -> Derived | None:
     definite = knowledge.prove(Statement(matrix, ">"), Effort.SIDE) if form == form.T else None
     fact = by("regular", definite, reason="it is definite") if definite else _known_regular(knowledge, matrix)
     for guess, reason in _guesses(knowledge, matrix, form, fact):
-        if own.letter and not occurs(own.letter, knowledge.normal(guess)):
-            if product := knowledge.conclude(
-                Statement(matrix * knowledge.normal(guess), "==", one), (), "multiplying out"
-            ):
-                guess = knowledge.normal(guess)
-                fact = fact or by("invertible", matrix, guess, product, reason="it has an inverse")
-                left = each_by("invert", fact)[1]
-                parts = times(-own, product), times(number(1), left, guess)
-                _settle(knowledge, own, definite)
-                define(knowledge, restated(Statement(own, "==", guess), *parts, reason=reason))
-                return fact
+        if product := _verified(knowledge, matrix, guess := knowledge.normal(guess), is_needed=fact is None):
+            fact = fact or by("invertible", matrix, guess, product, reason="it has an inverse")
+            parts = times(-own, product), times(number(1), each_by("invert", fact)[1], guess)
+            _settle(knowledge, own, definite)
+            define(knowledge, restated(Statement(own, "==", guess), *parts, reason=reason))
+            return fact
+    if fact is None and form != form.T and (gram := evident(knowledge, Statement(matrix * matrix.T, ">"))):
+        product = by("invert", by("regular", gram))
+        fact = by("invertible", matrix, matrix.T * inverse(gram.expr), product, reason="its Gram matrix is definite")
     if fact is not None:
         _settle(knowledge, own, definite)
         for equation in each_by("invert", fact, reason="it is the inverse")[: 2 - (matrix == matrix.T)]:
             knowledge.learn(equation)
     return fact
+
+
+def _verified(knowledge: Knowledge, matrix: Expr, guess: Expr, *, is_needed: bool) -> Derived | None:
+    product = Statement(matrix * guess, "==", identity(matrix.rows))
+    if occurs(inverse(matrix).letters[0], guess):
+        return None
+    if is_needed and knowledge.cleared(product.expr)[1]:
+        complete(knowledge, product.expr)
+    return knowledge.conclude(product, (), "multiplying out")
 
 
 def _settle(knowledge: Knowledge, own: Expr, definite: Derived | None) -> None:
@@ -129,6 +155,30 @@ def _guesses(knowledge: Knowledge, matrix: Expr, form: Expr, fact: Derived | Non
         yield found, "Woodbury's formula"
     if form.rows.kind == "direct sum" and (found := _of_blocks(knowledge, form)):
         yield found, "the inverse by blocks"
+    if fact is None:
+        yield from _from_known(knowledge, form)
+
+
+def _from_known(knowledge: Knowledge, form: Expr) -> Iterator[tuple[Expr, str]]:
+    """The last resort, for a matrix that is not yet known to be invertible: its inverse from that of one that is."""
+
+    def is_known(matrix: Expr) -> bool:
+        known = [own for fact in knowledge.regular if fact.expr.rows is matrix.rows for own in (fact.expr, fact.expr.T)]
+        return any(ratio(knowledge.normal(matrix), knowledge.normal(own)) for own in known)
+
+    for letter in [
+        own for own in form.letters if plain(own).kind == "inverse" and own.rows is own.columns is form.rows
+    ]:
+        matrix = plain(letter).args[0] if letter is plain(letter) else plain(letter).args[0].T
+        if is_known(matrix * form) and (found := inverse_of(knowledge, matrix * form)):
+            yield found * matrix, "the inverse of a product"
+    for word, factor in coefficients(form).items() if knowledge.regular else ():
+        rest = form - factor * of_word(word, form.rows)
+        for k in range(1, len(word)) if len(rest.terms) == 1 and (outer := inverse_of(knowledge, rest)) else ():
+            u, v = factor * of_word(word[:k], ONE), of_word(word[k:], ONE)
+            inner = identity(v.rows) + v * outer * u
+            if is_known(inner) and (found := inverse_of(knowledge, inner)):
+                yield outer - outer * u * found * v * outer, "Woodbury's formula"
 
 
 def _of_product(knowledge: Knowledge, form: Expr) -> Expr | None:
@@ -212,50 +262,3 @@ def _of_blocks(knowledge: Knowledge, form: Expr) -> Expr | None:
             return None
         found = knowledge.normal(found + u * pivot * v)
     return found
-
-
-@prepares("inverse")
-def _inverse(knowledge: Knowledge, letter: Letter) -> bool:
-    own, matrix = of_letter(letter), letter.args[0]
-    if matrix.is_number and (fact := regular(knowledge, matrix)):
-        first, _, equation = each_by("invert", fact)
-        value = unit(matrix) ** -1
-        define(knowledge, restated(Statement(own, "==", value), times(value, first), times(value * own, equation)))
-        return True
-    if matrix.rows is matrix.columns and regular(knowledge, matrix):
-        return True
-    if matrix not in knowledge.notes.get("inverted", ()):
-        penrose(knowledge, own, matrix)
-    return False
-
-
-def penrose(knowledge: Knowledge, own: Expr, matrix: Expr) -> None:
-    """The rules of a pseudo-inverse. That of a sum of squares X X* also keeps each X."""
-    equations = each_by("definition", own, reason="Penrose's equations")
-    if matrix == matrix.T and (form := knowledge.prove(Statement(matrix, ">="), Effort.SIDE)):
-        knowledge.learn(restated(Statement(own, ">="), by("square", own, form), times(number(-1), equations[1])))
-        projection = identity(matrix.rows) - matrix * own
-        vanishes = times(number(-1), equations[0])
-        for equation in kept_by(knowledge, projection, matrix, vanishes):
-            knowledge.learn(equation)
-    for equation in equations:
-        orient(knowledge, equation)
-
-
-def kept_by(knowledge: Knowledge, left: Expr, form: Expr, vanishes: Derived) -> Iterator[Derived]:
-    """If N P is 0, and P is a sum of squares X* W X with a definite W, then each N X* is 0."""
-    parts = parts_of(knowledge, form) or parts_of(knowledge, knowledge.normal(form)) or []
-    for own in parts:
-        square = own.arguments[1] if own.rule == "scale" and own.arguments[0].relation == ">" else own
-        if square.rule != "square" or square.arguments[1].rule != "positive":
-            continue
-        factor = square.arguments[0] * left.T
-        traces = [by("trace", by("square", left.T, other)) for other in parts if other is not own]
-        zero = by("trace", times(number(-1), vanishes, left.T))
-        norm, scale = (
-            by("trace", by("square", left.T, square)),
-            own.arguments[0].expr if square is not own else number(1),
-        )
-        if scale.is_unit and (below := knowledge.conclude(Statement(-scale * norm.expr, ">="), [*traces, zero])):
-            nothing = by("antisymmetry", by("trace", by("square", left.T, own)), below)
-            yield by("cancel", factor, times(scale**-1, nothing), reason="a sum of squares is 0 only if each is")

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Sequence
+from contextlib import suppress
 from copy import copy
 from enum import IntEnum
 from itertools import product
@@ -12,7 +13,7 @@ from symkernel.checker.binding import indices_in, substituted
 from symkernel.checker.expressions import Expr, identity, number, of_letter, total
 from symkernel.checker.facts import Context, Fact, Statement, case
 from symkernel.checker.nodes import Index, Letter, Node
-from symkernel.checker.rewriting import Rewriter
+from symkernel.checker.rewriting import EndlessError, Rewriter
 from symkernel.provers.algebra.shapes import denominator, letters_in
 from symkernel.provers.derived import Derived, by, each_by
 
@@ -21,7 +22,7 @@ Preparer = TypeVar("Preparer", bound=Callable[..., Any])
 PREPARERS: dict[str, list[Callable[[Knowledge, Letter], bool | None]]] = {}
 # A learner sees each new fact. It gives True if it has taken all that there is from it.
 LEARNERS: list[Callable[[Knowledge, Derived], bool | None]] = []
-_WITH_ARGUMENTS = ("det", "function", "indicator", "name")
+WITH_ARGUMENTS = ("det", "function", "indicator", "name")
 _MOST_INSTANCES = 64
 
 
@@ -56,6 +57,7 @@ class Knowledge:
         self.universal: list[Derived] = []
         self.prepared: dict[Letter, bool] = {}
         self.open_units: set[Letter] = set()  # Their positive powers are rewritten, and not their negative ones.
+        self.withdrawn = frozenset[Expr]()  # No rule may have one of these as its left side.
         self.notes: dict[str, Any] = {}
         self.open_goals: list[Statement] = []  # Forks share it.
         self._rewriter = Rewriter()
@@ -112,6 +114,8 @@ class Knowledge:
 
     def add_rule(self, rule: Derived) -> None:
         """Its left side is one word or one monomial, and rewriting with it must end."""
+        if rule.left in self.withdrawn:
+            raise AstrayError
         self.rules.append(rule)
         self._rewriter.add(rule)
 
@@ -124,7 +128,20 @@ class Knowledge:
 
     def rewritten(self, expr: Expr) -> Expr:
         """By the rules that there are now."""
-        return self._rewriter.rewritten(expr)[0]
+        try:
+            return self._rewriter.rewritten(expr)[0]
+        except EndlessError:
+            self._withdraw(expr)
+            return self.rewritten(expr)
+
+    def _withdraw(self, expr: Expr) -> None:
+        """No order of words agrees with transposing, so rules can go in a circle. Give up the one that closed it."""
+        for count in reversed(range(len(self.rules))):
+            with suppress(EndlessError):
+                Rewriter(self.rules[:count]).rewritten(expr)
+                self.withdrawn = self.withdrawn | {self.rules.pop(count).left}
+                self._rewriter = Rewriter(self.rules)
+                return
 
     def normal(self, expr: Expr) -> Expr:
         """The expression rewritten, once each letter that this meets has its rules."""
@@ -132,7 +149,7 @@ class Knowledge:
             count, form = len(self.rules), self.rewritten(expr)
             for letter in letters_in(form):
                 self.prepare(letter)
-                if len(self.rules) == count and letter.kind in _WITH_ARGUMENTS:
+                if len(self.rules) == count and letter.kind in WITH_ARGUMENTS:
                     self._with_normal_arguments(letter)
                 if len(self.rules) > count:
                     break
@@ -148,9 +165,12 @@ class Knowledge:
     def cleared(self, expr: Expr) -> tuple[Expr, Expr]:
         """A unit, and the normal form of the expression times it, which divides by no open unit."""
         factor, form = number(1), self.normal(expr)
-        while (own := denominator(form, self.open_units)) != number(1):
+        while (own := denominator(form, self._rewritten_units(form))) != number(1):
             factor, form = factor * own, self.normal(own * form)
         return factor, form
+
+    def _rewritten_units(self, form: Expr) -> set[Letter]:
+        return {x for x in form.letters if x.kind == "unit" and self.rewritten(of_letter(x)) != of_letter(x)}
 
     def _combined(self, statement: Statement, parts: Sequence[Derived], reason: str) -> Derived | None:
         rest, used = self._rewriter.rewritten(statement.expr - total((own.expr for own in parts), *_shape(statement)))

@@ -84,7 +84,7 @@ def _unit_of_factor(
     knowledge: Knowledge, part: Expr, own: Expr, equation: Derived, form: Expr, multiplier: Expr
 ) -> Expr:
     """A unit that equals this factor of the form, which is the multiplier times the unit `own`."""
-    for letter in knowledge.open_units:
+    for letter in sorted(knowledge.open_units, key=lambda own: own.key):
         scale, parts = factors(knowledge.normal(of_letter(letter)))
         if parts == [(part, 1)]:
             return of_letter(letter) * scale**-1

@@ -7,18 +7,22 @@ from collections.abc import Callable
 from symkernel.checker.facts import Statement
 from symkernel.checker.nodes import RejectedError
 from symkernel.deadline import require_time
-from symkernel.provers.algebra import definitions, units  # noqa: F401 (importing them enters their preparers)
+from symkernel.provers.algebra import definitions, pseudoinverses, units  # noqa: F401 (importing them enters their preparers)
 from symkernel.provers.algebra.knowledge import AstrayError, Effort, Knowledge
 from symkernel.provers.derived import Derived
 from symkernel.provers.tactics import basic
+from symkernel.provers.tactics.determinants import factors, logarithms, signs  # noqa: F401 (the first two enter preparers)
 
 Tactic = Callable[[Knowledge, Statement, Effort], Derived | None]
 # Each has the least effort at which it is tried.
 TACTICS: list[tuple[Tactic, Effort]] = [
     (basic.by_hypothesis, Effort.EVIDENT),
     (basic.by_rewriting, Effort.EVIDENT),
+    (signs.by_sign, Effort.SIDE),
     (basic.as_regular, Effort.EVIDENT),
     (basic.by_completion, Effort.FULL),
+    (basic.by_norm, Effort.FULL),
+    (basic.by_degenerate_case, Effort.FULL),
 ]
 _DEEPEST = 24
 
