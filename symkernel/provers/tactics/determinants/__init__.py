@@ -1,0 +1,1 @@
+"""Determinants and their logarithms: normal forms, signs, identities and inequalities."""

@@ -1,0 +1,109 @@
+"""The normal form of a logarithm: a sum of those of positive factors that cannot be split."""
+
+from __future__ import annotations
+
+from contextlib import suppress
+
+from symkernel.checker.expressions import Expr, number
+from symkernel.checker.facts import Statement
+from symkernel.checker.letters import unit
+from symkernel.checker.nodes import Letter
+from symkernel.checker.rules import log
+from symkernel.provers.algebra.equations import define
+from symkernel.provers.algebra.evident import nonzero_unit, unity
+from symkernel.provers.algebra.knowledge import AstrayError, Effort, Knowledge, prepares, restated, times
+from symkernel.provers.algebra.shapes import coefficients
+from symkernel.provers.derived import Derived, by, each_by
+from symkernel.provers.tactics.determinants.laws import chained, flipped, matrix_in
+from symkernel.provers.tactics.determinants.numbers import prime_factors
+
+ONE = number(1)
+
+
+def argument_of(letter: Letter) -> Expr | None:
+    """The number, if the letter is its logarithm."""
+    return letter.args[1][0] if letter.kind == "function" and letter.args[0] == "log" else None
+
+
+def log_of_equal(equation: Derived) -> Derived:
+    left, right = log(equation.left), log(equation.right)
+    if left == right:
+        return restated(Statement(left, "==", right))
+    return by("congruent", left, (equation,)) if left else flipped(log_of_equal(flipped(equation)))
+
+
+def reciprocal(sign: Derived) -> Derived:
+    """That 1/u is positive, for the unit u of a positive number."""
+    own, same = unit(sign.expr), each_by("invert", by("regular", sign))[2]
+    weak = restated(Statement(own**-1, ">="), by("square", own**-1, sign), times(own**-2, same))
+    return by("definite", weak, nonzero_unit(own**-1))
+
+
+def _rest_sign(knowledge: Knowledge, value: Expr, rest: Expr, taken: Derived) -> Derived | None:
+    """What is left of a positive number is positive, once a positive factor is taken out."""
+    if sign := knowledge.prove(Statement(rest, ">"), Effort.EVIDENT):
+        return sign
+    if taken.expr == ONE or (whole := knowledge.prove(Statement(value, ">"), Effort.EVIDENT)) is None:
+        return None
+    quotient, same = by("scale", reciprocal(taken), whole), each_by("invert", by("regular", taken))[2]
+    return restated(Statement(rest, ">"), quotient, times(rest * unit(taken.expr) ** -1, same))
+
+
+def _of_product(knowledge: Knowledge, value: Expr) -> Derived | None:
+    """Factors of unknown sign stay together."""
+    found, rest, taken, parts, logs = prime_factors(value), ONE, unity(ONE), [], ONE - ONE
+    if [k for _, k in found] == [1] or (len(found) == 2 and found[0][0] == -ONE and found[1][1] == 1):
+        return None
+    for factor, k in found:
+        tried = (knowledge.prove(Statement(own, ">"), Effort.SIDE) for own in (factor, -factor))
+        if factor == -ONE or (sign := next(filter(None, tried), None)) is None:
+            rest *= factor**k
+            continue
+        rest, logs = rest if sign.expr == factor else rest * (-ONE) ** k, logs + number(k) * log(sign.expr)
+        own = sign if k > 0 else reciprocal(sign)
+        for _ in range(abs(k)):
+            parts += [by("logarithm", own, taken)]
+            parts += [] if k > 0 else [times(-ONE, by("logarithm", own, sign))]
+            taken = own if taken.expr == ONE else by("scale", own, taken)
+    if taken.expr == ONE or (sign := _rest_sign(knowledge, value, rest, taken)) is None:
+        return None
+    parts.append(by("logarithm", taken, sign))
+    statement = Statement(log(value), "==", logs + log(rest))
+    return restated(statement, *(own for own in parts if own.expr), reason="the logarithm of a product")
+
+
+def _of_power(knowledge: Knowledge, value: Expr) -> Derived | None:
+    """The determinant of c I is a power of c."""
+    if (matrix := matrix_in(value.letter)) is None or list(coefficients(matrix)) != [()]:
+        return None
+    if (sign := knowledge.prove(Statement(coefficients(matrix)[()], ">"), Effort.SIDE)) is None:
+        return None
+    law = by("logarithm", sign, unity(matrix), reason="the logarithm of a power")
+    if law.left == log(value):
+        return law
+    power = each_by("regular", by("scale", sign, unity(matrix)))[1]
+    return chained(log_of_equal(each_by("invert", by("regular", power))[2]), law, reason=law.reason)
+
+
+def _of_root(knowledge: Knowledge, value: Expr) -> Derived | None:
+    letter = value.letter
+    if letter is None or letter.kind != "function" or letter.args[0] != "sqrt":
+        return None
+    sign, inner = (knowledge.prove(Statement(own, ">"), Effort.SIDE) for own in (value, letter.args[1][0]))
+    if sign is None or inner is None:
+        return None
+    twice = chained(flipped(by("logarithm", sign, sign)), log_of_equal(by("root", inner)))
+    half = number(2) ** -1
+    return restated(Statement(log(value), "==", half * twice.right), times(half, twice), reason="a root's logarithm")
+
+
+@prepares("function")
+def _logarithm(knowledge: Knowledge, letter: Letter) -> bool:
+    if not (value := argument_of(letter)) or knowledge.normal(value) != value:
+        return True
+    for law in (_of_power, _of_root, _of_product):
+        with suppress(AstrayError):
+            if equation := law(knowledge, value):
+                define(knowledge, equation)
+                return True
+    return False
