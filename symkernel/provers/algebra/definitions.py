@@ -63,7 +63,7 @@ def _selection(knowledge: Knowledge, letter: Letter) -> bool:
 
 @prepares("features")
 def _features(knowledge: Knowledge, letter: Letter) -> bool:
-    own, form = of_letter(letter), letter.args[0]
+    form = letter.args[0]
     if form.letter is not None and form.letter.kind == "name":
         return True
     if (is_kernel := knowledge.prove(Statement(form, ">="), Effort.SIDE)) is None:

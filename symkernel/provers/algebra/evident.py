@@ -164,9 +164,10 @@ def evident(knowledge: Knowledge, statement: Statement, *, is_deep: bool = True)
         for form in forms:
             parts = parts_of(knowledge, form(), depth, is_strict=statement.relation == ">")
             relation = ">" if parts and any(own.relation == ">" for own in parts) else ">="
-            if parts is not None and statement.relation in (relation, ">="):
-                if fact := knowledge.conclude(Statement(statement.left, relation, statement.right), parts):
-                    return fact
+            is_enough = parts is not None and statement.relation in (relation, ">=")
+            found = Statement(statement.left, relation, statement.right)
+            if is_enough and (fact := knowledge.conclude(found, parts or ())):
+                return fact
     return None
 
 

@@ -122,9 +122,8 @@ class Knowledge:
     def prepare(self, letter: Letter) -> None:
         if letter not in self.prepared:
             self.prepared[letter] = False
-            self.prepared[letter] = all(
-                [preparer(self, letter) is not False for preparer in PREPARERS.get(letter.kind, ())]
-            )
+            answers = [preparer(self, letter) for preparer in PREPARERS.get(letter.kind, ())]
+            self.prepared[letter] = False not in answers
 
     def rewritten(self, expr: Expr) -> Expr:
         """By the rules that there are now."""

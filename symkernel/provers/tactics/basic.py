@@ -2,14 +2,14 @@
 
 from __future__ import annotations
 
-from symkernel.checker.expressions import number, trace
+from symkernel.checker.expressions import number
 from symkernel.checker.facts import Statement
 from symkernel.checker.letters import inverse
 from symkernel.provers.algebra.completion import complete
 from symkernel.provers.algebra.evident import evident, nonzero_unit, weakened
 from symkernel.provers.algebra.inverses import regular
-from symkernel.provers.algebra.knowledge import Effort, Knowledge, times
-from symkernel.provers.algebra.shapes import coefficients, ratio, word_order
+from symkernel.provers.algebra.knowledge import Effort, Knowledge
+from symkernel.provers.algebra.shapes import ratio
 from symkernel.provers.derived import Derived, by
 
 
@@ -58,37 +58,3 @@ def as_regular(knowledge: Knowledge, statement: Statement, effort: Effort) -> De
 
 def _negated(fact: Derived) -> Derived:
     return by("invertible", -fact.expr, -inverse(fact.expr), by("invert", fact))
-
-
-def by_norm(knowledge: Knowledge, statement: Statement, effort: Effort) -> Derived | None:
-    """An operator is 0 if its squared norm is."""
-    if (
-        statement.relation != "=="
-        or statement.expr.is_number
-        or len((form := knowledge.normal(statement.expr)).terms) > 8
-    ):
-        return None
-    nothing = knowledge.conclude(Statement(trace(form.T * form), "=="))
-    return nothing and knowledge.conclude(statement, [by("cancel", form, nothing, reason="its norm is 0")])
-
-
-def by_degenerate_case(knowledge: Knowledge, statement: Statement, effort: Effort) -> Derived | None:
-    """An equation such as (b - a) R S == R - S becomes a rule once it is known whether b - a is 0."""
-    if knowledge.notes.get("degenerate"):
-        return None
-    for equation in knowledge.equations:
-        form = knowledge.normal(equation.expr)
-        if statement.relation == "==" and (factor := ratio(knowledge.normal(statement.expr), form)):
-            return knowledge.conclude(statement, [times(factor, equation)])
-    for form in (knowledge.normal(own.expr) for own in knowledge.equations if not own.expr.is_number):
-        word, factor = max(coefficients(form).items(), key=lambda pair: word_order(pair[0]), default=((), form))
-        if word and not factor.is_unit and {own.kind for own in factor.letters} <= {"name", "unit"}:
-            proofs = []
-            for is_zero in (False, True):
-                inside = knowledge.supposing(Statement(factor, "=="), is_zero)
-                inside.notes["degenerate"] = True
-                if (fact := inside.prove(statement, effort)) is None:
-                    return None
-                proofs.append(fact)
-            return by("cases", "==", factor, *reversed(proofs))
-    return None

@@ -10,7 +10,7 @@ from symkernel.deadline import require_time
 from symkernel.provers.algebra import definitions, pseudoinverses, units  # noqa: F401 (importing them enters their preparers)
 from symkernel.provers.algebra.knowledge import AstrayError, Effort, Knowledge
 from symkernel.provers.derived import Derived
-from symkernel.provers.tactics import basic
+from symkernel.provers.tactics import basic, equalities
 from symkernel.provers.tactics.determinants import factors, logarithms, signs  # noqa: F401 (the first two enter preparers)
 
 Tactic = Callable[[Knowledge, Statement, Effort], Derived | None]
@@ -21,8 +21,9 @@ TACTICS: list[tuple[Tactic, Effort]] = [
     (signs.by_sign, Effort.SIDE),
     (basic.as_regular, Effort.EVIDENT),
     (basic.by_completion, Effort.FULL),
-    (basic.by_norm, Effort.FULL),
-    (basic.by_degenerate_case, Effort.FULL),
+    (equalities.by_multiples, Effort.FULL),
+    (equalities.by_norm, Effort.FULL),
+    (equalities.by_degenerate_case, Effort.FULL),
 ]
 _DEEPEST = 24
 
