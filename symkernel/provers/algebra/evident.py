@@ -159,10 +159,10 @@ def _multiples(form: Expr, known: Expr) -> list[Expr]:
 
 def evident(knowledge: Knowledge, statement: Statement, *, is_deep: bool = True) -> Derived | None:
     """A fact with >= or >, which is strict if it can be. The form is tried as it stands, and then in normal form."""
-    forms = (lambda: statement.expr, lambda: knowledge.normal(statement.expr))
     for depth in range(_MOST_KNOWN_TERMS + 1 if is_deep else 2):
-        for form in forms:
-            parts = parts_of(knowledge, form(), depth, is_strict=statement.relation == ">")
+        for is_normal in (False, True):
+            form = knowledge.normal(statement.expr) if is_normal else statement.expr
+            parts = parts_of(knowledge, form, depth, is_strict=statement.relation == ">")
             relation = ">" if parts and any(own.relation == ">" for own in parts) else ">="
             is_enough = parts is not None and statement.relation in (relation, ">=")
             found = Statement(statement.left, relation, statement.right)

@@ -174,7 +174,9 @@ def _from_known(knowledge: Knowledge, form: Expr) -> Iterator[tuple[Expr, str]]:
             yield found * matrix, "the inverse of a product"
     for word, factor in coefficients(form).items() if knowledge.regular else ():
         rest = form - factor * of_word(word, form.rows)
-        for k in range(1, len(word)) if len(rest.terms) == 1 and (outer := inverse_of(knowledge, rest)) else ():
+        if len(rest.terms) > 1 or len(word) < 2 or (outer := inverse_of(knowledge, rest)) is None:
+            continue
+        for k in range(1, len(word)):
             u, v = factor * of_word(word[:k], ONE), of_word(word[k:], ONE)
             inner = identity(v.rows) + v * outer * u
             if is_known(inner) and (found := inverse_of(knowledge, inner)):
@@ -185,7 +187,7 @@ def _of_product(knowledge: Knowledge, form: Expr) -> Expr | None:
     ((word, factor),) = coefficients(form).items()
     if len(word) == 1 and plain(word[0]).kind == "inverse":
         inner = plain(word[0]).args[0] if word[0] is plain(word[0]) else plain(word[0]).args[0].T
-        return (scale := inverse_of(knowledge, factor)) and regular(knowledge, inner) and scale * inner
+        return scale * inner if (scale := inverse_of(knowledge, factor)) and regular(knowledge, inner) else None
     for k in range(factor == number(1), len(word)):
         if word[k].rows is form.rows:
             first = inverse_of(knowledge, factor * of_word(word[:k], form.rows))

@@ -58,12 +58,10 @@ def _guesses(knowledge: Knowledge, matrix: Expr) -> Iterator[Expr]:
         if factor := ratio(form, knowledge.normal(other)):
             yield factor**-1 * inverse(other)
     if form != form.T:
-        sides = [(form.T * form, lambda gram: gram * form.T), (form * form.T, lambda gram: form.T * gram)]
-        sides.sort(key=lambda side: level(side[0].rows))
-        for gram, guess in sides:
-            if found := inverse_of(knowledge, gram):
-                yield guess(found)
-        yield sides[0][1](inverse(sides[0][0]))
+        roots = sorted([form, form.T], key=lambda own: level(own.columns))
+        inverses = [(root, found) for root in roots if (found := inverse_of(knowledge, root.T * root))]
+        for root, found in inverses or [(roots[0], inverse(roots[0].T * roots[0]))]:
+            yield found * root.T if root is form else root * found
     elif len(form.terms) == 1:
         ((word, factor),) = coefficients(form).items()
         root = of_word(word[: len(word) // 2], form.rows)

@@ -93,8 +93,8 @@ def ratio(expr: Expr, other: Expr) -> Expr | None:
         return None
     (monomial, word), c = next(iter(expr.terms.items()))
     for (own, own_word), own_c in other.terms.items():
-        if own_word == word and (factor := quotient(monomial, own)) is not None:
-            factor = of_monomial(factor, c / own_c)
+        if own_word == word and (powers := quotient(monomial, own)) is not None:
+            factor = of_monomial(powers, c / own_c)
             if factor.is_unit and factor * other == expr:
                 return factor
     return None
