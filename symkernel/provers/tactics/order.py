@@ -12,6 +12,7 @@ from symkernel.provers.algebra.knowledge import AstrayError, Effort, Knowledge
 from symkernel.provers.derived import Derived
 from symkernel.provers.tactics import basic, equalities
 from symkernel.provers.tactics.determinants import factors, logarithms, signs  # noqa: F401 (the first two enter preparers)
+from symkernel.provers.tactics.squares import tactics as squares
 
 Tactic = Callable[[Knowledge, Statement, Effort], Derived | None]
 # Each has the least effort at which it is tried.
@@ -24,6 +25,7 @@ TACTICS: list[tuple[Tactic, Effort]] = [
     (equalities.by_multiples, Effort.FULL),
     (equalities.by_norm, Effort.FULL),
     (equalities.by_degenerate_case, Effort.FULL),
+    (squares.by_squares, Effort.SIDE),
 ]
 _DEEPEST = 24
 

@@ -1,0 +1,75 @@
+"""The words X whose squares may make up a goal: the ends of its own words, and those with a few more letters."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from itertools import combinations
+
+from symkernel.checker.expressions import Expr, Word, identity, of_word, transposed
+from symkernel.checker.nodes import ONE, Letter, Space
+from symkernel.checker.reading.state import FUNCTIONS
+from symkernel.provers.algebra.knowledge import Knowledge
+from symkernel.provers.algebra.shapes import word_order
+
+_MOST_FACTORS = 120
+
+
+def _ends(word: Word) -> Iterator[Word]:
+    """The right ends of the word and of its transpose. The middle letter may go with either half."""
+    for own in (word, transposed(word)):
+        yield from (own[k:] for k in range(len(own)))
+
+
+def _of_number(form: Expr) -> Iterator[Word]:
+    has_trace = any(own.kind in ("trace", "dimension") for own in form.letters)
+    for atom in form.letters:
+        word = atom.args[0] if atom.kind in ("closed", "trace") else ()
+        if atom.kind == "closed":
+            yield from (own for own in _ends(word) if len(own) < len(word))
+        for k in range(len(word) if atom.kind == "trace" else 0):
+            yield from (own for own in _ends(word[k:] + word[:k]) if len(own) <= len(word) // 2 + 2)
+    for monomial, _ in form.terms if has_trace else ():
+        # A product of two closed words is the trace of a square of rank one.
+        closed = [atom.args[0] for atom, k in monomial if atom.kind == "closed" for _ in range(min(k, 2))]
+        for first, second in combinations(closed, 2):
+            halves = [[own for own in _ends(word) if abs(2 * len(own) - len(word)) <= 1] for word in (first, second)]
+            for u, v in ((u, v) for u in halves[0] for v in halves[1]):
+                yield from (u + transposed(v), v + transposed(u))
+
+
+def _spaces(form: Expr) -> Iterator[Space]:
+    yield form.rows
+    for atom in form.letters if form.is_number else ():
+        if atom.kind == "dimension":
+            yield atom.args[0]
+        elif atom.kind == "trace":
+            yield from (own.rows for own in atom.args[0])
+
+
+def _kept(knowledge: Knowledge, words: Sequence[Word]) -> list[Expr]:
+    """The words of their normal forms. The space of all functions has no inner product that a claim could mean."""
+    forms = [knowledge.rewritten(of_word(word, ONE)) for word in dict.fromkeys(words)]
+    found = {word: None for form in forms if FUNCTIONS not in (form.rows, form.columns) for _, word in form.terms}
+    return [of_word(word, ONE) for word in sorted(found, key=word_order) if word]
+
+
+def first_factors(knowledge: Knowledge, form: Expr, others: Sequence[Expr]) -> list[Expr]:
+    """From the form, and from the other numbers that are known to have a sign."""
+    words = [own for _, word in form.terms for own in _ends(word)]
+    words += [own for value in (form, *others) if form.is_number and value.is_number for own in _of_number(value)]
+    spaces = [own for own in dict.fromkeys(_spaces(form)) if own is not FUNCTIONS or own is form.rows]
+    return [*map(identity, spaces), *_kept(knowledge, words)][:_MOST_FACTORS]
+
+
+def longer_factors(knowledge: Knowledge, factors: Sequence[Expr], letters: Sequence[Letter]) -> list[Expr]:
+    """These, and each with one more letter on the left. Passing through the space of functions counts as one."""
+    steps: list[Word] = [(own,) for own in letters if own.rows is not ONE]
+    steps += [(x, z) for x in letters for z in letters if x.columns is z.rows is FUNCTIONS and x.rows is not ONE]
+    words = [
+        step + word
+        for factor in factors
+        for _, word in factor.terms
+        for step in steps
+        if step[-1].columns is factor.rows and (not word or factor.rows is not ONE)
+    ]
+    return list(dict.fromkeys([*factors, *_kept(knowledge, words)]))[:_MOST_FACTORS]

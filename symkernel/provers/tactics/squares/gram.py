@@ -1,0 +1,143 @@
+"""Writing a vector as a sum of squares: the search for semidefinite Gram matrices that solve a linear system.
+
+Exact elimination is tried first, then a linear program over single elements and pairs. Last, a semidefinite program
+shows which combinations of the elements can occur at all, and the search starts again with those.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from itertools import combinations, combinations_with_replacement
+
+from flint import fmpq
+
+from symkernel.provers.tactics.squares import solvers
+from symkernel.provers.tactics.squares.vectors import ONE, Vector, combination, completed_squares, solution
+
+Pair = tuple[int, int]
+# The place of a block, a positive coefficient, and the combination of the block's first elements that is squared.
+Solution = list[tuple[int, fmpq, Vector]]
+_MOST_EXACT, _MOST_SEMIDEFINITE, _MOST_REDUCTIONS = 200, 2500, 4
+_DENOMINATORS = (1, 4, 24, 720, 10**5)
+
+
+@dataclass(frozen=True)
+class Block:
+    """Elements x whose combinations may be squared. For i < j the entry is x_i* x_j + x_j* x_i, and else x_i* x_i."""
+
+    place: int
+    elements: dict[int, Vector]  # Each is a combination of the first elements.
+    entries: dict[Pair, Vector]
+
+    def product(self, first: Vector, second: Vector) -> Vector:
+        """Half of u* v + v* u, for two combinations of the elements."""
+        return combination(
+            (c * d if i == j else c * d / 2, self.entries[min(i, j), max(i, j)])
+            for i, c in first.items()
+            for j, d in second.items()
+        )
+
+    def expanded(self, own: Vector) -> Vector:
+        return combination((c, self.elements[i]) for i, c in own.items())
+
+    def spanned_by(self, basis: Sequence[Vector]) -> Block:
+        pairs = combinations_with_replacement(range(len(basis)), 2)
+        entries = {(i, j): combination([(fmpq(1 + (i != j)), self.product(basis[i], basis[j]))]) for i, j in pairs}
+        return Block(self.place, dict(enumerate(map(self.expanded, basis))), entries)
+
+    def without(self, dropped: set[int]) -> Block:
+        elements = {i: own for i, own in self.elements.items() if i not in dropped}
+        return Block(self.place, elements, {at: own for at, own in self.entries.items() if dropped.isdisjoint(at)})
+
+
+def _pruned(blocks: list[Block], target: Vector) -> list[Block] | None:
+    """Where only squares of one sign meet and nothing is wanted, none of them occurs. None if a term is out of reach."""
+    while True:
+        signs: dict[int, int] = {}  # Bit 1 says that a row can be raised, and bit 2 that it can be lowered.
+        for block in blocks:
+            for (i, j), entry in block.entries.items():
+                for row, c in entry.items():
+                    signs[row] = signs.get(row, 0) | (3 if i != j else 1 if c > 0 else 2)
+        if any(not signs.get(row, 0) & (1 if c > 0 else 2) for row, c in target.items()):
+            return None
+        dead = {row for row, sign in signs.items() if sign != 3 and row not in target}
+        if not dead:
+            return blocks
+        dropped = [{i for i in own.elements if not dead.isdisjoint(own.entries[i, i])} for own in blocks]
+        blocks = [own.without(lost) if lost else own for own, lost in zip(blocks, dropped)]
+        blocks = [own for own in blocks if own.elements]
+
+
+def _places(blocks: Sequence[Block]) -> list[tuple[int, Pair]]:
+    return [(k, at) for k, block in enumerate(blocks) for at in block.entries]
+
+
+def _exactly(blocks: Sequence[Block], target: Vector, guess: dict[tuple[int, Pair], fmpq]) -> Solution | None:
+    """The guessed Gram matrices, corrected so that they solve the system, if they are then semidefinite."""
+    places = sorted(_places(blocks), key=lambda own: own[1][0] != own[1][1])
+    rest = combination([(ONE, target), *((-c, blocks[k].entries[at]) for (k, at), c in guess.items())])
+    if (correction := solution([blocks[k].entries[at] for k, at in places], rest)) is None:
+        return None
+    matrices: list[dict[Pair, fmpq]] = [{} for _ in blocks]
+    for n, (k, at) in enumerate(places):
+        matrices[k][at] = guess.get((k, at), fmpq(0)) + correction.get(n, 0)
+    found: Solution = []
+    for block, matrix in zip(blocks, matrices):
+        if (squares := completed_squares(matrix)) is None:
+            return None
+        found += [(block.place, c, block.expanded(own)) for c, own in squares]
+    return found
+
+
+def _simple_factors(block: Block) -> Iterator[Vector]:
+    yield from ({i: ONE} for i in block.elements)
+    for i, j in combinations(block.elements, 2):
+        yield from ({i: ONE, j: sign} for sign in (-ONE, ONE) if block.entries[i, j])
+
+
+def _linearly(blocks: Sequence[Block], target: Vector) -> Solution | None:
+    factors = [(block, own) for block in blocks for own in _simple_factors(block)]
+    columns = [block.product(own, own) for block, own in factors]
+    costs = [2 + len(own) + n / len(factors) for n, (_, own) in enumerate(factors)]
+    support = solvers.support(columns, costs, target)
+    found = None if support is None else solution([columns[n] for n in support], target)
+    if support is None or found is None or any(c < 0 for c in found.values()):
+        return None
+    chosen = [(*factors[support[n]], c) for n, c in sorted(found.items())]
+    return [(block.place, c, block.expanded(own)) for block, own, c in chosen]
+
+
+def _rounded(blocks: Sequence[Block], target: Vector, matrices: Sequence[solvers.Matrix]) -> Solution | None:
+    for denominator in _DENOMINATORS:
+        guess = {
+            (k, at): fmpq(round(value * denominator), denominator)
+            for k, matrix in enumerate(matrices)
+            for at, value in matrix.items()
+        }
+        if (found := _exactly(blocks, target, guess)) is not None:
+            return found
+    return None
+
+
+def sum_of_squares(blocks: list[Block], target: Vector, *, may_use_floats: bool) -> Solution | None:
+    for _ in range(_MOST_REDUCTIONS):
+        if (left := _pruned(blocks, target)) is None:
+            return None
+        blocks, size = left, len(_places(left))
+        if size <= _MOST_EXACT and (found := _exactly(blocks, target, {})) is not None:
+            return found
+        if not may_use_floats:
+            return None
+        if (found := _linearly(blocks, target)) is not None:
+            return found
+        matrices = (
+            solvers.gram_matrices([own.entries for own in blocks], target) if size <= _MOST_SEMIDEFINITE else None
+        )
+        if matrices is None:
+            return None
+        ranges = solvers.ranges(matrices)
+        if all(len(basis) == len(block.elements) for block, basis in zip(blocks, ranges)):
+            return _rounded(blocks, target, matrices)
+        blocks = [block.spanned_by(basis) for block, basis in zip(blocks, ranges) if basis]
+    return None

@@ -1,0 +1,122 @@
+"""The known signs that bear on a goal, and the squares that they weigh."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from itertools import combinations
+
+from flint import fmpq
+
+from symkernel.checker.expressions import Expr, Monomial, identity, number, product, trace, transposed
+from symkernel.checker.facts import Statement
+from symkernel.checker.nodes import Letter
+from symkernel.provers.algebra.evident import monomial_sign, scaled, unity
+from symkernel.provers.algebra.knowledge import AstrayError, Knowledge
+from symkernel.provers.algebra.shapes import letters_in, plain
+from symkernel.provers.derived import Derived, by
+
+_MOST_SIGNS, _MOST_PAIRED = 24, 6
+
+
+@dataclass(frozen=True)
+class Weight:
+    """It makes of X the square s X* W X, or s tr(X* W X V), where s is the product of the `numbers`.
+
+    W is `inner` and V is `outer`. One that is missing is the identity.
+    """
+
+    numbers: tuple[Derived, ...] = ()
+    inner: Derived | None = None
+    outer: Derived | None = None
+
+    def between(self, first: Expr, second: Expr, *, is_traced: bool) -> Expr:
+        """The bilinear form whose square this is, without the numbers."""
+        found = first.T * second if self.inner is None else first.T * self.inner.expr * second
+        found = found if self.outer is None else found * self.outer.expr
+        return trace(found) if is_traced and not found.is_number else found
+
+    @property
+    def factor(self) -> Expr:
+        return product((own.expr for own in self.numbers), number(1))
+
+
+@dataclass(frozen=True)
+class Square:
+    """The weight's square of the factor, times a positive coefficient and a monomial that is not negative."""
+
+    coefficient: fmpq
+    monomial: Monomial
+    weight: Weight
+    factor: Expr
+
+    def multiplier(self, knowledge: Knowledge) -> Derived:
+        if (sign := monomial_sign(knowledge, self.monomial)) is None:
+            raise AstrayError
+        for own in (*self.weight.numbers, by("positive", number(self.coefficient), number(1))):
+            sign = scaled(own, sign)
+        return sign
+
+    def fact(self, knowledge: Knowledge, *, is_traced: bool) -> Derived:
+        form = self.weight.inner or unity(self.factor)
+        if self.factor != identity(self.factor.rows):
+            form = by("square", self.factor, form, reason="a square")
+        if self.weight.outer is not None:
+            form = by(
+                "trace_of_product", form, self.weight.outer, reason="the trace of a product of semidefinite matrices"
+            )
+        elif is_traced and not form.expr.is_number:
+            form = by("trace", form)
+        return scaled(self.multiplier(knowledge), form)
+
+
+def _is_plain(form: Expr) -> bool:
+    """Whether the search finds this sign by itself: it is that of one atom, or of squares of words."""
+    if form.is_number:
+        return form.letter is not None or form.rational is not None
+    is_square = (len(word) % 2 == 0 and word == transposed(word) and not own for own, word in form.terms)
+    return all(is_square) and all(c > 0 for c in form.terms.values())
+
+
+def _subjects(form: Expr) -> set[Letter]:
+    """The letters through which a fact may bear on a goal. An inverse brings those of its argument."""
+    found = {own for own in letters_in(form) if own.kind not in ("closed", "trace")}
+    return found.union(*(_subjects(own.args[0]) for own in found if own.kind == "inverse"))
+
+
+def bearing_on(knowledge: Knowledge, form: Expr, facts: Sequence[Derived]) -> list[Derived]:
+    """The facts that share a letter with the form, or with another that does, each in normal form."""
+    forms = {knowledge.normal(fact.expr): fact for fact in sorted(facts, key=lambda own: own.relation == ">")}
+    waiting = {own: _subjects(own) for own in forms if own and (forms[own].relation == "==" or not _is_plain(own))}
+    reached, found = _subjects(form), list[Expr]()
+    while near := [own for own, letters in waiting.items() if not letters.isdisjoint(reached)]:
+        near.sort(key=lambda own: len(waiting[own] - reached))
+        found += near
+        reached = reached.union(*map(waiting.pop, near))
+    restated = (
+        forms[own] if forms[own].expr == own else knowledge.conclude(Statement(own, forms[own].relation), [forms[own]])
+        for own in found[:_MOST_SIGNS]
+    )
+    return [own for own in restated if own is not None]
+
+
+def weights(signs: Sequence[Derived], factor: Expr, *, is_traced: bool) -> Iterator[Weight]:
+    """Those that fit a factor of this shape, the simplest first."""
+    numbers, matrices = ([own for own in signs if own.expr.is_number == flag] for flag in (True, False))
+    inner = [None, *(own for own in matrices if own.expr.rows is factor.rows)]
+    outer = [None, *(own for own in matrices if is_traced and own.expr.rows is factor.columns)]
+    pairs = list(combinations(numbers[:_MOST_PAIRED], 2)) if factor.is_number else []
+    for chosen in [(), *((own,) for own in numbers), *pairs]:
+        yield from (Weight(chosen, first, second) for second in outer for first in inner)
+
+
+def alphabet(forms: Sequence[Expr]) -> list[Letter]:
+    """The letters that are no numbers in these forms and inside their inverses, with their transposes."""
+    letters = {
+        plain(own) for form in forms for own in _subjects(form) if own.rows is not own.columns or not _is_atom(own)
+    }
+    return sorted({own for letter in letters for own in (letter, letter.T)}, key=lambda own: own.key)
+
+
+def _is_atom(letter: Letter) -> bool:
+    return identity(letter.rows).is_number
