@@ -10,6 +10,8 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import combinations_with_replacement
 
+from flint import fmpq
+
 from symkernel.checker.expressions import Expr, Key, Monomial, Word, number, of_monomial, times, total
 from symkernel.checker.nodes import Letter, Space
 from symkernel.deadline import require_time
@@ -35,10 +37,10 @@ Family = tuple[Weight, Monomial, Space, Space]
 
 @dataclass(frozen=True)
 class Decomposition:
-    """The form is the sum of the squares, and of the facts that say that something is 0."""
+    """The form is the sum of the squares, and of the multiples of equations with their coefficients."""
 
     squares: list[Square]
-    zeros: list[Derived]
+    zeros: list[tuple[Multiple, fmpq]]
 
 
 class _Search:
@@ -160,7 +162,7 @@ class _Search:
             pairs = combinations_with_replacement(sorted(shares), 2)
             rest += [(-c * shares[i] * shares[j], vector(entries[i, j])) for i, j in pairs]
         multiples = list(self.multiples)
-        return Decomposition(squares, [multiples[k].fact(c) for k, c in zeros.divided(combination(rest))[1].items()])
+        return Decomposition(squares, [(multiples[k], c) for k, c in zeros.divided(combination(rest))[1].items()])
 
 
 def decomposed(knowledge: Knowledge, form: Expr, effort: Effort, extra: Sequence[Derived] = ()) -> Decomposition | None:
