@@ -11,7 +11,7 @@ from symkernel.provers.algebra import definitions, pseudoinverses, units  # noqa
 from symkernel.provers.algebra.knowledge import AstrayError, Effort, Knowledge
 from symkernel.provers.derived import Derived
 from symkernel.provers.tactics import basic, equalities
-from symkernel.provers.tactics.determinants import factors, logarithms, signs  # noqa: F401 (the first two enter preparers)
+from symkernel.provers.tactics.determinants import bounds, factors, links, products, signs  # noqa: F401 (a preparer)
 from symkernel.provers.tactics.squares import tactics as squares
 
 Tactic = Callable[[Knowledge, Statement, Effort], Derived | None]
@@ -22,6 +22,9 @@ TACTICS: list[tuple[Tactic, Effort]] = [
     (signs.by_sign, Effort.SIDE),
     (basic.as_regular, Effort.EVIDENT),
     (basic.by_completion, Effort.FULL),
+    (links.by_links, Effort.FULL),
+    (bounds.by_tangents, Effort.FULL),
+    (products.by_logarithms, Effort.FULL),
     (equalities.by_multiples, Effort.FULL),
     (equalities.by_norm, Effort.FULL),
     (equalities.by_degenerate_case, Effort.FULL),

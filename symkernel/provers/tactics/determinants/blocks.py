@@ -2,14 +2,20 @@
 
 from __future__ import annotations
 
-from symkernel.checker.expressions import Expr, identity, number
+from collections.abc import Iterator
+
+from symkernel.checker.expressions import Expr, identity, number, total
 from symkernel.checker.facts import Statement
 from symkernel.checker.letters import basis, before, det, part, prefix
 from symkernel.checker.nodes import Space
+from symkernel.provers.algebra.evident import unity
 from symkernel.provers.algebra.inverses import inverse_of
-from symkernel.provers.algebra.knowledge import Knowledge, restated, times
+from symkernel.provers.algebra.knowledge import Effort, Knowledge, restated, times
 from symkernel.provers.derived import Derived, by
 from symkernel.provers.tactics.determinants.laws import of_product, of_turned
+from symkernel.provers.tactics.determinants.loewner import compressed
+
+_MOST_STEPS = 32
 
 
 def inclusions(knowledge: Knowledge, of: Space) -> list[Expr]:
@@ -22,34 +28,56 @@ def inclusions(knowledge: Knowledge, of: Space) -> list[Expr]:
 
 
 def _factored(knowledge: Knowledge, matrix: Expr, e: Expr, may_invert: bool) -> tuple[Expr, Expr, Expr, bool] | None:
-    """U, V and N, and whether the matrix is (I + U V) N and not N (I + U V). In N, this pivot is the identity."""
-    pivot, one = knowledge.normal(e.T * matrix * e), identity(e.columns)
+    """U, V and N, and whether the matrix is (I + U V) N and not N (I + U V).
+
+    If only zeros are below or beside the pivot, N has the identity's row and column there. Otherwise it has its column.
+    """
+    pivot, others = knowledge.normal(e.T * matrix * e), identity(e.rows) - e * e.T
     if not knowledge.normal(matrix * e - e * pivot):
-        return e, (pivot - one) * e.T, matrix + (e - matrix * e) * e.T, False
+        return e, e.T * matrix - e.T, others * matrix + e * e.T, False
     if not knowledge.normal(e.T * matrix - pivot * e.T):
-        return e, (pivot - one) * e.T, matrix + e * (e.T - e.T * matrix), True
+        return matrix * e - e, e.T, matrix * others + e * e.T, True
     if not may_invert or (turned := inverse_of(knowledge, pivot)) is None:
         return None
     return matrix * e - e, e.T, matrix - (matrix * e - e) * turned * e.T * matrix, True
+
+
+def _pivot_signs(knowledge: Knowledge, form: Expr, parts: list[Expr]) -> Iterator[Derived]:
+    """The diagonal blocks of a definite matrix are definite, and so are its Schur complements."""
+    if form != form.T or (definite := knowledge.prove(Statement(form, ">"), Effort.SIDE)) is None:
+        return
+    yield from (compressed(definite, e, unity(e.T)) for e in parts)
+    done: list[tuple[Expr, Expr]] = []
+    for e in parts:
+        own = e - total((x * turned * knowledge.normal(x.T * form * e) for x, turned in done), e.rows, e.columns)
+        parts_of_norm = unity(e.T), by("square", own - e, unity(e))
+        if done and (norm := knowledge.conclude(Statement(own.T * own, ">"), parts_of_norm)):
+            yield compressed(definite, own, norm)
+        if e is parts[-1] or (found := inverse_of(knowledge, knowledge.normal(own.T * form * own))) is None:
+            return
+        done.append((own, found))
 
 
 def by_blocks(knowledge: Knowledge, form: Expr) -> Derived | None:
     """Gauss's elimination. A pivot with only zeros beside it need not be invertible."""
     if not (left := inclusions(knowledge, form.rows)):
         return None
+    for sign in _pivot_signs(knowledge, form, left):
+        if not knowledge.prove(sign, Effort.EVIDENT):
+            knowledge.learn(sign)
     if form.rows.kind == "steps":
         knowledge, time = knowledge.fork(), form.rows.args[0]
         knowledge.learn(times(number(1), by("split", time.args[0]), prefix(time)))
-    matrix, value, parts, one = form, number(1), [], identity(form.rows)
+    matrix, value, parts = form, number(1), []
     while left:
-        options = ((e, _factored(knowledge, matrix, e, flag)) for flag in (False, True) for e in left)
-        e, found = next((pair for pair in options if pair[1]), (one, None))
-        if found is None:
+        options = ((e, own) for flag in (False, True) for e in left if (own := _factored(knowledge, matrix, e, flag)))
+        if (found := next(options, None)) is None or len(parts) > _MOST_STEPS:
             return None
-        u, v, rest, is_first = found
-        left.remove(e)
-        rest, factor = knowledge.normal(rest) if left else one, one + u * v
-        turned = of_turned(knowledge, factor, u, v)
+        e, (u, v, rest, is_first) = found
+        rest, factor = knowledge.normal(rest), identity(form.rows) + u * v
+        if not knowledge.normal(e.T * rest - e.T):
+            left.remove(e)
+        rest, turned = rest if left else identity(form.rows), of_turned(knowledge, factor, u, v)
         parts.append(times(value, of_product(knowledge, matrix, *((factor, rest) if is_first else (rest, factor)))))
         parts.append(times(value * det(rest), turned))
         matrix, value = rest, value * turned.right

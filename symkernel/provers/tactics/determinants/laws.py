@@ -17,6 +17,15 @@ def matrix_in(letter: Letter | None) -> Expr | None:
     return letter.args[0] if letter is not None and letter.kind == "det" else None
 
 
+def matrices_in(value: Expr) -> list[Expr]:
+    """Those whose determinants occur in the number, if only in a unit or in the argument of a function."""
+    found: list[Expr] = []
+    for letter in value.letters:
+        inside = letter.args[1] if letter.kind == "function" else letter.args if letter.kind == "unit" else ()
+        found += letter.args if letter.kind == "det" else [own for part in inside for own in matrices_in(part)]
+    return list(dict.fromkeys(found))
+
+
 def flipped(equation: Derived) -> Derived:
     return restated(Statement(equation.right, "==", equation.left), times(number(-1), equation))
 

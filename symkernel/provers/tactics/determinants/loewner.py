@@ -1,0 +1,96 @@
+"""Inverses and determinants in the Loewner order. Each step is written out, so none depends on a normal form."""
+
+from __future__ import annotations
+
+from symkernel.checker.expressions import Expr, identity, number, trace
+from symkernel.checker.facts import Statement
+from symkernel.checker.letters import det, features, inverse
+from symkernel.checker.rules import log
+from symkernel.provers.algebra.evident import unity
+from symkernel.provers.algebra.knowledge import restated, times
+from symkernel.provers.derived import Derived, by, each_by
+from symkernel.provers.tactics.determinants.laws import chained, of_equal
+from symkernel.provers.tactics.determinants.logarithms import log_of_equal
+from symkernel.provers.tactics.determinants.signs import positive
+from symkernel.provers.tactics.scalars.steps import UNITY, divided
+
+
+def log_det(matrix: Expr) -> Expr:
+    return log(det(matrix))
+
+
+def _inverted(definite: Derived) -> list[Derived]:
+    """P R and R P are the identity, and R is semidefinite. P must be symmetric as it is written."""
+    first, second = each_by("invert", by("regular", definite))[:2]
+    own = inverse(definite.expr)
+    return [first, second, restated(Statement(own, ">="), by("square", own, definite), times(-own, first))]
+
+
+def compressed(definite: Derived, factor: Expr, injective: Derived) -> Derived:
+    """X* P X is definite if P and X* X are. For t above the inverse R, t (t P - I) is (t I - R) P (t I - R) + t I - R."""
+    p, (first, second, weak) = definite.expr, _inverted(definite)
+    r, one = weak.expr, identity(p.rows)
+    bound = restated(Statement(UNITY + trace(r), ">"), unity(UNITY), by("trace", weak))
+    t, gap = bound.expr, restated(Statement(bound.expr * one, ">=", r), by("below_trace", weak), unity(one))
+    parts = by("square", gap.expr, definite), gap, times(t, second), times(gap.expr, first)
+    above = by("square", factor, restated(Statement(t * t * p, ">=", t * one), *parts))
+    claim = Statement(factor.T * p * factor, ">")
+    multiple = restated(Statement(t * t * claim.expr, ">"), above, by("scale", bound, injective))
+    return divided(claim, multiple, by("scale", bound, bound), "the restriction of a definite matrix")
+
+
+def inverses_reversed(larger: Derived, smaller: Derived, gap: Derived) -> Derived:
+    """With R and S the inverses of P and Q, S - R is (S - R) Q (S - R) + R (P - Q) R."""
+    r, s, (left, right, _) = inverse(larger.expr), inverse(smaller.expr), _inverted(smaller)
+    parts = times(r - s, left), times(UNITY, right, r), times(-r, _inverted(larger)[0])
+    squares = by("square", s - r, smaller), by("square", r, gap)
+    return restated(Statement(s, ">=", r), *squares, *parts, reason="reversing the order for the inverses")
+
+
+def tangent(at: Derived, other: Derived) -> Derived:
+    """The logarithm of the determinant lies below its tangent at a definite matrix."""
+    return by("tangent", other, at, reason="the concavity of the logarithm of the determinant")
+
+
+def slope(at: Derived, gap: Derived) -> Derived:
+    """The trace of the inverse times a semidefinite matrix is not negative."""
+    return by("trace_of_product", _inverted(at)[2], gap)
+
+
+def monotone(larger: Derived, smaller: Derived, gap: Derived) -> Derived:
+    """The `gap` says that the difference of the two definite matrices is semidefinite."""
+    parts = tangent(larger, smaller), slope(larger, gap), by("trace", times(number(-1), _inverted(larger)[1]))
+    statement = Statement(log_det(larger.expr), ">=", log_det(smaller.expr))
+    return restated(statement, *parts, reason="the monotonicity of the determinant")
+
+
+def _gain(definite: Derived, added: Derived) -> tuple[Derived, Derived]:
+    """With B as C C*, log det(P + B) - log det(P) is log det(I + C* R C), and that matrix is definite."""
+    p, c, (first, _, weak) = definite.expr, features(added.expr), _inverted(definite)
+    r = weak.expr
+    inner = restated(Statement(identity(c.columns) + c.T * r * c, ">"), unity(c.T), by("square", c, weak))
+    outer, parts = identity(p.rows) + r * c * c.T, (by("factor", added), times(UNITY, first, c * c.T))
+    same = restated(Statement(p + added.expr, "==", p * outer), *(times(number(-1), own) for own in parts))
+    product = chained(of_equal(same), by("multiplicative", p, outer), _times_both(det(p), by("sylvester", r * c, c.T)))
+    split = by("logarithm", positive(definite), positive(inner))
+    return chained(log_of_equal(product), split, reason="Sylvester's identity"), inner
+
+
+def _times_both(factor: Expr, equation: Derived) -> Derived:
+    return restated(Statement(factor * equation.left, "==", factor * equation.right), times(factor, equation))
+
+
+def submodular(larger: Derived, smaller: Derived, gap: Derived, added: Derived) -> Derived:
+    """A semidefinite matrix adds less to the logarithm of the determinant of the larger matrix."""
+    (less, first), (more, second) = _gain(larger, added), _gain(smaller, added)
+    order = monotone(second, first, by("square", features(added.expr), inverses_reversed(larger, smaller, gap)))
+    statement = Statement(more.left + log_det(larger.expr), ">=", less.left + log_det(smaller.expr))
+    return restated(statement, order, more, times(number(-1), less), reason="comparing the two gains")
+
+
+def exponentiated(larger: Derived, smaller: Derived, logs: Derived) -> Derived:
+    """Two positive numbers are in the order of their logarithms."""
+    p, q = larger.expr, smaller.expr
+    ratio = restated(Statement(inverse(q) * p, logs.relation, UNITY), by("tangent", larger, smaller), logs)
+    parts = by("scale", smaller, ratio), times(-p, _inverted(smaller)[0])
+    return restated(Statement(p, logs.relation, q), *parts, reason="taking logarithms")

@@ -1,0 +1,53 @@
+"""Inequalities between products of determinants, which become sums of logarithms."""
+
+from __future__ import annotations
+
+from symkernel.checker.expressions import Expr
+from symkernel.checker.facts import Statement
+from symkernel.checker.letters import det
+from symkernel.checker.rules import log
+from symkernel.provers.algebra.knowledge import Effort, Knowledge, restated
+from symkernel.provers.derived import Derived
+from symkernel.provers.tactics.determinants.laws import matrices_in
+from symkernel.provers.tactics.determinants.loewner import exponentiated
+from symkernel.provers.tactics.determinants.logarithms import argument_of
+from symkernel.provers.tactics.determinants.signs import if_regular
+from symkernel.provers.tactics.scalars.steps import either_way
+
+
+def sides_of(form: Expr) -> tuple[Expr, Expr]:
+    """The terms that are added, and those that are subtracted."""
+    added = Expr(form.rows, form.columns, [term for term in form.terms.items() if term[1] > 0])
+    return added, added - form
+
+
+def _by_regularity(knowledge: Knowledge, statement: Statement, smaller: Expr) -> Derived | None:
+    """A semidefinite matrix on the smaller side is definite, or else its determinant is 0."""
+    for matrix in matrices_in(smaller):
+        split = Statement(det(matrix), "!=")
+        if matrix != matrix.T or knowledge.prove(Statement(matrix, ">"), Effort.SIDE):
+            continue
+        if (weak := knowledge.prove(Statement(matrix, ">="), Effort.SIDE)) is None:
+            return None
+        regular = knowledge.supposing(split)
+        regular.learn(if_regular(weak))
+        if_true = regular.prove(statement)
+        if_false = if_true and knowledge.supposing(split, is_true=False).prove(statement)
+        return if_true and if_false and either_way(split, if_true, if_false, "whether the matrix is invertible")
+    return None
+
+
+def by_logarithms(knowledge: Knowledge, statement: Statement, effort: Effort) -> Derived | None:
+    form = statement.expr
+    if statement.relation not in (">=", ">") or not form.is_number or any(map(argument_of, form.letters)):
+        return None
+    if all(len(own.terms) == 1 and not next(iter(own.terms))[1] for own in matrices_in(form)):
+        return None
+    larger, smaller = (statement.left, statement.right) if statement.left and statement.right else sides_of(form)
+    if not larger or not smaller:
+        return None
+    signs = [knowledge.prove(Statement(own, ">"), Effort.SIDE) for own in (larger, smaller)]
+    if signs[0] is None or signs[1] is None:
+        return _by_regularity(knowledge, statement, smaller)
+    logs = knowledge.prove(Statement(log(larger), statement.relation, log(smaller)))
+    return logs and restated(statement, exponentiated(signs[0], signs[1], logs))
