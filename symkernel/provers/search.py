@@ -21,6 +21,7 @@ from symkernel.provers.algebra.shapes import all_letters, occurs, plain
 from symkernel.provers.derived import Derived, in_order
 from symkernel.provers.encoding import entries_of, facts_of
 from symkernel.provers.showing.text import shown
+from symkernel.provers.tactics.induction.words import words_of
 from symkernel.provers.tactics.order import prove
 
 _METHODS = {
@@ -169,6 +170,7 @@ def _proofs(reading: Reading, earlier: Sequence[Found]) -> tuple[Derived, ...]:
             if mode not in attempts:
                 known = [own for own in hypotheses if mode.knows_values or not _is_value(reading.hypotheses[own.place])]
                 attempts[mode] = _Attempt([*known, *lemmas, *proved.values()], goals, is_primal=mode.is_primal)
+                attempts[mode].root.notes["words"] = words_of(reading.reader)
             if fact := attempts[mode].proof(goal, effort):
                 proved[goal] = fact
                 for attempt in attempts.values():

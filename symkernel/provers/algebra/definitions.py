@@ -17,7 +17,8 @@ from symkernel.provers.derived import by, each_by
 
 @prepares("let")
 def _named(knowledge: Knowledge, letter: Letter) -> None:
-    define(knowledge, by("definition", of_letter(letter), reason=f"the definition of {letter.args[0]}"))
+    if letter.free.isdisjoint(knowledge.notes.get("named", ())):  # At these indices, words are kept as names.
+        define(knowledge, by("definition", of_letter(letter), reason=f"the definition of {letter.args[0]}"))
 
 
 @prepares("eigenvectors")

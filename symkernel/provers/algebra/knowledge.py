@@ -22,6 +22,8 @@ Preparer = TypeVar("Preparer", bound=Callable[..., Any])
 PREPARERS: dict[str, list[Callable[[Knowledge, Letter], bool | None]]] = {}
 # A learner sees each new fact. It gives True if it has taken all that there is from it.
 LEARNERS: list[Callable[[Knowledge, Derived], bool | None]] = []
+# These see each fact about every index, and may add what follows for all the indices together.
+GENERALISERS: list[Callable[[Knowledge, Derived], None]] = []
 WITH_ARGUMENTS = ("det", "function", "indicator", "name")
 _MOST_INSTANCES = 64
 
@@ -97,6 +99,8 @@ class Knowledge:
         if not fact.context <= self.context:
             self.universal.append(fact)
             self._learn_instances(fact, None)
+            for generaliser in GENERALISERS:
+                generaliser(self, fact)
         elif not any(learner(self, fact) for learner in LEARNERS):
             {"==": self.equations, "!=": self.regular}.get(fact.relation, self.signs).append(fact)
 

@@ -1,0 +1,1 @@
+"""Induction over the steps."""
