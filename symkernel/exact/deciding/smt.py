@@ -24,13 +24,16 @@ class Answer(NamedTuple):
     values: tuple[fmpq | Root, ...] = ()
 
 
-def ask_z3(script: str, seconds: float, wanted: Sequence[str] = ()) -> Answer:
-    """The answer to a script of real arithmetic, with the values of the wanted constants if it has a model."""
+def ask_z3(script: str, seconds: float, wanted: Sequence[str] = (), *, work: int = 0) -> Answer:
+    """The answer to a script of real arithmetic, with the values of the wanted constants if it has a model.
+
+    `work` bounds z3's own count of its steps, which is the same on every machine. With 0 there is no such bound.
+    """
     import z3  # Loading it takes longer than most checks do.
 
     context = z3.Context()
     solver = z3.SolverFor("QF_NRA", ctx=context)
-    solver.set(timeout=max(1, int(1000 * seconds)), max_memory=_MOST_MEGABYTES, ctrl_c=False)
+    solver.set(timeout=max(1, int(1000 * seconds)), max_memory=_MOST_MEGABYTES, ctrl_c=False, rlimit=work)
     solver.from_string(script)
     if (status := solver.check()) != z3.sat:
         return Answer("unsat" if status == z3.unsat else "unknown")

@@ -12,6 +12,8 @@ from symkernel.provers.algebra.knowledge import AstrayError, Effort, Knowledge
 from symkernel.provers.derived import Derived
 from symkernel.provers.tactics import basic, equalities
 from symkernel.provers.tactics.determinants import bounds, factors, links, products, signs  # noqa: F401 (a preparer)
+from symkernel.provers.tactics.scalars import cases, roots
+from symkernel.provers.tactics.scalars import tactics as scalars
 from symkernel.provers.tactics.squares import tactics as squares
 
 Tactic = Callable[[Knowledge, Statement, Effort], Derived | None]
@@ -21,14 +23,21 @@ TACTICS: list[tuple[Tactic, Effort]] = [
     (basic.by_rewriting, Effort.EVIDENT),
     (signs.by_sign, Effort.SIDE),
     (basic.as_regular, Effort.EVIDENT),
+    (scalars.by_known_signs, Effort.SIDE),
     (basic.by_completion, Effort.FULL),
+    (cases.by_indicators, Effort.FULL),
     (links.by_links, Effort.FULL),
     (bounds.by_tangents, Effort.FULL),
     (products.by_logarithms, Effort.FULL),
     (equalities.by_multiples, Effort.FULL),
     (equalities.by_norm, Effort.FULL),
     (equalities.by_degenerate_case, Effort.FULL),
+    (scalars.by_algebra, Effort.FULL),
+    (roots.by_squaring, Effort.FULL),
+    (cases.by_pieces, Effort.FULL),
     (squares.by_squares, Effort.SIDE),
+    (cases.by_guards, Effort.FULL),
+    (scalars.by_solver, Effort.FULL),
 ]
 _DEEPEST = 24
 

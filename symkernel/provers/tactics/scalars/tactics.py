@@ -1,0 +1,134 @@
+"""The entry points of the scalar tactics, and the order of the methods within a view."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+from functools import partial
+
+from symkernel.checker.expressions import of_letter
+from symkernel.checker.facts import Statement
+from symkernel.checker.nodes import RejectedError
+from symkernel.deadline import require_time
+from symkernel.provers.algebra.evident import atom_sign
+from symkernel.provers.algebra.knowledge import AstrayError, Effort, Knowledge
+from symkernel.provers.derived import Derived
+from symkernel.provers.tactics import basic
+from symkernel.provers.tactics.scalars import cases, polynomials
+from symkernel.provers.tactics.scalars.functions import is_function
+from symkernel.provers.tactics.scalars.premises import atoms_in, premises_for
+from symkernel.provers.tactics.scalars.products import as_sum_of_products
+from symkernel.provers.tactics.scalars.roots import by_squaring
+from symkernel.provers.tactics.scalars.sampling import is_falsified
+from symkernel.provers.tactics.scalars.solver import by_z3
+from symkernel.provers.tactics.scalars.views import Scalars, has_operators, view_of
+
+Method = Callable[[], Derived | None]
+_MOST_TERMS, _MOST_TERMS_ASIDE, _DEEPEST = 200, 24, 16
+
+
+def by_known_signs(knowledge: Knowledge, statement: Statement, effort: Effort) -> Derived | None:
+    """What is quick enough for a side condition: a sum of known facts, or a product of factors of plain sign."""
+    if not statement.expr.is_number or statement.relation == "==":
+        return None
+    if not (form := knowledge.normal(statement.expr)).letters or len(form.terms) > _MOST_TERMS_ASIDE:
+        return None
+    if statement.relation == "!=":
+        return polynomials.as_nonzero_product(knowledge, statement, Effort.SIDE)
+    fact = as_sum_of_products(knowledge, statement, premises_for(knowledge, form), [1])
+    return fact or polynomials.by_factors(knowledge, statement, Effort.SIDE)
+
+
+def _methods(view: Scalars, statement: Statement, effort: Effort) -> Iterator[Method]:
+    """Those that give the shortest proofs come first."""
+    yield from (partial(own, view, statement, effort) for own in (basic.by_hypothesis, basic.by_rewriting))
+    yield partial(basic.as_regular, view, statement, min(effort, Effort.SIDE))
+    if effort >= Effort.SIDE:
+        yield partial(by_known_signs, view, statement, effort)
+        if has_operators(statement.expr) or not statement.expr.is_number:
+            yield partial(view.outer.prove, statement, Effort.SIDE)
+    if effort is Effort.FULL and statement.expr.is_number and view.budget.goals > 0:
+        if len(view.normal(statement.expr).terms) <= _MOST_TERMS:
+            yield from _with_full_effort(view, statement)
+
+
+def _learn_signs(view: Scalars, statement: Statement) -> None:
+    """The sign of an atom lets it multiply any product."""
+    for atom in view.normal(statement.expr).letters:
+        if not atom_sign(view, atom):
+            facts = (view.prove(Statement(of_letter(atom), relation), Effort.SIDE) for relation in (">", ">="))
+            if fact := next(filter(None, facts), None):
+                view.learn(fact)
+
+
+def _with_full_effort(view: Scalars, statement: Statement) -> Iterator[Method]:
+    _learn_signs(view, statement)
+    form, relation, effort = view.normal(statement.expr), statement.relation, Effort.FULL
+    premises = premises_for(view, form)
+    if is_falsified(form, relation, premises):
+        return
+    view.budget.goals -= 1
+    products = partial(as_sum_of_products, view, statement, premises)
+    if any(atom.kind == "indicator" for atom in atoms_in(form)):
+        yield partial(cases.by_indicators, view, statement, effort)
+    elif relation == "!=":
+        yield partial(polynomials.as_nonzero_product, view, statement, effort)
+        yield partial(basic.as_regular, view, statement, effort)
+        yield partial(cases.by_pieces, view, statement, effort)
+    elif relation == "==":
+        yield partial(products, [1], is_wide=True)
+        yield partial(polynomials.as_zero_factor, view, statement, premises)
+        yield partial(cases.by_pieces, view, statement, effort)
+        yield partial(polynomials.by_two_inequalities, view, statement)
+    else:
+        growing = [atom for atom in form.letters if is_function(atom, "log", "exp")]
+        yield partial(products, [1])
+        yield partial(polynomials.by_factors, view, statement, effort)
+        yield partial(polynomials.by_bound, view, statement, growing, premises)
+        yield partial(products, [2])
+        yield partial(cases.by_pieces, view, statement, effort)
+        yield partial(by_squaring, view, statement, effort)
+        yield partial(polynomials.by_completing_square, view, statement)
+        yield partial(products, [3])
+        yield partial(products, [2], is_wide=True)
+        yield partial(polynomials.by_bound, view, statement, [x for x in form.letters if x not in growing], premises)
+        yield partial(cases.on_pieces, view, statement, atoms_in(*(own.form for own in premises)))
+
+
+def _prove(view: Knowledge, statement: Statement, effort: Effort) -> Derived | None:
+    """The prover of a view. A statement is tried once, for as long as nothing more is known."""
+    assert isinstance(view, Scalars)
+    tried: dict[object, Derived | None] = view.notes.setdefault("tried in the view", {})
+    pending: set[object] = view.notes.setdefault("pending in the view", set())
+    goal = statement.form, view.context, effort
+    key = goal, statement.left, len(view.rules), len(view.signs), len(view.regular)
+    if key in tried or goal in pending or len(pending) > _DEEPEST:
+        return tried.get(key)
+    tried[key] = None
+    pending.add(goal)
+    try:
+        for method in _methods(view, statement, effort):
+            require_time()
+            with suppress(*(() if __import__("os").environ.get("STRICT") else (AstrayError, RejectedError))):
+                if fact := method():
+                    tried[key] = fact
+                    break
+    finally:
+        pending.discard(goal)
+    return tried[key]
+
+
+def _views(knowledge: Knowledge, statement: Statement) -> Iterator[Scalars]:
+    if statement.expr.is_number and len(statement.expr.terms) <= _MOST_TERMS:
+        for is_folded in (True, False):
+            if (view := view_of(knowledge, statement.expr, _prove, is_folded=is_folded)) is not None:
+                yield view
+
+
+def by_algebra(knowledge: Knowledge, statement: Statement, effort: Effort) -> Derived | None:
+    """A proof with no solver, and with the goal's names still folded if that can be."""
+    return next(filter(None, (view.prove(statement) for view in _views(knowledge, statement))), None)
+
+
+def by_solver(knowledge: Knowledge, statement: Statement, effort: Effort) -> Derived | None:
+    return next(filter(None, (by_z3(view, statement) for view in _views(knowledge, statement))), None)
