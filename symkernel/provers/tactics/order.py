@@ -11,9 +11,10 @@ from symkernel.provers.algebra import definitions, pseudoinverses, units  # noqa
 from symkernel.provers.algebra.knowledge import AstrayError, Effort, Knowledge
 from symkernel.provers.derived import Derived
 from symkernel.provers.tactics import basic, equalities
-from symkernel.provers.tactics.determinants import bounds, factors, links, products, signs  # noqa: F401 (a preparer)
+from symkernel.provers.tactics.determinants import bounds, classical, factors, links, products, signs  # noqa: F401 (a preparer)
 from symkernel.provers.tactics.scalars import cases, roots
 from symkernel.provers.tactics.scalars import tactics as scalars
+from symkernel.provers.tactics.spectral import tactics as spectral
 from symkernel.provers.tactics.squares import tactics as squares
 
 Tactic = Callable[[Knowledge, Statement, Effort], Derived | None]
@@ -29,6 +30,8 @@ TACTICS: list[tuple[Tactic, Effort]] = [
     (links.by_links, Effort.FULL),
     (bounds.by_tangents, Effort.FULL),
     (products.by_logarithms, Effort.FULL),
+    (classical.by_classical_bounds, Effort.FULL),
+    (spectral.by_spectrum, Effort.FULL),
     (equalities.by_multiples, Effort.FULL),
     (equalities.by_norm, Effort.FULL),
     (equalities.by_degenerate_case, Effort.FULL),
@@ -36,6 +39,8 @@ TACTICS: list[tuple[Tactic, Effort]] = [
     (roots.by_squaring, Effort.FULL),
     (cases.by_pieces, Effort.FULL),
     (squares.by_squares, Effort.SIDE),
+    (squares.by_both_orders, Effort.FULL),
+    (spectral.by_eigenvalues, Effort.FULL),
     (cases.by_guards, Effort.FULL),
     (scalars.by_solver, Effort.FULL),
 ]

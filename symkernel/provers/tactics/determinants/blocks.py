@@ -8,12 +8,11 @@ from symkernel.checker.expressions import Expr, identity, number, total
 from symkernel.checker.facts import Statement
 from symkernel.checker.letters import basis, before, det, part, prefix
 from symkernel.checker.nodes import Space
-from symkernel.provers.algebra.evident import unity
 from symkernel.provers.algebra.inverses import inverse_of
 from symkernel.provers.algebra.knowledge import Effort, Knowledge, restated, times
 from symkernel.provers.derived import Derived, by
 from symkernel.provers.tactics.determinants.laws import of_product, of_turned
-from symkernel.provers.tactics.determinants.loewner import compressed
+from symkernel.provers.tactics.squares.strictness import definite_square
 
 _MOST_STEPS = 32
 
@@ -42,17 +41,15 @@ def _factored(knowledge: Knowledge, matrix: Expr, e: Expr, may_invert: bool) -> 
     return matrix * e - e, e.T, matrix - (matrix * e - e) * turned * e.T * matrix, True
 
 
-def _pivot_signs(knowledge: Knowledge, form: Expr, parts: list[Expr]) -> Iterator[Derived]:
+def _pivot_signs(knowledge: Knowledge, form: Expr, parts: list[Expr]) -> Iterator[Derived | None]:
     """The diagonal blocks of a definite matrix are definite, and so are its Schur complements."""
     if form != form.T or (definite := knowledge.prove(Statement(form, ">"), Effort.SIDE)) is None:
         return
-    yield from (compressed(definite, e, unity(e.T)) for e in parts)
+    yield from (definite_square(knowledge, e, definite) for e in parts)
     done: list[tuple[Expr, Expr]] = []
     for e in parts:
         own = e - total((x * turned * knowledge.normal(x.T * form * e) for x, turned in done), e.rows, e.columns)
-        parts_of_norm = unity(e.T), by("square", own - e, unity(e))
-        if done and (norm := knowledge.conclude(Statement(own.T * own, ">"), parts_of_norm)):
-            yield compressed(definite, own, norm)
+        yield definite_square(knowledge, own, definite) if done else None
         if e is parts[-1] or (found := inverse_of(knowledge, knowledge.normal(own.T * form * own))) is None:
             return
         done.append((own, found))
@@ -62,7 +59,7 @@ def by_blocks(knowledge: Knowledge, form: Expr) -> Derived | None:
     """Gauss's elimination. A pivot with only zeros beside it need not be invertible."""
     if not (left := inclusions(knowledge, form.rows)):
         return None
-    for sign in _pivot_signs(knowledge, form, left):
+    for sign in filter(None, _pivot_signs(knowledge, form, left)):
         if not knowledge.prove(sign, Effort.EVIDENT):
             knowledge.learn(sign)
     if form.rows.kind == "steps":

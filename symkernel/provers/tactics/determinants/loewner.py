@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from symkernel.checker.expressions import Expr, identity, number, trace
+from symkernel.checker.expressions import Expr, identity, number
 from symkernel.checker.facts import Statement
 from symkernel.checker.letters import det, features, inverse
 from symkernel.checker.rules import log
@@ -12,7 +12,7 @@ from symkernel.provers.derived import Derived, by, each_by
 from symkernel.provers.tactics.determinants.laws import chained, of_equal
 from symkernel.provers.tactics.determinants.logarithms import log_of_equal
 from symkernel.provers.tactics.determinants.signs import positive
-from symkernel.provers.tactics.scalars.steps import UNITY, divided
+from symkernel.provers.tactics.scalars.steps import UNITY
 
 
 def log_det(matrix: Expr) -> Expr:
@@ -24,19 +24,6 @@ def _inverted(definite: Derived) -> list[Derived]:
     first, second = each_by("invert", by("regular", definite))[:2]
     own = inverse(definite.expr)
     return [first, second, restated(Statement(own, ">="), by("square", own, definite), times(-own, first))]
-
-
-def compressed(definite: Derived, factor: Expr, injective: Derived) -> Derived:
-    """X* P X is definite if P and X* X are. For t above the inverse R, t (t P - I) is (t I - R) P (t I - R) + t I - R."""
-    p, (first, second, weak) = definite.expr, _inverted(definite)
-    r, one = weak.expr, identity(p.rows)
-    bound = restated(Statement(UNITY + trace(r), ">"), unity(UNITY), by("trace", weak))
-    t, gap = bound.expr, restated(Statement(bound.expr * one, ">=", r), by("below_trace", weak), unity(one))
-    parts = by("square", gap.expr, definite), gap, times(t, second), times(gap.expr, first)
-    above = by("square", factor, restated(Statement(t * t * p, ">=", t * one), *parts))
-    claim = Statement(factor.T * p * factor, ">")
-    multiple = restated(Statement(t * t * claim.expr, ">"), above, by("scale", bound, injective))
-    return divided(claim, multiple, by("scale", bound, bound), "the restriction of a definite matrix")
 
 
 def inverses_reversed(larger: Derived, smaller: Derived, gap: Derived) -> Derived:

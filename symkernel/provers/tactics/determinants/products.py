@@ -21,20 +21,26 @@ def sides_of(form: Expr) -> tuple[Expr, Expr]:
     return added, added - form
 
 
-def _by_regularity(knowledge: Knowledge, statement: Statement, smaller: Expr) -> Derived | None:
-    """A semidefinite matrix on the smaller side is definite, or else its determinant is 0."""
+def _unsettled(knowledge: Knowledge, smaller: Expr) -> Derived | None:
+    """That a matrix is semidefinite, if it is not known to be definite and its determinant is not known to be 0."""
     for matrix in matrices_in(smaller):
-        split = Statement(det(matrix), "!=")
-        if matrix != matrix.T or knowledge.prove(Statement(matrix, ">"), Effort.SIDE):
-            continue
-        if (weak := knowledge.prove(Statement(matrix, ">="), Effort.SIDE)) is None:
-            return None
-        regular = knowledge.supposing(split)
-        regular.learn(if_regular(weak))
-        if_true = regular.prove(statement)
-        if_false = if_true and knowledge.supposing(split, is_true=False).prove(statement)
-        return if_true and if_false and either_way(split, if_true, if_false, "whether the matrix is invertible")
+        if (
+            matrix == matrix.T
+            and knowledge.normal(det(matrix))
+            and not knowledge.prove(Statement(matrix, ">"), Effort.SIDE)
+        ):
+            return knowledge.prove(Statement(matrix, ">="), Effort.SIDE)
     return None
+
+
+def _by_regularity(knowledge: Knowledge, statement: Statement, semidefinite: Derived) -> Derived | None:
+    """The matrix is definite, or else its determinant is 0."""
+    split = Statement(det(semidefinite.expr), "!=")
+    regular = knowledge.supposing(split)
+    regular.learn(if_regular(semidefinite))
+    if_true = regular.prove(statement)
+    if_false = if_true and knowledge.supposing(split, is_true=False).prove(statement)
+    return if_true and if_false and either_way(split, if_true, if_false, "whether the matrix is invertible")
 
 
 def by_logarithms(knowledge: Knowledge, statement: Statement, effort: Effort) -> Derived | None:
@@ -46,8 +52,8 @@ def by_logarithms(knowledge: Knowledge, statement: Statement, effort: Effort) ->
     larger, smaller = (statement.left, statement.right) if statement.left and statement.right else sides_of(form)
     if not larger or not smaller:
         return None
-    signs = [knowledge.prove(Statement(own, ">"), Effort.SIDE) for own in (larger, smaller)]
-    if signs[0] is None or signs[1] is None:
-        return _by_regularity(knowledge, statement, smaller)
-    logs = knowledge.prove(Statement(log(larger), statement.relation, log(smaller)))
-    return logs and restated(statement, exponentiated(signs[0], signs[1], logs))
+    if split := _unsettled(knowledge, smaller):
+        return _by_regularity(knowledge, statement, split)
+    first, second = (knowledge.prove(Statement(own, ">"), Effort.SIDE) for own in (larger, smaller))
+    logs = first and second and knowledge.prove(Statement(log(larger), statement.relation, log(smaller)))
+    return first and second and logs and restated(statement, exponentiated(first, second, logs))

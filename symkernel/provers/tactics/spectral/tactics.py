@@ -1,0 +1,58 @@
+"""When to turn to the eigenvalues."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from symkernel.checker.expressions import Expr, identity
+from symkernel.checker.facts import Statement
+from symkernel.provers.algebra.knowledge import Effort, Knowledge
+from symkernel.provers.algebra.shapes import coefficients
+from symkernel.provers.derived import Derived
+from symkernel.provers.tactics.determinants.classical import with_lemmas
+from symkernel.provers.tactics.determinants.laws import matrices_in
+from symkernel.provers.tactics.spectral.eigenbasis import eigenbasis
+from symkernel.provers.tactics.spectral.extremes import orders, rayleigh
+from symkernel.provers.tactics.spectral.matrices import candidates, degree, with_eigenvalues
+from symkernel.provers.tactics.spectral.products import above_trace
+from symkernel.provers.tactics.spectral.reduction import reduced
+from symkernel.provers.tactics.sums.inside import deep_letters
+
+# From this degree on, one eigenvalue is simpler than a sum of squares of matrices.
+_HIGH_DEGREE = 3
+
+
+def by_eigenvalues(knowledge: Knowledge, statement: Statement, effort: Effort) -> Derived | None:
+    if knowledge.notes.get("diagonalised"):
+        return None
+    form = knowledge.normal(statement.expr)
+    named = [own for fact in knowledge.universal for own in with_eigenvalues(fact.expr) if own.free <= form.free]
+    for matrix in dict.fromkeys((*named, *candidates(knowledge, form))):
+        basis = eigenbasis(knowledge, matrix, form)
+        basis.knowledge.notes["diagonalised"] = True
+        if fact := reduced(knowledge, statement, basis):
+            return fact
+    return None
+
+
+def _lemmas(knowledge: Knowledge, form: Expr) -> Iterator[Derived | None]:
+    for matrix in with_eigenvalues(form):
+        yield from orders(knowledge, matrix, form)
+        yield from rayleigh(knowledge, matrix, form)
+    for matrix in matrices_in(form) if any(own.kind == "trace" for own in deep_letters(form)) else ():
+        rest = matrix - identity(matrix.rows)
+        if rest == rest.T and () not in coefficients(rest):
+            sign = knowledge.prove(Statement(rest, ">="), Effort.SIDE)
+            yield sign and above_trace(knowledge, sign)
+
+
+def by_spectrum(knowledge: Knowledge, statement: Statement, effort: Effort) -> Derived | None:
+    """Named eigenvalues, determinants and high powers go to the spectral theorem before any sum of squares."""
+    if knowledge.notes.get("diagonalised"):
+        return None
+    form = knowledge.normal(statement.expr)
+    if with_eigenvalues(form) or matrices_in(form) or degree(statement.expr) >= _HIGH_DEGREE:
+        return by_eigenvalues(knowledge, statement, effort) or with_lemmas(
+            knowledge, statement, _lemmas(knowledge, form), "spectral lemmas"
+        )
+    return None
