@@ -195,7 +195,7 @@ class Knowledge:
         factor, form = self.cleared(rest)
         if form or factor == number(1):
             return None if form else self._combined(statement, parts, reason)
-        scaled = self._combined(Statement(factor * rest, "=="), (), "clearing denominators")
+        scaled = self._combined(Statement(factor * self.rewritten(rest), "=="), (), "clearing denominators")
         return scaled and self._combined(statement, (*parts, times(factor**-1, scaled)), reason)
 
     def follows(self, statement: Statement, parts: Iterable[Derived] = (), reason: str = "") -> Derived:

@@ -11,7 +11,7 @@ from symkernel.checker.reading.state import FUNCTIONS
 from symkernel.provers.algebra.knowledge import Knowledge
 from symkernel.provers.algebra.shapes import word_order
 
-_MOST_FACTORS = 120
+_MOST_FACTORS = 200
 
 
 def _ends(word: Word) -> Iterator[Word]:

@@ -6,16 +6,17 @@ shows which combinations of the elements can occur at all, and the search starts
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import combinations, combinations_with_replacement
 
 from flint import fmpq
 
 from symkernel.provers.tactics.squares import solvers
-from symkernel.provers.tactics.squares.vectors import ONE, Vector, combination, completed_squares, solution
+from symkernel.provers.tactics.squares.vectors import ONE, ZERO, Vector, combination, completed_squares, solution
 
 Pair = tuple[int, int]
+Place = tuple[int, Pair]  # It is that of an entry in the Gram matrix of a block.
 # The place of a block, a positive coefficient, and the combination of the block's first elements that is squared.
 Solution = list[tuple[int, fmpq, Vector]]
 _MOST_EXACT, _MOST_SEMIDEFINITE, _MOST_REDUCTIONS = 200, 2500, 4
@@ -52,7 +53,7 @@ class Block:
 
 
 def _pruned(blocks: list[Block], target: Vector) -> list[Block] | None:
-    """Where only squares of one sign meet and nothing is wanted, none of them occurs. None if a term is out of reach."""
+    """Squares of one sign that meet where nothing is wanted cannot occur. None if a term is out of reach."""
     while True:
         signs: dict[int, int] = {}  # Bit 1 says that a row can be raised, and bit 2 that it can be lowered.
         for block in blocks:
@@ -69,25 +70,43 @@ def _pruned(blocks: list[Block], target: Vector) -> list[Block] | None:
         blocks = [own for own in blocks if own.elements]
 
 
-def _places(blocks: Sequence[Block]) -> list[tuple[int, Pair]]:
+def _places(blocks: Sequence[Block]) -> list[Place]:
     return [(k, at) for k, block in enumerate(blocks) for at in block.entries]
 
 
-def _exactly(blocks: Sequence[Block], target: Vector, guess: dict[tuple[int, Pair], fmpq]) -> Solution | None:
-    """The guessed Gram matrices, corrected so that they solve the system, if they are then semidefinite."""
-    places = sorted(_places(blocks), key=lambda own: own[1][0] != own[1][1])
+def _squares(blocks: Sequence[Block], values: Iterable[tuple[Place, fmpq]]) -> Solution | None:
+    """Those of the Gram matrices whose entries are the sums of these values, if the matrices are semidefinite."""
+    matrices: dict[int, dict[Pair, fmpq]] = {}
+    for (k, at), c in values:
+        matrix = matrices.setdefault(k, {})
+        matrix[at] = matrix.get(at, ZERO) + c
+    found: Solution = []
+    for k, matrix in sorted(matrices.items()):
+        if (squares := completed_squares(matrix)) is None:
+            return None
+        found += [(blocks[k].place, c, blocks[k].expanded(own)) for c, own in squares]
+    return found
+
+
+def _corrected(
+    blocks: Sequence[Block], target: Vector, places: Sequence[Place], guess: dict[Place, fmpq]
+) -> Solution | None:
+    """The guessed entries, corrected at the first places that serve, so that they solve the system."""
     rest = combination([(ONE, target), *((-c, blocks[k].entries[at]) for (k, at), c in guess.items())])
     if (correction := solution([blocks[k].entries[at] for k, at in places], rest)) is None:
         return None
-    matrices: list[dict[Pair, fmpq]] = [{} for _ in blocks]
-    for n, (k, at) in enumerate(places):
-        matrices[k][at] = guess.get((k, at), fmpq(0)) + correction.get(n, 0)
-    found: Solution = []
-    for block, matrix in zip(blocks, matrices):
-        if (squares := completed_squares(matrix)) is None:
-            return None
-        found += [(block.place, c, block.expanded(own)) for c, own in squares]
-    return found
+    return _squares(blocks, [*guess.items(), *((places[n], c) for n, c in correction.items())])
+
+
+def _exactly(blocks: Sequence[Block], target: Vector) -> Solution | None:
+    """The fewest squares that elimination gives, with the diagonals first, or the largest or last blocks first."""
+    orders: list[Callable[[Place], int]] = [
+        lambda own: own[1][0] != own[1][1],
+        lambda own: -len(blocks[own[0]].elements),
+        lambda own: -own[0],
+    ]
+    found = (_corrected(blocks, target, sorted(_places(blocks), key=order), {}) for order in orders)
+    return min((own for own in found if own is not None), key=len, default=None)
 
 
 def _simple_factors(block: Block) -> Iterator[Vector]:
@@ -97,15 +116,15 @@ def _simple_factors(block: Block) -> Iterator[Vector]:
 
 
 def _linearly(blocks: Sequence[Block], target: Vector) -> Solution | None:
-    factors = [(block, own) for block in blocks for own in _simple_factors(block)]
-    columns = [block.product(own, own) for block, own in factors]
+    factors = [(k, own) for k, block in enumerate(blocks) for own in _simple_factors(block)]
+    columns = [blocks[k].product(own, own) for k, own in factors]
     costs = [2 + len(own) + n / len(factors) for n, (_, own) in enumerate(factors)]
-    support = solvers.support(columns, costs, target)
-    found = None if support is None else solution([columns[n] for n in support], target)
-    if support is None or found is None or any(c < 0 for c in found.values()):
+    if (support := solvers.support(columns, costs, target)) is None:
         return None
-    chosen = [(*factors[support[n]], c) for n, c in sorted(found.items())]
-    return [(block.place, c, block.expanded(own)) for block, own, c in chosen]
+    if (found := solution([columns[n] for n in support], target)) is None:
+        return None
+    chosen = [(*factors[support[n]], c) for n, c in found.items()]
+    return _squares(blocks, [((k, (i, j)), c * v[i] * v[j]) for k, v, c in chosen for i in v for j in v if i <= j])
 
 
 def _rounded(blocks: Sequence[Block], target: Vector, matrices: Sequence[solvers.Matrix]) -> Solution | None:
@@ -115,7 +134,7 @@ def _rounded(blocks: Sequence[Block], target: Vector, matrices: Sequence[solvers
             for k, matrix in enumerate(matrices)
             for at, value in matrix.items()
         }
-        if (found := _exactly(blocks, target, guess)) is not None:
+        if (found := _corrected(blocks, target, _places(blocks), guess)) is not None:
             return found
     return None
 
@@ -125,7 +144,7 @@ def sum_of_squares(blocks: list[Block], target: Vector, *, may_use_floats: bool)
         if (left := _pruned(blocks, target)) is None:
             return None
         blocks, size = left, len(_places(left))
-        if size <= _MOST_EXACT and (found := _exactly(blocks, target, {})) is not None:
+        if size <= _MOST_EXACT and (found := _exactly(blocks, target)) is not None:
             return found
         if not may_use_floats:
             return None

@@ -5,14 +5,15 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from itertools import combinations, islice
 
-from symkernel.checker.expressions import Expr, identity, number, of_letter, of_word, trace, transposed
+from symkernel.checker.expressions import Expr, number, of_letter, of_word, trace, transposed
 from symkernel.checker.facts import Statement
 from symkernel.checker.letters import features, inverse
 from symkernel.checker.nodes import Letter
 from symkernel.provers.algebra.evident import monomial_sign, scaled, unity, weight_sign
-from symkernel.provers.algebra.knowledge import Effort, Knowledge
+from symkernel.provers.algebra.knowledge import Effort, Knowledge, restated, times
 from symkernel.provers.algebra.shapes import coefficients, letters_in
 from symkernel.provers.derived import Derived, by
+from symkernel.provers.tactics.squares.strictness import inverted
 
 _MOST_PAIRS, _MOST_TRACES = 6, 8
 
@@ -27,25 +28,36 @@ def _scales(knowledge: Knowledge, first: Expr, second: Expr) -> Iterator[Derived
             yield scaled(by("positive", number(c), number(1)), sign)
 
 
-def _reversed(knowledge: Knowledge, smaller: Derived, larger: Derived, scale: Derived) -> list[Derived]:
-    """If c P is below Q, that order and the opposite one of the inverses."""
-    p, q, c = smaller.expr, larger.expr, scale.expr
-    if (order := knowledge.prove(Statement(q, ">=", c * p), Effort.SIDE)) is None:
-        return []
-    gap = inverse(p) - c * inverse(q)
-    parts = by("square", gap, smaller), scaled(scale, by("square", inverse(q), order))
-    found = knowledge.conclude(Statement(inverse(p), ">=", c * inverse(q)), parts, "the reversed order of inverses")
-    return [order] if found is None else [found, order]
+def inverses_reversed(larger: Derived, smaller: Derived, gap: Derived, scale: Derived | None = None) -> Derived:
+    """If the gap P - c Q is semidefinite, so is S - c R, for the inverses R and S of the definite P and Q.
+
+    It is the square of S - c R with the weight Q, plus c times that of R with the gap.
+    """
+    scale = scale or unity(number(1))
+    r, s, (left, right, _) = scale.expr * inverse(larger.expr), inverse(smaller.expr), inverted(smaller)
+    zeros = times(r - s, left), times(number(1), right, r), times(-r, inverted(larger)[0])
+    squares = by("square", s - r, smaller), scaled(scale, by("square", inverse(larger.expr), gap))
+    return restated(Statement(s, ">=", r), *squares, *zeros, reason="reversing the order for the inverses")
+
+
+def _inverses_in(form: Expr) -> set[Letter]:
+    return {own for own in letters_in(form) if own.kind == "inverse"}
 
 
 def orders_of_inverses(knowledge: Knowledge, form: Expr) -> Iterator[Derived]:
-    matrices = [own.args[0] for own in dict.fromkeys(letters_in(form)) if own.kind == "inverse"]
+    """For the inverses in the form, and for those that Woodbury's formula has written in terms of these."""
+    present = _inverses_in(form)
+    matrices = [own.args[0] for own in sorted(present, key=lambda own: own.key)]
+    for own in knowledge.notes.get("inverted", ()):
+        if own not in matrices and set() < _inverses_in(knowledge.rewritten(inverse(own))) <= present:
+            matrices.append(own)
     pairs = ((p, q) for p, q in combinations(matrices, 2) if p.rows is q.rows and p == p.T and q == q.T)
     for pair in islice(pairs, _MOST_PAIRS):
         first, second = (knowledge.prove(Statement(own, ">"), Effort.SIDE) for own in pair)
         for p, q in ((first, second), (second, first)) if first and second else ():
             for scale in _scales(knowledge, p.expr, q.expr):
-                yield from _reversed(knowledge, p, q, scale)
+                if gap := knowledge.prove(Statement(q.expr, ">=", scale.expr * p.expr), Effort.SIDE):
+                    yield from (inverses_reversed(q, p, gap, scale), gap)
 
 
 def _projected(vector: Expr, weight: Derived | None) -> Derived:
@@ -73,15 +85,24 @@ def _below_atom(knowledge: Knowledge, atom: Letter) -> Iterator[Derived]:
             yield _projected(factor, weight)
 
 
-def bounds_by_traces(knowledge: Knowledge, form: Expr, signs: Sequence[Derived]) -> list[Derived]:
-    """They help only where a trace or a closed word multiplies another, or an operator."""
-    atoms: dict[Letter, None] = {}
+def _bounding_atoms(knowledge: Knowledge, form: Expr) -> Iterator[Letter]:
+    """The traces and closed words that multiply another or an operator, or divide, or that a hypothesis bounds."""
     for monomial, _ in form.terms:
         own = [atom for atom, k in monomial if atom.kind in ("closed", "trace") for _ in range(k)]
-        atoms |= dict.fromkeys(own if len(own) > form.is_number else ())
+        yield from own if len(own) > form.is_number else ()
+    for unit in (own for own in form.letters if own.kind == "unit"):
+        yield from (own for own in unit.args[0].letters if own.kind in ("closed", "trace"))
+    for fact in (*knowledge.signs, *knowledge.rules):
+        for own in fact.expr.letters if fact.expr.is_number else ():
+            is_bounded = fact.expr.terms.get((((own, 1),), ()), 0) < 0 or own is fact.left.letter
+            if is_bounded and (own.kind == "trace" or (own.kind == "closed" and fact.relation != "==")):
+                yield own
+
+
+def bounds_by_traces(knowledge: Knowledge, form: Expr, signs: Sequence[Derived]) -> list[Derived]:
+    """That W is below tr(W) I, for the W whose trace may matter."""
+    atoms = dict.fromkeys(_bounding_atoms(knowledge, form))
     found = [own for atom in atoms for own in _below_atom(knowledge, atom)]
-    for sign in signs if atoms else ():
-        is_matrix = not sign.expr.is_number and sign.expr != identity(sign.expr.rows)
-        if is_matrix and len(sign.expr.terms) > 1 and set(knowledge.normal(trace(sign.expr)).letters) <= atoms.keys():
-            found.append(by("below_trace", sign))
+    sums = [own for own in signs if atoms and not own.expr.is_number and len(own.expr.terms) > 1]
+    found += [by("below_trace", own) for own in sums if set(knowledge.normal(trace(own.expr)).letters) <= atoms.keys()]
     return found[:_MOST_TRACES]

@@ -41,10 +41,15 @@ def _by_power(form: Expr, atom: Letter) -> dict[int, Expr]:
 
 def _splits(knowledge: Knowledge, form: Expr) -> Iterator[tuple[Derived, Expr, Expr, Expr]]:
     """Ways to write the form as c (P Q - s²), with the sign of c."""
-    seen = set()
-    for atom in (own for own in form.letters if own.kind in ("closed", "trace")):
+    seen, is_about_operators = set(), any(own.kind in ("closed", "trace", "let") for own in form.letters)
+    for atom in form.letters if is_about_operators else ():
         powers = _by_power(form, atom)
-        if max(powers) != 2 or not (c := -powers[2]).is_unit or not (sign := evident(knowledge, Statement(c, ">"))):
+        if (
+            max(powers) != 2
+            or min(powers) < 0
+            or not (c := -powers[2]).is_unit
+            or not (sign := evident(knowledge, Statement(c, ">")))
+        ):
             continue
         s = of_letter(atom) - powers.get(1, number(0)) * (number(2) * c) ** -1
         if (rest := form * c**-1 + s * s) in seen or not rest:
@@ -122,9 +127,9 @@ def by_schwarz(knowledge: Knowledge, statement: Statement, effort: Effort) -> De
     for form in dict.fromkeys((statement.expr, knowledge.normal(statement.expr))):
         for sign, p, q, s in islice(_splits(knowledge, form), _MOST_SPLITS if len(form.terms) <= _MOST_TERMS else 0):
             quadratic = knowledge.normal(p * t * t - number(2) * s * t + q)
-            if quadratic not in tried and (found := decomposed(knowledge, quadratic, effort)):
-                if parts := _parts(knowledge, found, p, q, s):
-                    parts = [times(sign.expr, own) if own.relation == "==" else scaled(sign, own) for own in parts]
-                    return knowledge.follows(statement, parts, _REASON)
+            found = None if quadratic in tried else decomposed(knowledge, quadratic, effort)
+            if parts := found and _parts(knowledge, found, p, q, s):
+                parts = [times(sign.expr, own) if own.relation == "==" else scaled(sign, own) for own in parts]
+                return knowledge.follows(statement, parts, _REASON)
             tried.add(quadratic)
     return None

@@ -2,25 +2,21 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from fractions import Fraction
-from itertools import accumulate
+from itertools import accumulate, pairwise
 from math import isqrt, sqrt
 from types import SimpleNamespace
 from typing import Any
 
 from flint import fmpq
 
-from symkernel.provers.tactics.squares.vectors import Vector
+from symkernel.provers.tactics.squares.vectors import Vector, numbered_rows
 
 Matrix = dict[tuple[int, int], float]  # It has the upper triangle of a symmetric matrix.
 _NEGLIGIBLE, _MOST_ITERATIONS = 1e-9, 40
 # An eigenvalue that should be 0 comes out below this, and its eigenvector is about as far off as the second.
 _VANISHING, _TOLERANCE = 1e-3, 4e-3
-
-
-def _numbered_rows(vectors: Iterable[Vector]) -> dict[int, int]:
-    return {row: k for k, row in enumerate(dict.fromkeys(row for own in vectors for row in own))}
 
 
 def _compressed(columns: Sequence[Sequence[tuple[int, float]]], height: int) -> Any:
@@ -38,7 +34,7 @@ def support(columns: Sequence[Vector], costs: Sequence[float], target: Vector) -
     """The columns of a cheapest combination that gives the target, with no negative coefficient."""
     import highspy
 
-    rows, program = _numbered_rows([target, *columns]), highspy.HighsLp()
+    rows, program = numbered_rows([target, *columns]), highspy.HighsLp()
     matrix = _compressed([[(rows[row], float(c)) for row, c in own.items()] for own in columns], len(rows))
     program.num_row_, program.num_col_ = matrix.shape
     program.col_cost_, program.col_lower_ = list(costs), [0.0] * len(columns)
@@ -60,7 +56,7 @@ def gram_matrices(blocks: Sequence[dict[tuple[int, int], Vector]], target: Vecto
     """Semidefinite matrices whose entries, as coefficients, nearly give the target. Their rank is the highest."""
     import clarabel
 
-    rows = _numbered_rows([target, *(own for block in blocks for own in block.values())])
+    rows = numbered_rows([target, *(own for block in blocks for own in block.values())])
     # Clarabel takes a triangle by columns, with each entry off the diagonal times the root of 2.
     places = [(k, at) for k, block in enumerate(blocks) for at in sorted(block, key=lambda at: at[::-1])]
     scales = [1.0 if i == j else sqrt(2) for _, (i, j) in places]
@@ -100,7 +96,7 @@ def ranges(matrices: Sequence[Matrix]) -> list[list[Vector]]:
         spectra.append((labels, *np.linalg.eigh([[matrix[min(i, j), max(i, j)] for j in labels] for i in labels])))
     # The eigenvalues that should be 0 are those below the widest gap.
     sizes = sorted([_NEGLIGIBLE, *(max(own, _NEGLIGIBLE) for _, values, _ in spectra for own in values)])
-    gaps = [(high / low, low) for low, high in zip(sizes, sizes[1:]) if low < _VANISHING]
+    gaps = [(high / low, low) for low, high in pairwise(sizes) if low < _VANISHING]
     found = []
     for labels, values, vectors in spectra:
         basis = vectors[:, values > max(gaps)[1]].T

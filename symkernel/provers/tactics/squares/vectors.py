@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
 
-from flint import fmpq
+from flint import fmpq, fmpq_mat
 
 from symkernel.deadline import require_time
 
@@ -25,6 +25,10 @@ def combination(terms: Iterable[tuple[fmpq, Vector]]) -> Vector:
     for factor, vector in terms:
         add_to(found, factor, vector)
     return found
+
+
+def numbered_rows(vectors: Iterable[Vector]) -> dict[int, int]:
+    return {row: k for k, row in enumerate(dict.fromkeys(row for own in vectors for row in own))}
 
 
 class Span:
@@ -52,8 +56,18 @@ class Span:
 
 def solution(columns: Sequence[Vector], target: Vector) -> Vector | None:
     """Coefficients of the columns that give the target. Earlier columns are preferred."""
-    rest, used = Span(columns).divided(target)
-    return None if rest else used
+    rows = numbered_rows([*columns, target])
+    matrix = fmpq_mat(len(rows), len(columns) + 1)
+    for k, column in enumerate((*columns, target)):
+        for row, c in column.items():
+            matrix[rows[row], k] = c
+    (echelon, rank), found, k = matrix.rref(), Vector(), 0
+    for row in range(rank):
+        while not echelon[row, k]:
+            k += 1
+        if echelon[row, len(columns)]:
+            found[k] = echelon[row, len(columns)]
+    return None if len(columns) in found else found
 
 
 def completed_squares(matrix: dict[tuple[int, int], fmpq]) -> list[tuple[fmpq, Vector]] | None:

@@ -8,12 +8,12 @@ from itertools import combinations
 
 from flint import fmpq
 
-from symkernel.checker.expressions import Expr, Monomial, identity, number, product, trace, transposed
+from symkernel.checker.expressions import Expr, Monomial, identity, number, of_letter, product, trace, transposed
 from symkernel.checker.facts import Statement
 from symkernel.checker.nodes import Letter
 from symkernel.provers.algebra.evident import monomial_sign, scaled, unity
 from symkernel.provers.algebra.knowledge import AstrayError, Knowledge
-from symkernel.provers.algebra.shapes import letters_in, plain
+from symkernel.provers.algebra.shapes import letters_in
 from symkernel.provers.derived import Derived, by
 
 _MOST_SIGNS, _MOST_PAIRED = 24, 6
@@ -112,11 +112,5 @@ def weights(signs: Sequence[Derived], factor: Expr, *, is_traced: bool) -> Itera
 
 def alphabet(forms: Sequence[Expr]) -> list[Letter]:
     """The letters that are no numbers in these forms and inside their inverses, with their transposes."""
-    letters = {
-        plain(own) for form in forms for own in _subjects(form) if own.rows is not own.columns or not _is_atom(own)
-    }
+    letters = {own for form in forms for own in _subjects(form) if not of_letter(own).is_number}
     return sorted({own for letter in letters for own in (letter, letter.T)}, key=lambda own: own.key)
-
-
-def _is_atom(letter: Letter) -> bool:
-    return identity(letter.rows).is_number
