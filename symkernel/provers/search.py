@@ -155,7 +155,7 @@ def _reused(earlier: Sequence[Found], hypotheses: Sequence[Derived]) -> Iterator
                 yield lemma
 
 
-def _proofs(reading: Reading, earlier: Sequence[Found]) -> tuple[Derived, ...]:
+def _proofs(conclusion: Term, reading: Reading, earlier: Sequence[Found]) -> tuple[Derived, ...]:
     goals, proved = reading.goals, dict[Stated, Derived]()
     hypotheses = [Derived(own, "hypothesis", (), k, own.purpose) for k, own in enumerate(reading.hypotheses)]
     lemmas = list(_reused(earlier, hypotheses))
@@ -184,7 +184,10 @@ def _proofs(reading: Reading, earlier: Sequence[Found]) -> tuple[Derived, ...]:
     if left := [goal for goal in conditions if goal not in proved]:
         asked = tuple(goal.condition for goal in left if goal.condition is not None)
         raise NoProofError(
-            f"it is not shown {left[0].purpose}", shown(left[0]), may_be_undefined=True, conditions=asked
+            f"it is not shown {left[0].purpose}",
+            shown(left[0], reading.reader, conclusion),
+            may_be_undefined=True,
+            conditions=asked,
         )
     for goal in goals:
         for attempt in attempts.values():
@@ -192,12 +195,14 @@ def _proofs(reading: Reading, earlier: Sequence[Found]) -> tuple[Derived, ...]:
         settle(goal, Effort.FULL)
         if goal not in proved:
             reached = [own for attempt in attempts.values() for own in attempt.root.open_goals]
-            raise NoProofError(f"{goal.purpose} stayed open", shown(_simplest(reached or [goal])))
+            raise NoProofError(
+                f"{goal.purpose} stayed open", shown(_simplest(reached or [goal]), reading.reader, conclusion)
+            )
     return tuple(proved[goal] for goal in goals)
 
 
 def _simplest(statements: Sequence[Statement]) -> Statement:
-    return min(statements, key=lambda own: len(shown(own)))
+    return min(statements, key=lambda own: sum(1 + len(monomial) + len(word) for monomial, word in own.expr.terms))
 
 
 def _summary(facts: Sequence[Derived]) -> str:
@@ -209,7 +214,7 @@ def _summary(facts: Sequence[Derived]) -> str:
 def find_proof(conclusion: Term, context: Context, earlier: Sequence[Found] = ()) -> Found:
     """Raises NoProofError, or RejectedError if the checker cannot read the claim. It may reuse `earlier` proofs."""
     reading = read(conclusion, context)
-    facts = _proofs(reading, earlier)
+    facts = _proofs(conclusion, reading, earlier)
     return Found(reading, facts, entries_of(facts), _summary(facts))
 
 

@@ -1,48 +1,58 @@
-"""An expression as plain text."""
+"""A statement as plain text, in the words of its claim."""
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from typing import Any
 
-from symkernel.checker.expressions import Expr
+from symkernel.checker.binding import indices_in
+from symkernel.checker.expressions import Expr, dimension, of_letter
 from symkernel.checker.facts import Statement
 from symkernel.checker.nodes import Index, Letter, Node, Space, Time
+from symkernel.checker.reading.state import Reader
+from symkernel.language.building import negation
+from symkernel.language.terms import Term, Variable
+from symkernel.language.text import text_of
+from symkernel.provers.showing import forms
+from symkernel.provers.showing.names import Names
+from symkernel.provers.showing.phrases import Phrasebook
+from symkernel.provers.showing.wording import Wording, related
 
 
-def shown(value: Any) -> str:
+def shown(value: Any, reader: Reader | None = None, conclusion: Term | None = None) -> str:
+    """A statement, an expression, a node or a tuple of them. With the claim and its reader, it has the claim's terms."""
+    book = None if reader is None or conclusion is None else Phrasebook(reader, [conclusion], {})
+    names = Names(reader.context.named if reader else ())
+    names.meet([indices_in(value)])
+    terms = list(_terms(value, Wording(names, book)))
+    glosses = [] if book is None else ["".join(map(_plain, parts)) for parts in names.explained(terms)]
+    return "; ".join(map(_plain, terms)) + (f", where {'; '.join(glosses)}" if glosses else "")
+
+
+def _terms(value: Any, wording: Wording) -> Iterator[Term]:
     if isinstance(value, Statement):
-        return f"{shown(value.left)} {value.relation} {shown(value.right)}"
-    if isinstance(value, Expr):
-        terms = []
-        for (monomial, word), c in value.terms.items():
-            factors = [shown(x) + f"^{k}" * (k != 1) for x, k in monomial] + [shown(word)] * bool(word)
-            factors += ["I"] * (not word and not value.is_number)
-            terms.append("*".join([str(c)] * (c != 1 or not factors) + factors).replace("-1*", "-"))
-        return " + ".join(terms).replace("+ -", "- ") or "0"
-    if isinstance(value, tuple):
-        return " ".join(map(shown, value))
-    return _of_node(value) if isinstance(value, Node) else str(value)
+        left, right = _terms((value.left, value.right), wording)
+        yield related(left, value.relation, right, value.left)
+    elif isinstance(value, Expr | Letter | Space):
+        expr = dimension(value) if isinstance(value, Space) else value if isinstance(value, Expr) else of_letter(value)
+        yield wording.written(wording.tidied(expr))
+    elif isinstance(value, Index | Time):
+        yield wording.place(value) if isinstance(value, Index) else wording.count(value)
+    elif isinstance(value, Node):
+        relation, of, is_true = value.args
+        yield wording.condition(relation, of) if is_true else negation(wording.condition(relation, of))
+    elif isinstance(value, tuple | list):
+        yield from (term for own in value for term in _terms(own, wording))
+    else:
+        yield Variable(str(value))
 
 
-def _of_node(node: Node) -> str:
-    kind, args = node.kind, node.args
-    if isinstance(node, Index):
-        return shown(args[1])
-    if isinstance(node, Space) and kind == "space":
-        return str(args[0])
-    if isinstance(node, Time):
-        return shown(args[0]) + "-1" * (kind == "before") if kind != "start" else "0"
-    if not isinstance(node, Letter):
-        return f"{kind}({', '.join(map(shown, args))})"
-    if kind == "name":
-        return str(args[0]).removeprefix("given ").replace("points", "D") + f"[{shown(args[3])}]" * bool(args[3])
-    if kind == "let":
-        return f"{args[0]}.{node.key % 100}"
-    if kind == "features" and args[0].letter is not None:
-        return f"F{shown(args[0])}"
-    formats = {"transposed": "{}'", "closed": "({})", "unit": "<{}>", "basis": "e_{}", "prefix": "P_{}", "part": "E{1}"}
-    formats |= {"function": "{}({})", "indicator": "[{1} {0} 0]", "place": "{}", "dimension": "|{}|"}
-    texts = [
-        ", ".join(map(shown, own)) if kind == "function" and isinstance(own, tuple) else shown(own) for own in args
-    ]
-    return formats[kind].format(*texts) if kind in formats else f"{kind}({', '.join(texts)})"
+def _plain(term: Term | str) -> str:
+    return term if isinstance(term, str) else text_of(_seen(term))
+
+
+def _seen(term: Term) -> Term:
+    """The term without the words that are not printed."""
+    if term.word in forms.UNSEEN:
+        return _seen(term.parts[0])
+    return forms.with_parts(term, list(map(_seen, term.parts))) if term.parts else term

@@ -1,0 +1,148 @@
+"""The claim's own terms with their values, so that a proof can speak as the claim does."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import suppress
+from itertools import islice, product
+from typing import NamedTuple
+
+from symkernel.checker.binding import indices_in, substituted
+from symkernel.checker.expressions import Expr
+from symkernel.checker.letters import features, place
+from symkernel.checker.nodes import ONE, Index, Letter, RejectedError
+from symkernel.checker.reading.functions import form_of, operator_on
+from symkernel.checker.reading.state import ANY_SIZE, AT, FIRST, FUNCTIONS, SECOND, Reader, Value
+from symkernel.checker.reading.truths import assert_true
+from symkernel.language import building
+from symkernel.language.operators import COMPARE, WHERE
+from symkernel.language.substitution import substitute
+from symkernel.language.terms import Applied, Term, Variable
+from symkernel.provers.algebra.shapes import all_letters
+from symkernel.provers.showing import forms
+from symkernel.provers.showing.reading_back import Macros, ProofReader, index_of
+from symkernel.provers.showing.tidying import tidied
+
+_MOST_INSTANCES = 9
+_BLANKS = {AT.letter, FIRST.letter, SECOND.letter}
+
+
+class Phrase(NamedTuple):
+    """A term with its value, where its variables are these indices. That of a function is the vector of its values."""
+
+    term: Term
+    value: Expr
+    indices: tuple[tuple[Variable, Index], ...]
+
+
+class _Listener(ProofReader):
+    """It notes each term that it reads. Inside a word's definition, it notes only what the checker keeps a name for."""
+
+    def __init__(self, reader: Reader, macros: Macros) -> None:
+        super().__init__(reader, macros)
+        self.heard: list[Phrase] = []
+        self.kernels: dict[Expr, Term] = {}
+        self.changes: tuple[tuple[Term, Mapping[Variable, Value]], ...] = ()
+
+    def value(self, term: Term) -> Value:
+        if term.word is WHERE:
+            with self.having(changes=(*self.changes, (term, self.values))):
+                value = super().value(term)
+        else:
+            value = super().value(term)
+        if isinstance(value, Expr) and value.rows is not ANY_SIZE and value.letters:
+            self._note(term, value)
+        return value
+
+    def _note(self, term: Term, value: Expr) -> None:
+        if term.sort.kind == "kernel" and (form := form_of(value)) is not None:
+            if not self.changes and not indices_in(form):
+                self.kernels.setdefault(features(form), term)
+            return
+        if AT.letter in value.free and (row := operator_on(value, AT)) is not None and value.is_number:
+            value = row.T
+        elif value.rows is FUNCTIONS:
+            return
+        is_named = len(value.terms) == 1 and len(value.letters) <= 2 and value.letters[-1].kind == "let"
+        if not _BLANKS.isdisjoint(value.free) or (self.is_in_definition and not is_named):
+            return
+        indices: dict[Variable, Index] = {}
+        found = _with_indices(term, self.values, indices)
+        for change, values in reversed(self.changes):
+            if found is not None and _may_change(found):
+                rest = [_with_indices(own, values, indices) for own in change.parts[1:]]
+                found = None if None in rest else Applied(WHERE, [found, *filter(None, rest)], change.marks, found.sort)
+        if found is not None and {own for own in indices_in(value) if own.is_variable} == set(indices.values()):
+            self.heard.append(Phrase(found, value, tuple(indices.items())))
+
+
+def _may_change(term: Term) -> bool:
+    return any(word.needs for word in term.words) or any(own.role == "macro" for own in term.free)
+
+
+def _with_indices(term: Term, values: Mapping[Variable, Value], indices: dict[Variable, Index]) -> Term | None:
+    """The term with a variable named after each index, or None if another of its variables is bound outside it."""
+    new: dict[Variable, Term] = {}
+    for variable in term.free:
+        if variable.role == "bound" and variable in values:
+            if (at := index_of(values[variable])) is None:
+                return None
+            indices[own := forms.index_variable(f"#{at.args[1]}")] = at
+            new[variable] = own
+    return substitute(term, new)
+
+
+class Phrasebook:
+    """`terms` are the claim and its hypotheses. What they say of all the steps is also noted of the first steps."""
+
+    def __init__(self, reader: Reader, terms: Iterable[Term], macros: Macros) -> None:
+        listener = _Listener(reader, macros)
+        terms = list(terms)
+        for term in terms:
+            with suppress(RejectedError):
+                assert_true(listener, term)
+        self.sides = {own for term in terms for part in term.walk() if part.word is COMPARE for own in part.parts}
+        self.kept: set[Letter] = {x for own in listener.heard for y in own.value.letters for x in all_letters(y)}
+        self.kept -= {x for x in self.kept if x.kind != "inverse"}
+        at, t = listener.new_index(reader.problem.space), forms.index_variable("#")
+        whole = [own.term for own in listener.heard if not own.indices]
+        for term in dict.fromkeys(own for term in whole for own in _earlier(term, t)):
+            with suppress(RejectedError), listener.binding({t: place(at)}), listener.having(scope=(at,)):
+                listener.value(term)
+        self.kernels = listener.kernels
+        self._phrases = [own._replace(value=tidied(own.value, self.kept)) for own in dict.fromkeys(listener.heard)]
+
+    def instances(self, indices: Mapping[Index, Term]) -> Iterator[tuple[Expr, Term]]:
+        """Each phrase with any of these indices, which are written as these terms."""
+        for term, value, own in self._phrases:
+            choices = [[other for other in indices if other.space is at.space] for _, at in own]
+            for new in islice(product(*choices), _MOST_INSTANCES):
+                with suppress(RejectedError):
+                    found = substituted(value, {at: other for (_, at), other in zip(own, new)})
+                    written = substitute(term, {name: indices[other] for (name, _), other in zip(own, new)})
+                    yield found, written
+                    yield from _as_vector(found, written)
+
+
+def _as_vector(value: Expr, term: Term) -> Iterator[tuple[Expr, Term]]:
+    """A function that is plainly in a kernel's space is also a vector there."""
+    words = [word for _, word in value.terms]
+    if value.columns is ONE and words and all(own[1:] and own[0] is words[0][0] for own in words):
+        if (root := words[0][0]).kind == "features":
+            terms = [((monomial, word[1:]), c) for (monomial, word), c in value.terms.items()]
+            yield Expr(root.columns, ONE, terms), Applied(forms.AS_VECTOR, [term])
+
+
+def _earlier(term: Term, t: Variable) -> Iterator[Term]:
+    """The term after t steps, and before step t."""
+    if not any(word.needs in ("points", "outcomes", "ridge") for word in term.words) and term.word is not None:
+        return
+    for count in (t, building.difference(t, building.ONE)):
+        loop = building.folded_loop(term)
+        if loop is not None and len(loop.parts) == 2 and loop.parts[1].is_word("steps"):
+            places = building.indexed(loop.parts[1], forms.first(count))
+            yield term.rebuilt([loop.rebuilt([loop.body, places]), *term.parts[1:]])
+        elif not term.parts and term.word is not None and term.word.definition:
+            yield forms.until(term, count)
+        elif term.parts and term.parts[0].is_word("variance", "covariance"):
+            yield term.rebuilt([forms.until(term.parts[0], count), *term.parts[1:]])
