@@ -19,7 +19,7 @@ from symkernel.provers.algebra.knowledge import Knowledge, restated
 from symkernel.provers.algebra.shapes import coefficients, plain, quotient, word_order
 from symkernel.provers.derived import Derived, by, each_by
 
-_MOST_SQUARES, _MOST_KNOWN_TERMS = 40, 2
+_MOST_SQUARES, _MOST_KNOWN_TERMS, _MOST_TERMS_IN_DEPTH = 40, 2, 3
 _UNITY = number(1)
 
 
@@ -36,9 +36,21 @@ def scaled(factor: Derived, form: Derived) -> Derived:
     return form if factor.expr == _UNITY else factor if form.expr == _UNITY else by("scale", factor, form)
 
 
+def rewritten_signs(knowledge: Knowledge) -> list[tuple[Derived, Expr]]:
+    """Each known sign, with what its difference of sides is rewritten to. This is asked very often."""
+    key = "rewritten signs"
+    count, found = knowledge.notes.get(key, (0, []))
+    found = found if count == len(knowledge.rules) else []
+    if len(found) < len(knowledge.signs):
+        found = found + [(own, knowledge.rewritten(own.expr)) for own in knowledge.signs[len(found) :]]
+        knowledge.notes[key] = len(knowledge.rules), found
+    return list(found)
+
+
 def _known(knowledge: Knowledge, expr: Expr) -> Derived | None:
     """A sign that is known of this very expression, and a strict one if there is."""
-    found = [own for own in knowledge.signs if expr in (own.expr, knowledge.rewritten(own.expr))]
+    found = [own for own, form in rewritten_signs(knowledge) if expr.terms in (own.expr.terms, form.terms)]
+    found = [own for own in found if own.expr.rows is expr.rows]
     fact = max(found, key=lambda own: own.relation == ">", default=None)
     return fact if fact is None or fact.expr == expr else knowledge.conclude(Statement(expr, fact.relation), [fact])
 
@@ -100,9 +112,11 @@ def monomial_sign(knowledge: Knowledge, monomial: Monomial) -> Derived | None:
 
 
 def _termwise(knowledge: Knowledge, value: Expr) -> list[Derived] | None:
+    if any(c < 0 for c in value.terms.values()):
+        return None
     parts = []
     for (monomial, _), c in value.terms.items():
-        if c < 0 or (sign := monomial_sign(knowledge, monomial)) is None:
+        if (sign := monomial_sign(knowledge, monomial)) is None:
             return None
         parts.append(scaled(by("positive", number(c), _UNITY), sign))
     return parts
@@ -136,14 +150,17 @@ def parts_of(knowledge: Knowledge, form: Expr, depth: int = 0, *, is_strict: boo
     """Facts of sign whose sum is the form. So many of them may be multiples of known ones with several terms."""
     if not depth:
         return _termwise(knowledge, form) if form.is_number else _squares(knowledge, form)
-    for known in sorted(knowledge.signs, key=lambda own: own.relation != ">"):
-        own = knowledge.rewritten(known.expr)
+    lacking = sum(c < 0 for c in form.terms.values()) if form.is_number and depth == 1 else 0
+    for known, own in sorted(rewritten_signs(knowledge), key=lambda pair: pair[0].relation != ">"):
+        if lacking > len(own.terms):
+            continue
         if own.rows is not form.rows or not own or (own.letter is not None and not form.is_number):
             continue
         for factor in _multiples(form, own):
-            sign = _termwise(knowledge, factor)
-            rest = None if sign is None else parts_of(knowledge, knowledge.rewritten(form - factor * own), depth - 1)
-            if sign is not None and rest is not None:
+            if not all(k % 2 == 0 or atom_sign(knowledge, atom) for atom, k in next(iter(factor.terms))[0]):
+                continue
+            rest = parts_of(knowledge, knowledge.rewritten(form - factor * own), depth - 1)
+            if rest is not None and (sign := _termwise(knowledge, factor)) is not None:
                 parts = [scaled(sign[0], known), *rest]
                 if not is_strict or any(part.relation == ">" for part in parts):
                     return parts
@@ -159,6 +176,7 @@ def _multiples(form: Expr, known: Expr) -> list[Expr]:
 
 def evident(knowledge: Knowledge, statement: Statement, *, is_deep: bool = True) -> Derived | None:
     """A fact with >= or >, which is strict if it can be. The form is tried as it stands, and then in normal form."""
+    is_deep = is_deep and not (statement.expr.is_number and len(statement.expr.terms) > _MOST_TERMS_IN_DEPTH)
     for depth in range(_MOST_KNOWN_TERMS + 1 if is_deep else 2):
         for is_normal in (False, True):
             form = knowledge.normal(statement.expr) if is_normal else statement.expr

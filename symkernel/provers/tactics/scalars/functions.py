@@ -105,6 +105,13 @@ def _is_first_meeting(knowledge: Knowledge, letter: Letter) -> bool:
     return is_new
 
 
+def _learn_bounds(knowledge: Knowledge, *bounds: Derived) -> None:
+    """They are noted, since a folded view finds those of its own letters for itself."""
+    knowledge.notes.setdefault("bounds of functions", set()).update(bounds)
+    for bound in bounds:
+        knowledge.learn(bound)
+
+
 def _is_settled(knowledge: Knowledge, letter: Letter) -> bool:
     return knowledge.rewritten(of_letter(letter)) != of_letter(letter)
 
@@ -132,8 +139,7 @@ def _in_pieces(knowledge: Knowledge, letter: Letter) -> bool:
             define(knowledge, pieces.squared())
         elif sign := _sign_of_pieces(knowledge, pieces):
             bounds.append(sign)
-        for bound in bounds:
-            knowledge.learn(bound)
+        _learn_bounds(knowledge, *bounds)
     return equation is not None
 
 
@@ -174,7 +180,7 @@ def _root(knowledge: Knowledge, letter: Letter) -> bool:
         excess = by("scale", weak, supposed(claim, False)[1])
         contradiction = restated(ABSURD, excess, square, positive)
         weak = either_way(claim, supposed(claim)[1], from_absurdity(claim, contradiction), "a positive root")
-    knowledge.learn(weak)
+    _learn_bounds(knowledge, weak)
     define(knowledge, square)
     return True
 
@@ -183,7 +189,7 @@ def _root(knowledge: Knowledge, letter: Letter) -> bool:
 def _function(knowledge: Knowledge, letter: Letter) -> bool:
     own, (label, arguments) = of_letter(letter), letter.args
     if label in ("exp", "pi"):
-        knowledge.learn(each_by("definition", own, reason=f"{label} is positive")[-1])
+        _learn_bounds(knowledge, each_by("definition", own, reason=f"{label} is positive")[-1])
     elif label == "clip":
         define(knowledge, by("definition", own, reason="the definition of clip"))
     elif label == "sqrt":

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from symkernel.checker.expressions import Expr, of_letter
 from symkernel.checker.nodes import Letter
-from symkernel.provers.algebra.evident import atom_sign
+from symkernel.provers.algebra.evident import atom_sign, rewritten_signs
 from symkernel.provers.algebra.knowledge import Knowledge
 from symkernel.provers.derived import Derived
 
@@ -45,9 +45,10 @@ def atoms_in(*values: Expr) -> list[Letter]:
 
 def _known(knowledge: Knowledge) -> Iterator[Premise]:
     """A rule tells something only if its atoms stay in normal forms, or if a later rule has hidden its left side."""
-    for fact in (*knowledge.signs, *knowledge.regular, *knowledge.equations):
-        if fact.expr.is_number and len(fact.expr.terms) <= _MOST_TERMS:
-            yield Premise(knowledge.rewritten(fact.expr), fact)
+    others = [(own, knowledge.rewritten(own.expr)) for own in (*knowledge.regular, *knowledge.equations) if own.expr.is_number]
+    for fact, form in (*rewritten_signs(knowledge), *others):
+        if form.is_number and len(form.terms) <= _MOST_TERMS:
+            yield Premise(form, fact)
     for rule in knowledge.rules:
         if not rule.left.is_number or ((atom := rule.left.letter) is not None and atom not in knowledge.open_units):
             continue

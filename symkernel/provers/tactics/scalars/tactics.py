@@ -10,7 +10,7 @@ from symkernel.checker.expressions import of_letter
 from symkernel.checker.facts import Statement
 from symkernel.checker.nodes import RejectedError
 from symkernel.deadline import require_time
-from symkernel.provers.algebra.evident import atom_sign
+from symkernel.provers.algebra.evident import atom_sign, evident, weakened
 from symkernel.provers.algebra.knowledge import AstrayError, Effort, Knowledge
 from symkernel.provers.derived import Derived
 from symkernel.provers.tactics import basic
@@ -21,7 +21,7 @@ from symkernel.provers.tactics.scalars.products import as_sum_of_products
 from symkernel.provers.tactics.scalars.roots import by_squaring
 from symkernel.provers.tactics.scalars.sampling import is_falsified
 from symkernel.provers.tactics.scalars.solver import by_z3
-from symkernel.provers.tactics.scalars.views import Scalars, has_operators, view_of
+from symkernel.provers.tactics.scalars.views import Scalars, is_about_operators, view_of
 
 Method = Callable[[], Derived | None]
 _MOST_TERMS, _MOST_TERMS_ASIDE, _DEEPEST = 200, 24, 16
@@ -39,13 +39,22 @@ def by_known_signs(knowledge: Knowledge, statement: Statement, effort: Effort) -
     return fact or polynomials.by_factors(knowledge, statement, Effort.SIDE)
 
 
+def _evidently(view: Scalars, statement: Statement) -> Derived | None:
+    """A view knows many signs, so sums of several are left to the linear programme."""
+    return (fact := evident(view, statement, is_deep=False)) and weakened(fact, statement)
+
+
 def _methods(view: Scalars, statement: Statement, effort: Effort) -> Iterator[Method]:
     """Those that give the shortest proofs come first."""
-    yield from (partial(own, view, statement, effort) for own in (basic.by_hypothesis, basic.by_rewriting))
+    yield partial(basic.by_hypothesis, view, statement, effort)
+    if statement.relation in (">=", ">"):
+        yield partial(_evidently, view, statement)
+    else:
+        yield partial(basic.by_rewriting, view, statement, effort)
     yield partial(basic.as_regular, view, statement, min(effort, Effort.SIDE))
     if effort >= Effort.SIDE:
         yield partial(by_known_signs, view, statement, effort)
-        if has_operators(statement.expr) or not statement.expr.is_number:
+        if not statement.expr.is_number or is_about_operators(statement.expr):
             yield partial(view.outer.prove, statement, Effort.SIDE)
     if effort is Effort.FULL and statement.expr.is_number and view.budget.goals > 0:
         if len(view.normal(statement.expr).terms) <= _MOST_TERMS:

@@ -33,6 +33,10 @@ class Budget:
     goals: int = 60
 
 
+def _stated_signs(outer: Knowledge) -> list[Derived]:
+    return [own for own in outer.signs if own not in outer.notes.get("bounds of functions", ())]
+
+
 class Scalars(Knowledge):
     """Its prover has only the scalar tactics. What needs more is asked of the `outer` knowledge."""
 
@@ -40,7 +44,7 @@ class Scalars(Knowledge):
         super().__init__(prover, is_primal=outer.is_primal)
         self.outer, self.is_folded, self.budget = outer, is_folded, Budget()
         if is_folded:
-            self.context, self.signs, self.regular = outer.context, list(outer.signs), list(outer.regular)
+            self.context, self.signs, self.regular = outer.context, _stated_signs(outer), list(outer.regular)
         else:
             vars(self).update(vars(outer.fork()), _prover=prover, open_goals=[])
             self.notes.pop("pending", None)
@@ -51,8 +55,10 @@ class Scalars(Knowledge):
             super().prepare(letter)
 
 
-def has_operators(value: Expr) -> bool:
-    return any(atom.kind not in _PLAIN for atom in atoms_in(value))
+def is_about_operators(value: Expr) -> bool:
+    """Whether only the outer tactics could tell more of it."""
+    kinds = {atom.kind for atom in value.letters}
+    return not kinds.issubset(_PLAIN) and kinds.isdisjoint(("function", "indicator"))
 
 
 def _without_inverses(value: Expr) -> Expr:
@@ -71,8 +77,10 @@ def _bounds(outer: Knowledge, atom: Letter) -> Iterator[Derived | None]:
         yield from each_by("split", atom.args[0], reason="it is a place")[2:] if atom.kind == "place" else ()
     if atom.kind in _PLAIN:
         return
-    square = _without_inverses(atom.args[1]) if atom.kind == "let" else None
-    if square and square != atom.args[1] and outer.prove(Statement(square, ">="), Effort.EVIDENT):
+    value = own
+    while value.letter is not None and value.letter.kind == "let":
+        value = value.letter.args[1]
+    if value != own and (square := _without_inverses(value)) and square != value and outer.prove(Statement(square, ">="), Effort.EVIDENT):
         yield outer.prove(Statement(own, ">="))
         yield outer.prove(Statement(square, ">=", own))
     else:
@@ -110,7 +118,7 @@ def _comparisons(view: Scalars, atoms: Sequence[Letter]) -> Iterator[Derived]:
 
 def _stated(outer: Knowledge, goal: Expr) -> list[Derived]:
     """The facts about numbers that bear on the goal as they were stated."""
-    facts = (*outer.signs, *outer.regular, *outer.notes.get("stated equations", {}).values())
+    facts = (*_stated_signs(outer), *outer.regular, *outer.notes.get("stated equations", {}).values())
     premises = (Premise(own.expr, own) for own in facts if own.expr.is_number)
     return [own.fact for own in linked(premises, [goal] if goal.letters else [])]
 
