@@ -23,7 +23,7 @@ from symkernel.provers.tactics.squares.equations import Equations, Multiple
 from symkernel.provers.tactics.squares.factors import first_factors, longer_factors
 from symkernel.provers.tactics.squares.gram import Block, sum_of_squares
 from symkernel.provers.tactics.squares.vectors import ONE, Span, Vector, combination
-from symkernel.provers.tactics.squares.weights import Square, Weight, alphabet, bearing_on, weights
+from symkernel.provers.tactics.squares.weights import Square, Weight, alphabet, bearing_on, complements, weights
 
 # For each round: whether the factors get another letter, and how many products there may be in all.
 _ROUNDS = {
@@ -46,7 +46,7 @@ class Decomposition:
 class _Search:
     def __init__(self, knowledge: Knowledge, form: Expr, extra: Sequence[Derived]) -> None:
         self.knowledge, self.form = knowledge, form
-        self.signs = bearing_on(knowledge, form, [*extra, *knowledge.signs])
+        self.signs = bearing_on(knowledge, form, [*extra, *knowledge.signs, *complements(knowledge, form)])
         self.equations = Equations(bearing_on(knowledge, form, knowledge.equations))
         self.factors = first_factors(knowledge, form, [own.expr for own in self.signs])
         self.families: dict[Family, list[tuple[Monomial, Expr]]] = {}
@@ -168,7 +168,7 @@ class _Search:
 def decomposed(knowledge: Knowledge, form: Expr, effort: Effort, extra: Sequence[Derived] = ()) -> Decomposition | None:
     """The form is in normal form. The `extra` signs are used beside the known ones."""
     search = _Search(knowledge, form, extra)
-    letters = alphabet([form, *(own.expr for own in search.signs)])
+    letters = alphabet(knowledge, [form, *(own.expr for own in search.signs)])
     for is_longer, most in _ROUNDS[effort]:
         if is_longer:
             search.factors = longer_factors(knowledge, search.factors, letters)

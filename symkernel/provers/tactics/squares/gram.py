@@ -139,24 +139,35 @@ def _rounded(blocks: Sequence[Block], target: Vector, matrices: Sequence[solvers
     return None
 
 
-def sum_of_squares(blocks: list[Block], target: Vector, *, may_use_floats: bool) -> Solution | None:
-    for _ in range(_MOST_REDUCTIONS):
-        if (left := _pruned(blocks, target)) is None:
+def _directly(blocks: Sequence[Block], target: Vector, *, may_use_floats: bool) -> Solution | None:
+    found = _exactly(blocks, target) if len(_places(blocks)) <= _MOST_EXACT else None
+    return _linearly(blocks, target) if found is None and may_use_floats else found
+
+
+def _near(blocks: list[Block], target: Vector, matrices: Sequence[solvers.Matrix], depth: int = 0) -> Solution | None:
+    """An exact solution within the ranges of Gram matrices that nearly solve the system."""
+    ranges = solvers.ranges(matrices)
+    if all(len(basis) == len(block.elements) for block, basis in zip(blocks, ranges)):
+        return _rounded(blocks, target, matrices)
+    narrower = _pruned([block.spanned_by(basis) for block, basis in zip(blocks, ranges) if basis], target)
+    if not narrower or depth == _MOST_REDUCTIONS:
+        return None
+    if (found := _directly(narrower, target, may_use_floats=True)) is not None:
+        return found
+    inner = solvers.gram_matrices([own.entries for own in narrower], target, is_least=False)
+    return None if inner is None else _near(narrower, target, inner, depth + 1)
+
+
+def sum_of_squares(all_blocks: list[Block], target: Vector, *, may_use_floats: bool) -> Solution | None:
+    if not (blocks := _pruned(all_blocks, target)):
+        return None if target else []
+    found = _directly(blocks, target, may_use_floats=may_use_floats)
+    if found is not None or not may_use_floats or len(_places(blocks)) > _MOST_SEMIDEFINITE:
+        return found
+    # The matrices of least trace give the fewest squares, but they may be irrational where others are not.
+    for is_least in (True, False):
+        if (matrices := solvers.gram_matrices([own.entries for own in blocks], target, is_least=is_least)) is None:
             return None
-        blocks, size = left, len(_places(left))
-        if size <= _MOST_EXACT and (found := _exactly(blocks, target)) is not None:
+        if (found := _near(blocks, target, matrices)) is not None:
             return found
-        if not may_use_floats:
-            return None
-        if (found := _linearly(blocks, target)) is not None:
-            return found
-        matrices = (
-            solvers.gram_matrices([own.entries for own in blocks], target) if size <= _MOST_SEMIDEFINITE else None
-        )
-        if matrices is None:
-            return None
-        ranges = solvers.ranges(matrices)
-        if all(len(basis) == len(block.elements) for block, basis in zip(blocks, ranges)):
-            return _rounded(blocks, target, matrices)
-        blocks = [block.spanned_by(basis) for block, basis in zip(blocks, ranges) if basis]
     return None

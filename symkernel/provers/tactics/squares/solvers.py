@@ -52,8 +52,13 @@ def support(columns: Sequence[Vector], costs: Sequence[float], target: Vector) -
     return [k for k, value in enumerate(solver.getSolution().col_value) if value > _NEGLIGIBLE]
 
 
-def gram_matrices(blocks: Sequence[dict[tuple[int, int], Vector]], target: Vector) -> list[Matrix] | None:
-    """Semidefinite matrices whose entries, as coefficients, nearly give the target. Their rank is the highest."""
+def gram_matrices(
+    blocks: Sequence[dict[tuple[int, int], Vector]], target: Vector, *, is_least: bool
+) -> list[Matrix] | None:
+    """Semidefinite matrices whose entries, as coefficients, nearly give the target.
+
+    They have the least trace, or else the highest rank.
+    """
     import clarabel
 
     rows = numbered_rows([target, *(own for block in blocks for own in block.values())])
@@ -71,7 +76,8 @@ def gram_matrices(blocks: Sequence[dict[tuple[int, int], Vector]], target: Vecto
     settings.chordal_decomposition_enable = False
     right = [float(target.get(row, 0)) for row in rows] + [0.0] * len(places)
     nothing, matrix = _compressed([[] for _ in places], len(places)), _compressed(columns, len(right))
-    result = clarabel.DefaultSolver(nothing, [0.0] * len(places), matrix, right, cones, settings).solve()
+    costs = [float(is_least and i == j) * (1 + k / len(blocks)) for k, (i, j) in places]
+    result = clarabel.DefaultSolver(nothing, costs, matrix, right, cones, settings).solve()
     if "Infeasible" in str(result.status) or not result.r_prim < 1e-6:
         return None
     found: list[Matrix] = [{} for _ in blocks]

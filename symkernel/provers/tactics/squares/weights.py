@@ -10,9 +10,10 @@ from flint import fmpq
 
 from symkernel.checker.expressions import Expr, Monomial, identity, number, of_letter, product, trace, transposed
 from symkernel.checker.facts import Statement
+from symkernel.checker.letters import after, prefix
 from symkernel.checker.nodes import Letter
 from symkernel.provers.algebra.evident import monomial_sign, scaled, unity
-from symkernel.provers.algebra.knowledge import AstrayError, Knowledge
+from symkernel.provers.algebra.knowledge import AstrayError, Knowledge, restated
 from symkernel.provers.algebra.shapes import letters_in
 from symkernel.provers.derived import Derived, by
 
@@ -78,17 +79,35 @@ def _is_plain(form: Expr) -> bool:
     return all(is_square) and all(c > 0 for c in form.terms.values())
 
 
-def _subjects(form: Expr) -> set[Letter]:
+def subjects(knowledge: Knowledge, form: Expr) -> set[Letter]:
     """The letters through which a fact may bear on a goal. An inverse brings those of its argument."""
-    found = {own for own in letters_in(form) if own.kind not in ("closed", "trace")}
-    return found.union(*(_subjects(own.args[0]) for own in found if own.kind == "inverse"))
+    found, waiting = set[Letter](), [form]
+    while waiting:
+        new = {own for own in letters_in(waiting.pop()) if own.kind not in ("closed", "trace")} - found
+        waiting += [knowledge.rewritten(own.args[0]) for own in new if own.kind == "inverse"]
+        found |= new
+    return found
+
+
+def complements(knowledge: Knowledge, form: Expr) -> Iterator[Derived]:
+    """That I - E E* is semidefinite, for each E in the form that picks some of the places."""
+    for letter in sorted(subjects(knowledge, form), key=lambda own: own.key):
+        inclusions = [of_letter(letter)] * (letter.kind in ("prefix", "chosen"))
+        if letter.kind == "prefix" and letter.args[0].kind == "before" and letter.args[0].args[0] in knowledge.context:
+            inclusions.append(prefix(after(letter.args[0].args[0])))
+        for own in inclusions:
+            one = identity(own.rows)
+            square = by("square", one - own * own.T, unity(one))
+            yield restated(Statement(one, ">=", own * own.T), square, reason="leaving out the other places")
 
 
 def bearing_on(knowledge: Knowledge, form: Expr, facts: Sequence[Derived]) -> list[Derived]:
     """The facts that share a letter with the form, or with another that does, each in normal form."""
     forms = {knowledge.normal(fact.expr): fact for fact in sorted(facts, key=lambda own: own.relation == ">")}
-    waiting = {own: _subjects(own) for own in forms if own and (forms[own].relation == "==" or not _is_plain(own))}
-    reached, found = _subjects(form), list[Expr]()
+    waiting = {
+        own: subjects(knowledge, own) for own in forms if own and (forms[own].relation == "==" or not _is_plain(own))
+    }
+    reached, found = subjects(knowledge, form), list[Expr]()
     while near := [own for own, letters in waiting.items() if not letters.isdisjoint(reached)]:
         near.sort(key=lambda own: len(waiting[own] - reached))
         found += near
@@ -110,7 +129,7 @@ def weights(signs: Sequence[Derived], factor: Expr, *, is_traced: bool) -> Itera
         yield from (Weight(chosen, first, second) for second in outer for first in inner)
 
 
-def alphabet(forms: Sequence[Expr]) -> list[Letter]:
+def alphabet(knowledge: Knowledge, forms: Sequence[Expr]) -> list[Letter]:
     """The letters that are no numbers in these forms and inside their inverses, with their transposes."""
-    letters = {own for form in forms for own in _subjects(form) if not of_letter(own).is_number}
+    letters = {own for form in forms for own in subjects(knowledge, form) if not of_letter(own).is_number}
     return sorted({own for letter in letters for own in (letter, letter.T)}, key=lambda own: own.key)
