@@ -12,10 +12,12 @@ from symkernel.provers.algebra.knowledge import AstrayError, Effort, Knowledge
 from symkernel.provers.derived import Derived
 from symkernel.provers.tactics import basic, equalities
 from symkernel.provers.tactics.determinants import bounds, classical, factors, links, products, signs  # noqa: F401 (a preparer)
+from symkernel.provers.tactics.induction import tactics as induction
 from symkernel.provers.tactics.scalars import cases, roots
 from symkernel.provers.tactics.scalars import tactics as scalars
 from symkernel.provers.tactics.spectral import tactics as spectral
 from symkernel.provers.tactics.squares import tactics as squares
+from symkernel.provers.tactics.sums import entries, extremes, flattening, gram, hypotheses, termwise
 
 Tactic = Callable[[Knowledge, Statement, Effort], Derived | None]
 # Each has the least effort at which it is tried.
@@ -25,7 +27,14 @@ TACTICS: list[tuple[Tactic, Effort]] = [
     (signs.by_sign, Effort.SIDE),
     (basic.as_regular, Effort.EVIDENT),
     (scalars.by_known_signs, Effort.SIDE),
+    (flattening.by_flattening, Effort.SIDE),
+    (induction.by_induction, Effort.FULL),
     (basic.by_completion, Effort.FULL),
+    (hypotheses.by_summed_hypotheses, Effort.FULL),
+    (termwise.pair_by_pair, Effort.FULL),
+    (gram.by_gram, Effort.FULL),
+    (termwise.term_by_term, Effort.SIDE),
+    (entries.entry_by_entry, Effort.FULL),
     (cases.by_indicators, Effort.FULL),
     (links.by_links, Effort.FULL),
     (bounds.by_tangents, Effort.FULL),
@@ -42,7 +51,10 @@ TACTICS: list[tuple[Tactic, Effort]] = [
     (squares.by_both_orders, Effort.FULL),
     (spectral.by_eigenvalues, Effort.FULL),
     (cases.by_guards, Effort.FULL),
+    (termwise.by_entries, Effort.FULL),
+    (extremes.by_attaining, Effort.FULL),
     (scalars.by_solver, Effort.FULL),
+    (induction.by_adding_points, Effort.FULL),
 ]
 _DEEPEST = 24
 

@@ -1,0 +1,1 @@
+"""Sums, products and maxima over an index."""
