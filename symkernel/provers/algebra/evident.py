@@ -61,7 +61,7 @@ def weight_sign(knowledge: Knowledge, letter: Letter) -> Derived | None:
     return _known(knowledge, of_letter(letter))
 
 
-def _palindrome(knowledge: Knowledge, word: Word) -> tuple[Word, Derived | None] | None:
+def palindrome(knowledge: Knowledge, word: Word) -> tuple[Word, Derived | None] | None:
     """X and the sign of W, if the word is X* W X or X* X. Only then is the second of them None."""
     half = word[(len(word) + 1) // 2 :]
     if word[: len(word) // 2] != transposed(half):
@@ -89,7 +89,7 @@ def atom_sign(knowledge: Knowledge, atom: Letter) -> Derived | None:
         )
     word = atom.args[0] if atom.kind in ("closed", "trace") else ()
     for k in range(len(word) if atom.kind == "trace" else bool(word)):
-        if found := _palindrome(knowledge, turned := word[k:] + word[:k]):
+        if found := palindrome(knowledge, turned := word[k:] + word[:k]):
             form = _square(of_word(found[0], turned[-1].columns), found[1])
             return by("trace", form) if atom.kind == "trace" else form
     return None
@@ -127,7 +127,7 @@ def _squares(knowledge: Knowledge, form: Expr) -> list[Derived] | None:
     parts: list[Derived] = []
     while form and len(parts) < _MOST_SQUARES:
         found = coefficients(form)
-        palindromes = ((word, _palindrome(knowledge, word)) for word in sorted(found, key=word_order, reverse=True))
+        palindromes = ((word, palindrome(knowledge, word)) for word in sorted(found, key=word_order, reverse=True))
         word, halves = next(((word, own) for word, own in palindromes if own), ((), None))
         signs = (evident(knowledge, Statement(found[word], own), is_deep=False) for own in (">", ">=")[len(word) > 1 :])
         if halves is None or (sign := next(filter(None, signs), None)) is None:

@@ -13,7 +13,7 @@ from itertools import combinations_with_replacement
 from flint import fmpq
 
 from symkernel.checker.expressions import Expr, Key, Monomial, Word, number, of_monomial, times, total
-from symkernel.checker.nodes import Letter, Space
+from symkernel.checker.nodes import ONE, Letter, Space
 from symkernel.deadline import require_time
 from symkernel.provers.algebra.evident import atom_sign
 from symkernel.provers.algebra.knowledge import Effort, Knowledge
@@ -22,7 +22,7 @@ from symkernel.provers.derived import Derived
 from symkernel.provers.tactics.squares.equations import Equations, Multiple
 from symkernel.provers.tactics.squares.factors import first_factors, longer_factors
 from symkernel.provers.tactics.squares.gram import Block, sum_of_squares
-from symkernel.provers.tactics.squares.vectors import ONE, Span, Vector, combination
+from symkernel.provers.tactics.squares.vectors import UNITY, Span, Vector, combination
 from symkernel.provers.tactics.squares.weights import Square, Weight, alphabet, bearing_on, complements, weights
 
 # For each round: whether the factors get another letter, and how many products there may be in all.
@@ -30,6 +30,8 @@ _ROUNDS = {
     Effort.SIDE: ((False, 60), (False, 100)),
     Effort.FULL: ((False, 300), (True, 600), (False, 1200), (True, 2000)),
 }
+# Once searches with so many products in all have failed, the later ones for the same claim stop after two rounds.
+_PATIENCE = 5000
 _MOST_MULTIPLES = 600
 # Factors can be combined in one square if they have the same weight, monomial in front, and shape.
 Family = tuple[Weight, Monomial, Space, Space]
@@ -57,6 +59,10 @@ class _Search:
         self._has_sign: dict[Letter, bool] = {}
         lefts = [own for rule in knowledge.rules for own, _ in rule.left.terms]
         self._rewrites_monomials = bool(knowledge.open_units) or any(sum(k for _, k in own) > 1 for own in lefts)
+
+    @property
+    def size(self) -> int:
+        return sum(map(len, self.entries.values()))
 
     def _product(self, weight: Weight, first: Expr, second: Expr) -> Expr:
         """The normal form of what the two factors add to the square of their sum."""
@@ -86,14 +92,20 @@ class _Search:
                 return None
         return odd, tuple((atom, k // 2) for atom, k in monomial if k // 2)
 
+    def _upright(self, factor: Expr) -> Expr:
+        """Inside a trace, a factor and its transpose have the same squares, so one of the two shapes is enough."""
+        is_turned = self.form.is_number and factor.columns is not ONE and factor.rows.key > factor.columns.key
+        return factor.T if is_turned else factor
+
     def _candidates(self) -> Iterator[tuple[int, Family, Monomial, Expr]]:
-        """Each comes with the count of the terms of its square that are new, and of its monomial's powers."""
+        """Each comes with a cost, which counts its letters, its powers and the terms of its square that are new."""
         near: dict[tuple[Word, Letter | None], list[Monomial]] = {}
         for monomial, word in self.terms:
             for atom in (None, *(atom for atom, _ in monomial)):
                 near.setdefault((word, atom), []).append(monomial)
-        for factor in self.factors:
+        for factor in dict.fromkeys(map(self._upright, self.factors)):
             require_time()
+            length = max(len(word) for _, word in factor.terms)
             for weight in weights(self.signs, factor, is_traced=self.form.is_number):
                 square, found = self._product(weight, factor, factor), dict[Monomial | None, int]()
                 for own, word in square.terms:
@@ -102,12 +114,12 @@ class _Search:
                         found[monomial] = found.get(monomial, 0) + 1
                 for monomial, count in found.items():
                     if monomial is not None and (halves := self._halved(monomial)):
-                        cost = 2 * (len(square.terms) - count) + sum(abs(k) for _, k in monomial)
+                        cost = length + 2 * (len(square.terms) - count) + sum(abs(k) for _, k in monomial)
                         yield cost, (weight, halves[0], factor.rows, factor.columns), halves[1], factor
 
     def widen(self, most: int) -> bool:
         """Take in further candidates, the nearest first. Gives False if there is none."""
-        count = before = sum(map(len, self.entries.values()))
+        count = before = self.size
         for _, family, monomial, factor in sorted(self._candidates(), key=lambda own: own[0]):
             members = self.families.get(family, [])
             if (monomial, factor) in members or count + len(members) >= most:
@@ -133,7 +145,7 @@ class _Search:
 
     def _common_denominator(self) -> Expr:
         """Normal forms are unique only where they divide by no open unit."""
-        terms = [(key, ONE) for key in self.terms] if self.knowledge.open_units else []
+        terms = [(key, UNITY) for key in self.terms] if self.knowledge.open_units else []
         return denominator(Expr(self.form.rows, self.form.rows, terms), self.knowledge.open_units)
 
     def solved(self, *, may_use_floats: bool) -> Decomposition | None:
@@ -146,14 +158,14 @@ class _Search:
         zeros = Span([vector(own) for own in self.multiples.values()])
         blocks = [
             Block(
-                k, {i: {i: ONE} for i, j in own if i == j}, {at: zeros.divided(vector(e))[0] for at, e in own.items()}
+                k, {i: {i: UNITY} for i, j in own if i == j}, {at: zeros.divided(vector(e))[0] for at, e in own.items()}
             )
             for k, own in enumerate(self.entries.values())
         ]
         found = sum_of_squares(blocks, zeros.divided(vector(self.form))[0], may_use_floats=may_use_floats)
         if found is None:
             return None
-        squares, rest = [], [(ONE, vector(self.form))]
+        squares, rest = [], [(UNITY, vector(self.form))]
         for place, c, shares in found:
             family = weight, front, *shape = list(self.families)[place]
             members, entries = self.families[family], self.entries[family]
@@ -169,9 +181,11 @@ def decomposed(knowledge: Knowledge, form: Expr, effort: Effort, extra: Sequence
     """The form is in normal form. The `extra` signs are used beside the known ones."""
     search = _Search(knowledge, form, extra)
     letters = alphabet(knowledge, [form, *(own.expr for own in search.signs)])
-    for is_longer, most in _ROUNDS[effort]:
+    spent: list[int] = knowledge.notes.setdefault("squares tried", ([],))[0]  # The tuple makes forks share the list.
+    for is_longer, most in _ROUNDS[effort][: 2 if sum(spent) > _PATIENCE else None]:
         if is_longer:
             search.factors = longer_factors(knowledge, search.factors, letters)
         if search.widen(most) and (found := search.solved(may_use_floats=effort is Effort.FULL)):
             return found
+    spent += [search.size] * (effort is Effort.FULL)
     return None

@@ -13,7 +13,7 @@ from itertools import combinations, combinations_with_replacement
 from flint import fmpq
 
 from symkernel.provers.tactics.squares import solvers
-from symkernel.provers.tactics.squares.vectors import ONE, ZERO, Vector, combination, completed_squares, solution
+from symkernel.provers.tactics.squares.vectors import UNITY, ZERO, Vector, combination, completed_squares, solution
 
 Pair = tuple[int, int]
 Place = tuple[int, Pair]  # It is that of an entry in the Gram matrix of a block.
@@ -92,7 +92,7 @@ def _corrected(
     blocks: Sequence[Block], target: Vector, places: Sequence[Place], guess: dict[Place, fmpq]
 ) -> Solution | None:
     """The guessed entries, corrected at the first places that serve, so that they solve the system."""
-    rest = combination([(ONE, target), *((-c, blocks[k].entries[at]) for (k, at), c in guess.items())])
+    rest = combination([(UNITY, target), *((-c, blocks[k].entries[at]) for (k, at), c in guess.items())])
     if (correction := solution([blocks[k].entries[at] for k, at in places], rest)) is None:
         return None
     return _squares(blocks, [*guess.items(), *((places[n], c) for n, c in correction.items())])
@@ -110,9 +110,9 @@ def _exactly(blocks: Sequence[Block], target: Vector) -> Solution | None:
 
 
 def _simple_factors(block: Block) -> Iterator[Vector]:
-    yield from ({i: ONE} for i in block.elements)
+    yield from ({i: UNITY} for i in block.elements)
     for i, j in combinations(block.elements, 2):
-        yield from ({i: ONE, j: sign} for sign in (-ONE, ONE) if block.entries[i, j])
+        yield from ({i: UNITY, j: sign} for sign in (-UNITY, UNITY) if block.entries[i, j])
 
 
 def _linearly(blocks: Sequence[Block], target: Vector) -> Solution | None:

@@ -5,17 +5,18 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from itertools import combinations, islice
 
-from symkernel.checker.expressions import Expr, number, of_letter, of_word, trace, transposed
+from symkernel.checker.expressions import Expr, identity, number, of_letter, of_word, trace
 from symkernel.checker.facts import Statement
 from symkernel.checker.letters import features, inverse
-from symkernel.checker.nodes import Letter
-from symkernel.provers.algebra.evident import monomial_sign, scaled, unity, weight_sign
+from symkernel.checker.nodes import ONE, Letter
+from symkernel.provers.algebra.evident import evident, monomial_sign, palindrome, scaled, unity, weight_sign
 from symkernel.provers.algebra.knowledge import Effort, Knowledge, restated, times
 from symkernel.provers.algebra.shapes import coefficients, letters_in
 from symkernel.provers.derived import Derived, by
 from symkernel.provers.tactics.squares.strictness import inverted
 
 _MOST_PAIRS, _MOST_TRACES = 6, 8
+_REVERSAL, _BY_TRACE = "reversing the order for the inverses", "bounding a semidefinite matrix by its trace"
 
 
 def _scales(knowledge: Knowledge, first: Expr, second: Expr) -> Iterator[Derived]:
@@ -37,7 +38,7 @@ def inverses_reversed(larger: Derived, smaller: Derived, gap: Derived, scale: De
     r, s, (left, right, _) = scale.expr * inverse(larger.expr), inverse(smaller.expr), inverted(smaller)
     zeros = times(r - s, left), times(number(1), right, r), times(-r, inverted(larger)[0])
     squares = by("square", s - r, smaller), scaled(scale, by("square", inverse(larger.expr), gap))
-    return restated(Statement(s, ">=", r), *squares, *zeros, reason="reversing the order for the inverses")
+    return restated(Statement(s, ">=", r), *squares, *zeros, reason=_REVERSAL)
 
 
 def _inverses_in(form: Expr) -> set[Letter]:
@@ -60,29 +61,38 @@ def orders_of_inverses(knowledge: Knowledge, form: Expr) -> Iterator[Derived]:
                     yield from (inverses_reversed(q, p, gap, scale), gap)
 
 
-def _projected(vector: Expr, weight: Derived | None) -> Derived:
-    """Schwarz's inequality as one of operators: W x x* W is below (x* W x) W."""
+def below_ridges(knowledge: Knowledge, form: Expr) -> Iterator[Derived]:
+    """The inverse R of P = c I + W is below I/c, if W is semidefinite: I/c - R is (W R)²/c + R W R."""
+    for letter in sorted(_inverses_in(form), key=lambda own: own.key):
+        matrix, r = letter.args[0], of_letter(letter)
+        ridge = coefficients(knowledge.normal(matrix)).get(()) if matrix == matrix.T else None
+        if ridge and ridge.is_unit and (sign := evident(knowledge, Statement(ridge**-1, ">"))):
+            one = identity(matrix.rows)
+            if rest := knowledge.prove(Statement(matrix, ">=", ridge * one), Effort.SIDE):
+                parts = scaled(sign, by("square", rest.expr * r, unity(one))), by("square", r, rest)
+                if fact := knowledge.conclude(Statement(sign.expr * one, ">=", r), parts, _REVERSAL):
+                    yield fact
+
+
+def _below_trace(form: Derived, weight: Derived | None) -> Derived:
+    """V W V is below tr(W V) V, for semidefinite W and V. With x x* for W, this is Schwarz's inequality."""
     if weight is None:
-        return by("below_trace", by("square", vector.T, unity(vector.T)), reason="the Cauchy–Schwarz inequality")
-    root, w = features(weight.expr), weight.expr
-    part = by("square", root.T, _projected(root.T * vector, None))
-    sides = vector.T * w * vector * w, ">=", w * vector * vector.T * w
-    return by("combine", *sides, (part,), (by("factor", weight),), reason="the Cauchy–Schwarz inequality")
+        return by("below_trace", form, reason=_BY_TRACE)
+    root, v = features(weight.expr), weight.expr
+    part = by("square", root.T, by("below_trace", by("square", root, form)))
+    sides = trace(form.expr * v) * v, ">=", v * form.expr * v
+    return by("combine", *sides, (part,), (by("factor", weight),), reason=_BY_TRACE)
 
 
 def _below_atom(knowledge: Knowledge, atom: Letter) -> Iterator[Derived]:
-    """The operators that a trace or a closed word bounds, wherever its word reads X* W X."""
+    """The operators that a trace or a closed word bounds, wherever its word reads X* W X or X* W X V."""
     word = atom.args[0]
-    for own in dict.fromkeys(word[k:] + word[:k] for k in range(len(word) if atom.kind == "trace" else 1)):
-        half, middle = own[(len(own) + 1) // 2 :], own[len(own) // 2 : (len(own) + 1) // 2]
-        weight = weight_sign(knowledge, middle[0]) if middle else None
-        if own[: len(own) // 2] != transposed(half) or (middle and weight is None):
-            continue
-        factor = of_word(half, own[-1].columns)
-        if atom.kind == "trace":
-            yield by("below_trace", by("square", factor, weight or unity(factor)))
-        elif weight is None or weight.expr == of_letter(middle[0]):
-            yield _projected(factor, weight)
+    for own in dict.fromkeys(word[k:] + word[:k] for k in range(len(word))):
+        outer = weight_sign(knowledge, own[-1]) if own[-1] is own[-1].T else None
+        for piece, weight in [(own, None), *[(own[:-1], outer)] * bool(outer and own[:-1])]:
+            if piece[0].rows is not ONE and (halves := palindrome(knowledge, piece)):
+                factor = of_word(halves[0], piece[-1].columns)
+                yield _below_trace(by("square", factor, halves[1] or unity(factor)), weight)
 
 
 def _bounding_atoms(knowledge: Knowledge, form: Expr) -> Iterator[Letter]:
@@ -90,6 +100,8 @@ def _bounding_atoms(knowledge: Knowledge, form: Expr) -> Iterator[Letter]:
     for monomial, _ in form.terms:
         own = [atom for atom, k in monomial if atom.kind in ("closed", "trace") for _ in range(k)]
         yield from own if len(own) > form.is_number else ()
+    if any(own.kind == "closed" for own in form.letters):
+        yield from (own for own in form.letters if own.kind == "trace")
     for unit in (own for own in form.letters if own.kind == "unit"):
         yield from (own for own in unit.args[0].letters if own.kind in ("closed", "trace"))
     for fact in (*knowledge.signs, *knowledge.rules):

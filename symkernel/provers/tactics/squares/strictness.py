@@ -93,7 +93,8 @@ def _recovered(knowledge: Knowledge, factors: Sequence[Expr]) -> tuple[list[Expr
     space = factors[0].columns
     tails = [of_word(word[k:], space) for own in factors for _, word in own.terms for k in range(len(word))]
     lefts = [(k, left) for k, own in enumerate(factors) for left in dict.fromkeys(_undoings(knowledge, own))]
-    steps = [of_letter(own) for own in alphabet(knowledge, factors)]
+    pairings = [rule.left for rule in knowledge.rules if rule.left.is_number and rule.right.rational]
+    steps = [of_letter(own) for own in alphabet(knowledge, [*factors, *pairings])]
     steps += [x * z for x in steps for z in steps if x.columns is z.rows and not z.is_number]
     lefts += [(k, step * left) for step in steps for k, left in lefts if step.columns is left.rows]
     rows: dict[Key, int] = {}

@@ -6,7 +6,7 @@ from symkernel.checker.facts import Statement
 from symkernel.provers.algebra.knowledge import Effort, Knowledge
 from symkernel.provers.derived import Derived, by
 from symkernel.provers.tactics.squares.decomposition import Decomposition, decomposed
-from symkernel.provers.tactics.squares.lemmas import bounds_by_traces, orders_of_inverses
+from symkernel.provers.tactics.squares.lemmas import below_ridges, bounds_by_traces, orders_of_inverses
 from symkernel.provers.tactics.squares.schwarz import by_schwarz
 from symkernel.provers.tactics.squares.strictness import strict_part
 
@@ -33,7 +33,7 @@ def by_squares(knowledge: Knowledge, statement: Statement, effort: Effort) -> De
         return None
     form, lemmas = knowledge.normal(statement.expr), list[Derived]()
     if effort is Effort.FULL:
-        lemmas += orders_of_inverses(knowledge, form)
+        lemmas += [*orders_of_inverses(knowledge, form), *below_ridges(knowledge, form)]
         lemmas += bounds_by_traces(knowledge, form, [*lemmas, *knowledge.signs])
     found = decomposed(knowledge, form, Effort.SIDE, lemmas)
     if effort is Effort.FULL:

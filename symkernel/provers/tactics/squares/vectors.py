@@ -9,7 +9,7 @@ from flint import fmpq, fmpq_mat
 from symkernel.deadline import require_time
 
 Vector = dict[int, fmpq]
-ZERO, ONE = fmpq(0), fmpq(1)
+ZERO, UNITY = fmpq(0), fmpq(1)
 
 
 def add_to(vector: Vector, factor: fmpq, other: Vector) -> None:
@@ -41,7 +41,7 @@ class Span:
             rest, used = self.divided(vector)
             if rest:
                 scale = 1 / rest[max(rest)]
-                origin = combination([(-scale, used), (scale, {k: ONE})])
+                origin = combination([(-scale, used), (scale, {k: UNITY})])
                 self._pivots[max(rest)] = combination([(scale, rest)]), origin
 
     def divided(self, vector: Vector) -> tuple[Vector, Vector]:
