@@ -23,6 +23,7 @@ from symkernel.provers.encoding import entries_of, facts_of
 from symkernel.provers.showing.text import shown
 from symkernel.provers.tactics.induction.words import words_of
 from symkernel.provers.tactics.order import prove
+from symkernel.provers.tactics.scalars.tactics import is_contradictory
 
 _METHODS = {
     "induction": "induction over the steps",
@@ -171,6 +172,8 @@ def _proofs(conclusion: Term, reading: Reading, earlier: Sequence[Found]) -> tup
                 known = [own for own in hypotheses if mode.knows_values or not _is_value(reading.hypotheses[own.place])]
                 attempts[mode] = _Attempt([*known, *lemmas, *proved.values()], goals, is_primal=mode.is_primal)
                 attempts[mode].root.notes["words"] = words_of(reading.reader)
+                if len(attempts) == 1 and is_contradictory(attempts[mode].root):
+                    raise ContradictionError
             if fact := attempts[mode].proof(goal, effort):
                 proved[goal] = fact
                 for attempt in attempts.values():

@@ -14,6 +14,7 @@ from symkernel.provers.tactics.scalars.contradictions import contradiction
 from symkernel.provers.tactics.scalars.functions import IN_PIECES, Pieces, is_function, statement_of
 from symkernel.provers.tactics.scalars.premises import atoms_in
 from symkernel.provers.tactics.scalars.steps import ABSURD, either_way, from_absurdity, supposed
+from symkernel.provers.tactics.scalars.views import Scalars, is_plain
 
 _DEEPEST = 8
 
@@ -40,13 +41,23 @@ def in_both_cases(
         if pieces is not None:
             inside.learn(pieces.chosen(supposed(split, is_true)[0]))
         absurdity = contradiction(inside, split.expr)
-        fact = None if absurdity else inside.prove(statement)
+        fact = None if absurdity else _within_case(inside, statement)
         if fact is None and (absurdity := absurdity or _absurd_case(inside, statement, split)):
             fact = from_absurdity(statement, absurdity)
         if fact is None or case(*split.form, is_true) not in fact.context:
             return fact
         proofs.append(fact)
     return either_way(split, proofs[0], proofs[1], "by cases")
+
+
+def _within_case(inside: Knowledge, statement: Statement) -> Derived | None:
+    """Further cases are split off at once, so that a search that fails does so only in the innermost."""
+    if fact := inside.prove(statement, Effort.EVIDENT):
+        return fact
+    for atom in _atoms(inside, statement):
+        if (found := _split_of(inside, atom)) and (atom.kind == "indicator" or not isinstance(inside, Scalars)):
+            return in_both_cases(inside, statement, *found)
+    return inside.prove(statement)
 
 
 def _absurd_case(inside: Knowledge, statement: Statement, split: Statement) -> Derived | None:
@@ -57,33 +68,42 @@ def _absurd_case(inside: Knowledge, statement: Statement, split: Statement) -> D
     return inside.prove(ABSURD) if is_apart and split.expr.is_number and statement.form != ABSURD.form else None
 
 
-def _is_open(knowledge: Knowledge, letter: Letter, split: Statement) -> bool:
+def _atoms(knowledge: Knowledge, statement: Statement) -> list[Letter]:
+    """The argument of a unit stays as it was written, so its atoms are brought to normal form too."""
+    atoms = atoms_in(knowledge.normal(statement.expr))
+    return atoms_in(*(knowledge.normal(of_letter(own)) for own in atoms if own.kind != "let"))
+
+
+def _split_of(knowledge: Knowledge, atom: Letter) -> tuple[Statement, Pieces | None] | None:
+    """The statement on whose truth the atom depends, unless that is settled."""
+    if atom.kind != "indicator" and not is_function(atom, *IN_PIECES):
+        return None
+    pieces = None if atom.kind == "indicator" else Pieces.of(atom)
+    split = pieces.split if pieces else statement_of(atom)
     if any(case(*split.form, is_true) in knowledge.context for is_true in (True, False)):
-        return False
-    return letter in atoms_in(knowledge.normal(of_letter(letter)))
+        return None
+    return (split, pieces) if atom in atoms_in(knowledge.normal(of_letter(atom))) else None
 
 
-def _on_indicator(knowledge: Knowledge, statement: Statement, atoms: Iterable[Letter]) -> Derived | None:
-    for atom in atoms:
-        if atom.kind == "indicator" and _is_open(knowledge, atom, statement_of(atom)):
-            return in_both_cases(knowledge, statement, statement_of(atom))
-    return None
-
-
-def on_pieces(knowledge: Knowledge, statement: Statement, atoms: Iterable[Letter]) -> Derived | None:
-    """By the cases of the first of these atoms that is a function in pieces."""
-    for atom in atoms:
-        if is_function(atom, *IN_PIECES) and _is_open(knowledge, atom, (pieces := Pieces.of(atom)).split):
-            return in_both_cases(knowledge, statement, pieces.split, pieces)
-    return None
+def on_first_of(knowledge: Knowledge, statement: Statement, atoms: Iterable[Letter]) -> Derived | None:
+    """By the cases of the first of these atoms that has any."""
+    found = next(filter(None, (_split_of(knowledge, atom) for atom in atoms)), None)
+    return found and in_both_cases(knowledge, statement, *found)
 
 
 def by_indicators(knowledge: Knowledge, statement: Statement, effort: Effort) -> Derived | None:
-    return _on_indicator(knowledge, statement, atoms_in(knowledge.normal(statement.expr)))
+    atoms = atoms_in(knowledge.normal(statement.expr))
+    return on_first_of(knowledge, statement, (own for own in atoms if own.kind == "indicator"))
 
 
 def by_pieces(knowledge: Knowledge, statement: Statement, effort: Effort) -> Derived | None:
-    return on_pieces(knowledge, statement, atoms_in(knowledge.normal(statement.expr)))
+    """Outside a view, this serves only if an operator has a part in the goal. A view has tried the other cases."""
+    if statement.expr.is_number and not isinstance(knowledge, Scalars) and is_plain(statement.expr):
+        return None
+    atoms = atoms_in(knowledge.normal(statement.expr))
+    return on_first_of(
+        knowledge, statement, _atoms(knowledge, statement) if any(own.kind == "function" for own in atoms) else ()
+    )
 
 
 def by_guards(knowledge: Knowledge, statement: Statement, effort: Effort) -> Derived | None:
@@ -96,4 +116,4 @@ def by_guards(knowledge: Knowledge, statement: Statement, effort: Effort) -> Der
     letters = (*statement.expr.letters, *knowledge.normal(statement.expr).letters)
     wanted = frozenset[Letter]().union(*map(all_letters, letters))
     guarded.sort(key=lambda own: all(wanted.isdisjoint(all_letters(letter)) for letter in own.letters))
-    return _on_indicator(knowledge, statement, atoms_in(*guarded))
+    return on_first_of(knowledge, statement, (own for own in atoms_in(*guarded) if own.kind == "indicator"))

@@ -15,7 +15,7 @@ from symkernel.provers.tactics.scalars.products import as_sum_of_products
 from symkernel.provers.tactics.scalars.steps import ABSURD, UNITY, ZERO, weighted
 
 
-def contradiction(knowledge: Knowledge, *about: Expr, degree: int = 1) -> Derived | None:
+def contradiction(knowledge: Knowledge, *about: Expr) -> Derived | None:
     """That 0 > 0 or 0 != 0, from the facts that bear on these numbers, or from all."""
     premises = premises_for(knowledge, *(knowledge.normal(own) for own in about if own.is_number))
     for form, fact in premises:
@@ -24,5 +24,5 @@ def contradiction(knowledge: Knowledge, *about: Expr, degree: int = 1) -> Derive
         if (value := form.rational) and fact.relation != "!=":
             return knowledge.conclude(ABSURD, [weighted(-1 / value, fact), unity(UNITY)])
     with suppress(AstrayError, RejectedError):
-        return as_sum_of_products(knowledge, ABSURD, premises, range(1, degree + 1))
+        return as_sum_of_products(knowledge, ABSURD, premises, [1], is_quick=True)
     return None

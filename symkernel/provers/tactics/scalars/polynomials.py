@@ -68,7 +68,7 @@ def by_factors(knowledge: Knowledge, statement: Statement, effort: Effort) -> De
     (scale, found), relation = _factored(knowledge, statement.expr), statement.relation
     if not scale:
         return None
-    (((monomial, _), c),) = scale.terms.items()
+    ((monomial, _),) = scale.terms
     signed = tuple(pair for pair in monomial if monomial_sign(knowledge, (pair,)))
     is_split = len(found) > 1 or any(k > 1 for _, k in found)
     if not is_split and knowledge.cleared(statement.expr)[0] == UNITY:
@@ -206,7 +206,7 @@ def as_zero_factor(knowledge: Knowledge, statement: Statement, premises: Sequenc
     form = knowledge.normal(statement.expr)
     wanted = {own for own, _ in factors(form)[1]} if form else set()
     for known, fact in (own for own in premises if own.relation == "==" and own.form):
-        scale, found = factors(known)
+        found = factors(known)[1]
         if not set(atoms_in(form)) & set(atoms_in(known)) or not wanted & {own for own, _ in found}:
             continue
         split = Statement(form, "==")

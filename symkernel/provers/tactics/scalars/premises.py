@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -45,7 +45,9 @@ def atoms_in(*values: Expr) -> list[Letter]:
 
 def _known(knowledge: Knowledge) -> Iterator[Premise]:
     """A rule tells something only if its atoms stay in normal forms, or if a later rule has hidden its left side."""
-    others = [(own, knowledge.rewritten(own.expr)) for own in (*knowledge.regular, *knowledge.equations) if own.expr.is_number]
+    others = [
+        (own, knowledge.rewritten(own.expr)) for own in (*knowledge.regular, *knowledge.equations) if own.expr.is_number
+    ]
     for fact, form in (*rewritten_signs(knowledge), *others):
         if form.is_number and len(form.terms) <= _MOST_TERMS:
             yield Premise(form, fact)
@@ -65,10 +67,16 @@ def _is_idle(premise: Premise) -> bool:
     return bool({"==": value == 0, ">=": value >= 0, ">": value > 0, "!=": value != 0}[premise.relation])
 
 
-def linked(premises: Iterable[Premise], values: Sequence[Expr]) -> list[Premise]:
+def _outside_units(*values: Expr) -> list[Letter]:
+    """In a normal form, a unit has no more to do with its argument than the facts about it say."""
+    own = [atom for value in values for atom in value.letters]
+    return own + [x for atom in own if atom.kind != "unit" for x in _outside_units(*arguments_of(atom))]
+
+
+def linked(premises: Iterable[Premise], values: Sequence[Expr], atoms_of: Callable[..., list[Letter]]) -> list[Premise]:
     """Those that a short chain of shared atoms links to the values, the nearest first. With no values, all are."""
-    left = [(premise, set(atoms_in(premise.form))) for premise in premises]
-    reached, found = set(atoms_in(*values)), list[Premise]()
+    left = [(premise, set(atoms_of(premise.form))) for premise in premises]
+    reached, found = set(atoms_of(*values)), list[Premise]()
     for _ in range(_ROUNDS):
         near = [pair for pair in left if not values or not pair[1] or not reached.isdisjoint(pair[1])]
         near.sort(key=lambda pair: len(pair[1] - reached))
@@ -80,7 +88,9 @@ def linked(premises: Iterable[Premise], values: Sequence[Expr]) -> list[Premise]
 
 def premises_for(knowledge: Knowledge, *forms: Expr) -> list[Premise]:
     """The facts that bear on these normal forms, with the evident sign of each atom. Of two alike, the strict stays."""
-    found = linked((own for own in _known(knowledge) if not _is_idle(own)), [own for own in forms if own.letters])
+    found = linked(
+        (own for own in _known(knowledge) if not _is_idle(own)), [own for own in forms if own.letters], _outside_units
+    )
     atoms = {atom: None for form in (*forms, *(own.form for own in found)) for atom in form.letters}
     found += [Premise(of_letter(atom), sign) for atom in atoms if (sign := atom_sign(knowledge, atom))]
     best: dict[tuple[Expr, str], Premise] = {}

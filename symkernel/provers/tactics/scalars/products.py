@@ -20,7 +20,7 @@ from symkernel.provers.tactics.scalars.steps import ABSURD, from_absurdity, prod
 
 Powers = tuple[int, ...]
 Polynomial = dict[Powers, fmpq]
-_ROUNDS, _MOST_PRODUCTS, _MOST_COLUMNS, _MOST_TRIALS = 4, 250, 700, 25_000
+_ROUNDS, _MOST_PRODUCTS, _MOST_COLUMNS, _MOST_QUICK_COLUMNS, _MOST_TRIALS = 4, 250, 500, 50, 25_000
 # This row of the programme adds up the weights of the strict terms.
 _STRICT: Powers = (1 << 30,)
 
@@ -54,7 +54,8 @@ def _multiplied(first: Polynomial, second: Polynomial) -> Polynomial:
 class _Programme:
     """The columns are found backwards from the goal: each cancels a term that is not evidently positive."""
 
-    def __init__(self, form: Expr, relation: str, premises: Sequence[Premise]) -> None:
+    def __init__(self, form: Expr, relation: str, premises: Sequence[Premise], most_columns: int) -> None:
+        self.most_columns = most_columns
         premises = [own for own in premises if own.relation == "==" or (own.relation != "!=" and relation != "==")]
         atoms = {atom for own in (form, *(own.form for own in premises)) for atom in own.letters}
         self.atoms, self.relation = sorted(atoms, key=lambda atom: atom.key), relation
@@ -127,7 +128,7 @@ class _Programme:
                             later += [
                                 (own, value < 0) for own, value in column.items() if value > 0 or self._is_owed(own)
                             ]
-                if len(found) > _MOST_COLUMNS or trials > _MOST_TRIALS:
+                if len(found) > self.most_columns or trials > _MOST_TRIALS:
                     yield found
                     return
             if len(found) > count or not count:
@@ -180,9 +181,15 @@ def as_sum_of_products(
     degrees: Sequence[int],
     *,
     is_wide: bool = False,
+    is_quick: bool = False,
 ) -> Derived | None:
     """Products of so many facts are tried in turn, each times any monomial of evident sign."""
-    programme = _Programme(knowledge.normal(statement.expr), statement.relation, premises)
+    programme = _Programme(
+        knowledge.normal(statement.expr),
+        statement.relation,
+        premises,
+        _MOST_QUICK_COLUMNS if is_quick else _MOST_COLUMNS,
+    )
     if is_wide:
         programme.widen()
     has_signs = any(not own.is_equation for own in programme.facts)

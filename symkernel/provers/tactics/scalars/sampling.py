@@ -10,7 +10,7 @@ from symkernel.checker.expressions import Expr
 from symkernel.checker.nodes import Letter
 from symkernel.provers.tactics.scalars.premises import Premise, arguments_of
 
-_SAMPLES, _TOLERANCE = 150, 1e-9
+_TOLERANCE = 1e-9
 _FUNCTIONS: dict[str, Callable[..., float]] = {
     "abs": abs,
     "max": max,
@@ -59,17 +59,17 @@ class _Point:
         return relation == "!=" or (relation != "==" and value > 0)
 
 
-def is_falsified(form: Expr, relation: str, premises: Sequence[Premise]) -> bool:
+def is_falsified(form: Expr, relation: str, premises: Sequence[Premise], samples: int = 150) -> bool:
     """Whether some values meet the premises, and clearly not the goal."""
     random = Random(0)
     positive = {own.form.letter for own in premises if own.form.letter and own.relation in (">=", ">")}
     positive |= {atom.args[0].letter for atom in positive if atom.kind == "unit" and atom.args[0].letter}
-    for _ in range(_SAMPLES):
+    for _ in range(samples):
         point = _Point(random, positive)
         try:
-            if not point.meets(form, relation, if_in_doubt=True if form else None):
-                if all(point.meets(own.form, own.relation) for own in premises):
-                    return True
+            is_false = not point.meets(form, relation, if_in_doubt=True if form else None)
+            if is_false and all(point.meets(own.form, own.relation) for own in premises):
+                return True
         except (ArithmeticError, ValueError):
             continue
     return False

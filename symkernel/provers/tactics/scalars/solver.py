@@ -15,7 +15,7 @@ from symkernel.provers.tactics.scalars.premises import Premise, premises_for
 from symkernel.provers.tactics.scalars.sampling import is_falsified
 
 # z3 counts its own work, so that the answer does not depend on the machine. The seconds only guard against a stall.
-_WORK, _WORK_TO_SPARE_A_PREMISE, _SECONDS = 600_000, 100_000, 5.0
+_WORK, _LITTLE_WORK, _SECONDS = 600_000, 100_000, 5.0
 
 
 def _answer(claim: Statement, premises: Sequence[Premise], work: int) -> str:
@@ -25,13 +25,18 @@ def _answer(claim: Statement, premises: Sequence[Premise], work: int) -> str:
     return status
 
 
+def is_confirmed(claim: Statement, premises: Sequence[Premise]) -> bool:
+    """Whether z3 sees with little work that the claim follows."""
+    return _answer(claim, premises, _LITTLE_WORK) == "unsat"
+
+
 def _needed(claim: Statement, premises: list[Premise]) -> list[Premise]:
     """Premises are left out in blocks of falling size, the most distant first."""
     size = len(premises)
     while size:
         for end in range(len(premises), 0, -size):
             fewer = premises[: max(end - size, 0)] + premises[end:]
-            premises = fewer if _answer(claim, fewer, _WORK_TO_SPARE_A_PREMISE) == "unsat" else premises
+            premises = fewer if is_confirmed(claim, fewer) else premises
         size = 0 if size == 1 else max(min(size, len(premises)) // 2, 1)
     return premises
 

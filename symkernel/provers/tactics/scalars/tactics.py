@@ -8,23 +8,26 @@ from functools import partial
 
 from symkernel.checker.expressions import of_letter
 from symkernel.checker.facts import Statement
-from symkernel.checker.nodes import RejectedError
+from symkernel.checker.nodes import Index, RejectedError
 from symkernel.deadline import require_time
 from symkernel.provers.algebra.evident import atom_sign, evident, weakened
 from symkernel.provers.algebra.knowledge import AstrayError, Effort, Knowledge
 from symkernel.provers.derived import Derived
 from symkernel.provers.tactics import basic
 from symkernel.provers.tactics.scalars import cases, polynomials
+from symkernel.provers.tactics.scalars.contradictions import contradiction
 from symkernel.provers.tactics.scalars.functions import is_function
+from symkernel.provers.tactics.scalars.intervals import on_intervals
 from symkernel.provers.tactics.scalars.premises import atoms_in, premises_for
 from symkernel.provers.tactics.scalars.products import as_sum_of_products
 from symkernel.provers.tactics.scalars.roots import by_squaring
 from symkernel.provers.tactics.scalars.sampling import is_falsified
-from symkernel.provers.tactics.scalars.solver import by_z3
+from symkernel.provers.tactics.scalars.solver import by_z3, is_confirmed
+from symkernel.provers.tactics.scalars.steps import ABSURD, ZERO
 from symkernel.provers.tactics.scalars.views import Scalars, is_about_operators, view_of
 
 Method = Callable[[], Derived | None]
-_MOST_TERMS, _MOST_TERMS_ASIDE, _DEEPEST = 200, 24, 16
+_MOST_TERMS, _MOST_TERMS_ASIDE, _DEEPEST, _SAMPLES_ASIDE = 200, 24, 16, 24
 
 
 def by_known_signs(knowledge: Knowledge, statement: Statement, effort: Effort) -> Derived | None:
@@ -35,7 +38,9 @@ def by_known_signs(knowledge: Knowledge, statement: Statement, effort: Effort) -
         return None
     if statement.relation == "!=":
         return polynomials.as_nonzero_product(knowledge, statement, Effort.SIDE)
-    fact = as_sum_of_products(knowledge, statement, premises_for(knowledge, form), [1])
+    if is_falsified(form, statement.relation, premises := premises_for(knowledge, form), _SAMPLES_ASIDE):
+        return None
+    fact = as_sum_of_products(knowledge, statement, premises, [1], is_quick=True)
     return fact or polynomials.by_factors(knowledge, statement, Effort.SIDE)
 
 
@@ -57,8 +62,7 @@ def _methods(view: Scalars, statement: Statement, effort: Effort) -> Iterator[Me
         if not statement.expr.is_number or is_about_operators(statement.expr):
             yield partial(view.outer.prove, statement, Effort.SIDE)
     if effort is Effort.FULL and statement.expr.is_number and view.budget.goals > 0:
-        if len(view.normal(statement.expr).terms) <= _MOST_TERMS:
-            yield from _with_full_effort(view, statement)
+        yield from _with_full_effort(view, statement)
 
 
 def _learn_signs(view: Scalars, statement: Statement) -> None:
@@ -74,7 +78,7 @@ def _with_full_effort(view: Scalars, statement: Statement) -> Iterator[Method]:
     _learn_signs(view, statement)
     form, relation, effort = view.normal(statement.expr), statement.relation, Effort.FULL
     premises = premises_for(view, form)
-    if is_falsified(form, relation, premises):
+    if len(form.terms) > _MOST_TERMS or is_falsified(form, relation, premises):
         return
     view.budget.goals -= 1
     products = partial(as_sum_of_products, view, statement, premises)
@@ -91,17 +95,17 @@ def _with_full_effort(view: Scalars, statement: Statement) -> Iterator[Method]:
         yield partial(polynomials.by_two_inequalities, view, statement)
     else:
         growing = [atom for atom in form.letters if is_function(atom, "log", "exp")]
-        yield partial(products, [1])
         yield partial(polynomials.by_factors, view, statement, effort)
         yield partial(polynomials.by_bound, view, statement, growing, premises)
-        yield partial(products, [2])
+        yield partial(products, [1, 2])
         yield partial(cases.by_pieces, view, statement, effort)
         yield partial(by_squaring, view, statement, effort)
         yield partial(polynomials.by_completing_square, view, statement)
+        yield partial(on_intervals, view, statement, premises)
         yield partial(products, [3])
         yield partial(products, [2], is_wide=True)
         yield partial(polynomials.by_bound, view, statement, [x for x in form.letters if x not in growing], premises)
-        yield partial(cases.on_pieces, view, statement, atoms_in(*(own.form for own in premises)))
+        yield partial(cases.on_first_of, view, statement, atoms_in(*(own.form for own in premises)))
 
 
 def _prove(view: Knowledge, statement: Statement, effort: Effort) -> Derived | None:
@@ -141,3 +145,16 @@ def by_algebra(knowledge: Knowledge, statement: Statement, effort: Effort) -> De
 
 def by_solver(knowledge: Knowledge, statement: Statement, effort: Effort) -> Derived | None:
     return next(filter(None, (by_z3(view, statement) for view in _views(knowledge, statement))), None)
+
+
+def is_contradictory(knowledge: Knowledge) -> bool:
+    """Whether the facts about numbers cannot all be true, or those about each step only if there are no steps."""
+    places = (own for fact in knowledge.universal for own in fact.context if isinstance(own, Index))
+    of_spaces = {
+        own.space: own for own in sorted(places, key=lambda own: own.key) if own.is_variable and not own.space.free
+    }
+    with suppress(AstrayError, RejectedError):
+        view = view_of(knowledge.at(*of_spaces.values()), ZERO, _prove, is_folded=True)
+        if view is not None and not is_falsified(ZERO, ">", premises_for(view)):
+            return bool(contradiction(view) or is_confirmed(ABSURD, premises_for(view)))
+    return False

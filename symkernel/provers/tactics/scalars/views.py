@@ -55,6 +55,11 @@ class Scalars(Knowledge):
             super().prepare(letter)
 
 
+def is_plain(value: Expr) -> bool:
+    """Whether no operator has a part in it."""
+    return all(atom.kind in _PLAIN for atom in atoms_in(value))
+
+
 def is_about_operators(value: Expr) -> bool:
     """Whether only the outer tactics could tell more of it."""
     kinds = {atom.kind for atom in value.letters}
@@ -80,7 +85,12 @@ def _bounds(outer: Knowledge, atom: Letter) -> Iterator[Derived | None]:
     value = own
     while value.letter is not None and value.letter.kind == "let":
         value = value.letter.args[1]
-    if value != own and (square := _without_inverses(value)) and square != value and outer.prove(Statement(square, ">="), Effort.EVIDENT):
+    if (
+        value != own
+        and (square := _without_inverses(value))
+        and square != value
+        and outer.prove(Statement(square, ">="), Effort.EVIDENT)
+    ):
         yield outer.prove(Statement(own, ">="))
         yield outer.prove(Statement(square, ">=", own))
     else:
@@ -120,7 +130,7 @@ def _stated(outer: Knowledge, goal: Expr) -> list[Derived]:
     """The facts about numbers that bear on the goal as they were stated."""
     facts = (*_stated_signs(outer), *outer.regular, *outer.notes.get("stated equations", {}).values())
     premises = (Premise(own.expr, own) for own in facts if own.expr.is_number)
-    return [own.fact for own in linked(premises, [goal] if goal.letters else [])]
+    return [own.fact for own in linked(premises, [goal] if goal.letters else [], atoms_in)]
 
 
 def _with_bounds(view: Scalars, goal: Expr) -> list[Letter]:
