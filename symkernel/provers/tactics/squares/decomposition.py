@@ -56,7 +56,7 @@ class _Search:
         self.multiples: dict[Multiple, Expr] = {}
         self.terms: dict[Key, bool] = dict.fromkeys(form.terms, False)  # It says if the term's multiples are there.
         self._products: dict[tuple[Weight, Expr, Expr], Expr] = {}
-        self._has_sign: dict[Letter, bool] = {}
+        self._signs_of_atoms: dict[Letter, Derived | None] = {}
         lefts = [own for rule in knowledge.rules for own, _ in rule.left.terms]
         self._rewrites_monomials = bool(knowledge.open_units) or any(sum(k for _, k in own) > 1 for own in lefts)
 
@@ -82,13 +82,17 @@ class _Search:
         found = Expr(value.rows, value.columns, terms)
         return self.knowledge.rewritten(found) if self._rewrites_monomials else found
 
-    def _halved(self, monomial: Monomial) -> tuple[Monomial, Monomial] | None:
-        """Monomials m and s with m s² as given, if each atom of m is known not to be negative."""
+    def _halved(self, monomial: Monomial, *, is_bare: bool) -> tuple[Monomial, Monomial] | None:
+        """Monomials m and s with m s² as given, if each atom of m is known not to be negative.
+
+        A `bare` monomial multiplies no word. If one of its atoms is a square, that square's own family has it.
+        """
         odd = tuple((atom, 1) for atom, k in monomial if k % 2)
         for atom, _ in odd:
-            if atom not in self._has_sign:
-                self._has_sign[atom] = atom_sign(self.knowledge, atom) is not None
-            if not self._has_sign[atom]:
+            if atom not in self._signs_of_atoms:
+                self._signs_of_atoms[atom] = atom_sign(self.knowledge, atom)
+            sign = self._signs_of_atoms[atom]
+            if sign is None or (is_bare and atom.kind in ("closed", "trace") and sign.rule in ("square", "trace")):
                 return None
         return odd, tuple((atom, k // 2) for atom, k in monomial if k // 2)
 
@@ -112,8 +116,9 @@ class _Search:
                     atom = next((atom for atom, _ in own if atom.kind != "unit"), None)
                     for monomial in (quotient(other, own) for other in near.get((word, atom), ())):
                         found[monomial] = found.get(monomial, 0) + 1
+                is_bare = factor.is_number and len(weight.numbers) < 2
                 for monomial, count in found.items():
-                    if monomial is not None and (halves := self._halved(monomial)):
+                    if monomial is not None and (halves := self._halved(monomial, is_bare=is_bare)):
                         cost = length + 2 * (len(square.terms) - count) + sum(abs(k) for _, k in monomial)
                         yield cost, (weight, halves[0], factor.rows, factor.columns), halves[1], factor
 
