@@ -11,14 +11,14 @@ from symkernel.checker.binding import substituted, sum_
 from symkernel.checker.expressions import Expr, Word, number, of_letter, of_monomial, of_word, times, total, trace
 from symkernel.checker.facts import Statement
 from symkernel.checker.letters import function, inverse, name, unit
-from symkernel.checker.nodes import ONE, Letter, Space, require
+from symkernel.checker.nodes import ONE, Letter, RejectedError, Space, free_in, require
 from symkernel.checker.reading.folds import sum_of
 from symkernel.checker.reading.places import space_of_size, unit_vector
 from symkernel.checker.reading.sequences import mapped, matrix_of, number_of, places
-from symkernel.checker.reading.state import TRUE, Reader, Value, letter_of, reads
+from symkernel.checker.reading.state import TRUE, Met, Reader, Value, letter_of, reads
 from symkernel.language.context import RIDGE
-from symkernel.language.operators import IF
-from symkernel.language.terms import Binder
+from symkernel.language.sorts import NUMBER
+from symkernel.language.terms import Binder, Term, Variable
 
 # The derivative of each smooth function, from its argument and its value.
 _SLOPES: dict[str, Callable[[Expr, Expr], Expr]] = {
@@ -49,14 +49,8 @@ class _Derivative:
         return total(parts, expr.rows, expr.columns)
 
     def _of_word(self, word: Word, rows: Space, columns: Space) -> Expr:
-        return total(
-            (
-                of_word(word[:k], rows) * self._of_letter(x) * of_word(word[k + 1 :], columns)
-                for k, x in enumerate(word)
-            ),
-            rows,
-            columns,
-        )
+        ends = [(of_word(word[:k], rows), x, of_word(word[k + 1 :], columns)) for k, x in enumerate(word)]
+        return total((left * self._of_letter(x) * right for left, x, right in ends), rows, columns)
 
     def _of_letter(self, x: Letter) -> Expr:
         if x is self.variable or self.variable not in x.free:
@@ -68,49 +62,63 @@ class _Derivative:
             return self._of_letter(inner).T
         if x.kind in ("let", "sum"):
             return self.of(inner) if x.kind == "let" else sum_(x.args[0], x.args[1], self.of(inner))
-        is_smooth = x.kind in ("unit", "inverse", "det") or (x.kind == "function" and x.args[0] in _SLOPES)
-        require(self.reader is not None and is_smooth, "the checker cannot tell that a term is smooth, or a polynomial")
-        assert self.reader is not None
-        own, inner = of_letter(x), inner[0] if x.kind == "function" else inner
-        if x.kind != "function" or x.args[0] in ("log", "sqrt"):
-            self.reader.state(Statement(inner, ">" if x.kind == "function" else "!="), "model", "that a term is smooth")
-        if x.kind == "function":
-            return _SLOPES[x.args[0]](inner, own) * self.of(inner)
+        if self.reader is None:
+            raise RejectedError("the checker cannot tell that a term is a polynomial")
+        own, purpose = of_letter(x), "that a term is smooth"
+        if x.kind == "function" and x.args[0] in _SLOPES:
+            if x.args[0] in ("log", "sqrt"):
+                self.reader.state(Statement(inner[0], ">"), "model", purpose)
+            return _SLOPES[x.args[0]](inner[0], own) * self.of(inner[0])
+        require(x.kind in ("unit", "inverse", "det"), "the checker cannot tell that a term is smooth")
+        if own != self.reader.problem.ridge:  # That is a unit only if it is positive.
+            self.reader.state(Statement(inner, "!="), "model", purpose)
         slope = self.of(inner)
-        return (
-            slope
-            if x.kind == "unit"
-            else -own * slope * own
-            if x.kind == "inverse"
-            else own * trace(inverse(inner) * slope)
-        )
+        if x.kind == "det":
+            return own * trace(inverse(inner) * slope)
+        return slope if x.kind == "unit" else -own * slope * own
 
 
-def _require_open(reader: Reader, since: int, variable: Letter, *relations: str) -> None:
-    """A condition that depends on the variable must have one of these relations."""
-    met = [own.statement for own in reader.met[since:] if variable in own.statement.free]
-    require(all(own.relation in relations for own in met), "a term may be undefined near a value of its variable")
+def _conditions(reader: Reader, since: int, variable: Letter) -> list[Met]:
+    """Those from this one on that depend on the variable. What is asked, and where, must not depend on it."""
+    found = reader.met[since:]
+    around = tuple(item for own in found for item in (*own.scope, *own.guards) if item not in reader.guards)
+    require(variable not in free_in(around), "where a term is defined depends on its variable")
+    return [own for own in found if variable in own.statement.free]
+
+
+def _blank(reader: Reader, variable: Variable, place: Term) -> Expr:
+    """What stands for the variable. A symbol stands for itself, and may occur in no part but a single ridge."""
+    if variable.role == "bound":
+        return name(reader.label(variable.name), ONE, ONE)
+    context = reader.context
+    is_plain = place == variable and variable.sort == NUMBER and context.is_open(variable)
+    parts = context.parts_with(variable) - ({RIDGE} if reader.problem.ridge.is_number else set())
+    spaces = [own.space for own in context.declarations.values() if own.space is not None]
+    require(is_plain and not parts and not any(variable in own.free for own in spaces), "the data vary in diff")
+    require(reader.setting is reader.problem, "this derivative is under a where")
+    if context.parts_with(variable):
+        reader.value(context[RIDGE])  # The ridge too must be defined near the place.
+    return name(variable.name, ONE, ONE)
 
 
 @reads("diff")
 def _derivative(reader: Reader, term: Binder) -> Value:
+    """The body is defined near the place if each of its conditions is strict, and is smooth in the variable."""
     ((variable, place),), since = term.clauses, len(reader.met)
-    require(variable is not None and not term.body.uses(IF.key, "all", "any"), "this derivative is beyond the checker")
-    assert variable is not None
-    if variable.role == "bound":
-        blank = name(reader.label(variable.name), ONE, ONE)
-        with reader.binding({variable: blank}):
-            body = matrix_of(reader, term.body)
-    else:
-        spaces = [own.space for own in reader.context.declarations.values() if own.space is not None]
-        parts = reader.context.parts_with(variable) - ({RIDGE} if reader.problem.ridge.is_number else set())
-        is_plain = place == variable and variable.sort.kind == "number" and reader.context.is_open(variable)
-        require(is_plain and not parts and not any(variable in own.free for own in spaces), "the data vary in diff")
-        require(reader.setting is reader.problem, "this derivative is under a where")
-        blank, body = name(variable.name, ONE, ONE), matrix_of(reader, term.body)
-    _require_open(reader, since, letter_of(blank), ">", "!=")
-    slope = _Derivative(letter_of(blank), TRUE, reader).of(body)
-    if variable.role != "bound":
+    if variable is None:
+        raise RejectedError("a derivative in x is beyond the checker")
+    blank, is_bound = _blank(reader, variable, place), variable.role == "bound"
+    with reader.binding({variable: blank} if is_bound else {}):
+        body = matrix_of(reader, term.body)
+    require(not any(variable in own.free for own in reader.needs), "a hypothesis may fail near the place")
+    require(blank.letter not in free_in((body.rows, body.columns)), "a shape depends on the variable")
+    derivative = _Derivative(letter_of(blank), TRUE, reader)
+    for own in _conditions(reader, since, letter_of(blank)):
+        require(own.statement.relation in (">", "!="), "a term may be undefined near the place")
+        with reader.having(scope=own.scope, guards=own.guards):
+            derivative.of(own.statement.expr)
+    slope = derivative.of(body)
+    if not is_bound:
         return slope
     reader.put(since, blank, value := number_of(reader, place))
     return substituted(slope, {letter_of(blank): value})
@@ -125,7 +133,7 @@ def _mean(reader: Reader, term: Binder) -> Value:
     z = name(reader.label(variable.name), of, ONE)
     with reader.binding({variable: z}):
         power = matrix_of(reader, term.body)
-    _require_open(reader, since, letter_of(z))
+    require(not _conditions(reader, since, letter_of(z)), "a term may be undefined for some values of its variable")
 
     def second(n: Expr) -> Expr:
         along = _Derivative(letter_of(z), unit_vector(reader, of, n), None)

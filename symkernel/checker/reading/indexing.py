@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable
 
+from symkernel.checker.binding import indices_in
 from symkernel.checker.expressions import Expr, dimension, identity, number
 from symkernel.checker.facts import Statement
 from symkernel.checker.letters import direct_sum, indicator, steps
@@ -20,30 +21,34 @@ from symkernel.checker.reading.sequences import (
     moved,
     number_of,
     places,
+    places_until,
     side_by_side,
 )
-from symkernel.checker.reading.state import TRUE, Reader, Value, reads
+from symkernel.checker.reading.state import FALSE, TRUE, Reader, Value, reads
 from symkernel.language.operators import BLANK, EACH, INDEX, LIST, SLICE
 from symkernel.language.terms import Binder, Term
 
 
+def _where_not_negative(reader: Reader, runs: list[Run], gap: Callable[[Expr], Expr]) -> list[Run]:
+    return flat_map(reader, runs, lambda n: [Run(n, keep=keep)] if (keep := indicator(">=", gap(n))) else [])
+
+
 def _from(reader: Reader, first: Expr, runs: list[Run]) -> list[Run]:
-    """Those of these numbers that are at least the first."""
-    keeps = (lambda n: TRUE) if first == TRUE else (lambda n: indicator(">=", n - first))
-    return flat_map(reader, runs, lambda n: [Run(n, keep=keeps(n))] if keeps(n) else [])
+    """Those of these places that are at least the first."""
+    return runs if first == TRUE else _where_not_negative(reader, runs, lambda n: n - first)
 
 
 def _slice(reader: Reader, of: Space, term: Term) -> list[Run]:
     first, last = (
         own if end.word is BLANK else number_of(reader, end) for end, own in zip(term.parts, (TRUE, dimension(of)))
     )
-    if set(summands(of)) <= {ONE}:
+    if set(summands(of)) == {ONE}:
         ends = list(map(number, range(len(summands(of)) + 1)))
         require(first - TRUE in ends and last in ends, "the checker cannot place a slice")
         return places(reader, of)[ends.index(first - TRUE) : ends.index(last)]
-    if first != TRUE:
-        time_at(reader, of, first - TRUE)  # This asks that the start is in range.
-    return _from(reader, first, places(reader, of if last == dimension(of) else steps(time_at(reader, of, last))))
+    time_at(reader, of, first - TRUE)  # This asks that the start is in range.
+    runs = places(reader, of) if last == dimension(of) else [places_until(reader, time_at(reader, of, last))]
+    return _from(reader, first, runs)
 
 
 def selected(reader: Reader, of: Space, index: Term, entry: Callable[[Expr], Value]) -> Value:
@@ -60,7 +65,7 @@ def _selector(reader: Reader, of: Space, index: Term) -> Expr:
     if index.word is SLICE and all(end.word is BLANK for end in index.parts):
         return identity(of)
     found: Expr | list[Run] = selected(reader, of, index, lambda n: unit_vector(reader, of, n))
-    return side_by_side(reader, found, of) if isinstance(found, list) else found
+    return side_by_side(found) if isinstance(found, list) else found
 
 
 def _of_list(reader: Reader, runs: list[Run], index: Term) -> Value:
@@ -77,7 +82,7 @@ def _of_list(reader: Reader, runs: list[Run], index: Term) -> Value:
         return selected(
             reader, steps(time), index, lambda n: moved(reader, runs[0].value, {at: index_at(reader, steps(time), n)})
         )
-    matrix = side_by_side(reader, runs)
+    matrix = side_by_side(runs)
     return selected(reader, matrix.columns, index, lambda n: matrix * unit_vector(reader, matrix.columns, n))
 
 
@@ -85,20 +90,21 @@ def _of_list(reader: Reader, runs: list[Run], index: Term) -> Value:
 def _indexed(reader: Reader, term: Term) -> Value:
     head, indices = reader.value(term.parts[0]), term.parts[1:]
     if callable(head):
-        require(len(indices) == 1 and indices[0].word is not SLICE, "a recurrence takes one index here")
-        require(indices[0].sort.item is None, "a recurrence takes one index here")
+        require(len(indices) == 1 and indices[0].sort.is_scalar, "a recurrence takes one index here")
         return head(number_of(reader, indices[0]))
     if isinstance(head, list) and len(indices) == 1:
         return _of_list(reader, head, indices[0])
     matrix = as_matrix(reader, head)
     if len(indices) == 2:
         return _selector(reader, matrix.rows, indices[0]).T * matrix * _selector(reader, matrix.columns, indices[1])
-    require(ONE in (matrix.rows, matrix.columns), "a matrix takes two indices")
-    if matrix.columns is ONE:
-        chosen = _selector(reader, matrix.rows, indices[0])
-        require(not matrix.is_number or chosen.is_number, "it is not known whether this is a row or a column")
-        return chosen.T * matrix
-    return matrix * _selector(reader, matrix.columns, indices[0])
+    # A row may have one entry, and only its sort then tells it from a column.
+    sort = term.parts[0].sort
+    is_row = sort.kind == "matrix" and sort.rows == 1 and sort.columns != 1
+    if is_row or (matrix.columns is not ONE and indices[0].sort.is_scalar):
+        require(matrix.rows is ONE, "a matrix takes two indices")
+        return matrix * _selector(reader, matrix.columns, indices[0])
+    require(matrix.columns is ONE, "a matrix takes two indices")
+    return _selector(reader, matrix.rows, indices[0]).T * matrix
 
 
 @reads(LIST.key)
@@ -113,10 +119,17 @@ def _comprehension(reader: Reader, term: Binder) -> Value:
 
 @reads("range")
 def _range(reader: Reader, term: Term) -> Value:
+    """It is cut from the places of a space, which are moved down if it starts below 1."""
     first, stop = (number_of(reader, part) for part in term.parts)
-    require(is_whole(first), "the start of a range is not plainly whole")
-    reader.state(Statement(first, ">=", TRUE), "model", "that a range starts at 1 or later")
-    return _from(reader, first, places(reader, space_of_size(reader, stop - TRUE)))
+    require(is_whole(first) and is_whole(stop), "the ends of a range are not plainly whole")
+    shift = FALSE if first.rational is None else number(min(first.rational - 1, 0))
+    reader.state(Statement(first - shift, ">=", TRUE), "model", "that a range starts at 1 or later")
+    count = stop - TRUE - shift
+    constant = count.terms.get(((), ()), 0)
+    spare = number(-constant) if constant < 0 and not indices_in(count) else FALSE
+    runs = _from(reader, first - shift, places(reader, space_of_size(reader, count + spare)))
+    runs = _where_not_negative(reader, runs, lambda n: count - n) if spare else runs
+    return mapped(reader, runs, lambda n: n + shift)
 
 
 @reads("reversed")

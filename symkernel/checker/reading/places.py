@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
+from symkernel.checker.binding import indices_in
 from symkernel.checker.expressions import Expr, dimension, identity, number
 from symkernel.checker.facts import Statement
 from symkernel.checker.letters import after, basis, before, direct_sum, end, index, part, prefix, space, start, steps
 from symkernel.checker.nodes import EMPTY, ONE, Index, RejectedError, Space, Time, require
-from symkernel.checker.reading.state import TRUE, Met, Reader
+from symkernel.checker.reading.state import TRUE, Reader
 
 MOST_WRITTEN_OUT = 8
 
@@ -23,13 +24,19 @@ def named_space(reader: Reader, size: object) -> Space:
     return direct_sum((ONE,) * fixed) if fixed <= MOST_WRITTEN_OUT else space(str(fixed))
 
 
+def space_of_length(reader: Reader, size: object) -> Space:
+    """As `named_space`, but T is the number of the points that are in force."""
+    return reader.setting.space if size == "T" else named_space(reader, size)
+
+
 def space_of_size(reader: Reader, size: Expr) -> Space:
     """A space whose dimension is this number."""
     if size.rational is not None and size.rational.q == 1 and size.rational >= 0:
         return named_space(reader, int(size.rational.p))
-    candidates = [reader.setting.space, *(x.args[0] for x in size.letters if x.kind == "dimension")]
-    candidates += [steps(time(x.args[0])) for x in size.letters if x.kind == "place" for time in (after, before)]
-    for candidate in (*candidates, direct_sum(tuple(candidates[1:]))):
+    spaces = [x.args[0] for x in size.letters if x.kind == "dimension"]
+    joined = [direct_sum((*spaces, *[ONE] * lines)) for lines in range(MOST_WRITTEN_OUT)]
+    firsts = [steps(time(x.args[0])) for x in size.letters if x.kind == "place" for time in (after, before)]
+    for candidate in (reader.setting.space, *joined, *firsts):
         if dimension(candidate) == size:
             return candidate
     raise RejectedError("the checker knows no space of this size")
@@ -67,8 +74,21 @@ def is_whole(value: Expr) -> bool:
 
 
 def _variable_at(of: Space, place: Expr) -> Index | None:
-    is_place = place.letter is not None and place.letter.kind == "place" and place.letter.args[0].space is of
-    return place.letter.args[0] if place.letter is not None and is_place else None
+    own = place.letter
+    return own.args[0] if own is not None and own.kind == "place" and own.args[0].space is of else None
+
+
+def fixed_in(value: object) -> list[Index]:
+    """The indices of fixed places that it shows."""
+    return sorted((own for own in indices_in(value) if not own.is_variable), key=lambda own: own.key)
+
+
+def require_place(reader: Reader, at: Index) -> None:
+    """A statement that shows a fixed place takes it for granted. So no loop or guard that shows one may excuse it."""
+    scope, guards = ([own for own in items if not fixed_in(own)] for items in (reader.scope, reader.guards))
+    with reader.having(scope=tuple(scope), guards=tuple(guards)):
+        for more, less in ((at.args[1], TRUE), (dimension(at.space), at.args[1])):
+            reader.state(Statement(more, ">=", less), "index", "that an index is in range")
 
 
 def index_at(reader: Reader, of: Space, place: Expr) -> Index:
@@ -76,14 +96,11 @@ def index_at(reader: Reader, of: Space, place: Expr) -> Index:
     if of.kind == "steps":
         reader.state(Statement(dimension(of), ">=", place), "defined", "that an index is in range")
     whole = time_of(of).space
-    if (found := _variable_at(whole, place)) is not None:
-        return found
-    require(is_whole(place) and summands(whole) == (whole,), "the checker cannot place an index")
-    # No guard and no loop may excuse it, since every goal takes the place for granted.
-    for statement in (Statement(place, ">=", TRUE), Statement(dimension(whole), ">=", place)):
-        reader.met.append(Met(statement, (), "index", "that an index is in range"))
-    reader.fixed_places.append(index(whole, place))
-    return reader.fixed_places[-1]
+    if (found := _variable_at(whole, place)) is None:
+        require(is_whole(place) and summands(whole) == (whole,), "the checker cannot place an index")
+        reader.fixed_places.append(found := index(whole, place))
+        require_place(reader, found)
+    return found
 
 
 def time_at(reader: Reader, of: Space, count: Expr) -> Time:
@@ -106,9 +123,12 @@ def whole_unit(reader: Reader, of: Space, place: Expr) -> Expr:
         return basis(index_at(reader, of, place))
     offset = number(0)
     for k, own in enumerate(summands(of)):
-        is_inside = place - offset == TRUE if own is ONE else _variable_at(time_of(own).space, place - offset)
-        if is_inside:
-            return summand(of, k) * (TRUE if own is ONE else unit_vector(reader, own, place - offset))
+        if own is ONE and place - offset == TRUE:
+            return summand(of, k)
+        if at := _variable_at(time_of(own).space, place - offset):
+            if own.kind == "steps":  # Beyond these, the place would be in a later part.
+                reader.state(Statement(dimension(own), ">=", place - offset), "model", "that an index is in its part")
+            return summand(of, k) * restriction(own) * basis(at)
         offset += dimension(own)
     raise RejectedError("the checker cannot place an index")
 

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator
 from functools import partial
-from typing import Any
 
 from flint import fmpq
 
@@ -12,15 +11,15 @@ from symkernel.checker.binding import sum_
 from symkernel.checker.expressions import Expr, dimension, number
 from symkernel.checker.facts import Statement
 from symkernel.checker.letters import end, features, name, space, unit
-from symkernel.checker.nodes import ONE
+from symkernel.checker.nodes import ONE, RejectedError
 from symkernel.checker.reading.data import MEMBERS, PHI, SIGMA
-from symkernel.checker.reading.functions import base_features
+from symkernel.checker.reading.kernels import base_features
 from symkernel.checker.reading.places import MOST_WRITTEN_OUT, named_space
 from symkernel.checker.reading.sequences import Run, as_list, mapped, number_of
 from symkernel.checker.reading.state import AT, FUNCTIONS, TRUE, Reader, Setting
 from symkernel.checker.reading.truths import assert_true
 from symkernel.language import building
-from symkernel.language.context import KERNEL, KERNELS, METRIC, POINTS, RIDGE, TARGET, WEIGHTS, Context
+from symkernel.language.context import KERNEL, KERNELS, METRIC, OUTCOMES, POINTS, RIDGE, TARGET, WEIGHTS, Context
 from symkernel.language.definitions import filled
 from symkernel.language.terms import Term, Variable
 
@@ -55,7 +54,28 @@ def reader_of(context: Context) -> Reader:
     return reader
 
 
-def _say(reader: Reader, text: str, **values: Any) -> None:
+def _formulas(value: object) -> Iterator[Term]:
+    if isinstance(value, tuple):
+        yield from (own for item in value if not isinstance(item, fmpq) for own in _formulas(item))
+    elif isinstance(value, Term):
+        yield value
+
+
+def require_data(reader: Reader) -> None:
+    """The data are read as any at all, but a formula among them may be undefined. A member of a space is not."""
+    context = reader.context
+    for part in (POINTS, OUTCOMES, RIDGE, WEIGHTS):
+        for formula in _formulas(context[part]) if isinstance(context[part], tuple) else ():
+            if formula.free:
+                reader.value(formula)
+    if context[TARGET] is not None and all(own.term != filled("member(f)") for own in context.hypotheses):
+        try:
+            reader.value(context[TARGET])
+        except RejectedError:
+            reader.need("member(f)")
+
+
+def _say(reader: Reader, text: str, **values: fmpq) -> None:
     assert_true(reader, filled(text, **{key: building.number(value) for key, value in values.items()}))
 
 
@@ -68,11 +88,8 @@ def _of_sizes(reader: Reader) -> None:
     for size, count in context.sizes.items():
         if size in ("T", "n") or count > MOST_WRITTEN_OUT:
             _equal(reader, dimension(named_space(reader, size)), number(count), f"{size} == {count}")
-    for size in (
-        *context.open_sizes,
-        *["n"] * (KERNELS in context),
-        *["input_dim"] * ("input_dim" not in context.sizes),
-    ):
+    counted = ["n"] * (KERNELS in context) + ["input_dim"] * ("input_dim" not in context.sizes)
+    for size in (*context.open_sizes, *counted):
         reader.state(Statement(dimension(named_space(reader, size)), ">=", TRUE), "claim", f"{size} >= 1")
 
 
@@ -105,7 +122,7 @@ def _of_formula(reader: Reader, first: Term, second: Term) -> None:
 
     reader.value(filled("K"))
     lists: list[list[Run]] = [as_list(reader, reader.value(own)) for own in (first, second)]
-    mapped(reader, lists[0], lambda u: mapped(reader, lists[1], partial(at, u)) and None)
+    mapped(reader, lists[0], lambda u: mapped(reader, lists[1], partial(at, u)))
 
 
 def known_of_problem(reader: Reader) -> Iterator[Callable[[], None]]:

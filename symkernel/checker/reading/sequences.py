@@ -6,11 +6,11 @@ from collections.abc import Callable, Mapping, Sequence
 from typing import Any, NamedTuple
 
 from symkernel.checker.binding import substituted, sum_
-from symkernel.checker.expressions import Expr, dimension, number, total
+from symkernel.checker.expressions import Expr, dimension, total
 from symkernel.checker.letters import basis, chosen, indicator, name, place, prefix, reversal, steps
 from symkernel.checker.nodes import ONE, Index, Space, Time, require
 from symkernel.checker.reading.places import inclusions, named_space, summands, time_of, unit_vector
-from symkernel.checker.reading.state import ANY_SIZE, FUNCTIONS, TRUE, Reader, Value
+from symkernel.checker.reading.state import ANY_SIZE, FALSE, FUNCTIONS, TRUE, Reader, Value
 from symkernel.language.terms import Clause, Term
 
 
@@ -27,15 +27,16 @@ def is_written_out(runs: list[Run]) -> bool:
     return all(not run.loops and run.keep == TRUE for run in runs)
 
 
+def places_until(reader: Reader, time: Time, offset: Expr = FALSE) -> Run:
+    at = reader.new_index(time.space)
+    return Run(offset + place(at), ((at, time),))
+
+
 def places(reader: Reader, of: Space) -> list[Run]:
-    """The numbers from 1 to its dimension."""
-    runs, offset = [], number(0)
-    for own in summands(of):
-        if own is ONE:
-            runs.append(Run(offset + TRUE))
-        else:
-            at = reader.new_index(time_of(own).space)
-            runs.append(Run(offset + place(at), ((at, time_of(own)),)))
+    """The numbers from 1 to its dimension. Even the empty space has a run, which keeps the shape of the items."""
+    runs, offset = [], FALSE
+    for own in summands(of) or [of]:
+        runs.append(Run(offset + TRUE) if own is ONE else places_until(reader, time_of(own), offset))
         offset += dimension(own)
     return runs
 
@@ -43,14 +44,15 @@ def places(reader: Reader, of: Space) -> list[Run]:
 def moved(reader: Reader, value: Value, values: Mapping[Any, Any]) -> Value:
     """The value with these indices replaced. The indices of its own runs become new ones, so none captures another."""
     if not isinstance(value, list):
-        require(isinstance(value, Expr), "a recurrence is an item of a list")
+        require(not callable(value), "a recurrence is an item of a list")
         return substituted(value, values)
     runs = []
     for run in value:
         new = dict(values)
         for at, _ in run.loops:
             new[at] = reader.new_index(substituted(at.space, new))
-        runs.append(Run(moved(reader, run.value, new), *substituted((run.loops, run.keep), new), run.order))
+        loops, keep = substituted((run.loops, run.keep), new)
+        runs.append(Run(moved(reader, run.value, new), loops, keep, run.order))
     return runs
 
 
@@ -112,8 +114,9 @@ def as_list(reader: Reader, value: Value) -> list[Run]:
     return mapped(reader, places(reader, column.rows), lambda n: unit_vector(reader, column.rows, n).T * column)
 
 
-def side_by_side(reader: Reader, runs: list[Run], rows: Space = ONE) -> Expr:
-    """The matrix whose columns are the items. If there are none, it has these rows."""
+def side_by_side(runs: list[Run]) -> Expr:
+    """The matrix whose columns are the items."""
+    require(runs, "the shape of an empty list is not known")
     blocks = []
     for value, loops, keep, order in runs:
         require(isinstance(value, Expr) and value.columns is ONE, "an item of a list is no column")
@@ -124,8 +127,7 @@ def side_by_side(reader: Reader, runs: list[Run], rows: Space = ONE) -> Expr:
             value = sum_(at, time, value * e.T) * (kept * reversal(kept.columns) if order < 0 else kept)
         blocks.append(value)
     into = inclusions([block.columns for block in blocks])
-    whole = into[0].rows if into else named_space(reader, 0)
-    return total([block * own.T for block, own in zip(blocks, into)], blocks[0].rows if blocks else rows, whole)
+    return total([block * own.T for block, own in zip(blocks, into)], blocks[0].rows, into[0].rows)
 
 
 def as_matrix(reader: Reader, value: Value, *, may_be_identity: bool = False) -> Expr:
@@ -136,7 +138,7 @@ def as_matrix(reader: Reader, value: Value, *, may_be_identity: bool = False) ->
             own = as_matrix(reader, item)
             return own.T if own.rows is ONE else own
 
-        return side_by_side(reader, mapped(reader, value, as_column)).T
+        return side_by_side(mapped(reader, value, as_column)).T
     require(isinstance(value, Expr), "a recurrence needs an index")
     require(may_be_identity or value.rows is not ANY_SIZE, "nothing fixes the size of I")
     matrix: Expr = value
@@ -154,3 +156,13 @@ def matrix_of(reader: Reader, term: Term) -> Expr:
 
 def number_of(reader: Reader, term: Term) -> Expr:
     return as_number(reader, reader.value(term))
+
+
+def on_units(reader: Reader, of: Space, entry: Callable[[Expr], Value]) -> list[Run]:
+    """The list of the entries at its unit vectors."""
+    return mapped(reader, places(reader, of), lambda n: entry(unit_vector(reader, of, n)))
+
+
+def diagonal_matrix(reader: Reader, column: Expr) -> Expr:
+    require(column.columns is ONE, "a column is needed")
+    return as_matrix(reader, on_units(reader, column.rows, lambda e: e.T * column * e))

@@ -2,14 +2,15 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Mapping
-from contextlib import contextmanager
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import AbstractContextManager, contextmanager
 from dataclasses import dataclass, field
 from itertools import count
+from math import prod
 from typing import Any, Literal, NamedTuple, TypeVar
 
 from symkernel.checker.binding import substituted
-from symkernel.checker.expressions import Expr, identity, number, product
+from symkernel.checker.expressions import Expr, number, product, total
 from symkernel.checker.facts import Statement
 from symkernel.checker.letters import index, indicator, name, space
 from symkernel.checker.nodes import ONE, Index, Letter, RejectedError, Space, require
@@ -22,10 +23,12 @@ from symkernel.language.terms import Number, Term, Variable
 Value = Any
 # A "model" condition is one without which the reading may differ from the value. An "index" must exist.
 Role = Literal["claim", "defined", "model", "index"]
+Trait = Literal["K", "off the data", "norms", "order", "features"]
 Function = TypeVar("Function", bound=Callable[..., Any])
 FUNCTIONS, ANY_SIZE = space("#functions"), space("#any")
 AT, FIRST, SECOND = (name(label, FUNCTIONS, ONE) for label in ("#x", "#u", "#v"))
 TRUE, FALSE = number(1), number(0)
+_MOST_TERMS_OF_A_TRUTH = 64
 READERS: dict[str, Callable[[Reader, Any], Value]] = {}
 
 
@@ -44,6 +47,13 @@ def letter_of(expr: Expr) -> Letter:
     return expr.letter
 
 
+def every(truths: Sequence[Expr]) -> Expr:
+    """Whether all are true. Where their product would be long, it asks whether the false ones number 0."""
+    if prod(len(own.terms) for own in truths) <= _MOST_TERMS_OF_A_TRUTH:
+        return product(truths, TRUE)
+    return indicator("==", total(TRUE - own for own in truths))
+
+
 class Setting(NamedTuple):
     """The problem in force. If `space` is the first steps of another, the data are still given on all of that."""
 
@@ -59,13 +69,24 @@ class Setting(NamedTuple):
 
 
 class Met(NamedTuple):
-    """A statement for every value of the indices in `scope`. `condition` says the same in the claim's language."""
+    """A statement for every value of the indices in `scope` at which the `guards` are all true.
+
+    `condition` says the same in the claim's language.
+    """
 
     statement: Statement
     scope: tuple[Index, ...]
+    guards: tuple[Expr, ...]
     role: Role
     purpose: str
     condition: Term | None = None
+
+    @property
+    def is_open(self) -> bool:
+        """Whether it is a condition that is not evident."""
+        relation, expr = self.statement.form
+        truth, is_unit = indicator(relation, expr), relation == "!=" and expr.is_unit
+        return self.role != "claim" and not (truth == TRUE or truth in self.guards or is_unit)
 
 
 @dataclass
@@ -82,15 +103,15 @@ class Reader:
     met: list[Met] = field(default_factory=list)
     fixed_places: list[Index] = field(default_factory=list)
     needs: set[Term] = field(default_factory=set)  # These must be among the hypotheses.
-    traits: set[str] = field(default_factory=set)  # These decide which model serves: see `statements`.
+    traits: set[Trait] = field(default_factory=set)  # These decide which model serves.
     loop_names: dict[Index, str] = field(default_factory=dict)
     _serials: Iterator[int] = field(default_factory=count)
 
     def value(self, term: Term) -> Value:
         if isinstance(term, Number):
             return number(term.value)
-        if term in self.values:
-            return self.values[term]  # type: ignore[index]
+        if isinstance(term, Variable) and term in self.values:
+            return self.values[term]
         require(term.sort.kind != "mixed", "a list of different things is beyond the checker")
         key = term.word.key if term.word else "#variable"
         if term.word is not None and key not in READERS:
@@ -108,12 +129,12 @@ class Reader:
         finally:
             vars(self).update(before)
 
-    def binding(self, values: Mapping[Variable, Value]) -> Any:
+    def binding(self, values: Mapping[Variable, Value]) -> AbstractContextManager[None]:
         return self.having(values={**self.values, **values})
 
-    def guarded(self, truth: Expr) -> Any:
-        """What is met inside need be true only where this is."""
-        return self.having(guards=(*self.guards, truth))
+    def guarded(self, *truths: Expr) -> AbstractContextManager[None]:
+        """What is met inside need be true only where these are."""
+        return self.having(guards=(*self.guards, *truths))
 
     def label(self, stem: str) -> str:
         """A label that nothing else has, so that nothing is captured."""
@@ -126,14 +147,9 @@ class Reader:
         self.needs.add(filled(text, **terms))
 
     def state(self, statement: Statement, role: Role, purpose: str, condition: Term | None = None) -> None:
-        """Where the guards fail, the statement becomes 0 == 0 or I > 0."""
-        truth, guard = indicator(*statement.form), product(self.guards, TRUE)
-        is_evident = truth == TRUE or truth in self.guards or (statement.relation == "!=" and statement.expr.is_unit)
-        if (role != "claim" and is_evident) or (role == "defined" and self.is_in_definition):
-            return
-        left, relation, right = guard * statement.left, statement.relation, guard * statement.right
-        left = left + (TRUE - guard) * identity(left.rows) if relation in (">", "!=") else left
-        self.met.append(Met(Statement(left, relation, right), self.scope, role, purpose, condition))
+        """The terms of a word's definition are defined wherever the word is."""
+        if role != "defined" or not self.is_in_definition:
+            self.met.append(Met(statement, self.scope, self.guards, role, purpose, condition))
 
     def is_closed(self, term: Term) -> bool:
         """Whether the term means here what it would as a claim of its own."""
@@ -143,5 +159,8 @@ class Reader:
     def put(self, since: int, old: Expr, new: Expr) -> None:
         """Replace a letter in the statements that were met from this one on."""
         for place, own in enumerate(self.met[since:], since):
-            left, right = substituted((own.statement.left, own.statement.right), {letter_of(old): new})
-            self.met[place] = own._replace(statement=Statement(left, own.statement.relation, right), condition=None)
+            require(not any(old.letter in at.free for at in own.scope), "the places of a list vary")
+            parts = own.statement.left, own.statement.right, own.guards
+            left, right, guards = substituted(parts, {letter_of(old): new})
+            statement = Statement(left, own.statement.relation, right)
+            self.met[place] = own._replace(statement=statement, guards=guards, condition=None)

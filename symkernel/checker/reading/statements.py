@@ -4,15 +4,18 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from functools import partial
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
-from symkernel.checker.binding import fresh_index, indices_in, substituted
+from symkernel.checker.binding import fresh_index, substituted
+from symkernel.checker.expressions import identity
 from symkernel.checker.facts import Fact, Statement
-from symkernel.checker.nodes import RejectedError, require
-from symkernel.checker.reading import calculus  # noqa: F401 (importing it enters its words)
-from symkernel.checker.reading.problem import known_of_problem, reader_of
-from symkernel.checker.reading.state import Met, Reader
+from symkernel.checker.nodes import Index, RejectedError, require
+from symkernel.checker.reading import calculus, definitions, matrices, recurrences  # noqa: F401 (they enter words)
+from symkernel.checker.reading.places import fixed_in, require_place
+from symkernel.checker.reading.problem import known_of_problem, reader_of, require_data
+from symkernel.checker.reading.state import AT, FIRST, SECOND, TRUE, Met, Reader, every
 from symkernel.checker.reading.truths import assert_true
+from symkernel.language.building import conjuncts
 from symkernel.language.context import Context
 from symkernel.language.definitions import filled
 from symkernel.language.terms import Term
@@ -28,17 +31,19 @@ class MissingHypothesesError(RejectedError):
 
 
 class Stated(Fact):
-    """A hypothesis or a goal. Its `role`, `purpose` and `condition` are as in `state.Met`."""
+    """A hypothesis or a goal. Its `role`, `purpose` and `condition` are as in `state.Met`.
+
+    Where a guard is false, the statement becomes 0 == 0 or I > 0. The indices get the names of their loops.
+    """
 
     def __init__(self, reader: Reader, met: Met) -> None:
-        scope = {*met.scope, *(own for own in indices_in(met.statement) if own.is_variable)}
-        places = [own for own in reader.fixed_places if all(at in scope for at in indices_in(own) if at.is_variable)]
-        names: dict[Any, Any] = {}
+        guard, relation, names = every(met.guards), met.statement.relation, dict[Index, Index]()
+        left, right = guard * met.statement.left, guard * met.statement.right
+        left = left + (TRUE - guard) * identity(left.rows) if relation in (">", "!=") else left
         for at in met.scope:
             names[at] = fresh_index(substituted(at.space, names), *names.values(), stem=reader.loop_names[at])
-        items = (met.statement.left, met.statement.right, (*met.scope, *places * (met.role != "index")))
-        left, right, context = substituted(items, names)
-        super().__init__(Statement(left, met.statement.relation, right), context)
+        left, right, context = substituted((left, right, met.scope), names)
+        super().__init__(Statement(left, relation, right), context)
         self.role, self.purpose, self.condition = met.role, met.purpose, met.condition
 
 
@@ -64,24 +69,36 @@ def _hypotheses(reader: Reader, state: Callable[[], None]) -> list[Stated]:
     with reader.having(met=[], fixed_places=[], needs=set(), traits=set(reader.traits), is_hypothesis=True):
         try:
             state()
-            is_read = not _missing(reader) and all(own.role != "model" for own in reader.met)
+            is_read = not _missing(reader) and not any(own.role == "model" and own.is_open for own in reader.met)
         except RejectedError:
             is_read = False
         found, traits = [Stated(reader, own) for own in reader.met if is_read and own.role == "claim"], reader.traits
+    if any(blank.letter in own.free for own in found for blank in (AT, FIRST, SECOND)):
+        return []  # A goal that shows a blank is about every point.
     reader.traits |= traits if found else set()
     return found
+
+
+def _goals(reader: Reader, conclusion: Term) -> list[Stated]:
+    """Each fixed place that a goal shows must exist wherever that goal says anything."""
+    require_data(reader)
+    assert_true(reader, conclusion)
+    if missing := _missing(reader):
+        raise MissingHypothesesError(missing)
+    for met in reader.met:  # The list grows, by statements about simpler places.
+        with reader.having(scope=met.scope, guards=met.guards):
+            for at in fixed_in((met.statement, met.scope, met.guards)):
+                require_place(reader, at)
+    conditions = sorted((own for own in reader.met if own.is_open), key=lambda own: own.role != "index")
+    return [Stated(reader, own) for own in (*conditions, *(own for own in reader.met if own.role == "claim"))]
 
 
 def read(conclusion: Term, context: Context) -> Reading:
     """Raises RejectedError if the claim is beyond the checker. The goals that it is defined come first."""
     reader = reader_of(context)
-    assert_true(reader, conclusion)
-    if missing := _missing(reader):
-        raise MissingHypothesesError(missing)
-    goals = [Stated(reader, own) for own in sorted(reader.met, key=lambda own: own.role == "claim")]
-    hypotheses = [
-        found for own in context.hypotheses for found in _hypotheses(reader, partial(assert_true, reader, own.term))
-    ]
+    goals = _goals(reader, conclusion)
+    assumed = [part for own in context.hypotheses for part in conjuncts(own.term)]
+    hypotheses = [found for part in assumed for found in _hypotheses(reader, partial(assert_true, reader, part))]
     hypotheses += [found for state in known_of_problem(reader) for found in _hypotheses(reader, state)]
     return Reading(_distinct(hypotheses), _distinct(goals), reader)
 

@@ -9,10 +9,12 @@ from symkernel.checker.facts import Statement
 from symkernel.checker.letters import basis, indicator, name, space
 from symkernel.checker.nodes import ONE, RejectedError, require
 from symkernel.checker.reading.algebra import alike, loose
-from symkernel.checker.reading.data import any_points, changed_setting
-from symkernel.checker.reading.functions import features_of, form_of, in_space, is_plainly_kernel, vector_of
+from symkernel.checker.reading.changes import changed_setting
+from symkernel.checker.reading.data import any_points
+from symkernel.checker.reading.functions import form_of, vector_of
+from symkernel.checker.reading.kernels import features_of, in_space, is_plainly_kernel
 from symkernel.checker.reading.sequences import as_list, condition, looped, number_of
-from symkernel.checker.reading.state import ANY_SIZE, AT, TRUE, Reader, Value, reads
+from symkernel.checker.reading.state import ANY_SIZE, AT, TRUE, Reader, Value, every, reads
 from symkernel.language import building
 from symkernel.language.operators import AND, COMPARE, EACH, IF, NOT, OR, WHERE
 from symkernel.language.sorts import POINT, list_sort
@@ -51,9 +53,7 @@ def _links(reader: Reader, term: Term) -> list[Statement]:
         pairs = [_sides(reader, term.parts[k : k + 2], values[k : k + 2]) for k in range(len(term.marks))]
         return [_link(left, relation, right) for (left, right), relation in zip(pairs, term.marks)]
     if term.is_word("member"):
-        return [
-            in_space(reader, number_of(reader, term.parts[0]), features_of(reader, next(iter(term.parts[1:]), None)))
-        ]
+        return [in_space(reader, number_of(reader, term.parts[0]), features_of(reader, *term.parts[1:]))]
     matrix = loose(reader, term.parts[0])
     if term.parts[0].sort.kind != "kernel":
         require(matrix.rows is not ANY_SIZE and AT.letter not in matrix.free, "this is no plain matrix")
@@ -82,15 +82,20 @@ def _relation(reader: Reader, term: Term) -> Value:
     return product(map(_indicator, _links(reader, term)), TRUE)
 
 
+def _going(reader: Reader, parts: Sequence[Term], *, while_true: bool) -> list[Expr]:
+    """For each part, whether the evaluation goes on after it."""
+    found: list[Expr] = []
+    for part in parts:
+        with reader.guarded(*found):
+            truth = number_of(reader, part)
+        found.append(truth if while_true else TRUE - truth)
+    return found
+
+
 @reads(AND.key, OR.key, NOT.key)
 def _connective(reader: Reader, term: Term) -> Value:
-    """`going` is 1 while the answer is not yet known."""
-    going = TRUE
-    for part in term.parts:
-        with reader.guarded(going):
-            truth = number_of(reader, part)
-        going *= truth if term.word is AND else TRUE - truth
-    return TRUE - going if term.word is OR else going
+    is_at_the_end = every(_going(reader, term.parts, while_true=term.word is AND))
+    return TRUE - is_at_the_end if term.word is OR else is_at_the_end
 
 
 def assert_true(reader: Reader, term: Term) -> None:
@@ -99,7 +104,7 @@ def assert_true(reader: Reader, term: Term) -> None:
         for part in term.parts:
             assert_true(reader, part)
     elif term.word is OR:
-        with reader.guarded(TRUE - number_of(reader, building.disjunction(*term.parts[:-1]))):
+        with reader.guarded(*_going(reader, term.parts[:-1], while_true=False)):
             assert_true(reader, term.parts[-1])
     elif term.word is IF:
         truth = condition(reader, term.parts[1])
