@@ -16,7 +16,7 @@ from symkernel.checker.expressions import Expr, Key, Monomial, Word, number, of_
 from symkernel.checker.nodes import ONE, Letter, Space
 from symkernel.deadline import require_time
 from symkernel.provers.algebra.evident import atom_sign
-from symkernel.provers.algebra.knowledge import Effort, Knowledge
+from symkernel.provers.algebra.knowledge import Knowledge
 from symkernel.provers.algebra.shapes import denominator, quotient
 from symkernel.provers.derived import Derived
 from symkernel.provers.tactics.squares.equations import Equations, Multiple
@@ -25,16 +25,24 @@ from symkernel.provers.tactics.squares.gram import Block, sum_of_squares
 from symkernel.provers.tactics.squares.vectors import UNITY, Span, Vector, combination
 from symkernel.provers.tactics.squares.weights import Square, Weight, alphabet, bearing_on, complements, weights
 
-# For each round: whether the factors get another letter, and how many products there may be in all.
-_ROUNDS = {
-    Effort.SIDE: ((False, 60), (False, 100)),
-    Effort.FULL: ((False, 300), (True, 600), (False, 1200), (True, 2000)),
-}
 # Once searches with so many products in all have failed, the later ones for the same claim stop after two rounds.
 _PATIENCE = 5000
 _MOST_MULTIPLES = 600
 # Factors can be combined in one square if they have the same weight, monomial in front, and shape.
 Family = tuple[Weight, Monomial, Space, Space]
+
+
+@dataclass(frozen=True)
+class Reach:
+    """For each round it says whether the factors get another letter, and how many products there may be in all."""
+
+    rounds: tuple[tuple[bool, int], ...]
+    may_use_floats: bool = False
+
+
+NEAR = Reach(((False, 60), (False, 100)))
+MIDDLE = Reach(((False, 100), (True, 250), (False, 400)))
+FAR = Reach(((False, 300), (True, 600), (False, 1200), (True, 2000)), may_use_floats=True)
 
 
 @dataclass(frozen=True)
@@ -57,6 +65,8 @@ class _Search:
         self.terms: dict[Key, bool] = dict.fromkeys(form.terms, False)  # It says if the term's multiples are there.
         self._products: dict[tuple[Weight, Expr, Expr], Expr] = {}
         self._signs_of_atoms: dict[Letter, Derived | None] = {}
+        powers = {atom: [0, *(dict(own).get(atom, 0) for own, _ in form.terms)] for atom in form.letters}
+        self._powers = {atom: (min(own), max(own)) for atom, own in powers.items()}
         lefts = [own for rule in knowledge.rules for own, _ in rule.left.terms]
         self._rewrites_monomials = bool(knowledge.open_units) or any(sum(k for _, k in own) > 1 for own in lefts)
 
@@ -96,6 +106,11 @@ class _Search:
                 return None
         return odd, tuple((atom, k // 2) for atom, k in monomial if k // 2)
 
+    def _strangeness(self, monomial: Monomial) -> int:
+        """A power counts more where it lies beyond those that the form has of its atom."""
+        spans = ((k, *self._powers.get(atom, (0, 0))) for atom, k in monomial)
+        return sum(abs(k) + 2 * max(0, least - k, k - most) for k, least, most in spans)
+
     def _upright(self, factor: Expr) -> Expr:
         """Inside a trace, a factor and its transpose have the same squares, so one of the two shapes is enough."""
         is_turned = self.form.is_number and factor.columns is not ONE and factor.rows.key > factor.columns.key
@@ -119,7 +134,7 @@ class _Search:
                 is_bare = factor.is_number and len(weight.numbers) < 2
                 for monomial, count in found.items():
                     if monomial is not None and (halves := self._halved(monomial, is_bare=is_bare)):
-                        cost = length + 2 * (len(square.terms) - count) + sum(abs(k) for _, k in monomial)
+                        cost = length + 2 * (len(square.terms) - count) + self._strangeness(monomial)
                         yield cost, (weight, halves[0], factor.rows, factor.columns), halves[1], factor
 
     def widen(self, most: int) -> bool:
@@ -182,15 +197,15 @@ class _Search:
         return Decomposition(squares, [(multiples[k], c) for k, c in zeros.divided(combination(rest))[1].items()])
 
 
-def decomposed(knowledge: Knowledge, form: Expr, effort: Effort, extra: Sequence[Derived] = ()) -> Decomposition | None:
+def decomposed(knowledge: Knowledge, form: Expr, reach: Reach, extra: Sequence[Derived] = ()) -> Decomposition | None:
     """The form is in normal form. The `extra` signs are used beside the known ones."""
     search = _Search(knowledge, form, extra)
     letters = alphabet(knowledge, [form, *(own.expr for own in search.signs)])
     spent: list[int] = knowledge.notes.setdefault("squares tried", ([],))[0]  # The tuple makes forks share the list.
-    for is_longer, most in _ROUNDS[effort][: 2 if sum(spent) > _PATIENCE else None]:
+    for is_longer, most in reach.rounds[: 2 if sum(spent) > _PATIENCE else None]:
         if is_longer:
             search.factors = longer_factors(knowledge, search.factors, letters)
-        if search.widen(most) and (found := search.solved(may_use_floats=effort is Effort.FULL)):
+        if search.widen(most) and (found := search.solved(may_use_floats=reach.may_use_floats)):
             return found
-    spent += [search.size] * (effort is Effort.FULL)
+    spent += [search.size] * reach.may_use_floats
     return None

@@ -61,6 +61,13 @@ def orders_of_inverses(knowledge: Knowledge, form: Expr) -> Iterator[Derived]:
                     yield from (inverses_reversed(q, p, gap, scale), gap)
 
 
+def inverted_matrices(knowledge: Knowledge, form: Expr) -> Iterator[Derived]:
+    """That the matrices whose inverses are in the form are definite. With one as its weight, a single square may do."""
+    for letter in sorted(_inverses_in(form), key=lambda own: own.key):
+        if len(knowledge.normal(matrix := letter.args[0]).terms) > 1 and matrix == matrix.T:
+            yield from filter(None, [knowledge.prove(Statement(matrix, ">"), Effort.SIDE)])
+
+
 def below_ridges(knowledge: Knowledge, form: Expr) -> Iterator[Derived]:
     """The inverse R of P = c I + W is below I/c, if W is semidefinite: I/c - R is (W R)²/c + R W R."""
     for letter in sorted(_inverses_in(form), key=lambda own: own.key):
@@ -118,3 +125,8 @@ def bounds_by_traces(knowledge: Knowledge, form: Expr, signs: Sequence[Derived])
     sums = [own for own in signs if atoms and not own.expr.is_number and len(own.expr.terms) > 1]
     found += [by("below_trace", own) for own in sums if set(knowledge.normal(trace(own.expr)).letters) <= atoms.keys()]
     return found[:_MOST_TRACES]
+
+
+def helpful_signs(knowledge: Knowledge, form: Expr) -> list[Derived]:
+    found = [*orders_of_inverses(knowledge, form), *below_ridges(knowledge, form)]
+    return [*inverted_matrices(knowledge, form), *found, *bounds_by_traces(knowledge, form, [*found, *knowledge.signs])]

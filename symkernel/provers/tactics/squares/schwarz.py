@@ -17,10 +17,10 @@ from symkernel.checker.facts import Statement
 from symkernel.checker.letters import direct_sum, name, part
 from symkernel.checker.nodes import ONE, Letter, Space
 from symkernel.provers.algebra.evident import evident, scaled, unity
-from symkernel.provers.algebra.knowledge import Effort, Knowledge, restated, times
+from symkernel.provers.algebra.knowledge import Knowledge, restated, times
 from symkernel.provers.algebra.units import factors
 from symkernel.provers.derived import Derived, by
-from symkernel.provers.tactics.squares.decomposition import Decomposition, decomposed
+from symkernel.provers.tactics.squares.decomposition import Decomposition, Reach, decomposed
 from symkernel.provers.tactics.squares.weights import Square
 
 _PARAMETER = name("#parameter", ONE, ONE)
@@ -119,7 +119,7 @@ def _parts(knowledge: Knowledge, found: Decomposition, p: Expr, q: Expr, s: Expr
     return parts + [times(s + gap * of_monomial((), fmpq(1, 2)), own) for own in spare[1]]
 
 
-def by_schwarz(knowledge: Knowledge, statement: Statement, effort: Effort) -> Derived | None:
+def by_schwarz(knowledge: Knowledge, statement: Statement, reach: Reach) -> Derived | None:
     """The form is split as it stands, where a name may still hide a long factor, and then in normal form."""
     if statement.relation != ">=" or not statement.expr.is_number:
         return None
@@ -127,7 +127,7 @@ def by_schwarz(knowledge: Knowledge, statement: Statement, effort: Effort) -> De
     for form in dict.fromkeys((statement.expr, knowledge.normal(statement.expr))):
         for sign, p, q, s in islice(_splits(knowledge, form), _MOST_SPLITS if len(form.terms) <= _MOST_TERMS else 0):
             quadratic = knowledge.normal(p * t * t - number(2) * s * t + q)
-            found = None if quadratic in tried else decomposed(knowledge, quadratic, effort)
+            found = None if quadratic in tried else decomposed(knowledge, quadratic, reach)
             if parts := found and _parts(knowledge, found, p, q, s):
                 parts = [times(sign.expr, own) if own.relation == "==" else scaled(sign, own) for own in parts]
                 return knowledge.follows(statement, parts, _REASON)

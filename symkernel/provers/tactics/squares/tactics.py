@@ -5,8 +5,8 @@ from __future__ import annotations
 from symkernel.checker.facts import Statement
 from symkernel.provers.algebra.knowledge import Effort, Knowledge
 from symkernel.provers.derived import Derived, by
-from symkernel.provers.tactics.squares.decomposition import Decomposition, decomposed
-from symkernel.provers.tactics.squares.lemmas import below_ridges, bounds_by_traces, orders_of_inverses
+from symkernel.provers.tactics.squares.decomposition import FAR, MIDDLE, NEAR, Decomposition, Reach, decomposed
+from symkernel.provers.tactics.squares.lemmas import bounds_by_traces, helpful_signs
 from symkernel.provers.tactics.squares.schwarz import by_schwarz
 from symkernel.provers.tactics.squares.strictness import strict_part
 
@@ -17,41 +17,42 @@ def _concluded(knowledge: Knowledge, statement: Statement, found: Decomposition,
     return knowledge.follows(statement, [*more, *parts], "completing the square" + "s" * (len(found.squares) > 1))
 
 
-def _strictly(knowledge: Knowledge, statement: Statement, found: Decomposition, effort: Effort) -> Derived | None:
+def _strictly(knowledge: Knowledge, statement: Statement, found: Decomposition, reach: Reach) -> Derived | None:
     """Some of the squares are definite, or else their sum is invertible."""
     if strict := strict_part(knowledge, found.squares, is_traced=statement.expr.is_number):
         return _concluded(knowledge, statement, Decomposition(strict[1], found.zeros), strict[0])
-    lighter = Effort.SIDE if effort is Effort.FULL else Effort.EVIDENT
-    if (regular := knowledge.prove(Statement(statement.left, "!=", statement.right), lighter)) is None:
+    effort = Effort.SIDE if reach is FAR else Effort.EVIDENT
+    if (regular := knowledge.prove(Statement(statement.left, "!=", statement.right), effort)) is None:
         return None
     weak = _concluded(knowledge, Statement(statement.left, ">=", statement.right), found)
     return knowledge.follows(statement, [by("definite", weak, regular, reason="it is semidefinite and invertible")])
 
 
-def by_squares(knowledge: Knowledge, statement: Statement, effort: Effort) -> Derived | None:
+def _within(knowledge: Knowledge, statement: Statement, reach: Reach) -> Derived | None:
     if statement.relation not in (">=", ">"):
         return None
-    form, lemmas = knowledge.normal(statement.expr), list[Derived]()
-    if effort is Effort.FULL:
-        lemmas += [*orders_of_inverses(knowledge, form), *below_ridges(knowledge, form)]
-        lemmas += bounds_by_traces(knowledge, form, [*lemmas, *knowledge.signs])
-    found = decomposed(knowledge, form, Effort.SIDE, lemmas)
-    if effort is Effort.FULL:
-        # A bound by a trace often proves what reads better as Schwarz's inequality.
-        inner = [own.weight.inner for own in found.squares] if found else []
-        is_plain = found and all(own is None or own.rule != "below_trace" for own in inner)
-        if not is_plain and (fact := by_schwarz(knowledge, statement, effort)):
-            return fact
-        found = found or decomposed(knowledge, form, effort, lemmas)
-    if found is None:
+    if reach is not NEAR and (fact := by_schwarz(knowledge, statement, reach)):
+        return fact
+    form = knowledge.normal(statement.expr)
+    lemmas = [] if reach is NEAR else helpful_signs(knowledge, form)
+    if (found := decomposed(knowledge, form, reach, lemmas)) is None:
         return None
     if statement.relation == ">=":
         return _concluded(knowledge, statement, found)
-    if (fact := _strictly(knowledge, statement, found, effort)) is not None or effort is not Effort.FULL:
+    if (fact := _strictly(knowledge, statement, found, reach)) is not None or not lemmas:
         return fact
-    # The shortest sum may hide a definite term in a weight that is only semidefinite.
-    found = decomposed(knowledge, form, effort) if lemmas else None
-    return found and _strictly(knowledge, statement, found, effort)
+    # The shortest sum may hide a definite term in a lemma that is only semidefinite.
+    found = decomposed(knowledge, form, reach)
+    return found and _strictly(knowledge, statement, found, reach)
+
+
+def by_few_squares(knowledge: Knowledge, statement: Statement, effort: Effort) -> Derived | None:
+    """This search is short, so it can go before the tactics that break a statement into many."""
+    return _within(knowledge, statement, MIDDLE)
+
+
+def by_squares(knowledge: Knowledge, statement: Statement, effort: Effort) -> Derived | None:
+    return _within(knowledge, statement, FAR if effort is Effort.FULL else NEAR)
 
 
 def by_both_orders(knowledge: Knowledge, statement: Statement, effort: Effort) -> Derived | None:
@@ -60,7 +61,7 @@ def by_both_orders(knowledge: Knowledge, statement: Statement, effort: Effort) -
         return None
     lemmas, orders = bounds_by_traces(knowledge, form, knowledge.signs), []
     for left, right in ((statement.left, statement.right), (statement.right, statement.left)):
-        if (found := decomposed(knowledge, knowledge.normal(left - right), Effort.SIDE, lemmas)) is None:
+        if (found := decomposed(knowledge, knowledge.normal(left - right), NEAR, lemmas)) is None:
             return None
         orders.append(_concluded(knowledge, Statement(left, ">=", right), found))
     return knowledge.follows(statement, [by("antisymmetry", *orders, reason="the two inequalities")])

@@ -71,20 +71,30 @@ class Square:
         return scaled(self.multiplier(knowledge), form)
 
 
-def _is_plain(form: Expr) -> bool:
-    """Whether the search finds this sign by itself: it is that of one atom, or of squares of words."""
-    if form.is_number:
-        return form.letter is not None or form.rational is not None
-    is_square = (len(word) % 2 == 0 and word == transposed(word) and not own for own, word in form.terms)
-    return all(is_square) and all(c > 0 for c in form.terms.values())
+def _is_plain(knowledge: Knowledge, form: Expr, relation: str) -> bool:
+    """Whether the search finds this sign by itself: it is that of one atom, or of positive terms, or of squares."""
+    if relation == "==" or any(c < 0 for c in form.terms.values()):
+        return False
+    if not form.is_number:
+        are_squares = (len(word) % 2 == 0 and word == transposed(word) and not own for own, word in form.terms)
+        return relation == ">=" and all(are_squares)
+    is_of_units = all(own.kind == "unit" for own in form.letters)
+    return form.letter is not None or (is_of_units and all(monomial_sign(knowledge, own) for own, _ in form.terms))
+
+
+def _defined_by(letter: Letter) -> Iterator[Expr]:
+    if letter.kind == "coordinates":
+        yield of_letter(letter.args[0])
+    elif letter.kind == "inverse" or (letter.kind == "features" and letter.args[0].letter is None):
+        yield letter.args[0]
 
 
 def subjects(knowledge: Knowledge, form: Expr) -> set[Letter]:
-    """The letters through which a fact may bear on a goal. An inverse brings those of its argument."""
+    """The letters through which a fact may bear on a goal. An inverse or a factor brings those of its argument."""
     found, waiting = set[Letter](), [form]
     while waiting:
         new = {own for own in letters_in(waiting.pop()) if own.kind not in ("closed", "trace")} - found
-        waiting += [knowledge.rewritten(own.args[0]) for own in new if own.kind == "inverse"]
+        waiting += [knowledge.rewritten(value) for own in new for value in _defined_by(own)]
         found |= new
     return found
 
@@ -104,19 +114,21 @@ def complements(knowledge: Knowledge, form: Expr) -> Iterator[Derived]:
 def bearing_on(knowledge: Knowledge, form: Expr, facts: Sequence[Derived]) -> list[Derived]:
     """The facts that share a letter with the form, or with another that does, each in normal form."""
     forms = {knowledge.normal(fact.expr): fact for fact in sorted(facts, key=lambda own: own.relation == ">")}
-    waiting = {
-        own: subjects(knowledge, own) for own in forms if own and (forms[own].relation == "==" or not _is_plain(own))
-    }
+    kept = [own for own, fact in forms.items() if own and not _is_plain(knowledge, own, fact.relation)]
+    # The sign of an inverse follows from other signs, so it brings no further letters.
+    inverses = [own for own in kept if (letter := forms[own].expr.letter) is not None and letter.kind == "inverse"]
+    waiting = {own: subjects(knowledge, own) for own in kept if own not in inverses}
     reached, found = subjects(knowledge, form), list[Expr]()
     while near := [own for own, letters in waiting.items() if not letters.isdisjoint(reached)]:
         near.sort(key=lambda own: len(waiting[own] - reached))
         found += near
         reached = reached.union(*map(waiting.pop, near))
-    restated = (
+    found += [own for own in inverses if subjects(knowledge, own) <= reached]
+    normal = (
         forms[own] if forms[own].expr == own else knowledge.conclude(Statement(own, forms[own].relation), [forms[own]])
         for own in found[:_MOST_SIGNS]
     )
-    return [own for own in restated if own is not None]
+    return [own for own in normal if own is not None]
 
 
 def weights(signs: Sequence[Derived], factor: Expr, *, is_traced: bool) -> Iterator[Weight]:
