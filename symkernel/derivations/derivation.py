@@ -11,7 +11,6 @@ from symkernel.deadline import OutOfTimeError, deadline, seconds_left
 from symkernel.derivations.data import data_chains
 from symkernel.derivations.ledger import Ledger
 from symkernel.derivations.naming import notation_for
-from symkernel.derivations.proofs import write_proof
 from symkernel.derivations.shapes import goes_by_name, standardised
 from symkernel.derivations.statements import WrittenClaim, write_statement
 from symkernel.derivations.workings import Workings
@@ -32,11 +31,18 @@ from symkernel.problems.problem import Problem
 from symkernel.problems.problem_files import Job
 from symkernel.problems.theorem import Theorem
 from symkernel.problems.witnesses import read_witness
+from symkernel.provers.record import Proof
 from symkernel.searching.space import SearchSpace
 from symkernel.spaces.evaluator import setting_of
 from symkernel.spaces.formulas import scalar_term
 from symkernel.spaces.setting import Setting
-from symkernel.typeset.document import Block, Chain, Display, Document, Heading, Paragraph, Step, Table, in_words
+from symkernel.typeset.document import (
+    Block,
+    Document,
+    Heading,
+    in_words,
+    mapped_blocks,
+)
 from symkernel.typeset.notation import Notation
 from symkernel.verbs import fallback, shares
 from symkernel.verbs.proving import prove
@@ -100,12 +106,12 @@ def _in_general(
         needed = [Hypothesis(text_of(term), term) for term in verdict.proof.extra]
         goal = goal.assuming([*goal.hypotheses, *needed])
     document = Document(title_of(goal), notation=notation_for(goal, notation))
-    write_statement(document, WrittenClaim(goal))
+    write_statement(document, written := WrittenClaim(goal))
     if fixed := data_chains(problem, claim):
         document.say(f"These are fixed, with the data from {data}:" if data else "These are fixed:")
         document.show(*fixed)
     if verdict.proof is not None:
-        write_proof(document, verdict.proof)
+        _write_proof(document, verdict.proof, written)
     write_conclusion(document, verdict)
     return verdict, document
 
@@ -152,7 +158,7 @@ def derivation(
         names: dict[Term, Term] = {
             body: written.macro(name, body) for name, body in goal.macros.items() if goes_by_name(body)
         }
-        document.blocks += [_as_written(block, names) for block in blocks]
+        document.blocks += mapped_blocks(blocks, partial(replaced, values=names))
     except (OutOfTimeError, LimitError):
         if verdict.proof is None:
             raise
@@ -161,7 +167,7 @@ def derivation(
         if verdict.status in ("holds", "refuted"):  # any other verdict gives the cause itself
             document.say(f"The workings cannot be written out: {error}.")
     if verdict.proof is not None:
-        write_proof(document, verdict.proof)
+        _write_proof(document, verdict.proof, written)
     write_conclusion(document, verdict, [*map(Variable, goal.open_symbols), *goal.open_givens])
     return document
 
@@ -232,20 +238,11 @@ def _write_failed_hypothesis(draft: Document, goal: Goal, setting: Setting) -> N
             return
 
 
-def _as_written(block: Block, names: Mapping[Term, Term]) -> Block:
-    """The block with each macro by its name. A chain that works one out starts there."""
-    named = partial(replaced, values=names)
+def _write_proof(document: Document, proof: Proof, written: WrittenClaim) -> None:
+    """Most pages have no proof, and need not import the prover."""
+    from symkernel.derivations.proofs.page import write_proof
 
-    def chain(start: Term, steps: Sequence[Step]) -> Chain:
-        return Chain(named(start), [step._replace(term=named(step.term)) for step in steps])
-
-    if not names:
-        return block
-    if isinstance(block, Paragraph):
-        return block._replace(parts=[part if isinstance(part, str) else named(part) for part in block.parts])
-    if isinstance(block, Table):
-        return block._replace(header=list(map(named, block.header)))
-    return Display([chain(*each) for each in block.chains]) if isinstance(block, Display) else block
+    write_proof(document, proof, written)
 
 
 def write_conclusion(document: Document, verdict: Verdict, varied: Sequence[Variable] = ()) -> None:

@@ -68,12 +68,28 @@ class WrittenClaim:
         """The hypotheses with these texts. Any that the goal lacks, such as one that a proof added, is read now."""
         return [self._known.get(text) or self._users.term(Formula.of(text)) for text in texts]
 
-    def definitions(self) -> list[Chain]:
-        """An equation for each macro that is used, in the order in which they were given."""
+    @property
+    def names(self) -> set[str]:
+        """All that the user or the theorem has named."""
+        problem, claim = self.goal.problem, self.goal.claim
+        return {*self.goal.context.named, *problem.let, *problem.given, *problem.values, *claim.let, *claim.given}
+
+    def macros(self) -> dict[Variable, tuple[Term, Term]]:
+        """The two sides of the definition of each macro that is used."""
+        found: dict[Variable, tuple[Term, Term]] = {
+            own: (own, body) for own, body in self._bodies().items() if own != body
+        }
+        return found | {Variable(name, role="macro"): sides for name, sides in self._users.calls.items()}
+
+    def _bodies(self) -> dict[Variable, Term]:
         bodies = {name: self._with_own_macros(body) for name, body in self._own.expansions.items()} | self._settings
         found = {self.macro(name, bodies[name]): bodies[name] for name in self.goal.claim.let if name in bodies}
         users = self._users.expansions
-        found = {Variable(name, role="macro"): users[name] for name in self.goal.problem.let if name in users} | found
+        return {Variable(name, role="macro"): users[name] for name in self.goal.problem.let if name in users} | found
+
+    def definitions(self) -> list[Chain]:
+        """An equation for each macro that is used, in the order in which they were given."""
+        found = self._bodies()
         chains = [
             _definition(name, body) for name, body in found.items() if name != body and body.word is not RECURRENCE
         ]

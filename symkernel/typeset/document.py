@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import reduce
 from typing import NamedTuple
@@ -12,7 +12,7 @@ from symkernel.typeset.notation import Notation
 
 
 class Step(NamedTuple):
-    """The relation is one of the claim language's, or "~" before certified digits."""
+    """The relation is one of the claim language's, or "~" before certified digits, or "psd" or "pd" for matrices."""
 
     relation: str
     term: Term
@@ -93,6 +93,22 @@ def combined(documents: Sequence[Document]) -> Document:
     """One document with each of these under its title, and a notation that knows the names of them all."""
     blocks = [block for part in documents for block in (Heading(part.title, is_title=True), *part.blocks)]
     return Document("", blocks, reduce(Notation.joined, (part.notation for part in documents)))
+
+
+def mapped_blocks(blocks: Iterable[Block], change: Callable[[Term], Term]) -> list[Block]:
+    """The blocks with each formula changed, but for the cells of a table."""
+
+    def chain(start: Term, steps: Sequence[Step]) -> Chain:
+        return Chain(change(start), [step._replace(term=change(step.term)) for step in steps])
+
+    def mapped(block: Block) -> Block:
+        if isinstance(block, Paragraph):
+            return block._replace(parts=[own if isinstance(own, str) else change(own) for own in block.parts])
+        if isinstance(block, Table):
+            return block._replace(header=list(map(change, block.header)))
+        return Display([chain(*each) for each in block.chains]) if isinstance(block, Display) else block
+
+    return list(map(mapped, blocks))
 
 
 def equation(left: Term, *rights: Term) -> Chain:

@@ -27,6 +27,7 @@ CONSTANT = _Form("constant(v)", "", lambda *_: FUNCTION, compute=lambda e, v: e.
 DECIMAL = _Form("decimal", "", lambda *_: NUMBER)
 DOTS = _Form("dots", "", lambda *_: NUMBER)
 DIMENSIONS = _Form("dimensions", "", lambda *_: NUMBER, symbol=r"\times", layout="infix")
+UNTIL = _Form("until", "", lambda *_: NUMBER, layout="until")  # This is a symbol, for so many first steps alone.
 KEYWORD = _Form("keyword", "", lambda *_: NUMBER)
 
 

@@ -68,12 +68,13 @@ def schema(text: str, names: Iterable[str] = ()) -> Term:
     return filled(text, **{name: bound_variable(name, MIXED) for name in (*"gptuv", *names)})
 
 
-def meanings(terms: Iterable[Term]) -> list[list[str | Term]]:
-    """For each word that the terms use, its symbol and then what it is."""
+def meanings(terms: Iterable[Term], but: Iterable[Word] = ()) -> list[list[str | Term]]:
+    """For each word that the terms use, its symbol and then what it is. Those in `but` are explained already."""
     words = {word for term in terms for word in term.words}
     # A column such as alpha is explained by its entries.
     words |= {VOCABULARY.get(f"{word.name}[]", word) for word in words if word.form == "name"}
     used = {inner for word in words for inner in _with_those_it_needs(word)}
+    used -= {inner for word in but for inner in _with_those_it_needs(word)}
     found: list[list[str | Term]] = []
     for word in VOCABULARY.values():
         if word in used and (gloss := _gloss(word)):

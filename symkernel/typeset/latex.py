@@ -32,6 +32,7 @@ from symkernel.typeset.typesetting import (
 )
 
 RELATIONS = {"==": "=", "!=": r"\ne", "<": "<", "<=": r"\le", ">": ">", ">=": r"\ge", "~": r"\approx"}
+RELATIONS |= {"psd": r"\succeq", "pd": r"\succ"}
 # The free coefficients of a given g are symbols with the names g[1], g[2], …, and a matrix has A[1][2].
 _COEFFICIENT = re.compile(r"([^[]+)((?:\[[0-9]+\])+)")
 # The word whose value each keyword of a `where` changes.
@@ -169,7 +170,12 @@ class Printer(BasePrinter):
         return Math(slashed, OPEN_RIGHT)
 
     def _juxtaposed(self, factors: list[Term], flat: bool) -> Math:
-        factors = self.some([part for f in factors for part in (f.parts if _is_plain_product(f) else [f])])
+        # A number such as u.T @ A @ v keeps its brackets beside another matrix.
+        forms_ = [f for f in factors if _is_closed_product(f)]
+        apart = forms_ if len(forms_) + sum(f.sort.kind == "matrix" for f in factors) > 1 else []
+        factors = self.some(
+            [part for f in factors for part in (f.parts if _is_plain_product(f) and f not in apart else [f])]
+        )
         pieces: Pieces = []
         level = PRODUCT
         for place, factor in enumerate(factors):
@@ -177,7 +183,11 @@ class Printer(BasePrinter):
             is_call = factor.word is not None and factor.word.form == "call"
             is_big_and_last = place + 1 == len(factors) and is_call and found.level == OPEN_RIGHT
             level = OPEN_RIGHT if is_big_and_last else level
-            own = found.pieces if found.level >= PRODUCT or is_big_and_last else self.fenced(found.pieces)
+            own = (
+                found.pieces
+                if (found.level >= PRODUCT and factor not in apart) or is_big_and_last
+                else self.fenced(found.pieces)
+            )
             if place and (sign := self._times(factors[place - 1], factor, own[0].tex)):
                 own = self.led(sign, own)
             pieces += own
@@ -258,6 +268,7 @@ class Printer(BasePrinter):
             # (1 + x)(2) would read as a product.
             return self.qualified(head, self.led(f"{self.word('x').tex} =", self.listed(points, True)), flat)
         is_named = isinstance(head, Variable) or (head.word is not None and head.word.form in ("name", "item"))
+        is_named = is_named or head.word is forms.UNTIL
         is_named = is_named or (head.word is syntax.INDEX and not head.parts[0].parts)
         return self.applied(self.at(head, SCRIPTED if is_named else ATOM, flat=flat), points, flat)
 
@@ -283,6 +294,10 @@ def _is_coefficient(term: Term) -> bool:
 
 def _is_coordinate(term: Term) -> bool:
     return isinstance(term, Variable) and term.role == "argument" and place_of(term) > 0
+
+
+def _is_closed_product(term: Term) -> bool:
+    return _is_plain_product(term) and "@" in term.marks and term.sort == NUMBER
 
 
 def _is_plain_product(term: Term) -> bool:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable, Sequence
 from functools import partial
 
@@ -169,6 +170,23 @@ def _falling_run(printer: BasePrinter, term: Applied, flat: bool) -> Math | None
     return None if count is None else printer.run(count, ONE)
 
 
+def _until(printer: BasePrinter, term: Applied, flat: bool) -> Math | None:
+    """The count joins the symbol's own subscript, or replaces it if that is the number of points."""
+    thing, count = printer.notation.thing(term.parts[0]), glued(printer.at(term.parts[1], flat=True))
+    assert thing is not None
+    found = re.fullmatch(r"([^_]*)_(\w|\{.*\})", own := printer.symbol(thing).pieces[0].tex)
+    if found is None or "^" in own:
+        return entry(printer, thing, term.parts[1:], flat)
+    kept = (
+        "" if found[2] in (points := printer.notation.symbol(Thing("word", "T")), f"{{{points}}}") else f"{found[2]},"
+    )
+    return Math([Piece(f"{found[1]}_{{{kept}{count.tex}}}", piece(own).width + count.width * SCRIPT)], ATOM)
+
+
+def _indicator(printer: BasePrinter, term: Applied, flat: bool) -> Math:
+    return Math(printer.led(r"\mathbf{1}", printer.fenced(printer.at(term.parts[0], flat=True), "[", "]")), ATOM)
+
+
 def first_of_a_run(printer: BasePrinter, count: Term) -> Math:
     """(1, …, count), without dots where they would stand for nothing."""
     if count == number(0):
@@ -191,6 +209,7 @@ LAYOUTS: dict[str, Layout] = {
     "eigenvalues": _plain,
     "exponential": _exponential,
     "falling run": _falling_run,
+    "indicator": _indicator,
     "infix": matrices.infix,
     "inner product": partial(_in_space, 2, ""),
     "integer": partial(matrices.followed_by, r"\in \mathbb{Z}"),
@@ -210,4 +229,5 @@ LAYOUTS: dict[str, Layout] = {
     "subscript": _subscript,
     "subsets": _plain,
     "superscript": _superscript,
+    "until": _until,
 }

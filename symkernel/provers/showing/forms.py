@@ -5,7 +5,7 @@ A proof takes the functions of a kernel's space for vectors. Three words say whi
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 from symkernel.checker.nodes import ONE, Space
 from symkernel.language import building
@@ -169,6 +169,17 @@ def length(term: Term) -> int:
         return 1
     own = len(term.parts) if term.word is SUM else "/" in term.marks if term.word is PRODUCT else 1
     return own + sum(map(length, term.parts))
+
+
+def with_values(term: Term, values: Mapping[Variable, Term]) -> Term:
+    """The term with these values for its indices, which no loop of a claim can capture."""
+    if term.free.isdisjoint(values):
+        return term
+    return (
+        values[term]
+        if isinstance(term, Variable)
+        else with_parts(term, [with_values(own, values) for own in term.parts])
+    )
 
 
 def with_parts(term: Term, parts: Sequence[Term]) -> Term:

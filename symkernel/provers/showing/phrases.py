@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from itertools import islice, product
 from typing import NamedTuple
 
 from symkernel.checker.binding import indices_in, substituted
-from symkernel.checker.expressions import Expr
+from symkernel.checker.expressions import Expr, number
 from symkernel.checker.letters import features, place
 from symkernel.checker.nodes import ONE, Index, Letter, RejectedError
 from symkernel.checker.reading.functions import form_of, operator_on
@@ -16,7 +16,6 @@ from symkernel.checker.reading.state import ANY_SIZE, AT, FIRST, FUNCTIONS, SECO
 from symkernel.checker.reading.truths import assert_true
 from symkernel.language import building
 from symkernel.language.operators import COMPARE, WHERE
-from symkernel.language.substitution import substitute
 from symkernel.language.terms import Applied, Term, Variable
 from symkernel.provers.algebra.shapes import all_letters
 from symkernel.provers.showing import forms
@@ -33,6 +32,8 @@ class Phrase(NamedTuple):
     term: Term
     value: Expr
     indices: tuple[tuple[Variable, Index], ...]
+    source: Term  # This is the term as it was read.
+    is_written: bool = True  # Otherwise it is part of a word's definition.
 
 
 class _Listener(ProofReader):
@@ -40,7 +41,7 @@ class _Listener(ProofReader):
 
     def __init__(self, reader: Reader, macros: Macros) -> None:
         super().__init__(reader, macros)
-        self.heard: list[Phrase] = []
+        self.heard = [Phrase(building.ZERO, number(0), (), building.ZERO)]
         self.kernels: dict[Expr, Term] = {}
         self.changes: tuple[tuple[Term, Mapping[Variable, Value]], ...] = ()
 
@@ -50,7 +51,7 @@ class _Listener(ProofReader):
                 value = super().value(term)
         else:
             value = super().value(term)
-        if isinstance(value, Expr) and value.rows is not ANY_SIZE and value.letters:
+        if isinstance(value, Expr) and value.rows is not ANY_SIZE:
             self._note(term, value)
         return value
 
@@ -63,7 +64,7 @@ class _Listener(ProofReader):
             value = row.T
         elif value.rows is FUNCTIONS:
             return
-        is_named = len(value.terms) == 1 and len(value.letters) <= 2 and value.letters[-1].kind == "let"
+        is_named = len(value.terms) == 1 and 0 < len(value.letters) <= 2 and value.letters[-1].kind == "let"
         if not _BLANKS.isdisjoint(value.free) or (self.is_in_definition and not is_named):
             return
         indices: dict[Variable, Index] = {}
@@ -72,12 +73,14 @@ class _Listener(ProofReader):
             if found is not None and _may_change(found):
                 rest = [_with_indices(own, values, indices) for own in change.parts[1:]]
                 found = None if None in rest else Applied(WHERE, [found, *filter(None, rest)], change.marks, found.sort)
-        if found is not None and {own for own in indices_in(value) if own.is_variable} == set(indices.values()):
-            self.heard.append(Phrase(found, value, tuple(indices.items())))
+        if found is not None and {own for own in indices_in(value) if own.is_variable} <= set(indices.values()):
+            self.heard.append(Phrase(found, value, tuple(indices.items()), term, not self.is_in_definition))
 
 
 def _may_change(term: Term) -> bool:
-    return any(word.needs for word in term.words) or any(own.role == "macro" for own in term.free)
+    return any(word.needs for word in term.words) or any(
+        own.role in ("macro", "bound") and own.serial >= 0 for own in term.free
+    )
 
 
 def _with_indices(term: Term, values: Mapping[Variable, Value], indices: dict[Variable, Index]) -> Term | None:
@@ -89,39 +92,79 @@ def _with_indices(term: Term, values: Mapping[Variable, Value], indices: dict[Va
                 return None
             indices[own := forms.index_variable(f"#{at.args[1]}")] = at
             new[variable] = own
-    return substitute(term, new)
+    return forms.with_values(term, new)
 
 
 class Phrasebook:
-    """`terms` are the claim and its hypotheses. What they say of all the steps is also noted of the first steps."""
+    """`terms` are the claim, and then its hypotheses. What they say of all the steps is noted of the first steps too.
 
-    def __init__(self, reader: Reader, terms: Iterable[Term], macros: Macros) -> None:
+    `kept` are the inverses that they show, and `identities` the claim's equations whose two sides read alike.
+    """
+
+    def __init__(self, reader: Reader, terms: Sequence[Term], macros: Macros) -> None:
         listener = _Listener(reader, macros)
-        terms = list(terms)
         for term in terms:
             with suppress(RejectedError):
                 assert_true(listener, term)
-        self.sides = {own for term in terms for part in term.walk() if part.word is COMPARE for own in part.parts}
-        self.kept: set[Letter] = {x for own in listener.heard for y in own.value.letters for x in all_letters(y)}
-        self.kept -= {x for x in self.kept if x.kind != "inverse"}
+        self.kernels, heard = listener.kernels, {own.source: own for own in reversed(listener.heard)}
+        letters = {x for own in listener.heard if own.is_written for y in own.value.letters for x in _seen_letters(y)}
+        self.kept: set[Letter] = {own for own in letters if own.kind == "inverse"}
+        pairs = [
+            [(heard[u], mark, heard[v]) for u, mark, v in _links(term) if u in heard and v in heard] for term in terms
+        ]
+        self._links = [(v, u) if "<" in mark else (u, v) for own in pairs for u, mark, v in own]
+        self.is_ascending = any("<" in mark for _, mark, _ in _links(terms[0]))
+        self.identities = [(u, v) for u, mark, v in pairs[0] if mark == "==" and u.value == v.value]
         at, t = listener.new_index(reader.problem.space), forms.index_variable("#")
-        whole = [own.term for own in listener.heard if not own.indices]
-        for term in dict.fromkeys(own for term in whole for own in _earlier(term, t)):
+        whole = [own.term for own in listener.heard if not own.indices and own.value.letters]
+        on_line = [building.word(key, t) for key in ("gamma[]", "d[]")] if reader.problem.ridge_is_positive else []
+        for own in dict.fromkeys([*(found for each in whole for found in _earlier(each, t)), *on_line]):
             with suppress(RejectedError), listener.binding({t: place(at)}), listener.having(scope=(at,)):
-                listener.value(term)
-        self.kernels = listener.kernels
-        self._phrases = [own._replace(value=tidied(own.value, self.kept)) for own in dict.fromkeys(listener.heard)]
+                listener.value(own)
+        phrases = dict.fromkeys(own for own in listener.heard if own.value.letters and _is_tight(own))
+        self._phrases = [own._replace(value=tidied(own.value, self.kept)) for own in phrases]
 
     def instances(self, indices: Mapping[Index, Term]) -> Iterator[tuple[Expr, Term]]:
         """Each phrase with any of these indices, which are written as these terms."""
-        for term, value, own in self._phrases:
-            choices = [[other for other in indices if other.space is at.space] for _, at in own]
-            for new in islice(product(*choices), _MOST_INSTANCES):
-                with suppress(RejectedError):
-                    found = substituted(value, {at: other for (_, at), other in zip(own, new)})
-                    written = substitute(term, {name: indices[other] for (name, _), other in zip(own, new)})
-                    yield found, written
-                    yield from _as_vector(found, written)
+        for phrase in self._phrases:
+            for ((value, term),) in _instances([phrase], indices):
+                yield value, term
+                yield from _as_vector(value, term)
+
+    def link(self, statement: Statement, indices: Mapping[Index, Term]) -> tuple[Term, Term] | None:
+        """The two sides as they were written, if the statement is the claim or a hypothesis."""
+        for link in self._links:
+            for (left, first), (right, second) in _instances(link, indices):
+                if all(u == v or not (u or v) for u, v in ((left, statement.left), (right, statement.right))):
+                    return first, second
+        return None
+
+
+def _is_tight(phrase: Phrase) -> bool:
+    """Whether its value shows each of its indices."""
+    return all(at in phrase.value.free for _, at in phrase.indices)
+
+
+def _seen_letters(letter: Letter) -> frozenset[Letter]:
+    return frozenset() if letter.kind == "let" else all_letters(letter)
+
+
+def _links(term: Term) -> Iterator[tuple[Term, str, Term]]:
+    for own in term.walk():
+        if own.word is COMPARE:
+            yield from zip(own.parts, own.marks, own.parts[1:])
+        elif own.is_word("psd", "pd"):
+            yield own.parts[0], ">", building.ZERO
+
+
+def _instances(phrases: Sequence[Phrase], indices: Mapping[Index, Term]) -> Iterator[list[tuple[Expr, Term]]]:
+    """The values and terms of the phrases, for each way to put these indices for theirs."""
+    own = dict(pair for phrase in phrases for pair in phrase.indices)
+    choices = [[other for other in indices if other.space is at.space] for at in own.values()]
+    for new in islice(product(*choices), _MOST_INSTANCES):
+        values, terms = dict(zip(own.values(), new)), {name: indices[other] for name, other in zip(own, new)}
+        with suppress(RejectedError):
+            yield [(substituted(each.value, values), forms.with_values(each.term, terms)) for each in phrases]
 
 
 def _as_vector(value: Expr, term: Term) -> Iterator[tuple[Expr, Term]]:

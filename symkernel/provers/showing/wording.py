@@ -35,9 +35,12 @@ class Wording(Letters):
         book: Phrasebook | None = None,
         meanings: dict[Term, Meaning] | None = None,
         regular: Container[Letter] | None = None,
+        *,
+        has_phrases: bool = True,
     ) -> None:
         super().__init__(names, {} if meanings is None else meanings, book.kernels if book else {})
         self.book, self.regular, self._tries = book, regular, 0
+        self._has_phrases = has_phrases
         self._terms: dict[Expr, Term] = {}
         self._phrases: dict[frozenset[Index], dict[Expr, Term]] = {}
 
@@ -56,7 +59,13 @@ class Wording(Letters):
             found = self._phrases[indices] = {}
             places = {at: self.place(at) for at in sorted(indices, key=lambda own: own.key)}
             for value, term in self.book.instances(places) if self.book else ():
-                if value not in found or length(term) < length(found[value]):
+                is_name = len(value.letters) == len(value.terms) == 1 and value.letters[0].kind == "let"
+                is_wanted = (
+                    self._has_phrases
+                    or is_name
+                    or (length(term) == 1 and len(value.terms) == 1 and not term.is_word("fit", "alpha"))
+                )
+                if is_wanted and (value not in found or length(term) < length(found[value])):
                     found[value] = self.meaning(term, value) if term.word is forms.AS_VECTOR else term
         return self._phrases[indices]
 

@@ -1,0 +1,129 @@
+"""What a proof for a reader consists of: displayed lines, the grounds for each, and sentences between them."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from symkernel.language.terms import Term
+from symkernel.typeset.document import Block, Chain, Display, Paragraph, in_words
+
+Parts = list[str | Term]
+_VERBS = re.compile(r"\b(is|are|has|have|says|comes|cannot|bounds each|meets|undoes|lies|keeps)\b")
+
+
+class Words(NamedTuple):
+    """A ground in words and formulas. It follows "since" if it is a clause, and otherwise "by"."""
+
+    parts: tuple[str | Term, ...]
+    is_clause: bool = False
+
+
+def said(reason: str) -> Words:
+    """One of the search's reasons."""
+    is_clause = bool(_VERBS.search(re.split(r"\b(?:that|what|whether)\b", reason)[0] if "ing " in reason else reason))
+    return Words(
+        (reason.removeprefix("by "),), is_clause and not reason.startswith(("what", "the piece", "the places"))
+    )
+
+
+@dataclass(eq=False)
+class Line:
+    """A display. The `grounds` come in stages, each for a further part of the chain. `lead` replaces their sentence."""
+
+    chain: Chain
+    grounds: list[list[Ground]] = field(default_factory=list)
+    lead: Parts | None = None
+
+
+Ground = Line | Words
+
+
+@dataclass(eq=False)
+class Sentence:
+    """A list among its parts is grounds, and a line is its number."""
+
+    parts: Sequence[str | Term | Line | list[Ground]]
+    lead: str = ""
+
+
+Item = Line | Sentence
+
+
+def _cited(item: Item) -> Iterator[Line]:
+    for part in item.grounds if isinstance(item, Line) else item.parts:
+        yield from (own for own in (part if isinstance(part, list) else [part]) if isinstance(own, Line))
+
+
+def _end(chain: Chain) -> Term:
+    return chain.steps[-1].term
+
+
+def joined(items: Sequence[Item]) -> list[Item]:
+    """An equation that only one line cites, and that this line goes on from, becomes its beginning."""
+    found: list[Item] = []
+    uses = [line for item in items for line in dict.fromkeys(_cited(item))]
+    for item in items:
+        for first in list(_cited(item)) if isinstance(item, Line) and item.lead is None else ():
+            assert isinstance(item, Line)
+            is_alone = uses.count(first) == 1 and first in found and first.lead is None
+            is_equation = all(step.relation == "==" for step in first.chain.steps)
+            goes_on = item.chain.start == first.chain.start and len(first.chain.steps) + len(item.chain.steps) < 6
+            if is_alone and is_equation and goes_on and len(item.grounds) == 1 and len(first.grounds) < 3:
+                found.remove(first)
+                seen = [step.term for step in first.chain.steps]
+                steps = [step for step in item.chain.steps if step.term not in seen or step is item.chain.steps[-1]]
+                steps = [*(own for own in first.chain.steps if own.term != _end(item.chain)), *steps]
+                item.chain = Chain(item.chain.start, steps)
+                item.grounds = [*first.grounds, [own for own in item.grounds[0] if own is not first]]
+        found.append(item)
+    return found
+
+
+def _because(grounds: Sequence[Ground], numbers: Mapping[Line, int]) -> Parts:
+    """ "by A, (1) and (2), and since B" """
+    grounds = list(dict.fromkeys(grounds))
+    cited = sorted(numbers[own] for own in grounds if isinstance(own, Line))
+    words = [own for own in grounds if isinstance(own, Words)]
+    nouns = [*(own.parts for own in words if not own.is_clause), *([f"({k})"] for k in cited)]
+    clauses = [own.parts for own in words if own.is_clause]
+    found: Parts = ["by ", *in_words(nouns)] if nouns else []
+    return [*found, ", and since " if nouns else "since ", *in_words(clauses)] if clauses else found
+
+
+def _sentence(line: Line, numbers: Mapping[Line, int]) -> Parts:
+    stages = [own for stage in line.grounds if (own := _because(stage, numbers))]
+    if line.lead is not None or not stages:
+        return line.lead if line.lead is not None else ["Expanding,"]
+    parts = [part for k, stage in enumerate(stages) for part in [", then "] * bool(k) + stage]
+    return [str(parts[0]).capitalize(), *parts[1:], ","]
+
+
+def as_blocks(items: Sequence[Item], first_number: int = 1) -> tuple[list[Block], int]:
+    """Only a line that is cited has a number. Also gives the next number."""
+    items = joined(items)
+    cited = {line for item in items for line in _cited(item)}
+    numbers = {
+        own: k for k, own in enumerate((own for own in items if own in cited), first_number) if isinstance(own, Line)
+    }
+    blocks: list[Block] = []
+    for item in items:
+        if isinstance(item, Sentence):
+            parts: Parts = []
+            for part in item.parts:
+                if isinstance(part, list):
+                    parts += _because(part, numbers) or ["by expanding"]
+                else:
+                    parts.append(f"({numbers[part]})" if isinstance(part, Line) else part)
+            blocks.append(Paragraph(parts, item.lead))
+            continue
+        parts, (start, (*steps, last)) = _sentence(item, numbers), item.chain
+        if blocks and isinstance(before := blocks[-1], Paragraph) and before.lead:
+            blocks[-1] = before._replace(parts=[*before.parts, " ", *parts])
+        elif parts:
+            blocks.append(Paragraph(parts))
+        label = f"({numbers[item]})" if item in numbers else ""
+        blocks.append(Display([Chain(start, [*steps, last._replace(reason=label)])]))
+    return blocks, first_number + len(numbers)
