@@ -8,6 +8,7 @@ from collections.abc import Callable, Sequence
 from symkernel.checker.nodes import RejectedError
 from symkernel.checker.reading.statements import MissingHypothesesError
 from symkernel.checker.replay import replay
+from symkernel.deadline import OutOfTimeError
 from symkernel.errors import LimitError
 from symkernel.language.terms import Term
 from symkernel.language.text import text_of
@@ -38,14 +39,28 @@ def general_proof(goal: Goal, supply: Supply, remedy: Remedy, earlier: Sequence[
             further = remedy(conditions) if is_doubtful or conditions else ()
         except RejectedError as error:
             raise StuckError(str(error)) from None
-        except (LimitError, MemoryError, RecursionError):
-            raise StuckError("the search for one grew too large") from None
         except ContradictionError:
             raise VacuousError from None
         if not (new := [term for term in dict.fromkeys(further) if term not in assumed.terms[1:]]):
             break
         extra = (*extra, *new)
     raise stuck
+
+
+def attempted_proof(goal: Goal, supply: Supply, remedy: Remedy, earlier: Sequence[Proof] = ()) -> Proof:
+    """As `general_proof`, but every other failure is a StuckError too, so a verb can go on to compute or to refute."""
+    try:
+        return general_proof(goal, supply, remedy, earlier)
+    except (StuckError, VacuousError):
+        raise
+    except OutOfTimeError:
+        raise StuckError("time ran out during the proof. Allow more with seconds") from None
+    except (LimitError, MemoryError, RecursionError):
+        raise StuckError("the search for one grew too large") from None
+    except Exception as fault:
+        raise StuckError(
+            f"the search for one had an internal fault ({type(fault).__name__}). Please report it"
+        ) from fault
 
 
 def _replayed(goal: Goal, extra: tuple[Term, ...], found: Found) -> Proof:

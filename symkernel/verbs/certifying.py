@@ -36,10 +36,10 @@ def _content(proof: Proof) -> dict[str, Any]:
         try:
             replay(goal.conclusion, goal.context, entries)
         except RejectedError:
-            from symkernel.provers.general import general_proof
+            from symkernel.provers.general import attempted_proof
 
             # The hypotheses may have come in another order, or a name may have had to change.
-            entries = json.loads(general_proof(goal, lambda _: (), lambda _: (), [proof]).entries)
+            entries = json.loads(attempted_proof(goal, lambda _: (), lambda _: (), [proof]).entries)
     except (InputError, StuckError, VacuousError) as error:
         cause = f"the claim is proved, but its certificate could not be written out ({str(error).rstrip('.')})"
         raise UndecidedError(f"{cause}. If a macro or a given has the name of a word, rename it") from None

@@ -6,7 +6,6 @@ from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
 
-from symkernel.deadline import OutOfTimeError
 from symkernel.errors import SymkernelError
 from symkernel.language.building import TRUE, conjunction, related
 from symkernel.language.context import KERNELS, OUTCOMES, POINTS, RIDGE, TARGET
@@ -51,13 +50,13 @@ class _Premises:
 
 def by_proof(goal: Goal, setting: Setting, obstacle: str) -> Verdict | None:
     """The verdict, if there is a proof whose premises are true here. `obstacle` says why it was not computed."""
-    from symkernel.provers.general import general_proof  # Most checks never need the prover.
+    from symkernel.provers.general import attempted_proof  # Most checks never need the prover.
 
     premises = _Premises(goal, setting)
     try:
         with shares.PROOF_FOR_DATA():
-            proof = general_proof(goal, premises.all_of, premises.those_true)
-    except (StuckError, VacuousError, OutOfTimeError):
+            proof = attempted_proof(goal, premises.all_of, premises.those_true)
+    except (StuckError, VacuousError):
         return None
     met = premises.verdict(TRUE)
     if met.status == "inapplicable":

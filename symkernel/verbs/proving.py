@@ -131,12 +131,9 @@ def _proved(space: SearchSpace, proof: Proof, looked: Verdict, size: int | None,
 
 def _general(goal: Goal, earlier: Sequence[Proof]) -> Proof:
     """A proof for every size. Raises StuckError if there is none, or if its time runs out."""
-    from symkernel.provers.general import general_proof  # A refuted claim never needs the search for a proof.
+    from symkernel.provers.general import attempted_proof  # A refuted claim never needs the search for a proof.
 
-    try:
-        return general_proof(goal, partial(granted, goal), lambda _: memberships(goal), earlier)
-    except OutOfTimeError:
-        raise StuckError("time ran out during the proof. Allow more with seconds") from None
+    return attempted_proof(goal, partial(granted, goal), lambda _: memberships(goal), earlier)
 
 
 def _proof(goal: Goal, size: int | None, earlier: Sequence[Proof]) -> Proof:

@@ -11,6 +11,7 @@ import pytest
 from symkernel import InputError, Problem, Ridge, check, prove, theorems
 from symkernel.cli.main import main
 from symkernel.provers.record import joined_scripts
+from symkernel.verbs import proving, shares
 from symkernel.workers.pool import bounded
 from tests.provers.helpers import ENSEMBLE_THEOREMS, GENERAL_THEOREMS, proof_of
 
@@ -219,3 +220,11 @@ def test_a_lemma_comes_from_another_process_and_lends_no_hypothesis():
     assert prove("loss >= objective", using=[lemma], seconds=120).scope == "all"
     with pytest.raises(InputError, match="using"):
         prove("loss >= objective", using="ridge_identity")
+
+
+def test_a_fault_in_the_search_for_a_proof_stops_no_verb(monkeypatch):
+    monkeypatch.setattr("symkernel.provers.general.find_proof", lambda *_: [][0])
+    monkeypatch.setattr(shares, "HEAD_START", shares.HEAD_START._replace(most_seconds=0))
+    monkeypatch.setattr(proving, "_WITHOUT_DEADLINE", 10)
+    assert check("ridge_identity").proof is None and check("ridge_identity")
+    assert "internal fault (IndexError)" in prove("loss >= 0", seconds=None).reason
