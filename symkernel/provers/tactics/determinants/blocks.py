@@ -11,7 +11,7 @@ from symkernel.checker.nodes import Space
 from symkernel.provers.algebra.inverses import inverse_of
 from symkernel.provers.algebra.knowledge import Effort, Knowledge, restated, times
 from symkernel.provers.derived import Derived, by
-from symkernel.provers.tactics.determinants.laws import of_product, of_turned
+from symkernel.provers.tactics.determinants.laws import of_equal, of_product, of_turned
 from symkernel.provers.tactics.squares.strictness import definite_square
 
 _MOST_STEPS = 32
@@ -55,6 +55,18 @@ def _pivot_signs(knowledge: Knowledge, form: Expr, parts: list[Expr]) -> Iterato
         done.append((own, found))
 
 
+def _expanded(knowledge: Knowledge, form: Expr, parts: list[Expr]) -> Derived:
+    """That a matrix on the steps up to a place is the sum of its blocks. This gives the last part its rule."""
+    time, one = form.rows.args[0], identity(form.rows)
+    whole = total((e * e.T for e in parts), form.rows, form.rows)
+    complete = restated(Statement(whole, "==", one), times(-prefix(time).T, by("split", time.args[0]), prefix(time)))
+    last = parts[-1] * parts[-1].T
+    knowledge.add_rule(restated(Statement(last, "==", one - whole + last), complete))
+    return restated(
+        Statement(form, "==", whole * form * whole), times(-form, complete), times(-one, complete, form * whole)
+    )
+
+
 def by_blocks(knowledge: Knowledge, form: Expr) -> Derived | None:
     """Gauss's elimination. A pivot with only zeros beside it need not be invertible."""
     if not (left := inclusions(knowledge, form.rows)):
@@ -62,10 +74,11 @@ def by_blocks(knowledge: Knowledge, form: Expr) -> Derived | None:
     for sign in filter(None, _pivot_signs(knowledge, form, left)):
         if not knowledge.prove(sign, Effort.EVIDENT):
             knowledge.learn(sign)
-    if form.rows.kind == "steps":
-        knowledge, time = knowledge.fork(), form.rows.args[0]
-        knowledge.learn(times(number(1), by("split", time.args[0]), prefix(time)))
     matrix, value, parts = form, number(1), []
+    if form.rows.kind == "steps":
+        knowledge = knowledge.fork()
+        parts.append(of_equal(expanded := _expanded(knowledge, form, left)))
+        matrix = expanded.right
     while left:
         options = ((e, own) for flag in (False, True) for e in left if (own := _factored(knowledge, matrix, e, flag)))
         if (found := next(options, None)) is None or len(parts) > _MOST_STEPS:

@@ -2,108 +2,23 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
-from dataclasses import dataclass, replace
 from itertools import islice, permutations
 
-from symkernel.checker.expressions import Expr, dimension, identity, number, of_letter, of_monomial, total
+from symkernel.checker.expressions import Expr, identity, total
 from symkernel.checker.facts import Statement
-from symkernel.checker.letters import inverse, unit
 from symkernel.provers.algebra.evident import scaled
-from symkernel.provers.algebra.knowledge import Effort, Knowledge
-from symkernel.provers.algebra.shapes import coefficients, ratio
+from symkernel.provers.algebra.knowledge import Effort, Knowledge, times
+from symkernel.provers.algebra.shapes import coefficients
 from symkernel.provers.derived import Derived
-from symkernel.provers.tactics.determinants.laws import matrices_in, matrix_in
-from symkernel.provers.tactics.determinants.loewner import inverses_reversed, monotone, slope, submodular, tangent
-from symkernel.provers.tactics.determinants.logarithms import argument_of
-from symkernel.provers.tactics.scalars.steps import UNITY, ZERO
+from symkernel.provers.tactics.determinants.laws import matrices_in, of_turned
+from symkernel.provers.tactics.determinants.links import splits
+from symkernel.provers.tactics.determinants.loewner import capped, monotone, slope, submodular, tangent
+from symkernel.provers.tactics.determinants.logarithms import log_of_equal
+from symkernel.provers.tactics.determinants.pairs import Pair, Term, logarithms_in, pairings, rescaled, signed
+from symkernel.provers.tactics.scalars.steps import ZERO
+from symkernel.provers.tactics.squares.lemmas import inverses_reversed
 
-_MOST_TERMS, _MOST_PLANS, _MOST_FULL_PLANS = 4, 8, 3
-
-
-@dataclass(frozen=True)
-class Term:
-    """The logarithm of the determinant of a matrix, times a weight that is not negative."""
-
-    weight: Expr
-    matrix: Expr
-
-
-@dataclass(frozen=True)
-class Pair:
-    """The weight times log det(above) - log det(below)."""
-
-    weight: Expr
-    above: Expr
-    below: Expr
-
-
-def logarithms_in(form: Expr) -> dict[Expr, Expr]:
-    """The coefficient of the logarithm of each number, and of the determinant of each matrix."""
-    found: dict[Expr, Expr] = {}
-    for (monomial, _), c in form.terms.items():
-        for atom, value in ((atom, value) for atom, k in monomial if k == 1 and (value := argument_of(atom))):
-            weight = of_monomial(tuple(pair for pair in monomial if pair[0] is not atom), c)
-            (powers, _), scale = next(iter(value.terms.items()))
-            parts = [(matrix_in(x) or of_letter(x), k) for x, k in powers] + [(number(scale), 1)] * (scale != 1)
-            for own, k in parts if len(value.terms) == 1 else [(value, 1)]:
-                own, power = _as_power(own)
-                found[own] = found.get(own, ZERO) + number(k) * power * weight
-    return {own: weight for own, weight in found.items() if weight}
-
-
-def _as_power(matrix: Expr) -> tuple[Expr, Expr]:
-    words = coefficients(matrix)
-    return (words[()], dimension(matrix.rows)) if list(words) == [()] else (matrix, UNITY)
-
-
-def _signed(knowledge: Knowledge, logs: dict[Expr, Expr]) -> tuple[list[Term], list[Term]] | None:
-    """The terms that are added, and those that are subtracted."""
-    added, subtracted = list[Term](), list[Term]()
-    for matrix, weight in logs.items():
-        if not matrix.is_number:
-            own = next((w for w in (weight, -weight) if knowledge.prove(Statement(w, ">="), Effort.SIDE)), None)
-            if own is None or len(added + subtracted) == _MOST_TERMS:
-                return None
-            (added if own == weight else subtracted).append(Term(own, matrix))
-    return added, subtracted
-
-
-def _pairings(added: list[Term], subtracted: list[Term]) -> Iterator[list[Pair]]:
-    """A term may also be paired with the identity, or with the inverse in another term of its own sign."""
-    is_above = len(added) > len(subtracted)
-    more, fewer = (added, subtracted) if is_above else (subtracted, added)
-    if not more:
-        yield []
-        return
-    first = more[0]
-    fitting = [own for own in fewer if own.matrix.rows is first.matrix.rows]
-    options = [
-        (own.matrix, more[1:], [*(x for x in fewer if x is not own), *[replace(own, weight=left)] * bool(left)])
-        for own in fitting
-        if not (left := own.weight - first.weight) or len(fitting) == 1
-    ]
-    for own in more[1:] if not fitting else ():
-        if own.matrix.rows is first.matrix.rows and own.weight == first.weight:
-            options.append((inverse(own.matrix), [x for x in more[1:] if x is not own], fewer))
-    for other, *rest in (*options, (identity(first.matrix.rows), more[1:], fewer)):
-        pair = Pair(first.weight, *((first.matrix, other) if is_above else (other, first.matrix)))
-        yield from ([pair, *own] for own in _pairings(*(rest if is_above else rest[::-1])))
-
-
-def _rescaled(pairs: list[Pair], logs: dict[Expr, Expr]) -> list[Pair]:
-    """A dimension times the logarithm of a number scales one matrix of a pair, and the identity if there is one."""
-    numbers, found = {own: weight for own, weight in logs.items() if own.is_number}, []
-    for pair in sorted(pairs, key=lambda own: identity(own.above.rows) not in (own.above, own.below)):
-        is_below, scale = pair.below == identity(pair.below.rows), UNITY
-        for own, weight in list(numbers.items()):
-            times = ratio(weight, pair.weight * dimension(pair.above.rows))
-            if times is not None and (k := times.rational) is not None and k.q == 1:
-                power = -int(k.p) if is_below else int(k.p)
-                scale *= (own if power > 0 else unit(own)) ** power
-                del numbers[own]
-        found.append(replace(pair, below=scale * pair.below) if is_below else replace(pair, above=scale * pair.above))
-    return found
+_MOST_PLANS, _MOST_FULL_PLANS = 8, 2
 
 
 def _signs(knowledge: Knowledge, weight: Expr, *matrices: Expr) -> list[Derived] | None:
@@ -128,22 +43,35 @@ def _closed(knowledge: Knowledge, statement: Statement, parts: list[Derived], ef
     return fact and knowledge.conclude(statement, [*parts, fact], "bounding each logarithm")
 
 
+def _ordered(knowledge: Knowledge, above: Derived, below: Derived, effort: Effort) -> Derived | None:
+    """A bound without inverses, if the two matrices are in order. The order of their inverses is learnt."""
+    p, q = above.expr, below.expr
+    if gap := knowledge.prove(Statement(p, ">=", q), effort):
+        for fact in (gap, slope(above, gap), inverses_reversed(above, below, gap)):
+            knowledge.learn(fact)
+        return monotone(above, below, gap)
+    if (gap := knowledge.prove(Statement(q, ">=", p), effort)) is None:
+        return None
+    for fact in (gap, inverses_reversed(below, above, gap)):
+        knowledge.learn(fact)
+    ridge = coefficients(p).get((), ZERO) * identity(p.rows)
+    floor = knowledge.prove(Statement(ridge, ">"), Effort.EVIDENT) if ridge else None
+    if floor is None or (rest := knowledge.prove(Statement(p, ">=", ridge), Effort.SIDE)) is None:
+        return None
+    return capped(above, below, gap, inverses_reversed(above, floor, rest))
+
+
 def _by_pairs(knowledge: Knowledge, statement: Statement, pairs: list[Pair], effort: Effort) -> Derived | None:
-    """The order of a pair is used if that is enough, and otherwise its tangent."""
+    """The order of each pair is used if that is enough, and otherwise its tangent."""
     aside, ordered, tangents = knowledge.fork(), [], []
     for pair in pairs:
         if (signs := _signs(aside, pair.weight, pair.above, pair.below)) is None:
             return None
         weight, above, below = signs
         tangents.append(scaled(weight, tangent(above, below)))
-        if gap := aside.prove(Statement(pair.above, ">=", pair.below), Effort.SIDE):
-            ordered.append(scaled(weight, monotone(above, below, gap)))
-            facts = [gap, slope(above, gap), inverses_reversed(above, below, gap)]
-        elif gap := aside.prove(Statement(pair.below, ">=", pair.above), Effort.SIDE):
-            facts = [gap, inverses_reversed(below, above, gap)]
-        for fact in facts if gap else ():
-            aside.learn(fact)
-    found = _closed(aside, statement, ordered, Effort.SIDE) if len(ordered) == len(pairs) else None
+        bound = _ordered(aside, above, below, effort if len(pairs) == 1 and not pair.is_alone else Effort.SIDE)
+        ordered.append(scaled(weight, bound) if bound else tangents[-1])
+    found = _closed(aside, statement, ordered, Effort.SIDE) if ordered != tangents else None
     return found or _closed(aside, statement, tangents, effort)
 
 
@@ -163,20 +91,42 @@ def _by_gains(knowledge: Knowledge, statement: Statement, added: list[Term], sub
     return None
 
 
-def by_tangents(knowledge: Knowledge, statement: Statement, effort: Effort) -> Derived | None:
-    """The terms are taken as they are written, and then in normal form."""
-    if statement.relation not in (">=", ">") or not statement.expr.is_number:
+def _moved(knowledge: Knowledge, form: Expr) -> Derived | None:
+    """A term goes by Sylvester's identity to the space whose dimension multiplies the logarithm of a number."""
+    logs = logarithms_in(form)
+    spaces = [x.args[0] for own in logs if own.is_number for x in logs[own].letters if x.kind == "dimension"]
+    if not spaces or any(own.rows in spaces for own in logs):
         return None
+    for matrix, weight in logs.items():
+        for u, v in splits(matrix):
+            if v.rows in spaces and u * v + identity(u.rows) == matrix:
+                return times(weight, log_of_equal(of_turned(knowledge, matrix, u, v)))
+    return None
+
+
+def _by_plans(knowledge: Knowledge, statement: Statement) -> Derived | None:
+    """The terms are taken as they are written, and then in normal form."""
     plans: list[list[Pair]] = []
     for form in dict.fromkeys((statement.expr, knowledge.normal(statement.expr))):
-        terms = _signed(knowledge, logs := logarithms_in(form))
+        terms = signed(knowledge, logs := logarithms_in(form))
         if terms is not None and any(terms):
             if fact := _by_gains(knowledge, statement, *terms):
                 return fact
-            plans += [_rescaled(own, logs) for own in islice(_pairings(*terms), _MOST_PLANS)]
+            plans += [rescaled(own, logs) for own in islice(pairings(*terms), _MOST_PLANS)]
     plans = sorted((own for k, own in enumerate(plans) if own not in plans[:k]), key=len)
-    for tried, own in ((plans, Effort.SIDE), (plans[:_MOST_FULL_PLANS], Effort.FULL)):
+    # A tangent at a multiple of the identity is coarse, so two of them are not worth a long search.
+    promising = [own for own in plans if len(own) == 1 or not any(pair.is_alone for pair in own)]
+    for tried, own in ((plans, Effort.SIDE), (promising[:_MOST_FULL_PLANS], Effort.FULL)):
         for pairs in tried:
             if fact := _by_pairs(knowledge, statement, pairs, own):
                 return fact
     return None
+
+
+def by_tangents(knowledge: Knowledge, statement: Statement, effort: Effort) -> Derived | None:
+    if statement.relation not in (">=", ">") or not statement.expr.is_number:
+        return None
+    if moved := _moved(knowledge, knowledge.normal(statement.expr)):
+        fact = _by_plans(knowledge, Statement(knowledge.normal(statement.expr) - moved.expr, statement.relation))
+        return fact and knowledge.conclude(statement, [fact, moved])
+    return _by_plans(knowledge, statement)

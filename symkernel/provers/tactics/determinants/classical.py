@@ -3,17 +3,17 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
-from itertools import combinations
+from itertools import combinations, permutations
 
 from symkernel.checker.binding import product_, sum_
-from symkernel.checker.expressions import Expr, dimension, identity
+from symkernel.checker.expressions import ISOMETRIES, Expr, dimension, identity, of_letter
 from symkernel.checker.facts import Statement
 from symkernel.checker.letters import after, basis, det, prefix
 from symkernel.checker.rules import log
 from symkernel.provers.algebra.knowledge import Effort, Knowledge, restated
 from symkernel.provers.derived import Derived, by
 from symkernel.provers.tactics.determinants.laws import matrices_in
-from symkernel.provers.tactics.determinants.loewner import exponentiated, log_det, monotone, tangent
+from symkernel.provers.tactics.determinants.loewner import exponentiated, log_det, monotone, restricted, tangent
 from symkernel.provers.tactics.determinants.logarithms import argument_of, reciprocal
 from symkernel.provers.tactics.determinants.signs import positive
 from symkernel.provers.tactics.induction.steps import induct
@@ -79,6 +79,14 @@ def _lemmas(knowledge: Knowledge, form: Expr) -> Iterator[Derived | None]:
         for matrix in matrices if not has_logs or any(map(argument_of, fold.args[2].letters)) else ():
             if matrix.rows is fold.args[0].space and definite(matrix):
                 yield hadamard(knowledge, matrix, has_logs=has_logs)
+    for whole, corner in permutations(matrices, 2):
+        added = whole - identity(whole.rows)
+        for e in dict.fromkeys(
+            of_letter(word[0].T) for _, word in corner.terms if word and word[0].T.kind in ISOMETRIES
+        ):
+            if e.rows is whole.rows and e.T * whole * e == corner:
+                sign = knowledge.prove(Statement(added, ">="), Effort.SIDE)
+                yield sign and restricted(sign, e)
     for p, q in combinations([*matrices, *(identity(own.rows) for own in matrices[:1])], 2):
         if p.rows is q.rows and p + q in matrices and not any(map(argument_of, form.letters)):
             first, second = definite(p), definite(q)

@@ -8,15 +8,17 @@ from __future__ import annotations
 
 from symkernel.checker.expressions import Expr, dimension, identity, number, of_word, total
 from symkernel.checker.facts import Statement
-from symkernel.checker.letters import direct_sum
+from symkernel.checker.letters import direct_sum, features
 from symkernel.checker.nodes import Letter
 from symkernel.provers.algebra.equations import define
+from symkernel.provers.algebra.evident import weight_sign
 from symkernel.provers.algebra.inverses import inverse_of, regular, updates
 from symkernel.provers.algebra.knowledge import AstrayError, Knowledge, prepares, restated
 from symkernel.provers.algebra.shapes import coefficients, plain, word_order
 from symkernel.provers.derived import Derived, by
 from symkernel.provers.tactics.determinants.blocks import by_blocks, inclusions
-from symkernel.provers.tactics.determinants.laws import of_product, of_quotient, of_update
+from symkernel.provers.tactics.determinants.laws import of_product, of_quotient, of_turned, of_update
+from symkernel.provers.tactics.determinants.links import splits
 from symkernel.provers.tactics.determinants.numbers import prime_factors, without
 from symkernel.provers.tactics.determinants.signs import sign_of
 
@@ -93,6 +95,17 @@ def _of_update(knowledge: Knowledge, form: Expr) -> Derived | None:
     return None
 
 
+def _of_semidefinite_factor(knowledge: Knowledge, form: Expr) -> Derived | None:
+    """With W as C C*, the matrix I + W V gives way to I + C* V C, which is symmetric if V is."""
+    for own in (form, form.T) if form != form.T else ():
+        for u, v in splits(own):
+            if u.letter and u.rows is u.columns and v == v.T and own == identity(u.rows) + u * v:
+                if sign := weight_sign(knowledge, u.letter):
+                    knowledge.learn(by("factor", sign, reason="a semidefinite matrix is a square"))
+                    return of_turned(knowledge, own, features(u), features(u).T * v)
+    return None
+
+
 def _of_direct_sum(knowledge: Knowledge, form: Expr) -> Derived | None:
     return by_blocks(knowledge, form) if form.rows.kind == "direct sum" else None
 
@@ -101,7 +114,16 @@ def _of_steps(knowledge: Knowledge, form: Expr) -> Derived | None:
     return by_blocks(knowledge, form) if form.rows.kind == "steps" else None
 
 
-_LAWS = (_of_power, _of_direct_sum, _of_multiple, _of_common_factor, _of_fraction, _of_update, _of_steps)
+_LAWS = (
+    _of_power,
+    _of_direct_sum,
+    _of_multiple,
+    _of_common_factor,
+    _of_fraction,
+    _of_update,
+    _of_steps,
+    _of_semidefinite_factor,
+)
 
 
 @prepares("det")

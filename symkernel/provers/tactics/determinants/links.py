@@ -8,7 +8,7 @@ from itertools import chain, combinations_with_replacement, islice, permutations
 
 from symkernel.checker.expressions import ISOMETRIES, Expr, Word, dimension, identity, number, of_letter, of_word, total
 from symkernel.checker.facts import Statement
-from symkernel.checker.letters import det, direct_sum, part, unit
+from symkernel.checker.letters import chosen, det, direct_sum, part, unit
 from symkernel.checker.nodes import EMPTY, ONE
 from symkernel.provers.algebra.inverses import inverse_of
 from symkernel.provers.algebra.knowledge import AstrayError, Effort, Knowledge, restated, times
@@ -23,7 +23,7 @@ def _is_power(matrix: Expr) -> bool:
     return list(coefficients(matrix)) == [()]
 
 
-def _splits(form: Expr) -> Iterator[tuple[Expr, Expr]]:
+def splits(form: Expr) -> Iterator[tuple[Expr, Expr]]:
     """Factors U and V whose product is a part of the matrix. One word is cut, and takes along those that fit it."""
     found = coefficients(form)
 
@@ -42,7 +42,7 @@ def _splits(form: Expr) -> Iterator[tuple[Expr, Expr]]:
 
 
 def _updated(knowledge: Knowledge, form: Expr) -> Iterator[Derived]:
-    for u, v in islice(_splits(form), _MOST_SPLITS):
+    for u, v in islice(splits(form), _MOST_SPLITS):
         with suppress(AstrayError):
             if outer := inverse_of(knowledge, rest := form - u * v):
                 yield of_update(knowledge, form, rest, outer, u, v)
@@ -82,13 +82,10 @@ def _powers(knowledge: Knowledge, powers: list[Expr]) -> Iterator[Derived]:
         base = coefficients(first)[()]
         if base != coefficients(second)[()]:
             continue
-        if second.rows.kind == "chosen places":
-            for rule in knowledge.rules:
-                if rule.left.rows is not ONE and by("trace", rule).expr.letters.count(
-                    dimension(second.rows).letters[0]
-                ):
-                    knowledge.learn(by("trace", rule))
-                    break
+        for of in (own.rows for own in (first, second) if own.rows.kind == "chosen places"):
+            marked = of.args[0]
+            if kept := knowledge.prove(Statement(chosen(marked) * chosen(marked).T, "==", marked), Effort.SIDE):
+                knowledge.learn(by("trace", kept))
         for rest in dict.fromkeys((EMPTY, ONE, direct_sum((ONE, ONE)), *(own.rows for own in powers))):
             sizes = Statement(dimension(first.rows), "==", dimension(second.rows) + dimension(rest))
             if fact := knowledge.prove(sizes, Effort.SIDE):

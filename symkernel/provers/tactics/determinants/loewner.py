@@ -2,36 +2,23 @@
 
 from __future__ import annotations
 
-from symkernel.checker.expressions import Expr, identity, number
+from symkernel.checker.expressions import Expr, identity, number, trace
 from symkernel.checker.facts import Statement
 from symkernel.checker.letters import det, features, inverse
 from symkernel.checker.rules import log
 from symkernel.provers.algebra.evident import unity
 from symkernel.provers.algebra.knowledge import restated, times
-from symkernel.provers.derived import Derived, by, each_by
+from symkernel.provers.derived import Derived, by
 from symkernel.provers.tactics.determinants.laws import chained, of_equal
 from symkernel.provers.tactics.determinants.logarithms import log_of_equal
 from symkernel.provers.tactics.determinants.signs import positive
 from symkernel.provers.tactics.scalars.steps import UNITY
+from symkernel.provers.tactics.squares.lemmas import inverses_reversed
+from symkernel.provers.tactics.squares.strictness import inverted
 
 
 def log_det(matrix: Expr) -> Expr:
     return log(det(matrix))
-
-
-def _inverted(definite: Derived) -> list[Derived]:
-    """P R and R P are the identity, and R is semidefinite. P must be symmetric as it is written."""
-    first, second = each_by("invert", by("regular", definite))[:2]
-    own = inverse(definite.expr)
-    return [first, second, restated(Statement(own, ">="), by("square", own, definite), times(-own, first))]
-
-
-def inverses_reversed(larger: Derived, smaller: Derived, gap: Derived) -> Derived:
-    """With R and S the inverses of P and Q, S - R is (S - R) Q (S - R) + R (P - Q) R."""
-    r, s, (left, right, _) = inverse(larger.expr), inverse(smaller.expr), _inverted(smaller)
-    parts = times(r - s, left), times(UNITY, right, r), times(-r, _inverted(larger)[0])
-    squares = by("square", s - r, smaller), by("square", r, gap)
-    return restated(Statement(s, ">=", r), *squares, *parts, reason="reversing the order for the inverses")
 
 
 def tangent(at: Derived, other: Derived) -> Derived:
@@ -41,19 +28,27 @@ def tangent(at: Derived, other: Derived) -> Derived:
 
 def slope(at: Derived, gap: Derived) -> Derived:
     """The trace of the inverse times a semidefinite matrix is not negative."""
-    return by("trace_of_product", _inverted(at)[2], gap)
+    return by("trace_of_product", inverted(at)[2], gap)
 
 
 def monotone(larger: Derived, smaller: Derived, gap: Derived) -> Derived:
     """The `gap` says that the difference of the two definite matrices is semidefinite."""
-    parts = tangent(larger, smaller), slope(larger, gap), by("trace", times(number(-1), _inverted(larger)[1]))
+    parts = tangent(larger, smaller), slope(larger, gap), by("trace", times(number(-1), inverted(larger)[1]))
     statement = Statement(log_det(larger.expr), ">=", log_det(smaller.expr))
     return restated(statement, *parts, reason="the monotonicity of the determinant")
 
 
+def capped(smaller: Derived, larger: Derived, gap: Derived, order: Derived) -> Derived:
+    """The tangent at the smaller matrix, with its inverse replaced by the larger side of the `order`."""
+    parts = tangent(smaller, larger), by("trace_of_product", order, gap)
+    statement = Statement(trace(order.left * gap.expr), ">=", log_det(larger.expr) - log_det(smaller.expr))
+    zero = by("trace", times(number(-1), inverted(smaller)[1]))
+    return restated(statement, *parts, zero, reason="the tangent, with a bound on the inverse")
+
+
 def _gain(definite: Derived, added: Derived) -> tuple[Derived, Derived]:
     """With B as C C*, log det(P + B) - log det(P) is log det(I + C* R C), and that matrix is definite."""
-    p, c, (first, _, weak) = definite.expr, features(added.expr), _inverted(definite)
+    p, c, (first, _, weak) = definite.expr, features(added.expr), inverted(definite)
     r = weak.expr
     inner = restated(Statement(identity(c.columns) + c.T * r * c, ">"), unity(c.T), by("square", c, weak))
     outer, parts = identity(p.rows) + r * c * c.T, (by("factor", added), times(UNITY, first, c * c.T))
@@ -75,9 +70,21 @@ def submodular(larger: Derived, smaller: Derived, gap: Derived, added: Derived) 
     return restated(statement, order, more, times(number(-1), less), reason="comparing the two gains")
 
 
+def restricted(added: Derived, inclusion: Expr) -> Derived:
+    """With A as C C*, det(I + E* A E) is det(I + C* E E* C), and E E* is below the identity for an isometry E."""
+    e, c, one = inclusion, features(added.expr), unity(added.expr)
+    (whole, larger), outside = _gain(one, added), one.expr - e * e.T
+    smaller = restated(Statement(larger.expr - c.T * outside * c, ">"), unity(c.T), by("square", e.T * c, unity(e.T)))
+    order = monotone(larger, smaller, by("square", outside * c, one))
+    corner, part = identity(e.columns) + e.T * added.expr * e, times(-e.T, by("factor", added), e)
+    same = of_equal(restated(Statement(corner, "==", identity(e.columns) + e.T * c * c.T * e), part))
+    logs = log_of_equal(chained(same, by("sylvester", e.T * c, c.T * e), reason="Sylvester's identity"))
+    return restated(Statement(whole.left, ">=", logs.left), whole, order, times(number(-1), logs))
+
+
 def exponentiated(larger: Derived, smaller: Derived, logs: Derived) -> Derived:
     """Two positive numbers are in the order of their logarithms."""
     p, q = larger.expr, smaller.expr
     ratio = restated(Statement(inverse(q) * p, logs.relation, UNITY), by("tangent", larger, smaller), logs)
-    parts = by("scale", smaller, ratio), times(-p, _inverted(smaller)[0])
+    parts = by("scale", smaller, ratio), times(-p, inverted(smaller)[0])
     return restated(Statement(p, logs.relation, q), *parts, reason="taking logarithms")

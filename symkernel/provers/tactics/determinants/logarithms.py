@@ -76,34 +76,41 @@ def _of_power(knowledge: Knowledge, value: Expr) -> Derived | None:
     """The determinant of c I is a power of c."""
     if (matrix := matrix_in(value.letter)) is None or list(coefficients(matrix)) != [()]:
         return None
-    if (sign := knowledge.prove(Statement(coefficients(matrix)[()], ">"), Effort.SIDE)) is None:
-        return None
-    law = by("logarithm", sign, unity(matrix), reason="the logarithm of a power")
-    if law.left == log(value):
-        return law
-    power = each_by("regular", by("scale", sign, unity(matrix)))[1]
-    return chained(log_of_equal(each_by("invert", by("regular", power))[2]), law, reason=law.reason)
+    sign = knowledge.prove(Statement(coefficients(matrix)[()], ">"), Effort.SIDE)
+    return sign and by("logarithm", sign, unity(matrix), reason="the logarithm of a power")
 
 
-def _of_root(knowledge: Knowledge, value: Expr) -> Derived | None:
+def _of_function(knowledge: Knowledge, value: Expr) -> Derived | None:
+    """The value is a square root or an exponential."""
     letter = value.letter
-    if letter is None or letter.kind != "function" or letter.args[0] != "sqrt":
+    if letter is None or letter.kind != "function" or letter.args[0] not in ("sqrt", "exp"):
         return None
+    if letter.args[0] == "exp":
+        return by("definition", value, reason="the logarithm of an exponential")
     sign, inner = (knowledge.prove(Statement(own, ">"), Effort.SIDE) for own in (value, letter.args[1][0]))
     if sign is None or inner is None:
         return None
     twice = chained(flipped(by("logarithm", sign, sign)), log_of_equal(by("root", inner)))
     half = number(2) ** -1
-    return restated(Statement(log(value), "==", half * twice.right), times(half, twice), reason="a root's logarithm")
+    return restated(Statement(log(value), "==", half * twice.right), times(half, twice), reason="halving the logarithm")
+
+
+def _of_atom(knowledge: Knowledge, value: Expr) -> Derived | None:
+    """An atom that has been divided by is written as its unit."""
+    atom = value.letter.args[0] if value.letter is not None and value.letter.kind == "unit" else value
+    law = _of_power(knowledge, atom) or _of_function(knowledge, atom)
+    if law is None or atom == value:
+        return law
+    regular = knowledge.prove(Statement(atom, "!="), Effort.SIDE)
+    return regular and chained(log_of_equal(each_by("invert", regular)[2]), law, reason=law.reason)
 
 
 @prepares("function")
 def _logarithm(knowledge: Knowledge, letter: Letter) -> bool:
     if not (value := argument_of(letter)) or knowledge.normal(value) != value:
         return True
-    for law in (_of_power, _of_root, _of_product):
-        with suppress(AstrayError):
-            if equation := law(knowledge, value):
-                define(knowledge, equation)
-                return True
+    with suppress(AstrayError):
+        if equation := _of_atom(knowledge, value) or _of_product(knowledge, value):
+            define(knowledge, equation)
+            return True
     return False

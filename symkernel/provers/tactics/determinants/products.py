@@ -37,7 +37,12 @@ def _by_regularity(knowledge: Knowledge, statement: Statement, semidefinite: Der
     """The matrix is definite, or else its determinant is 0."""
     split = Statement(det(semidefinite.expr), "!=")
     regular = knowledge.supposing(split)
-    regular.learn(if_regular(semidefinite))
+    regular.learn(definite := if_regular(semidefinite))
+    for matrix in (
+        own for own in matrices_in(statement.expr) if own.rows is definite.expr.rows and own != definite.expr
+    ):
+        if gap := knowledge.prove(Statement(matrix, ">=", definite.expr), Effort.SIDE):
+            regular.learn(restated(Statement(matrix, ">"), gap, definite))
     if_true = regular.prove(statement)
     if_false = if_true and knowledge.supposing(split, is_true=False).prove(statement)
     return if_true and if_false and either_way(split, if_true, if_false, "whether the matrix is invertible")

@@ -102,7 +102,11 @@ def _of_numbers(knowledge: Knowledge, statement: Statement, basis: Eigenbasis) -
         else:
             rest += of_monomial(monomial, c)
     relation = "==" if statement.relation == "==" else ">="
-    if not body or statement.relation == "!=" or not _is_reduced(basis, form := basis.knowledge.normal(body)):
+    if (
+        not any(summands.values())
+        or statement.relation == "!="
+        or not _is_reduced(basis, form := basis.knowledge.normal(body))
+    ):
         return None
     if (other := knowledge.prove(Statement(rest, statement.relation), Effort.SIDE)) is None:
         return None

@@ -8,7 +8,7 @@ from symkernel.checker.expressions import Expr, identity
 from symkernel.checker.facts import Statement
 from symkernel.provers.algebra.knowledge import Effort, Knowledge
 from symkernel.provers.algebra.shapes import coefficients
-from symkernel.provers.derived import Derived
+from symkernel.provers.derived import Derived, by
 from symkernel.provers.tactics.determinants.classical import with_lemmas
 from symkernel.provers.tactics.determinants.laws import matrices_in
 from symkernel.provers.tactics.spectral.eigenbasis import eigenbasis
@@ -36,10 +36,13 @@ def by_eigenvalues(knowledge: Knowledge, statement: Statement, effort: Effort) -
 
 
 def _lemmas(knowledge: Knowledge, form: Expr) -> Iterator[Derived | None]:
+    has_trace = any(own.kind == "trace" for own in deep_letters(form))
     for matrix in with_eigenvalues(form):
         yield from orders(knowledge, matrix, form)
         yield from rayleigh(knowledge, matrix, form)
-    for matrix in matrices_in(form) if any(own.kind == "trace" for own in deep_letters(form)) else ():
+        sign = knowledge.prove(Statement(matrix, ">="), Effort.SIDE) if has_trace else None
+        yield sign and by("below_trace", sign)
+    for matrix in matrices_in(form) if has_trace else ():
         rest = matrix - identity(matrix.rows)
         if rest == rest.T and () not in coefficients(rest):
             sign = knowledge.prove(Statement(rest, ">="), Effort.SIDE)
