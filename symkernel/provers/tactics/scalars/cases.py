@@ -4,15 +4,16 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 
-from symkernel.checker.expressions import of_letter
+from symkernel.checker.expressions import Expr, of_letter
 from symkernel.checker.facts import Statement, case
 from symkernel.checker.nodes import Letter
 from symkernel.provers.algebra.knowledge import Effort, Knowledge
 from symkernel.provers.algebra.shapes import all_letters
 from symkernel.provers.derived import Derived
 from symkernel.provers.tactics.scalars.contradictions import contradiction
-from symkernel.provers.tactics.scalars.functions import IN_PIECES, Pieces, is_function, statement_of
-from symkernel.provers.tactics.scalars.premises import atoms_in
+from symkernel.provers.tactics.scalars.functions import statement_of
+from symkernel.provers.tactics.scalars.pieces import IN_PIECES, Pieces
+from symkernel.provers.tactics.scalars.premises import atoms_in, is_function
 from symkernel.provers.tactics.scalars.steps import ABSURD, either_way, from_absurdity, supposed
 from symkernel.provers.tactics.scalars.views import Scalars, is_plain
 
@@ -70,8 +71,15 @@ def _absurd_case(inside: Knowledge, statement: Statement, split: Statement) -> D
 
 def _atoms(knowledge: Knowledge, statement: Statement) -> list[Letter]:
     """The argument of a unit stays as it was written, so its atoms are brought to normal form too."""
-    atoms = atoms_in(knowledge.normal(statement.expr))
-    return atoms_in(*(knowledge.normal(of_letter(own)) for own in atoms if own.kind != "let"))
+    form = knowledge.normal(statement.expr)
+    atoms = atoms_in(*(knowledge.normal(of_letter(own)) for own in atoms_in(form) if own.kind != "let"))
+    return sorted(atoms, key=lambda own: own.kind != "indicator" and not _needs_each_piece(form, own))
+
+
+def _needs_each_piece(form: Expr, atom: Letter) -> bool:
+    """An upper bound for a maximum is one for each piece. The functions on the other side may then need no cases."""
+    slopes = [c for (monomial, _), c in form.terms.items() if (atom, 1) in monomial]
+    return is_function(atom, *IN_PIECES) and bool(slopes) and all(c * Pieces.of(atom).sign < 0 for c in slopes)
 
 
 def _split_of(knowledge: Knowledge, atom: Letter) -> tuple[Statement, Pieces | None] | None:
@@ -106,14 +114,24 @@ def by_pieces(knowledge: Knowledge, statement: Statement, effort: Effort) -> Der
     )
 
 
-def by_guards(knowledge: Knowledge, statement: Statement, effort: Effort) -> Derived | None:
-    """By the cases of a hypothesis with `or` or `if` that shares a letter with the goal."""
+def _guards(knowledge: Knowledge) -> list[Letter]:
+    """The indicators in the hypotheses, which come from `or`, `if` and filters."""
     stated = (*knowledge.signs, *knowledge.regular, *knowledge.notes.get("stated equations", {}).values())
-    guarded = [own.expr for own in stated if own.rule in ("hypothesis", "instance")]
-    guarded = [own for own in guarded if any(atom.kind == "indicator" for atom in atoms_in(own))]
-    if not guarded:
+    atoms = atoms_in(*(own.expr for own in stated if own.rule in ("hypothesis", "instance")))
+    return [own for own in atoms if own.kind == "indicator"]
+
+
+def by_values(knowledge: Knowledge, statement: Statement, effort: Effort) -> Derived | None:
+    """A hypothesis that a number of the goal has one of a few values, as a label has, is best used at once."""
+    guards = [own for own in _guards(knowledge) if own.args[0] == "==" and own.args[1].is_number]
+    atoms = set(atoms_in(statement.expr)) if guards else set()
+    return on_first_of(knowledge, statement, (own for own in guards if atoms.issuperset(own.args[1].letters)))
+
+
+def by_guards(knowledge: Knowledge, statement: Statement, effort: Effort) -> Derived | None:
+    """By the cases of a hypothesis. Those that share a letter with the goal come first."""
+    if not (guards := _guards(knowledge)):
         return None
     letters = (*statement.expr.letters, *knowledge.normal(statement.expr).letters)
     wanted = frozenset[Letter]().union(*map(all_letters, letters))
-    guarded.sort(key=lambda own: all(wanted.isdisjoint(all_letters(letter)) for letter in own.letters))
-    return on_first_of(knowledge, statement, (own for own in atoms_in(*guarded) if own.kind == "indicator"))
+    return on_first_of(knowledge, statement, sorted(guards, key=lambda own: wanted.isdisjoint(all_letters(own))))

@@ -3,17 +3,19 @@
 from __future__ import annotations
 
 from contextlib import suppress
-from typing import NamedTuple
 
 from flint import fmpq
 
 from symkernel.checker.expressions import Expr, of_letter
-from symkernel.checker.facts import Statement
+from symkernel.checker.facts import Context, Statement
+from symkernel.checker.letters import function
 from symkernel.checker.logic import opposite
 from symkernel.checker.nodes import Letter, RejectedError
 from symkernel.provers.algebra.equations import define
-from symkernel.provers.algebra.knowledge import LEARNERS, Effort, Knowledge, prepares, restated, times
+from symkernel.provers.algebra.knowledge import LEARNERS, Effort, Knowledge, prepares, restated
 from symkernel.provers.derived import Derived, by, each_by
+from symkernel.provers.tactics.scalars.pieces import IN_PIECES, Pieces
+from symkernel.provers.tactics.scalars.premises import atoms_in, is_function
 from symkernel.provers.tactics.scalars.steps import (
     ABSURD,
     UNITY,
@@ -24,63 +26,14 @@ from symkernel.provers.tactics.scalars.steps import (
     weighted,
 )
 
-IN_PIECES = ("abs", "max", "min")
-
-
-def is_function(letter: Letter, *labels: str) -> bool:
-    return letter.kind == "function" and letter.args[0] in labels
-
 
 def statement_of(indicator: Letter) -> Statement:
     return Statement(indicator.args[1], indicator.args[0])
 
 
-class Pieces(NamedTuple):
-    """The value is `first` where `split` is true, and otherwise `second`. A minimum has the sign -1."""
-
-    value: Expr
-    first: Expr
-    second: Expr
-    sign: int
-
-    @classmethod
-    def of(cls, letter: Letter) -> Pieces:
-        label, (first, *others) = letter.args
-        return cls(of_letter(letter), first, others[0] if others else -first, -1 if label == "min" else 1)
-
-    @property
-    def split(self) -> Statement:
-        larger, smaller = (self.first, self.second)[:: self.sign]
-        return Statement(larger, ">=", smaller)
-
-    def chosen(self, indicator_value: Derived) -> Derived:
-        """The piece that this value of the split's indicator selects."""
-        piece = self.first if indicator_value.right else self.second
-        parts = by("definition", self.value), times(self.first - self.second, indicator_value)
-        return restated(Statement(self.value, "==", piece), *parts, reason="the piece that applies")
-
-    def bound(self, piece: Expr) -> Derived:
-        """A maximum is at least each piece, and a minimum at most."""
-        larger, smaller = (self.value, piece)[:: self.sign]
-        branches = []
-        for is_true in (True, False):
-            indicator_value, order = supposed(self.split, is_true)
-            equation = self.chosen(indicator_value)
-            parts = [weighted(self.sign, equation), *[order] * (equation.right != piece)]
-            branches.append(restated(Statement(larger, ">=", smaller), *parts))
-        return either_way(self.split, branches[0], branches[1], "it bounds each of its pieces")
-
-    def squared(self) -> Derived:
-        """The square of an absolute value."""
-        equations = [self.chosen(supposed(self.split, is_true)[0]) for is_true in (True, False)]
-        statement = Statement(self.value**2, "==", self.first**2)
-        first, second = (restated(statement, times(self.value + own.right, own)) for own in equations)
-        return either_way(self.split, first, second, "the square of an absolute value")
-
-
-def _decided(knowledge: Knowledge, statement: Statement, most: Effort) -> Derived | None:
+def _decided(knowledge: Knowledge, statement: Statement) -> Derived | None:
     """The value of the statement's indicator, if the statement or its opposite is readily proved."""
-    for effort in (Effort.EVIDENT, Effort.SIDE)[: most + 1]:
+    for effort in (Effort.EVIDENT, Effort.SIDE):
         if fact := knowledge.prove(statement, effort):
             return by("discharge", supposed(statement)[0], fact, reason="the condition is true")
         if statement.expr.is_number and (fact := knowledge.prove(opposite(statement), effort)):
@@ -97,12 +50,18 @@ def clash(fact: Derived, contrary: Derived) -> Derived:
     return restated(Statement(ZERO, "!="), other, weighted(-1, equation))
 
 
-def _is_first_meeting(knowledge: Knowledge, letter: Letter) -> bool:
-    """A letter that is still undecided is prepared again in each fork, which has its bounds already."""
-    met: set[Letter] = knowledge.notes.setdefault("bounded letters", set())
-    is_new = letter not in met
-    met.add(letter)
-    return is_new
+def _is_worth_deciding(knowledge: Knowledge, letter: Letter) -> bool:
+    """A letter that is still undecided is prepared again in each fork. Only a case about its atoms is news to it."""
+    met: dict[Letter, Context] = knowledge.notes.setdefault("undecided letters", {})
+    earlier, met[letter] = met.get(letter), knowledge.context
+    if earlier is None:
+        return True
+    news = [own.args[1] for own in knowledge.context - earlier if own.kind == "case"]
+    return not set(atoms_in(of_letter(letter))).isdisjoint(atoms_in(*news, *map(knowledge.rewritten, news)))
+
+
+def _is_new(knowledge: Knowledge, letter: Letter) -> bool:
+    return letter not in knowledge.notes.get("undecided letters", ())
 
 
 def _learn_bounds(knowledge: Knowledge, *bounds: Derived) -> None:
@@ -120,18 +79,19 @@ def _is_settled(knowledge: Knowledge, letter: Letter) -> bool:
 def _indicator(knowledge: Knowledge, letter: Letter) -> bool:
     if _is_settled(knowledge, letter):
         return True
-    if value := _decided(knowledge, statement_of(letter), Effort.SIDE):
+    is_new = _is_new(knowledge, letter)
+    if value := _decided(knowledge, statement_of(letter)) if _is_worth_deciding(knowledge, letter) else None:
         define(knowledge, value)
-    elif _is_first_meeting(knowledge, letter):
+    elif is_new:
         define(knowledge, by("definition", of_letter(letter), reason="an indicator is 0 or 1"))
     return value is not None
 
 
 def _in_pieces(knowledge: Knowledge, letter: Letter) -> bool:
-    pieces = Pieces.of(letter)
-    if equation := _piece_that_applies(knowledge, pieces):
+    pieces, is_new = Pieces.of(letter), _is_new(knowledge, letter)
+    if equation := _piece_that_applies(knowledge, pieces) if _is_worth_deciding(knowledge, letter) else None:
         define(knowledge, equation)
-    elif _is_first_meeting(knowledge, letter):
+    elif is_new:
         bounds = [pieces.bound(pieces.first), pieces.bound(pieces.second)]
         if is_function(letter, "abs"):
             halves = (weighted(fmpq(1, 2), own) for own in bounds)
@@ -163,10 +123,21 @@ def _sign_of_pieces(knowledge: Knowledge, pieces: Pieces) -> Derived | None:
             if sign and pieces.sign == 1:
                 return restated(claim, pieces.bound(piece), sign)
         if signs[0] and signs[1]:
-            values = [supposed(pieces.split, is_true)[0] for is_true in (True, False)]
-            first, second = (restated(claim, pieces.chosen(own), sign) for own, sign in zip(values, signs) if sign)
-            return either_way(pieces.split, first, second, "both pieces have this sign")
+            return pieces.at_least(ZERO, signs[0], signs[1])
     return None
+
+
+def _clip(knowledge: Knowledge, own: Expr, value: Expr, low: Expr, high: Expr) -> None:
+    """It is a minimum of a maximum. That it is at least the lower end follows from neither alone."""
+    definition, raised = by("definition", own, reason="the definition of clip"), function("max", (value, low))
+    define(knowledge, definition)
+    if (
+        raised.letter
+        and definition.right.letter
+        and (order := knowledge.prove(Statement(high, ">=", low), Effort.SIDE))
+    ):
+        bound = Pieces.of(definition.right.letter).at_least(low, Pieces.of(raised.letter).bound(low), order)
+        _learn_bounds(knowledge, restated(Statement(own, ">=", low), bound, definition, reason=definition.reason))
 
 
 def _root(knowledge: Knowledge, letter: Letter) -> bool:
@@ -185,19 +156,30 @@ def _root(knowledge: Knowledge, letter: Letter) -> bool:
     return True
 
 
+def _logarithm_of_exponential(knowledge: Knowledge, own: Expr, argument: Expr) -> None:
+    """The exponential may have become a unit."""
+    power = argument.letters[0].args[0] if argument.is_unit and argument.letter is not None else argument
+    if power.letter is not None and is_function(power.letter, "exp") and not _is_settled(knowledge, own.letters[0]):
+        equation, sign = each_by("definition", power, reason="the logarithm undoes the exponential")
+        if power != argument:
+            same = by("congruent", own, (each_by("invert", by("regular", sign))[2],))
+            equation = restated(Statement(own, "==", equation.right), same, equation, reason=equation.reason)
+        define(knowledge, equation)
+
+
 @prepares("function")
 def _function(knowledge: Knowledge, letter: Letter) -> bool:
     own, (label, arguments) = of_letter(letter), letter.args
     if label in ("exp", "pi"):
         _learn_bounds(knowledge, each_by("definition", own, reason=f"{label} is positive")[-1])
     elif label == "clip":
-        define(knowledge, by("definition", own, reason="the definition of clip"))
+        _clip(knowledge, own, *arguments)
     elif label == "sqrt":
         return _root(knowledge, letter)
     elif label in IN_PIECES:
         return _is_settled(knowledge, letter) or _in_pieces(knowledge, letter)
-    elif label == "log" and (inner := arguments[0].letter) is not None and is_function(inner, "exp"):
-        define(knowledge, by("definition", arguments[0], reason="the logarithm undoes the exponential"))
+    elif label == "log":
+        _logarithm_of_exponential(knowledge, own, arguments[0])
     return True
 
 

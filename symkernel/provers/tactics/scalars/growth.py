@@ -11,13 +11,13 @@ from flint import fmpq, fmpq_mat
 
 from symkernel.checker.expressions import Expr, Monomial, of_letter
 from symkernel.checker.facts import Statement
-from symkernel.checker.letters import function
+from symkernel.checker.letters import function, unit
 from symkernel.checker.nodes import Letter
 from symkernel.checker.rules import log
 from symkernel.provers.algebra.evident import scaled, unity
 from symkernel.provers.algebra.knowledge import Effort, Knowledge, restated, times
 from symkernel.provers.derived import Derived, by, each_by
-from symkernel.provers.tactics.scalars.functions import is_function
+from symkernel.provers.tactics.scalars.premises import atoms_in, is_function
 from symkernel.provers.tactics.scalars.steps import UNITY, ZERO, weighted
 
 _MOST_POINTS, _MOST_FACTORS = 6, 12
@@ -33,17 +33,25 @@ class _Point(NamedTuple):
     def height(self) -> Expr:
         return self.equation.right
 
+    @property
+    def is_exponential(self) -> bool:
+        return bool(self.equation.expr) and any(is_function(atom, "exp") for atom in self.sign.expr.letters)
+
 
 def _plain(sign: Derived) -> _Point:
     return _Point(sign, restated(Statement(log(sign.expr), "==", log(sign.expr))))
+
+
+def _exponential(atom: Letter) -> _Point:
+    equation, sign = each_by("definition", of_letter(atom), reason="the definition of exp")
+    return _Point(sign, equation)
 
 
 def _points(knowledge: Knowledge, atoms: Sequence[Letter]) -> list[_Point]:
     found: dict[Expr, _Point] = {}
     for atom in atoms:
         if is_function(atom, "exp"):
-            equation, sign = each_by("definition", of_letter(atom), reason="the definition of exp")
-            found.setdefault(knowledge.normal(sign.expr), _Point(sign, equation))
+            found.setdefault(knowledge.normal(of_letter(atom)), _exponential(atom))
         elif is_function(atom, "log") and (positive := knowledge.prove(Statement(atom.args[1][0], ">"), Effort.SIDE)):
             found.setdefault(knowledge.normal(positive.expr), _plain(positive))
     return list(found.values())[:_MOST_POINTS]
@@ -52,10 +60,10 @@ def _points(knowledge: Knowledge, atoms: Sequence[Letter]) -> list[_Point]:
 def _tangent(knowledge: Knowledge, point: _Point, base: _Point) -> Derived:
     """The graph lies below its tangent at the base. A base that is no unit is multiplied out, so that none is made."""
     p, q, rise = point.sign.expr, base.sign.expr, point.height - base.height
-    is_exponential = point.equation.rule == "definition" or base.equation.rule == "definition"
-    reason = "exp lies above its tangents" if is_exponential else "log lies below its tangents"
+    is_exponential = point.is_exponential or base.is_exponential
+    reason = "the convexity of the exponential" if is_exponential else "the concavity of the logarithm"
     tangent = by("tangent", point.sign, base.sign, reason=reason)
-    if not is_exponential and knowledge.normal(q).is_unit:
+    if not point.equation.expr and not base.equation.expr and knowledge.normal(q).is_unit:
         return tangent
     parts = times(-p, by("invert", by("regular", base.sign))), times(q, point.equation), times(-q, base.equation)
     return restated(
@@ -114,13 +122,29 @@ def _gathered(knowledge: Knowledge, form: Expr) -> list[tuple[_Point, _Point]]:
     return found[:2]
 
 
+def _further_points(knowledge: Knowledge, points: Sequence[_Point], form: Expr) -> Iterator[_Point]:
+    """A product of exponentials in the form, a square root in it, and the reciprocal of a constant."""
+    for monomial, _ in form.terms:
+        powers = [atom for atom, k in monomial if is_function(atom, "exp") for _ in range(k)]
+        if 1 < len(powers) <= _MOST_FACTORS:
+            yield _product([_exponential(atom) for atom in powers])
+    if any(not own.is_exponential for own in points):
+        for atom in (own for own in atoms_in(form) if is_function(own, "sqrt")):
+            if positive := knowledge.prove(Statement(of_letter(atom), ">"), Effort.SIDE):
+                yield _plain(positive)
+    for value in (own.sign.expr for own in points if own.sign.expr.rational and len(points) > 1):
+        yield _plain(by("positive", value**-1, UNITY))
+
+
 def learn_growth(knowledge: Knowledge, goal: Expr, atoms: Sequence[Letter]) -> None:
     """Add the facts about those of the atoms that are logarithms and exponentials."""
     if not (points := _points(knowledge, atoms)):
         return
-    if any(own.equation.rule == "definition" for own in points):
-        for law in list(_laws(knowledge, points)):
-            knowledge.learn(law)
+    for law in list(_laws(knowledge, points)) if any(own.is_exponential for own in points) else ():
+        if not law.right.letters or not law.left.letters:
+            knowledge.normal(unit(of_letter(law.expr.letters[0])))  # Another factor is then solved for.
+        knowledge.learn(law)
+    points = [*points, *_further_points(knowledge, points, knowledge.normal(goal))][:_MOST_POINTS]
     origin = _plain(unity(UNITY))
     pairs = [(own, origin) for own in points] + _gathered(knowledge, knowledge.normal(goal))
     seen = {ZERO}

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
-from symkernel.checker.expressions import Expr, of_letter
+from symkernel.checker.expressions import Expr, number, of_letter, of_monomial
 from symkernel.checker.nodes import Letter
 from symkernel.provers.algebra.evident import atom_sign, rewritten_signs
 from symkernel.provers.algebra.knowledge import Knowledge
@@ -26,6 +26,10 @@ class Premise(NamedTuple):
         return self.fact.relation
 
 
+def is_function(letter: Letter, *labels: str) -> bool:
+    return letter.kind == "function" and letter.args[0] in labels
+
+
 def arguments_of(atom: Letter) -> tuple[Expr, ...]:
     """The numbers that fix the value of a function, a unit or an indicator. Other atoms have none."""
     found = atom.args[1] if atom.kind == "function" else atom.args[-1:] if atom.kind in ("unit", "indicator") else ()
@@ -41,6 +45,15 @@ def atoms_in(*values: Expr) -> list[Letter]:
     """Their atoms and those of their arguments, each once, and the inner ones first."""
     own = (atom for value in values for monomial, _ in value.terms for atom, _ in monomial)
     return list({inner: None for atom in own for inner in _within(atom)})
+
+
+def powers_of(atom: Letter, form: Expr) -> dict[int, Expr]:
+    """The coefficient of each power of the atom."""
+    found: dict[int, Expr] = {}
+    for (monomial, _), c in form.terms.items():
+        k = dict(monomial).get(atom, 0)
+        found[k] = found.get(k, number(0)) + of_monomial(tuple(pair for pair in monomial if pair[0] is not atom), c)
+    return found
 
 
 def _known(knowledge: Knowledge) -> Iterator[Premise]:

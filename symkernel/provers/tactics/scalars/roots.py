@@ -10,8 +10,7 @@ from symkernel.checker.nodes import ONE, Letter
 from symkernel.provers.algebra.evident import monomial_sign, scaled
 from symkernel.provers.algebra.knowledge import Effort, Knowledge, restated
 from symkernel.provers.derived import Derived
-from symkernel.provers.tactics.scalars.functions import is_function
-from symkernel.provers.tactics.scalars.premises import atoms_in
+from symkernel.provers.tactics.scalars.premises import atoms_in, is_function
 from symkernel.provers.tactics.scalars.steps import ABSURD, by_contradiction, supposed, weighted
 
 _MOST_SQUARINGS, _MOST_TERMS = 4, 120

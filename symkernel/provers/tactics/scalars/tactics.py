@@ -12,14 +12,15 @@ from symkernel.checker.nodes import Index, RejectedError
 from symkernel.deadline import require_time
 from symkernel.provers.algebra.evident import atom_sign, evident, weakened
 from symkernel.provers.algebra.knowledge import AstrayError, Effort, Knowledge
+from symkernel.provers.algebra.shapes import denominator
 from symkernel.provers.derived import Derived
 from symkernel.provers.tactics import basic
-from symkernel.provers.tactics.scalars import cases, polynomials
+from symkernel.provers.tactics.scalars import cases, elimination, factoring
 from symkernel.provers.tactics.scalars.contradictions import contradiction
-from symkernel.provers.tactics.scalars.functions import is_function
 from symkernel.provers.tactics.scalars.intervals import on_intervals
-from symkernel.provers.tactics.scalars.premises import atoms_in, premises_for
+from symkernel.provers.tactics.scalars.premises import atoms_in, is_function, premises_for
 from symkernel.provers.tactics.scalars.products import as_sum_of_products
+from symkernel.provers.tactics.scalars.projection import projected
 from symkernel.provers.tactics.scalars.roots import by_squaring
 from symkernel.provers.tactics.scalars.sampling import is_falsified
 from symkernel.provers.tactics.scalars.solver import by_z3, is_confirmed
@@ -37,11 +38,11 @@ def by_known_signs(knowledge: Knowledge, statement: Statement, effort: Effort) -
     if not (form := knowledge.normal(statement.expr)).letters or len(form.terms) > _MOST_TERMS_ASIDE:
         return None
     if statement.relation == "!=":
-        return polynomials.as_nonzero_product(knowledge, statement, Effort.SIDE)
+        return factoring.as_nonzero_product(knowledge, statement, Effort.SIDE)
     if is_falsified(form, statement.relation, premises := premises_for(knowledge, form), _SAMPLES_ASIDE):
         return None
     fact = as_sum_of_products(knowledge, statement, premises, [1], is_quick=True)
-    return fact or polynomials.by_factors(knowledge, statement, Effort.SIDE)
+    return fact or factoring.by_factors(knowledge, statement, Effort.SIDE)
 
 
 def _evidently(view: Scalars, statement: Statement) -> Derived | None:
@@ -85,27 +86,32 @@ def _with_full_effort(view: Scalars, statement: Statement) -> Iterator[Method]:
     if any(atom.kind == "indicator" for atom in atoms_in(form)):
         yield partial(cases.by_indicators, view, statement, effort)
     elif relation == "!=":
-        yield partial(polynomials.as_nonzero_product, view, statement, effort)
+        yield partial(factoring.as_nonzero_product, view, statement, effort)
         yield partial(basic.as_regular, view, statement, effort)
         yield partial(cases.by_pieces, view, statement, effort)
     elif relation == "==":
         yield partial(products, [1], is_wide=True)
-        yield partial(polynomials.as_zero_factor, view, statement, premises)
+        yield partial(factoring.as_zero_factor, view, statement, premises)
         yield partial(cases.by_pieces, view, statement, effort)
-        yield partial(polynomials.by_two_inequalities, view, statement)
+        yield partial(factoring.by_two_inequalities, view, statement)
     else:
-        growing = [atom for atom in form.letters if is_function(atom, "log", "exp")]
-        yield partial(polynomials.by_factors, view, statement, effort)
-        yield partial(polynomials.by_bound, view, statement, growing, premises)
-        yield partial(products, [1, 2])
+        growing, near = [atom for atom in form.letters if is_function(atom, "log", "exp")], projected(form, premises)
+        yield partial(factoring.by_factors, view, statement, effort)
+        yield partial(elimination.by_bound, view, statement, growing, premises)
+        yield partial(as_sum_of_products, view, statement, near, [1])
+        yield partial(elimination.by_bound, view, statement, list(denominator(form).letters), near)
+        yield partial(as_sum_of_products, view, statement, near, [2])
+        yield partial(products, [1])
         yield partial(cases.by_pieces, view, statement, effort)
         yield partial(by_squaring, view, statement, effort)
-        yield partial(polynomials.by_completing_square, view, statement)
-        yield partial(on_intervals, view, statement, premises)
-        yield partial(products, [3])
-        yield partial(products, [2], is_wide=True)
-        yield partial(polynomials.by_bound, view, statement, [x for x in form.letters if x not in growing], premises)
-        yield partial(cases.on_first_of, view, statement, atoms_in(*(own.form for own in premises)))
+        yield partial(as_sum_of_products, view, statement, near, [3])
+        yield partial(elimination.by_completing_square, view, statement)
+        yield partial(on_intervals, view, statement, near)
+        yield partial(
+            elimination.by_bound, view, statement, [x for x in form.letters if x not in growing], [*near, *premises]
+        )
+        if view.budget.spend_on_last_resort():
+            yield partial(products, [2], is_wide=True)
 
 
 def _prove(view: Knowledge, statement: Statement, effort: Effort) -> Derived | None:
