@@ -15,9 +15,10 @@ from symkernel.provers.tactics.determinants import bounds, classical, factors, l
 from symkernel.provers.tactics.induction import tactics as induction
 from symkernel.provers.tactics.scalars import cases, roots
 from symkernel.provers.tactics.scalars import tactics as scalars
+from symkernel.provers.tactics.scalars.signs import by_known_signs
 from symkernel.provers.tactics.spectral import tactics as spectral
 from symkernel.provers.tactics.squares import tactics as squares
-from symkernel.provers.tactics.sums import entries, extremes, flattening, gram, hypotheses, termwise
+from symkernel.provers.tactics.sums import entries, extremes, flattening, gram, hypotheses, terms, termwise
 
 Tactic = Callable[[Knowledge, Statement, Effort], Derived | None]
 # Each has the least effort at which it is tried.
@@ -26,8 +27,9 @@ TACTICS: list[tuple[Tactic, Effort]] = [
     (basic.by_rewriting, Effort.EVIDENT),
     (signs.by_sign, Effort.SIDE),
     (basic.as_regular, Effort.EVIDENT),
-    (scalars.by_known_signs, Effort.SIDE),
+    (by_known_signs, Effort.SIDE),
     (flattening.by_flattening, Effort.SIDE),
+    (terms.by_sum_of_squares, Effort.FULL),
     (induction.by_induction, Effort.FULL),
     (basic.by_completion, Effort.FULL),
     (squares.by_few_squares, Effort.FULL),
@@ -55,6 +57,7 @@ TACTICS: list[tuple[Tactic, Effort]] = [
     (squares.by_both_orders, Effort.FULL),
     (spectral.by_eigenvalues, Effort.FULL),
     (cases.by_guards, Effort.FULL),
+    (terms.by_single_terms, Effort.FULL),
     (termwise.by_entries, Effort.FULL),
     (extremes.by_attaining, Effort.FULL),
     (scalars.by_solver, Effort.FULL),

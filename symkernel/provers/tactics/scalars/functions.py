@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from contextlib import suppress
+from functools import partial
 
 from flint import fmpq
 
@@ -16,6 +17,7 @@ from symkernel.provers.algebra.knowledge import LEARNERS, Effort, Knowledge, pre
 from symkernel.provers.derived import Derived, by, each_by
 from symkernel.provers.tactics.scalars.pieces import IN_PIECES, Pieces
 from symkernel.provers.tactics.scalars.premises import atoms_in, is_function
+from symkernel.provers.tactics.scalars.signs import readily
 from symkernel.provers.tactics.scalars.steps import (
     ABSURD,
     UNITY,
@@ -33,10 +35,10 @@ def statement_of(indicator: Letter) -> Statement:
 
 def _decided(knowledge: Knowledge, statement: Statement) -> Derived | None:
     """The value of the statement's indicator, if the statement or its opposite is readily proved."""
-    for effort in (Effort.EVIDENT, Effort.SIDE):
-        if fact := knowledge.prove(statement, effort):
+    for proof in (partial(knowledge.prove, effort=Effort.EVIDENT), partial(readily, knowledge)):
+        if fact := proof(statement):
             return by("discharge", supposed(statement)[0], fact, reason="the condition is true")
-        if statement.expr.is_number and (fact := knowledge.prove(opposite(statement), effort)):
+        if statement.expr.is_number and (fact := proof(opposite(statement))):
             value, assumed = supposed(statement, False)[0], supposed(statement)[1]
             return either_way(statement, from_absurdity(value, clash(assumed, fact)), value, "the condition is false")
     return None
@@ -105,9 +107,9 @@ def _in_pieces(knowledge: Knowledge, letter: Letter) -> bool:
 
 def _piece_that_applies(knowledge: Knowledge, pieces: Pieces) -> Derived | None:
     split = pieces.split
-    if fact := knowledge.prove(split, Effort.SIDE):
+    if fact := readily(knowledge, split):
         return pieces.chosen(by("discharge", supposed(split)[0], fact))
-    if (fact := knowledge.prove(Statement(split.right, ">=", split.left), Effort.SIDE)) is None:
+    if (fact := readily(knowledge, Statement(split.right, ">=", split.left))) is None:
         return None
     # If the split is true as well, the two pieces are equal.
     (value, order), second = supposed(split), pieces.chosen(supposed(split, False)[0])

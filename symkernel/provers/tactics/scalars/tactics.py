@@ -23,26 +23,13 @@ from symkernel.provers.tactics.scalars.products import as_sum_of_products
 from symkernel.provers.tactics.scalars.projection import projected
 from symkernel.provers.tactics.scalars.roots import by_squaring
 from symkernel.provers.tactics.scalars.sampling import is_falsified
+from symkernel.provers.tactics.scalars.signs import by_known_signs, is_about_operators
 from symkernel.provers.tactics.scalars.solver import by_z3, is_confirmed
 from symkernel.provers.tactics.scalars.steps import ABSURD, ZERO
-from symkernel.provers.tactics.scalars.views import Scalars, is_about_operators, view_of
+from symkernel.provers.tactics.scalars.views import Scalars, view_of
 
 Method = Callable[[], Derived | None]
-_MOST_TERMS, _MOST_TERMS_ASIDE, _DEEPEST, _SAMPLES_ASIDE = 200, 24, 16, 24
-
-
-def by_known_signs(knowledge: Knowledge, statement: Statement, effort: Effort) -> Derived | None:
-    """What is quick enough for a side condition: a sum of known facts, or a product of factors of plain sign."""
-    if not statement.expr.is_number or statement.relation == "==":
-        return None
-    if not (form := knowledge.normal(statement.expr)).letters or len(form.terms) > _MOST_TERMS_ASIDE:
-        return None
-    if statement.relation == "!=":
-        return factoring.as_nonzero_product(knowledge, statement, Effort.SIDE)
-    if is_falsified(form, statement.relation, premises := premises_for(knowledge, form), _SAMPLES_ASIDE):
-        return None
-    fact = as_sum_of_products(knowledge, statement, premises, [1], is_quick=True)
-    return fact or factoring.by_factors(knowledge, statement, Effort.SIDE)
+_MOST_TERMS, _DEEPEST = 200, 16
 
 
 def _evidently(view: Scalars, statement: Statement) -> Derived | None:

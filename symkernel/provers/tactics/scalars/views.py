@@ -12,7 +12,7 @@ from itertools import permutations
 from symkernel.checker.expressions import Expr, number, of_letter, of_word, trace
 from symkernel.checker.facts import Statement
 from symkernel.checker.letters import after, steps
-from symkernel.checker.nodes import ONE, Letter
+from symkernel.checker.nodes import BINDERS, ONE, Letter
 from symkernel.provers.algebra.evident import atom_sign, unity
 from symkernel.provers.algebra.knowledge import Effort, Knowledge
 from symkernel.provers.algebra.shapes import all_letters
@@ -56,19 +56,13 @@ class Scalars(Knowledge):
 
     def prepare(self, letter: Letter) -> None:
         is_scalar = letter.kind in _OF_NUMBERS or (letter.kind == "inverse" and letter.args[0].is_number)
-        if is_scalar or not self.is_folded:
+        if is_scalar or not (self.is_folded or letter.kind in BINDERS):  # A view takes no further index.
             super().prepare(letter)
 
 
 def is_plain(value: Expr) -> bool:
     """Whether no operator has a part in it."""
     return all(atom.kind in _PLAIN for atom in atoms_in(value))
-
-
-def is_about_operators(value: Expr) -> bool:
-    """Whether only the outer tactics could tell more of it."""
-    kinds = {atom.kind for atom in value.letters}
-    return not kinds.issubset(_PLAIN) and kinds.isdisjoint(("function", "indicator"))
 
 
 def _without_inverses(value: Expr) -> Expr:
