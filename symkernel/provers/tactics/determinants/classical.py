@@ -3,18 +3,20 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
-from itertools import combinations, permutations
+from itertools import permutations, product
 
 from symkernel.checker.binding import product_, sum_
 from symkernel.checker.expressions import ISOMETRIES, Expr, dimension, identity, of_letter
 from symkernel.checker.facts import Statement
-from symkernel.checker.letters import after, basis, det, prefix
+from symkernel.checker.letters import after, basis, det, inverse, prefix
 from symkernel.checker.rules import log
+from symkernel.provers.algebra.evident import unity
 from symkernel.provers.algebra.knowledge import Effort, Knowledge, restated
 from symkernel.provers.derived import Derived, by
 from symkernel.provers.tactics.determinants.laws import matrices_in
 from symkernel.provers.tactics.determinants.loewner import exponentiated, log_det, monotone, restricted, tangent
 from symkernel.provers.tactics.determinants.logarithms import argument_of, reciprocal
+from symkernel.provers.tactics.determinants.products import sides_of
 from symkernel.provers.tactics.determinants.signs import positive
 from symkernel.provers.tactics.induction.steps import induct
 from symkernel.provers.tactics.scalars.steps import UNITY, divided
@@ -69,30 +71,57 @@ def hadamard(knowledge: Knowledge, matrix: Expr, *, has_logs: bool) -> Derived |
     return facts[0] if facts else None
 
 
-def _lemmas(knowledge: Knowledge, form: Expr) -> Iterator[Derived | None]:
-    def definite(matrix: Expr) -> Derived | None:
-        return knowledge.prove(Statement(matrix, ">"), Effort.SIDE) if matrix == matrix.T else None
+def _definite(knowledge: Knowledge, matrix: Expr) -> Derived | None:
+    return knowledge.prove(Statement(matrix, ">"), Effort.SIDE) if matrix == matrix.T else None
 
-    matrices = matrices_in(form)
-    for fold in (own for own in deep_letters(form) if own.kind in ("sum", "product")):
+
+def _of_diagonals(knowledge: Knowledge, form: Expr) -> Iterator[Derived | None]:
+    larger, smaller = sides_of(form)
+    for fold in (own for own in deep_letters(larger) if own.kind in ("sum", "product")):
         has_logs = fold.kind == "sum"
-        for matrix in matrices if not has_logs or any(map(argument_of, fold.args[2].letters)) else ():
-            if matrix.rows is fold.args[0].space and definite(matrix):
-                yield hadamard(knowledge, matrix, has_logs=has_logs)
-    for whole, corner in permutations(matrices, 2):
-        added = whole - identity(whole.rows)
-        for e in dict.fromkeys(
-            of_letter(word[0].T) for _, word in corner.terms if word and word[0].T.kind in ISOMETRIES
-        ):
+        is_plain = all(own.kind not in ("let", "eigenvectors") for own in deep_letters(fold.args[2]))
+        for matrix in matrices_in(smaller) if is_plain else ():
+            fits = matrix.rows is fold.args[0].space and (not has_logs or any(map(argument_of, fold.args[2].letters)))
+            yield hadamard(knowledge, matrix, has_logs=has_logs) if fits and _definite(knowledge, matrix) else None
+
+
+def _of_corners(knowledge: Knowledge, form: Expr) -> Iterator[Derived | None]:
+    for whole, corner in product(*map(matrices_in, sides_of(form))):
+        firsts = (word[0].T for _, word in corner.terms if word)
+        for e in dict.fromkeys(of_letter(own) for own in firsts if own.kind in ISOMETRIES):
             if e.rows is whole.rows and e.T * whole * e == corner:
-                sign = knowledge.prove(Statement(added, ">="), Effort.SIDE)
+                sign = knowledge.prove(Statement(whole, ">=", identity(e.rows)), Effort.SIDE)
                 yield sign and restricted(sign, e)
-    for p, q in combinations([*matrices, *(identity(own.rows) for own in matrices[:1])], 2):
-        if p.rows is q.rows and p + q in matrices and not any(map(argument_of, form.letters)):
-            first, second = definite(p), definite(q)
+
+
+def _of_sums(knowledge: Knowledge, form: Expr) -> Iterator[Derived | None]:
+    larger, smaller = sides_of(form)
+    for whole, p in product(matrices_in(larger), matrices_in(smaller)) if len(smaller.terms) > 1 else ():
+        if p.rows is whole.rows and (whole - p in matrices_in(smaller) or whole - p == identity(p.rows)):
+            first, second = _definite(knowledge, p), _definite(knowledge, whole - p)
             some = knowledge.prove(Statement(dimension(p.rows), ">=", UNITY), Effort.SIDE)
-            yield first and second and some and superadditive(knowledge, first, second, some)
+            if first and second and some and not any(map(argument_of, form.letters)):
+                yield superadditive(knowledge, first, second, some)
+                return
+
+
+def _of_hypotheses(knowledge: Knowledge, form: Expr) -> Iterator[Derived]:
+    """What is supposed of a determinant bears on traces through the tangents."""
+    if matrices_in(form) or not any(own.kind == "trace" for own in form.letters):
+        return
+    facts = [own for own in (*knowledge.rules, *knowledge.signs) if matrices_in(own.expr)]
+    stated = [own for fact in facts for own in (fact, *fact.premises) if own.rule == "hypothesis"]
+    matrices = dict.fromkeys(own for fact in stated if fact.expr.letter is None for own in matrices_in(fact.expr))
+    signs = [sign for own in matrices if (sign := _definite(knowledge, own))]
+    yield from (tangent(unity(own.expr), own) for own in signs)
+    for first, second in permutations(signs, 2):
+        for own in (first.expr, inverse(first.expr)) if first.expr.rows is second.expr.rows else ():
+            yield from (tangent(sign, second) for sign in [_definite(knowledge, own)] if sign)
 
 
 def by_classical_bounds(knowledge: Knowledge, statement: Statement, effort: Effort) -> Derived | None:
-    return with_lemmas(knowledge, statement, _lemmas(knowledge, statement.expr), "classical bounds")
+    if not statement.expr.is_number:
+        return None
+    kinds = _of_diagonals, _of_corners, _of_sums, _of_hypotheses
+    lemmas = (own for kind in kinds for own in kind(knowledge, statement.expr))
+    return with_lemmas(knowledge, statement, lemmas, "classical bounds")

@@ -14,9 +14,10 @@ from symkernel.provers.algebra.equations import define
 from symkernel.provers.algebra.evident import weight_sign
 from symkernel.provers.algebra.inverses import inverse_of, regular, updates
 from symkernel.provers.algebra.knowledge import AstrayError, Knowledge, prepares, restated
-from symkernel.provers.algebra.shapes import coefficients, plain, word_order
+from symkernel.provers.algebra.shapes import coefficients, level, plain, word_order
 from symkernel.provers.derived import Derived, by
 from symkernel.provers.tactics.determinants.blocks import by_blocks, inclusions
+from symkernel.provers.tactics.determinants.entries import by_entries
 from symkernel.provers.tactics.determinants.laws import of_product, of_quotient, of_turned, of_update
 from symkernel.provers.tactics.determinants.links import splits
 from symkernel.provers.tactics.determinants.numbers import prime_factors, without
@@ -88,6 +89,18 @@ def _of_fraction(knowledge: Knowledge, form: Expr) -> Derived | None:
     return None
 
 
+def _of_inner_inverse(knowledge: Knowledge, form: Expr) -> Derived | None:
+    """I + U R V gives way to I + R V U, where the inverse R can be cleared, unless Woodbury's formula leads back."""
+    for u, v in splits(form) if _inverses(form) else ():
+        if (
+            level(v.rows) <= level(u.rows)
+            and form == identity(u.rows) + u * v
+            and _of_fraction(knowledge, knowledge.normal(identity(v.rows) + v * u))
+        ):
+            return of_turned(knowledge, form, u, v)
+    return None
+
+
 def _of_update(knowledge: Knowledge, form: Expr) -> Derived | None:
     for u, c, v in updates(knowledge, form)[:_MOST_UPDATES]:
         if outer := inverse_of(knowledge, rest := form - u * c * v):
@@ -107,7 +120,7 @@ def _of_semidefinite_factor(knowledge: Knowledge, form: Expr) -> Derived | None:
 
 
 def _of_direct_sum(knowledge: Knowledge, form: Expr) -> Derived | None:
-    return by_blocks(knowledge, form) if form.rows.kind == "direct sum" else None
+    return (by_blocks(knowledge, form) or by_entries(knowledge, form)) if form.rows.kind == "direct sum" else None
 
 
 def _of_steps(knowledge: Knowledge, form: Expr) -> Derived | None:
@@ -121,6 +134,7 @@ _LAWS = (
     _of_common_factor,
     _of_fraction,
     _of_update,
+    _of_inner_inverse,
     _of_steps,
     _of_semidefinite_factor,
 )

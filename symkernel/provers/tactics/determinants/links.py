@@ -68,7 +68,11 @@ def _sheared(knowledge: Knowledge, form: Expr) -> Iterator[Derived]:
 
 
 def _products(knowledge: Knowledge, matrices: list[Expr]) -> Iterator[Derived]:
-    """The product of two of them is a multiple of a third, or of the identity."""
+    """One is a multiple of another, or the product of two is a multiple of a third or of the identity."""
+    for first, second in product(matrices, repeat=2):
+        for own in (second, second.T) if first is not second else (second.T,):
+            if (factor := ratio(first, own)) and factor != number(1):
+                yield by("multiplicative", factor * identity(own.rows), own, reason="taking out a factor")
     for pair in combinations_with_replacement(matrices, 2):
         wanted = [own for other in (*matrices, identity(pair[0].rows)) for own in (other, other.T)]
         for first, second in product(*(dict.fromkeys((own, own.T)) for own in pair)):

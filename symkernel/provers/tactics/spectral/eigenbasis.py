@@ -74,9 +74,9 @@ def _learn_sign(basis_: Eigenbasis, sign: Derived) -> None:
         knowledge.learn(knowledge.follows(Statement(value, fact.relation), [fact], "the sign of the matrix"))
 
 
-def eigenbasis(knowledge: Knowledge, matrix: Expr, form: Expr) -> Eigenbasis:
+def eigenbasis(knowledge: Knowledge, matrix: Expr, form: Expr, place: Index | None = None) -> Eigenbasis:
     """It has the signs of the eigenvalue that are known, and the action of each inverse in the form."""
-    at = new_index(knowledge, matrix.rows, matrix, form)
+    at = place or new_index(knowledge, matrix.rows, matrix, form)
     letters = sorted(deep_letters(form), key=lambda own: len(all_letters(own)))
     inverted = [own.args[0] for own in letters if own.kind == "inverse" and own.rows is own.columns is at.space]
     regular = [knowledge.prove(Statement(own, "!="), Effort.SIDE) for own in inverted]
@@ -84,7 +84,11 @@ def eigenbasis(knowledge: Knowledge, matrix: Expr, form: Expr) -> Eigenbasis:
     u, value, inner = eigenvectors(matrix) * basis(at), let("lambda", eigenvalue(matrix, at)), knowledge.at(at)
     inner.prepared[value.letters[0]] = True
     parts = spectrum(knowledge, matrix, at, at)[0], times(-u, by("definition", value))
-    inner.learn(restated(Statement(matrix * u, "==", value * u), *parts, reason="the spectral theorem"))
+    equation = restated(Statement(matrix * u, "==", value * u), *parts, reason="the spectral theorem")
+    inner.learn(equation)
+    for k in (1, 2):  # A rule for a power of the matrix gives an equation for the eigenvalue.
+        if inner.normal((own := times(u.T * matrix**k, equation)).expr).letters == value.letters:
+            inner.learn(own)
     found = Eigenbasis(matrix, at, inner, u, value)
     for sign in (*filter(None, [own_sign]), *(own for own in knowledge.signs if own.expr.rows is at.space)):
         _learn_sign(found, sign)

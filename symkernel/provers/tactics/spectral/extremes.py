@@ -48,20 +48,20 @@ def ascending(knowledge: Knowledge, matrix: Expr, first: Index, second: Index) -
     return either_way(is_later, later, equal, "the order of the eigenvalues")
 
 
-def _places(matrix: Expr, form: Expr) -> list[Index]:
+def places(matrix: Expr, form: Expr) -> list[Index]:
     return sorted((own for own in indices_in(form) if own.space is matrix.rows), key=lambda own: own.key)
 
 
 def orders(knowledge: Knowledge, matrix: Expr, form: Expr) -> Iterator[Derived]:
     """Those between the eigenvalues at the places that the form shows."""
-    pairs = permutations(_places(matrix, form), 2)
+    pairs = permutations(places(matrix, form), 2)
     yield from filter(None, (ascending(knowledge, matrix, *pair) for pair in pairs))
 
 
 def rayleigh(knowledge: Knowledge, matrix: Expr, form: Expr) -> Iterator[Derived]:
     """The bounds on the matrix by the extreme eigenvalues that the form shows."""
     maxima = [own for own in deep_letters(form) if own.kind == "largest" and own.args[1] is end(matrix.rows)]
-    ends = [at for at in _places(matrix, form) if place(at) in (UNITY, dimension(at.space))]
+    ends = [at for at in places(matrix, form) if place(at) in (UNITY, dimension(at.space))]
     if not maxima and not ends:
         return
     found = eigenbasis(knowledge, matrix, form)

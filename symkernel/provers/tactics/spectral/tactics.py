@@ -6,13 +6,14 @@ from collections.abc import Iterator
 
 from symkernel.checker.expressions import Expr, identity
 from symkernel.checker.facts import Statement
-from symkernel.provers.algebra.knowledge import Effort, Knowledge
+from symkernel.provers.algebra.knowledge import Effort, Knowledge, restated
 from symkernel.provers.algebra.shapes import coefficients
 from symkernel.provers.derived import Derived, by
 from symkernel.provers.tactics.determinants.classical import with_lemmas
 from symkernel.provers.tactics.determinants.laws import matrices_in
+from symkernel.provers.tactics.determinants.products import sides_of
 from symkernel.provers.tactics.spectral.eigenbasis import eigenbasis
-from symkernel.provers.tactics.spectral.extremes import orders, rayleigh
+from symkernel.provers.tactics.spectral.extremes import orders, places, rayleigh
 from symkernel.provers.tactics.spectral.matrices import candidates, degree, with_eigenvalues
 from symkernel.provers.tactics.spectral.products import above_trace
 from symkernel.provers.tactics.spectral.reduction import reduced
@@ -35,27 +36,54 @@ def by_eigenvalues(knowledge: Knowledge, statement: Statement, effort: Effort) -
     return None
 
 
-def _lemmas(knowledge: Knowledge, form: Expr) -> Iterator[Derived | None]:
+def _at_own_place(knowledge: Knowledge, statement: Statement, matrix: Expr) -> Derived | None:
+    """The statement shows the eigenvalue of one place."""
+    if len(found := places(matrix, statement.expr)) != 1 or found[0] not in knowledge.context:
+        return None
+    inner = eigenbasis(knowledge, matrix, statement.expr, found[0]).knowledge
+    inner.notes["diagonalised"] = True
+    inner.notes["pending"].discard((statement.form, inner.context, Effort.FULL))
+    return inner.prove(statement)
+
+
+def _lemmas(knowledge: Knowledge, statement: Statement) -> Iterator[Derived | None]:
+    form = statement.expr
     has_trace = any(own.kind == "trace" for own in deep_letters(form))
     for matrix in with_eigenvalues(form):
         yield from orders(knowledge, matrix, form)
         yield from rayleigh(knowledge, matrix, form)
         sign = knowledge.prove(Statement(matrix, ">="), Effort.SIDE) if has_trace else None
         yield sign and by("below_trace", sign)
-    for matrix in matrices_in(form) if has_trace else ():
-        rest = matrix - identity(matrix.rows)
-        if rest == rest.T and () not in coefficients(rest):
+    larger, smaller = sides_of(form)
+    for matrix in matrices_in(larger) if (has_trace or statement.relation == ">") and not matrices_in(smaller) else ():
+        rest = knowledge.normal(matrix) - identity(matrix.rows)
+        if rest == rest.T and () not in coefficients(rest) and not any(x.kind == "inverse" for x in deep_letters(form)):
             sign = knowledge.prove(Statement(rest, ">="), Effort.SIDE)
             yield sign and above_trace(knowledge, sign)
+
+
+def by_spectral_bounds(knowledge: Knowledge, statement: Statement, effort: Effort) -> Derived | None:
+    """An equation between extreme eigenvalues is two inequalities."""
+    form = statement.expr
+    if knowledge.notes.get("diagonalised") or not form.is_number:
+        return None
+    if statement.relation != "==":
+        return with_lemmas(knowledge, statement, _lemmas(knowledge, statement), "spectral bounds")
+    if not with_eigenvalues(form) or all(own.kind != "largest" for own in form.letters):
+        return None
+    above = knowledge.prove(Statement(statement.left, ">=", statement.right))
+    below = above and knowledge.prove(Statement(statement.right, ">=", statement.left))
+    return above and below and restated(statement, by("antisymmetry", above, below))
 
 
 def by_spectrum(knowledge: Knowledge, statement: Statement, effort: Effort) -> Derived | None:
     """Named eigenvalues, determinants and high powers go to the spectral theorem before any sum of squares."""
     if knowledge.notes.get("diagonalised"):
         return None
+    for matrix in with_eigenvalues(statement.expr):
+        if fact := _at_own_place(knowledge, statement, matrix):
+            return fact
     form = knowledge.normal(statement.expr)
     if with_eigenvalues(form) or matrices_in(form) or degree(statement.expr) >= _HIGH_DEGREE:
-        return by_eigenvalues(knowledge, statement, effort) or with_lemmas(
-            knowledge, statement, _lemmas(knowledge, form), "spectral lemmas"
-        )
+        return by_eigenvalues(knowledge, statement, effort)
     return None
