@@ -6,6 +6,7 @@ from itertools import islice, permutations
 
 from symkernel.checker.expressions import Expr, identity, total
 from symkernel.checker.facts import Statement
+from symkernel.checker.nodes import ONE, Space
 from symkernel.provers.algebra.evident import scaled
 from symkernel.provers.algebra.knowledge import Effort, Knowledge, times
 from symkernel.provers.algebra.shapes import coefficients
@@ -14,7 +15,7 @@ from symkernel.provers.tactics.determinants.laws import matrices_in, of_turned
 from symkernel.provers.tactics.determinants.links import splits
 from symkernel.provers.tactics.determinants.loewner import capped, monotone, slope, submodular, tangent
 from symkernel.provers.tactics.determinants.logarithms import log_of_equal
-from symkernel.provers.tactics.determinants.pairs import Pair, Term, logarithms_in, pairings, rescaled, signed
+from symkernel.provers.tactics.determinants.pairs import Pair, Term, exponent, logarithms_in, pairings, rescaled, signed
 from symkernel.provers.tactics.scalars.steps import ZERO
 from symkernel.provers.tactics.squares.lemmas import inverses_reversed
 
@@ -94,12 +95,13 @@ def _by_gains(knowledge: Knowledge, statement: Statement, added: list[Term], sub
 def _moved(knowledge: Knowledge, form: Expr) -> Derived | None:
     """A term goes by Sylvester's identity to the space whose dimension multiplies the logarithm of a number."""
     logs = logarithms_in(form)
-    spaces = [x.args[0] for own in logs if own.is_number for x in logs[own].letters if x.kind == "dimension"]
-    if not spaces or any(own.rows in spaces for own in logs):
-        return None
+
+    def fits(weight: Expr, of: Space) -> bool:
+        return any(exponent(knowledge, logs[own], weight, of) for own in logs if own.is_number)
+
     for matrix, weight in logs.items():
-        for u, v in splits(matrix):
-            if v.rows in spaces and u * v + identity(u.rows) == matrix:
+        for u, v in splits(matrix) if not matrix.is_number and not fits(weight, matrix.rows) else ():
+            if v.rows is not ONE and u * v + identity(u.rows) == matrix and fits(weight, v.rows):
                 return times(weight, log_of_equal(of_turned(knowledge, matrix, u, v)))
     return None
 
@@ -112,7 +114,7 @@ def _by_plans(knowledge: Knowledge, statement: Statement) -> Derived | None:
         if terms is not None and any(terms):
             if fact := _by_gains(knowledge, statement, *terms):
                 return fact
-            plans += [rescaled(own, logs) for own in islice(pairings(*terms), _MOST_PLANS)]
+            plans += [rescaled(knowledge, own, logs) for own in islice(pairings(*terms), _MOST_PLANS)]
     plans = sorted((own for k, own in enumerate(plans) if own not in plans[:k]), key=len)
     # A tangent at a multiple of the identity is coarse, so two of them are not worth a long search.
     promising = [own for own in plans if len(own) == 1 or not any(pair.is_alone for pair in own)]

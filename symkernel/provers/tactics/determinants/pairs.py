@@ -5,9 +5,10 @@ from __future__ import annotations
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
-from symkernel.checker.expressions import Expr, dimension, identity, number, of_letter, of_monomial
+from symkernel.checker.expressions import Expr, dimension, identity, number, of_letter, of_monomial, total
 from symkernel.checker.facts import Statement
 from symkernel.checker.letters import inverse, unit
+from symkernel.checker.nodes import Space
 from symkernel.provers.algebra.knowledge import Effort, Knowledge
 from symkernel.provers.algebra.shapes import coefficients, ratio
 from symkernel.provers.tactics.determinants.laws import matrix_in
@@ -91,16 +92,22 @@ def pairings(added: list[Term], subtracted: list[Term]) -> Iterator[list[Pair]]:
         yield from ([pair, *own] for own in pairings(*(rest if is_above else rest[::-1])))
 
 
-def rescaled(pairs: list[Pair], logs: dict[Expr, Expr]) -> list[Pair]:
-    """A dimension times the logarithm of a number scales one matrix of a pair, and the identity if there is one."""
+def exponent(knowledge: Knowledge, coefficient: Expr, weight: Expr, of: Space) -> int:
+    """The whole number k, if the coefficient is k times the weight times the dimension, and otherwise 0."""
+    found = ratio(knowledge.normal(coefficient), knowledge.normal(weight * dimension(of)))
+    return int(k.p) if found is not None and (k := found.rational) is not None and k.q == 1 else 0
+
+
+def rescaled(knowledge: Knowledge, pairs: list[Pair], logs: dict[Expr, Expr]) -> list[Pair]:
+    """A dimension times the logarithm of a number scales a matrix that all pairs share, or else one of a pair."""
     numbers, found = {own: weight for own, weight in logs.items() if own.is_number}, []
-    for pair in sorted(pairs, key=lambda own: identity(own.above.rows) not in (own.above, own.below)):
-        is_below, scale = pair.below == identity(pair.below.rows), UNITY
-        for own, weight in list(numbers.items()):
-            times = ratio(weight, pair.weight * dimension(pair.above.rows))
-            if times is not None and (k := times.rational) is not None and k.q == 1:
-                power = -int(k.p) if is_below else int(k.p)
-                scale *= (own if power > 0 else unit(own)) ** power
+    is_shared = 1 in (len({own.above for own in pairs}), len({own.below for own in pairs}))
+    for group in [pairs] if is_shared else [[own] for own in sorted(pairs, key=lambda own: not own.is_alone)]:
+        first, weight, scale = group[0], total(own.weight for own in group), UNITY
+        is_below = first.below == identity(first.below.rows) or len({own.above for own in group}) > 1
+        for own, coefficient in list(numbers.items()):
+            if k := exponent(knowledge, -coefficient if is_below else coefficient, weight, first.above.rows):
+                scale *= (own if k > 0 else unit(own)) ** k
                 del numbers[own]
-        found.append(replace(pair, below=scale * pair.below) if is_below else replace(pair, above=scale * pair.above))
+        found += [replace(x, below=scale * x.below) if is_below else replace(x, above=scale * x.above) for x in group]
     return found

@@ -86,8 +86,8 @@ def eigenbasis(knowledge: Knowledge, matrix: Expr, form: Expr, place: Index | No
     parts = spectrum(knowledge, matrix, at, at)[0], times(-u, by("definition", value))
     equation = restated(Statement(matrix * u, "==", value * u), *parts, reason="the spectral theorem")
     inner.learn(equation)
-    for k in (1, 2):  # A rule for a power of the matrix gives an equation for the eigenvalue.
-        if inner.normal((own := times(u.T * matrix**k, equation)).expr).letters == value.letters:
+    for rule in (own for own in knowledge.rules if own.expr.rows is own.expr.columns is at.space):
+        if inner.rewritten((own := times(u.T, rule, u)).expr).letters == value.letters:
             inner.learn(own)
     found = Eigenbasis(matrix, at, inner, u, value)
     for sign in (*filter(None, [own_sign]), *(own for own in knowledge.signs if own.expr.rows is at.space)):
