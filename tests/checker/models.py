@@ -52,7 +52,7 @@ class Model:
     """
 
     def __init__(self, seed, given=None, salts=None):
-        self.seed, self.given, self.salts, self._known = seed, {"0": 0, "1": 1, **(given or {})}, salts or {}, {}
+        self.seed, self.given, self.salts, self._known = seed, given or {}, salts or {}, {}
 
     def truths(self, fact):
         """Whether the fact is true, for each value of the indices in its context that meets the rest of it."""
@@ -107,8 +107,9 @@ class Model:
     def size(self, space, at):
         first = space.args[0]
         if space.kind == "space":
-            is_given = first in self.given and not space.args[1:]
-            return self.given[first] if is_given else self._random(first, space.args[1:], at).choice(_SIZES)
+            sizes = {"0": 0, "1": 1, **self.given}
+            is_given = first in sizes and not space.args[1:]
+            return sizes[first] if is_given else self._random(first, space.args[1:], at).choice(_SIZES)
         if space.kind == "direct sum":
             return sum(self.size(part, at) for part in first)
         if space.kind == "steps":

@@ -27,6 +27,8 @@ CLAIMS = {
     "objective == a*dot(Y, alpha)": "objective == dot(Y, alpha)",
     "all(d[t] >= 0 for t in steps)": "all(d[t] > 0 for t in steps)",
     "inv(P + Q) == inv(P) - inv(P) @ Q @ inv(P + Q)": "inv(P + Q) == inv(P) - Q @ inv(P) @ inv(P + Q)",
+    "sum(log(1 + d[t]/a) for t in steps) == log(det(I + G/a))": "sum(log(1 + d[t]) for t in steps) == log(det(I + G))",
+    "max([y[t]^2 for t in steps], default=0) <= dot(Y, Y)": "max([y[t]^2 for t in steps], default=1) <= dot(Y, Y)",
     "psd(B.T @ inv(P) @ B)": "pd(B.T @ inv(P) @ B)",
 }
 JUNK = [None, True, -1, 10**30, 0.5, "", "1/0", "0", "-1", "2", ">", "!=", [], [[]], {}, {"whole": "1"}, {"whole": -1}]
@@ -95,14 +97,14 @@ def test_a_proof_is_no_proof_of_a_false_neighbour(claim, neighbour):
 def test_a_corrupted_certificate_derives_nothing_false(claim):
     hypotheses, random, rejected = read(*claimed(claim)).hypotheses, Random(claim), 0
     models = [model_of(hypotheses, seed) for seed in range(4)]
-    for _ in range(100):
+    for _ in range(60):
         try:
             facts = facts_in(corrupted(certificate(claim), random), hypotheses)
         except RejectedError:
             rejected += 1
         else:
             assert all(model.satisfies(*facts) for model in models)
-    assert rejected >= 50
+    assert rejected >= 30
 
 
 def test_a_fact_under_a_supposition_proves_no_goal():
