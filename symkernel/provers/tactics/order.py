@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable
 
+from symkernel.checker.binding import indices_in
 from symkernel.checker.facts import Statement
 from symkernel.checker.nodes import RejectedError
 from symkernel.deadline import require_time
@@ -71,6 +72,8 @@ def prove(knowledge: Knowledge, statement: Statement, effort: Effort) -> Derived
     pending: set[object] = knowledge.notes.setdefault("pending", set())
     failed: dict[object, object] = knowledge.notes.setdefault("failed", {})
     key = statement.form, knowledge.context, effort
+    if not indices_in(statement.expr) <= knowledge.context:
+        return None
     if key in pending or len(pending) > _DEEPEST or failed.get(key) == _state(knowledge):
         return None
     pending.add(key)

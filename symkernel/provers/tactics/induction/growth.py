@@ -11,8 +11,9 @@ from symkernel.checker.nodes import ONE, Space
 from symkernel.provers.algebra.evident import unity
 from symkernel.provers.algebra.knowledge import Effort, Knowledge
 from symkernel.provers.derived import Derived, by
-from symkernel.provers.tactics.induction.potentials import last_terms, norm_terms
+from symkernel.provers.tactics.induction.potentials import last_terms
 from symkernel.provers.tactics.induction.steps import at_the_end
+from symkernel.provers.tactics.sums.inside import deep_letters
 
 
 def _rates(knowledge: Knowledge, last: Expr, *, is_upper: bool) -> Iterator[Expr]:
@@ -35,7 +36,10 @@ def by_growth(knowledge: Knowledge, statement: Statement, of: Space, effort: Eff
     if statement.relation == "==" or not statement.expr.is_number or len(counts) != 1:
         return None
     last = last_terms(counts[0], of)[0]
-    for given, _ in list(norm_terms(statement.expr, last.rows, of))[:1] if last.rows is not ONE else ():
+    if any(own.kind != "indicator" for own in counts[0].letters[0].args[-1].letters) or last.rows is ONE:
+        return None
+    named = [own for fact in knowledge.universal for own in deep_letters(fact.expr) if own.kind == "name"]
+    for given in [of_letter(own) for own in named if (own.rows, own.columns) == (last.rows, ONE)][:1]:
         slow = (Statement(rate * counts[0], ">=", last.T * last) for rate in _rates(knowledge, last, is_upper=True))
         quick = (Statement(given.T * last, ">=", rate * counts[0]) for rate in _rates(knowledge, last, is_upper=False))
         aside = knowledge.fork()
@@ -44,5 +48,6 @@ def by_growth(knowledge: Knowledge, statement: Statement, of: Space, effort: Eff
                 return None
             aside.learn(fact)
         aside.learn(by("schwarz", given, unity(identity(last.rows)), last, reason="the Cauchy–Schwarz inequality"))
+        aside.notes["pending"] = set()  # With these facts the statement is worth trying afresh.
         return aside.prove(statement, effort)
     return None

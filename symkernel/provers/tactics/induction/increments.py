@@ -17,12 +17,19 @@ from symkernel.provers.derived import Derived, by
 from symkernel.provers.tactics.sums.inside import FOLDS, deep_letters, inside
 
 
+def _advanced(fold: Letter) -> Derived:
+    reason = "the recurrence" if fold.kind == "recurrence" else "splitting off the last term"
+    return by("advance", of_letter(fold), fold.args[1].args[0], reason=reason)
+
+
 @prepares(*FOLDS)
 def _advance(knowledge: Knowledge, letter: Letter) -> None:
     time = letter.args[1]
     if time.kind == "after" and time.args[0] in knowledge.context:
-        reason = "the recurrence" if letter.kind == "recurrence" else "splitting off the last term"
-        define(knowledge, by("advance", of_letter(letter), time.args[0], reason=reason))
+        define(knowledge, _advanced(letter))
+    for at in knowledge.indices if time.kind == "end" else ():
+        if at.space is time.space and after(at) is time:
+            knowledge.learn(by("advance", of_letter(letter), at, reason="splitting off the last term"))
 
 
 def earlier(expr: Expr, at: Index) -> Expr:
@@ -77,6 +84,8 @@ def place_holder(k: int) -> Expr:
 def increment(knowledge: Knowledge, atom: Letter, at: Index, names: Sequence[Expr]) -> Derived | None:
     """That a total after the step is the total before it, plus or times something plain."""
     now, then = of_letter(atom), earlier(of_letter(atom), at)
+    if atom.kind in FOLDS and atom.args[1] is after(at):
+        return _advanced(atom)
     if not needs_unfolding(atom):
         named = inside(knowledge, at, is_named=True)
         return named.conclude(Statement(now, "==", then + named.normal(now - then)))

@@ -8,9 +8,11 @@ from symkernel.checker.nodes import Letter, Space
 from symkernel.provers.algebra.knowledge import Effort, Knowledge, restated
 from symkernel.provers.derived import Derived
 from symkernel.provers.tactics.induction import signs  # noqa: F401 (importing it enters its preparer)
+from symkernel.provers.tactics.induction.closed_forms import by_closed_form
 from symkernel.provers.tactics.induction.growth import by_growth
 from symkernel.provers.tactics.induction.potentials import potentials
 from symkernel.provers.tactics.induction.steps import at_a_place, at_the_end
+from symkernel.provers.tactics.scalars.cases import by_indicators
 from symkernel.provers.tactics.sums.inside import FOLDS, deep_letters
 
 
@@ -53,11 +55,11 @@ def _over(knowledge: Knowledge, statement: Statement, spaces: list[Space], effor
             for at in indices:
                 if fact := at_a_place(knowledge, statement, at, effort):
                     return fact
+            if not indices and (fact := by_growth(knowledge, statement, of, effort)):
+                return fact
             for potential in potentials(knowledge, statement, of) if not indices else ():
                 if fact := _with_potential(knowledge, statement, potential, of, effort):
                     return fact
-            if not indices and (fact := by_growth(knowledge, statement, of, effort)):
-                return fact
         return None
     finally:
         knowledge.notes["inducting"] = False
@@ -66,7 +68,14 @@ def _over(knowledge: Knowledge, statement: Statement, spaces: list[Space], effor
 def by_induction(knowledge: Knowledge, statement: Statement, effort: Effort) -> Derived | None:
     """For on-line quantities, recurrences and products, which little else can reach."""
     spaces = [own.args[0].space for own in _folds(statement.expr) if _is_ordered(own)]
-    return _over(knowledge, statement, spaces, effort) if spaces else None
+    if not spaces:
+        return None
+    # A condition on all the data is better settled first.
+    return (
+        by_closed_form(knowledge, statement, effort)
+        or by_indicators(knowledge, statement, effort)
+        or _over(knowledge, statement, spaces, effort)
+    )
 
 
 def by_adding_points(knowledge: Knowledge, statement: Statement, effort: Effort) -> Derived | None:

@@ -23,6 +23,15 @@ def constants_of(expr: Expr, of: Space) -> set[Letter]:
     return found
 
 
+def _shortened(letter: Letter, time: Time) -> Expr:
+    if letter.kind == "transposed":
+        return _shortened(letter.T, time).T
+    if letter.kind not in FOLDS or letter.args[1] is not end(time.space):
+        return of_letter(letter)
+    value: Expr = MAKERS[letter.kind](letter.args[0], time, *letter.args[2:])
+    return value
+
+
 def until(expr: Expr, time: Time, constants: set[Letter]) -> Expr:
     """At the end this is the expression itself."""
     whole, first = time.space, prefix(time)
@@ -52,8 +61,12 @@ def until(expr: Expr, time: Time, constants: set[Letter]) -> Expr:
             return of(letter.T).T
         if letter.kind == "dimension":
             return dimension(space(letter.args[0]))
-        if letter.kind in FOLDS and letter.args[1] is end(whole) and whole not in (letter.rows, letter.columns):
-            return MAKERS[letter.kind](letter.args[0], time, *letter.args[2:])  # type: ignore[no-any-return]
+        if letter.kind in FOLDS and whole not in (letter.rows, letter.columns):
+            return _shortened(letter, time)
+        if letter.kind == "closed" and sum(x.rows is whole for x in letter.args[0]) == 1:
+            shortened = [_shortened(x, time) for x in letter.args[0]]
+            if time.args[0] in (value := product(shortened[1:], shortened[0])).free:
+                return value  # This is how the sum of a column's first entries is read.
         if letter.kind in _OF_ARGUMENTS and letter not in constants:
             return MAKERS[letter.kind](*moved(letter.args))  # type: ignore[no-any-return]
         return restricted(of_letter(letter))

@@ -8,8 +8,9 @@ from itertools import permutations
 from flint import fmpq
 
 from symkernel.checker.binding import substituted, sum_
-from symkernel.checker.expressions import Expr, number, of_letter, of_word
+from symkernel.checker.expressions import Expr, number, of_letter, of_word, total
 from symkernel.checker.facts import Statement
+from symkernel.checker.letters import indicator, place
 from symkernel.checker.nodes import ONE, Letter
 from symkernel.deadline import require_time
 from symkernel.provers.algebra.knowledge import Effort, Knowledge, restated, times
@@ -30,8 +31,8 @@ def shows_sums(expr: Expr) -> bool:
 def _exchanges(loops: Sequence[Loop], order: Sequence[Loop], body: Expr) -> list[Derived]:
     """Equations that lead from one order of the loops to another, by exchanging neighbours."""
     now, found = list(loops), []
-    for place, loop in enumerate(order):
-        for k in range(now.index(loop), place, -1):
+    for position, loop in enumerate(order):
+        for k in range(now.index(loop), position, -1):
             fact = by("exchange", *now[k - 1], *now[k], nested(now[k + 1 :], body), reason="exchanging the sums")
             found += [added_up(fact, now[: k - 1])] if fact.expr else []
             now[k - 1], now[k] = now[k], now[k - 1]
@@ -57,11 +58,26 @@ def symmetrised(loops: Sequence[Loop], body: Expr) -> tuple[Expr, list[Derived]]
     return mean, _exchanges(loops, loops[::-1], _HALF * body)
 
 
-def _is_ordered_pair(loops: Sequence[Loop], body: Expr) -> bool:
-    """Whether it asks which of two like indices comes first."""
-    indices = {at for at, _ in loops}
-    is_pair = len(loops) == 2 and loops[0][1] is loops[1][1]
-    return is_pair and any(own.kind == "indicator" and indices <= own.free for own in body.letters)
+def _placed(loops: Sequence[Loop], term: Expr) -> list[Derived]:
+    """As `_ordered`. The sums over s < t and over s > t make up a whole, so one of them is written by the other."""
+    if len(loops) != 2 or loops[0][1] is not loops[1][1]:
+        return _ordered(loops, term)
+    (first, _), (second, _) = loops
+    gap = place(second) - place(first)
+    for own, other in permutations((indicator(">", gap), indicator(">", -gap))):
+        if own.letter in term.letters and other.letter not in term.letters:
+            rest = substituted(term, {own.letter: number(1)})
+            exchanges = [_ordered(loops, x * rest) for x in (own, other)]
+            this, that = (
+                nested(loops, x * rest) - total((e.expr for e in found), term.rows, term.columns)
+                for x, found in zip((own, other), exchanges)
+            )
+            whole = added_up(times(rest, by("order", first, second)), loops, "one of two places comes first")
+            parts = [whole, *(times(number(-1), e) for e in exchanges[1])]
+            if this == that:
+                return [times(_HALF, e) for e in (*parts, *exchanges[0])]
+            return parts if that.key < this.key else exchanges[0]
+    return _ordered(loops, term)
 
 
 def _of_term(knowledge: Knowledge, term: Expr, is_named: bool) -> Derived | None:
@@ -72,12 +88,9 @@ def _of_term(knowledge: Knowledge, term: Expr, is_named: bool) -> Derived | None
         equations += first
         if not loops:
             continue
-        if _is_ordered_pair(loops, body):
-            body, found = symmetrised(loops, body)
-            equations += found
         simple = inside(knowledge, *(at for at, _ in loops), is_named=is_named).simplified(body)
         equations += [added_up(simple, loops)] if simple.expr else []
-        equations += [own for part in terms_of(simple.right) for own in _ordered(loops, part)]
+        equations += [own for part in terms_of(simple.right) for own in _placed(loops, part)]
     value = term - sum((own.expr for own in equations), term - term)
     return restated(Statement(term, "==", value), *equations) if value != term else None
 
@@ -107,7 +120,10 @@ def flattened(knowledge: Knowledge, expr: Expr, is_named: bool = True) -> Derive
         for key in [(x, is_named, knowledge.context) for x in atoms if (x, is_named, knowledge.context) not in done]:
             done[key] = None
             done[key] = _of_atom(knowledge, key[0], is_named)
-        rules = [own for x in atoms if (own := done[x, is_named, knowledge.context]) and _is_rule(own, atoms)]
+        rules: list[Derived] = []
+        for fact in filter(None, (done[x, is_named, knowledge.context] for x in atoms)):
+            if {own.left.letter for own in (*rules, fact)}.isdisjoint(fact.right.letters):  # So rewriting ends.
+                rules.append(fact)
         found = [rewritten_by(value, rules, "distributing the sums")]
         for term in terms_of(found[0].right):
             ((_, word),) = term.terms
@@ -117,10 +133,6 @@ def flattened(knowledge: Knowledge, expr: Expr, is_named: bool = True) -> Derive
             break
         steps += [*found, knowledge.simplified(value - sum((own.expr for own in found), value - value))]
     return restated(Statement(expr, "==", steps[-1].right), *(own for own in steps if own.expr))
-
-
-def _is_rule(equation: Derived, atoms: Sequence[Letter]) -> bool:
-    return equation.left.letter not in equation.right.letters
 
 
 def _of_word(knowledge: Knowledge, term: Expr, is_named: bool) -> Derived | None:
@@ -166,6 +178,6 @@ def concluded(
 
 
 def by_flattening(knowledge: Knowledge, statement: Statement, effort: Effort) -> Derived | None:
-    if statement.relation not in ("==", ">=") or not shows_sums(statement.expr):
+    if statement.relation != "==" or not shows_sums(statement.expr):
         return None
     return concluded(knowledge, statement, reason="the laws of sums")

@@ -41,6 +41,8 @@ def _root(knowledge: Knowledge, part: Opened) -> tuple[Expr, Expr, Derived, list
     scale = of_monomial(tuple(pair for pair in monomial if pair[0].free.isdisjoint((first, second))), c)
     both = [_halves(knowledge, x, first, second) for x, k in monomial if {first, second} <= x.free for _ in range(k)]
     couplings, loops = [pair for pair in both if pair], list[Loop]()
+    if word and first in word[-1].free:
+        return _root(knowledge, part._replace(loops=part.loops[::-1])) if second not in word[-1].free else None
     if time is not other_time or len(couplings) != len(both) or not 0 < len(both) <= _MOST_COUPLINGS:
         return None
     whole = scale * own * substituted(own, {second: first})
@@ -61,7 +63,7 @@ def _root(knowledge: Knowledge, part: Opened) -> tuple[Expr, Expr, Derived, list
 
 def _factorise(knowledge: Knowledge, sign: Derived) -> None:
     root = features(sign.expr)
-    knowledge.prepared[root.letters[0]] = True
+    knowledge.prepared[root.letters[0]], knowledge.notes["flat"] = True, {}
     parts = (by("multiply", number(-1), by("factor", sign), identity(root.rows)),)
     knowledge.add_rule(by("combine", sign.expr, "==", root * root.T, parts, (), reason="it is semidefinite"))
 

@@ -42,6 +42,12 @@ def by_summed_hypotheses(knowledge: Knowledge, statement: Statement, effort: Eff
     if not assumed or not statement.expr.is_number or knowledge.notes.get("summed") or not shows_sums(statement.expr):
         return None
     aside = knowledge.fork()
+    # Their own instances would rewrite them to nothing.
+    aside.universal, aside.notes["inside"], aside.notes["flat"] = (
+        [x for x in aside.universal if x not in assumed],
+        {},
+        {},
+    )
     aside.notes["summed"], flat = True, flattened(aside, statement.expr)
     for fact in assumed:
         old, new = sorted(indices_in(tuple(fact.context)) - knowledge.context, key=lambda own: own.key), list[Index]()

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
+from itertools import pairwise
 from typing import NamedTuple
 
 from symkernel.checker.binding import substituted, sum_
@@ -83,6 +84,8 @@ def sites(term: Expr, time: Time | None = None) -> list[Site]:
                 (hidden if is_count else shown).append(site)
         if time is not None and not any(plain(x).kind in ("inverse", "sum") for x in word):
             for i, j in _passes(word, rows, time):
+                if is_traced and i == len(word):
+                    continue
                 left, right = scale * _piece(word[:i], rows), _piece(word[j:], time.space)
                 hidden.append(Site(time, outer, left, None, right, is_traced))
     return sorted(shown, key=lambda own: not own.left.is_number) + sorted(hidden, key=lambda own: bool(own.letter))
@@ -96,14 +99,11 @@ def _time_of(of: Space) -> Time:
 def _passes(word: Word, rows: Space, time: Time) -> Iterator[tuple[int, int]]:
     """The pieces of a word that are the projection onto the steps. Beside a unit vector, only one step counts."""
     if time.kind != "end":
-        pairs = enumerate(zip(word, word[1:]))
+        pairs = enumerate(pairwise(word))
         yield from ((k, k + 2) for k, (x, y) in pairs if x.kind == "prefix" and x.args[0] is time and y is x.T)
         return
-    for k in range(len(word)) if word else (0,):
-        beside = [word[k - 1], word[k]] if k else word[:1]
-        if (word[k].rows if word else rows) is time.space and not any(
-            plain(x).kind in ("basis", "prefix") for x in beside
-        ):
+    for k, space in enumerate((rows, *(x.columns for x in word))):
+        if space is time.space and not any(plain(x).kind in ("basis", "prefix") for x in word[max(k - 1, 0) : k + 1]):
             yield k, k
 
 

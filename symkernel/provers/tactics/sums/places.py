@@ -33,16 +33,13 @@ def _same_place(knowledge: Knowledge, letter: Letter) -> None:
 
 @prepares("indicator")
 def _earlier_place(knowledge: Knowledge, letter: Letter) -> None:
-    """Each order between two places is said by whether they are the same, and by one strict order."""
+    """An order between two places is always said as a strict one."""
     relation, gap = letter.args
     indices = sorted((own.args[0] for own in gap.letters if own.kind == "place"), key=lambda own: own.key)
     if len(indices) != 2 or indices[0].space is not indices[1].space or not {*indices} <= knowledge.context:
         return
     own, forward = of_letter(letter), place(indices[1]) - place(indices[0])
-    if relation == ">" and gap == -forward:
-        parts = each_by("order", *indices, reason="one of two places comes first")[0]
-        define(knowledge, restated(Statement(own, "==", own - parts.expr), parts, reason=parts.reason))
-    elif relation == ">=" and gap in (forward, -forward) and knowledge.rewritten(own) == own:
+    if relation == ">=" and gap in (forward, -forward) and knowledge.rewritten(own) == own:
         define(knowledge, _complement(gap))
 
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from itertools import permutations
 
 from symkernel.checker.binding import indices_in, substituted, sum_
 from symkernel.checker.expressions import Expr, dimension, number, of_letter
@@ -36,15 +37,20 @@ def _hidden_times(knowledge: Knowledge, expr: Expr) -> list[Time]:
     return [time for time in dict.fromkeys(found) if any(sites(term, time) for term in terms_of(expr))]
 
 
-def mean_weight(knowledge: Knowledge, expr: Expr, at: Index, time: Time) -> Expr | None:
-    """A weight for each place, whose sum is 1: those that the expression uses, or else equal ones."""
+def _mean_weights(knowledge: Knowledge, expr: Expr, at: Index, time: Time) -> Iterator[Expr]:
+    """Weights for the places, whose sum is 1: those that the expression uses, and equal ones."""
     for letter in deep_letters(expr):
         if letter.kind == "name" and (letter.rows, letter.columns) == (at.space, ONE):
             weight = basis(at).T * of_letter(letter)
             if (whole := knowledge.normal(sum_(at, time, weight))).is_unit:
-                return weight * whole**-1
+                yield weight * whole**-1
     count = sum_(at, time, _UNITY)
-    return unit(count) ** -1 if knowledge.prove(Statement(count, ">"), Effort.EVIDENT) else None
+    if knowledge.prove(Statement(count, ">"), Effort.EVIDENT):
+        yield unit(count) ** -1
+
+
+def mean_weight(knowledge: Knowledge, expr: Expr, at: Index, time: Time) -> Expr | None:
+    return next(_mean_weights(knowledge, expr, at, time), None)
 
 
 def above_term(sign: Derived, at: Index, other: Index) -> Derived:
@@ -134,6 +140,9 @@ def _corrections(knowledge: Knowledge, body: Expr, rest: Expr, loop: Loop, weigh
         yield tangents  # This is Jensen's argument.
     if rest and weight is not None:
         yield body - body
+    if any(own.kind == "function" and own.args[0] == "log" for own in body.letters):
+        for first, second in permutations(list(_mean_weights(knowledge, body, at, time))[:2], 2):
+            yield first - second  # This is Gibbs's argument.
     symbols = [own for own in deep_letters(body) if own.kind == "name" and own.rows is own.columns is ONE]
     for rule in knowledge.rules if body.is_number else ():
         if not rule.right and rule.left.is_number and not indices_in(rule):
@@ -147,6 +156,8 @@ def _at_one_place(knowledge: Knowledge, statement: Statement, time: Time, effort
     body, rest, equations = gathered(statement.expr, at, time)
     if not body:
         return None
+    if statement.relation == "==" and not any(own.kind in ("function", "indicator") for own in body.letters):
+        effort = min(effort, Effort.SIDE)  # Flattening has done the algebra.
     if parts := _apart(knowledge, statement.relation, body, rest, (at, time), effort):
         return restated(statement, *equations, *parts)
     if statement.relation == ">" or knowledge.notes.get("averaged"):
@@ -191,6 +202,8 @@ def _by_pairs(knowledge: Knowledge, statement: Statement, time: Time, effort: Ef
     if statement.relation != ">=" or len(knowledge.indices) > 1:
         return None
     form = flattened(knowledge, statement.expr).right
+    if not form:
+        return concluded(knowledge, statement, reason="the laws of sums")
     parts = [own for term in terms_of(form) for own in opened(knowledge, term, time)]
     loops = max((own.loops for own in parts), key=len, default=())
     if len(loops) != 2:
