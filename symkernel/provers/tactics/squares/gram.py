@@ -8,6 +8,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from enum import IntEnum
 from itertools import combinations, combinations_with_replacement
 
 from flint import fmpq
@@ -20,7 +21,16 @@ Place = tuple[int, Pair]  # It is that of an entry in the Gram matrix of a block
 # The place of a block, a positive coefficient, and the combination of the block's first elements that is squared.
 Solution = list[tuple[int, fmpq, Vector]]
 _MOST_EXACT, _MOST_SEMIDEFINITE, _MOST_REDUCTIONS = 200, 2500, 4
+_RATIOS = (-UNITY, UNITY, fmpq(-2), fmpq(-1, 2), fmpq(2), fmpq(1, 2))
 _DENOMINATORS = (1, 4, 24, 720, 10**5)
+
+
+class Method(IntEnum):
+    """The strongest that may be used. The later ones take longer, if only to be imported."""
+
+    EXACT = 0
+    LINEAR = 1
+    SEMIDEFINITE = 2
 
 
 @dataclass(frozen=True)
@@ -109,14 +119,15 @@ def _exactly(blocks: Sequence[Block], target: Vector) -> Solution | None:
     return min((own for own in found if own is not None), key=len, default=None)
 
 
-def _simple_factors(block: Block) -> Iterator[Vector]:
+def _simple_factors(block: Block, ratios: Sequence[fmpq]) -> Iterator[Vector]:
     yield from ({i: UNITY} for i in block.elements)
     for i, j in combinations(block.elements, 2):
-        yield from ({i: UNITY, j: sign} for sign in (-UNITY, UNITY) if block.entries[i, j])
+        yield from ({i: UNITY, j: ratio} for ratio in ratios if block.entries[i, j])
 
 
 def _linearly(blocks: Sequence[Block], target: Vector) -> Solution | None:
-    factors = [(k, own) for k, block in enumerate(blocks) for own in _simple_factors(block)]
+    ratios = _RATIOS[: None if len(_places(blocks)) <= _MOST_EXACT else 2]
+    factors = [(k, own) for k, block in enumerate(blocks) for own in _simple_factors(block, ratios)]
     columns = [blocks[k].product(own, own) for k, own in factors]
     costs = [2 + len(own) + n / len(factors) for n, (_, own) in enumerate(factors)]
     if (support := solvers.support(columns, costs, target)) is None:
@@ -139,9 +150,9 @@ def _rounded(blocks: Sequence[Block], target: Vector, matrices: Sequence[solvers
     return None
 
 
-def _directly(blocks: Sequence[Block], target: Vector, *, may_use_floats: bool) -> Solution | None:
+def _directly(blocks: Sequence[Block], target: Vector, method: Method) -> Solution | None:
     found = _exactly(blocks, target) if len(_places(blocks)) <= _MOST_EXACT else None
-    return _linearly(blocks, target) if found is None and may_use_floats else found
+    return _linearly(blocks, target) if found is None and method > Method.EXACT else found
 
 
 def _near(blocks: list[Block], target: Vector, matrices: Sequence[solvers.Matrix], depth: int = 0) -> Solution | None:
@@ -152,17 +163,17 @@ def _near(blocks: list[Block], target: Vector, matrices: Sequence[solvers.Matrix
     narrower = _pruned([block.spanned_by(basis) for block, basis in zip(blocks, ranges) if basis], target)
     if not narrower or depth == _MOST_REDUCTIONS:
         return None
-    if (found := _directly(narrower, target, may_use_floats=True)) is not None:
+    if (found := _directly(narrower, target, Method.LINEAR)) is not None:
         return found
     inner = solvers.gram_matrices([own.entries for own in narrower], target, is_least=False)
     return None if inner is None else _near(narrower, target, inner, depth + 1)
 
 
-def sum_of_squares(all_blocks: list[Block], target: Vector, *, may_use_floats: bool) -> Solution | None:
+def sum_of_squares(all_blocks: list[Block], target: Vector, method: Method) -> Solution | None:
     if not (blocks := _pruned(all_blocks, target)):
         return None if target else []
-    found = _directly(blocks, target, may_use_floats=may_use_floats)
-    if found is not None or not may_use_floats or len(_places(blocks)) > _MOST_SEMIDEFINITE:
+    found = _directly(blocks, target, method)
+    if found is not None or method < Method.SEMIDEFINITE or len(_places(blocks)) > _MOST_SEMIDEFINITE:
         return found
     # The matrices of least trace give the fewest squares, but they may be irrational where others are not.
     for is_least in (True, False):

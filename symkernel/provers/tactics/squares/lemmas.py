@@ -7,9 +7,9 @@ from itertools import combinations, islice
 
 from symkernel.checker.expressions import Expr, identity, number, of_letter, of_word, trace
 from symkernel.checker.facts import Statement
-from symkernel.checker.letters import features, inverse
+from symkernel.checker.letters import features, inverse, unit
 from symkernel.checker.nodes import ONE, Letter
-from symkernel.provers.algebra.evident import evident, monomial_sign, palindrome, scaled, unity, weight_sign
+from symkernel.provers.algebra.evident import evident, palindrome, scaled, unity, weight_sign
 from symkernel.provers.algebra.knowledge import Effort, Knowledge, restated, times
 from symkernel.provers.algebra.shapes import coefficients, letters_in
 from symkernel.provers.derived import Derived, by
@@ -19,14 +19,20 @@ _MOST_PAIRS, _MOST_TRACES = 6, 8
 _REVERSAL, _BY_TRACE = "reversing the order for the inverses", "bounding a semidefinite matrix by its trace"
 
 
+def _ridge(knowledge: Knowledge, matrix: Expr) -> Expr | None:
+    """The coefficient of the identity in the matrix, as a unit, if it is positive."""
+    own = coefficients(knowledge.normal(matrix)).get(())
+    if own is None or not knowledge.prove(Statement(own, ">"), Effort.EVIDENT):
+        return None
+    return found if (found := knowledge.normal(unit(own))).is_unit else None
+
+
 def _scales(knowledge: Knowledge, first: Expr, second: Expr) -> Iterator[Derived]:
     """Positive numbers by which to multiply the first matrix: 1, and that which gives it the second's ridge."""
     yield unity(number(1))
-    own, other = (coefficients(knowledge.normal(matrix)).get(()) for matrix in (first, second))
-    if own and other and own != other and own.is_unit and other.is_unit:
-        (((monomial, _), c),) = (other * own**-1).terms.items()
-        if c > 0 and (sign := monomial_sign(knowledge, monomial)) and sign.relation == ">":
-            yield scaled(by("positive", number(c), number(1)), sign)
+    own, other = _ridge(knowledge, first), _ridge(knowledge, second)
+    if own and other and own != other and (sign := evident(knowledge, Statement(other * own**-1, ">"))):
+        yield sign
 
 
 def inverses_reversed(larger: Derived, smaller: Derived, gap: Derived, scale: Derived | None = None) -> Derived:
@@ -58,7 +64,8 @@ def orders_of_inverses(knowledge: Knowledge, form: Expr) -> Iterator[Derived]:
         for p, q in ((first, second), (second, first)) if first and second else ():
             for scale in _scales(knowledge, p.expr, q.expr):
                 if gap := knowledge.prove(Statement(q.expr, ">=", scale.expr * p.expr), Effort.SIDE):
-                    yield from (inverses_reversed(q, p, gap, scale), gap)
+                    yield inverses_reversed(q, p, gap, scale)
+                    yield from [gap] * any(word for _, word in knowledge.normal(gap.expr).terms)
 
 
 def inverted_matrices(knowledge: Knowledge, form: Expr) -> Iterator[Derived]:
@@ -72,8 +79,8 @@ def below_ridges(knowledge: Knowledge, form: Expr) -> Iterator[Derived]:
     """The inverse R of P = c I + W is below I/c, if W is semidefinite: I/c - R is (W R)²/c + R W R."""
     for letter in sorted(_inverses_in(form), key=lambda own: own.key):
         matrix, r = letter.args[0], of_letter(letter)
-        ridge = coefficients(knowledge.normal(matrix)).get(()) if matrix == matrix.T else None
-        if ridge and ridge.is_unit and (sign := evident(knowledge, Statement(ridge**-1, ">"))):
+        ridge = _ridge(knowledge, matrix) if matrix == matrix.T else None
+        if ridge and (sign := evident(knowledge, Statement(ridge**-1, ">"))):
             one = identity(matrix.rows)
             if rest := knowledge.prove(Statement(matrix, ">=", ridge * one), Effort.SIDE):
                 parts = scaled(sign, by("square", rest.expr * r, unity(one))), by("square", r, rest)

@@ -14,14 +14,14 @@ from flint import fmpq
 from symkernel.checker import expressions
 from symkernel.checker.expressions import Expr, identity, number, of_letter, of_monomial, total
 from symkernel.checker.facts import Statement
-from symkernel.checker.letters import direct_sum, name, part
+from symkernel.checker.letters import direct_sum, features, name, part
 from symkernel.checker.nodes import ONE, Letter, Space
 from symkernel.provers.algebra.evident import evident, scaled, unity
 from symkernel.provers.algebra.knowledge import Knowledge, restated, times
 from symkernel.provers.algebra.units import factors
 from symkernel.provers.derived import Derived, by
 from symkernel.provers.tactics.squares.decomposition import Decomposition, Reach, decomposed
-from symkernel.provers.tactics.squares.weights import Square
+from symkernel.provers.tactics.squares.weights import Square, Weight
 
 _PARAMETER = name("#parameter", ONE, ONE)
 _MOST_SPLITS, _MOST_TERMS = 8, 80
@@ -88,13 +88,26 @@ def _stacked(knowledge: Knowledge, pairs: Sequence[tuple[Square, Expr, Expr]]) -
     return first, second, by("schwarz", x, weight, z, reason=_REASON)
 
 
+def _without_outer(knowledge: Knowledge, square: Square) -> Square:
+    """The same square with its weight on one side only. Of two weights, the outer one is split as F F*."""
+    numbers, inner, outer = square.weight
+    if outer is None:
+        return square
+    if inner is None:
+        return replace(square, weight=Weight(numbers, outer), factor=square.factor.T)
+    root = features(outer.expr)
+    if knowledge.normal(root * root.T) == root * root.T:
+        knowledge.add_rule(by("factor", outer, reason="a semidefinite matrix is a square"))
+    return replace(square, weight=Weight(numbers, inner), factor=square.factor * root)
+
+
 def _parts(knowledge: Knowledge, found: Decomposition, p: Expr, q: Expr, s: Expr) -> list[Derived] | None:
     """Facts whose sum is P Q - s². The squares of t x alone, or of z alone, are what P and Q have to spare."""
     t, pairs = _PARAMETER.letters[0], []
     spare: dict[int, list[Derived]] = {0: [], 1: [], 2: []}
-    for square in found.squares:
+    for square in (_without_outer(knowledge, own) for own in found.squares):
         halves, k = _by_power(square.factor, t), dict(square.monomial).get(t, 0)
-        if k or max(halves) > 1 or (len(halves) == 2 and square.weight.outer is not None):
+        if k or max(halves) > 1:
             return None
         if len(halves) == 2:
             pairs.append((square, halves[1], -halves[0]))

@@ -21,17 +21,18 @@ from symkernel.checker.expressions import (
 )
 from symkernel.checker.facts import Statement
 from symkernel.checker.letters import coordinates, inverse
-from symkernel.checker.nodes import Letter
+from symkernel.checker.nodes import ONE, Letter
 from symkernel.provers.algebra.evident import scaled, unity
 from symkernel.provers.algebra.knowledge import LEARNERS, Effort, Knowledge, restated, times
 from symkernel.provers.algebra.shapes import plain
 from symkernel.provers.derived import Derived, by, each_by
+from symkernel.provers.tactics.squares.relevance import alphabet
 from symkernel.provers.tactics.squares.vectors import Vector, solution
-from symkernel.provers.tactics.squares.weights import Square, alphabet
+from symkernel.provers.tactics.squares.weights import Square
 
 Term = tuple[Expr, Derived]  # It has a factor X, and that its weight W is definite.
 _MOST_TERMS, _MOST_UNDOINGS = 6, 150
-_ONE = number(1)
+_UNITY = number(1)
 
 
 def _positive_norm(operator: Expr, fact: Derived) -> Derived:
@@ -40,7 +41,7 @@ def _positive_norm(operator: Expr, fact: Derived) -> Derived:
     vanishes, differs = (each_by("suppose", norm.expr, "==", zero, flag)[1] for flag in (True, False))
     supposed = by("suppose", operator, "==", operator - operator, True)
     is_zero = by("discharge", supposed, by("cancel", operator, vanishes))
-    absurd = restated(Statement(zero, ">"), unity(_ONE), is_zero, times(-_ONE, fact))
+    absurd = restated(Statement(zero, ">"), unity(_UNITY), is_zero, times(-_UNITY, fact))
     regular = by("cases", "==", norm.expr, by("absurd", norm.expr, "!=", zero, absurd), differs)
     return by("definite", norm, regular, reason="it is not 0")
 
@@ -94,6 +95,7 @@ def _recovered(knowledge: Knowledge, factors: Sequence[Expr]) -> tuple[list[Expr
     tails = [of_word(word[k:], space) for own in factors for _, word in own.terms for k in range(len(word))]
     lefts = [(k, left) for k, own in enumerate(factors) for left in dict.fromkeys(_undoings(knowledge, own))]
     pairings = [rule.left for rule in knowledge.rules if rule.left.is_number and rule.right.rational]
+    undone = [left * factors[k] for k, left in lefts]
     steps = [of_letter(own) for own in alphabet(knowledge, [*factors, *pairings])]
     steps += [x * z for x in steps for z in steps if x.columns is z.rows and not z.is_number]
     lefts += [(k, step * left) for step in steps for k, left in lefts if step.columns is left.rows]
@@ -102,7 +104,7 @@ def _recovered(knowledge: Knowledge, factors: Sequence[Expr]) -> tuple[list[Expr
     def vector(value: Expr) -> Vector:
         return {rows.setdefault(key, len(rows)): c for key, c in knowledge.normal(value).terms.items()}
 
-    for z in dict.fromkeys((*factors, identity(space), *tails)):
+    for z in dict.fromkeys((*factors, identity(space), *tails, *undone[:_MOST_TERMS])):
         if (below := knowledge.prove(Statement(z.T * z, ">"), Effort.EVIDENT)) is None:
             continue
         fitting = [(k, left) for k, left in lefts if left.rows is z.rows][:_MOST_UNDOINGS]
@@ -126,7 +128,7 @@ def _floor(terms: Sequence[Term], lefts: Sequence[Expr]) -> tuple[Derived, Deriv
     z = total((left * x for left, (x, _) in zip(lefts, terms)), lefts[0].rows, terms[0][0].columns)
     inverses = [inverted(weight) for _, weight in terms]
     above = _sum([by("square", left.T, own[2]) for left, own in zip(lefts, inverses)])
-    s = restated(Statement(trace(above.expr) + _ONE, ">"), by("trace", above), unity(_ONE))
+    s = restated(Statement(trace(above.expr) + _UNITY, ">"), by("trace", above), unity(_UNITY))
     parts = [by("square", z, by("below_trace", above)), by("square", z, unity(z))]
     for (x, weight), left, (product, _, v) in zip(terms, lefts, inverses):
         y = left.T * z
@@ -162,18 +164,37 @@ def definite_square(knowledge: Knowledge, factor: Expr, weight: Derived) -> Deri
     return _definite_sum(knowledge, [(factor, weight)]) if _is_definite(weight) else None
 
 
-def _traced(knowledge: Knowledge, form: Derived, other: Derived | None) -> Derived | None:
-    """That the trace of a definite matrix, or of its product with another, is positive."""
-    one = identity(form.expr.rows)
-    if other is None:
-        below = knowledge.prove(Statement(trace(one), ">"), Effort.EVIDENT)
-    else:
-        below = _traced(knowledge, other, None) if _is_definite(other) else None
-    if below is None or (other is None and form.expr == one):
+def _definite_trace(knowledge: Knowledge, factor: Expr, weight: Derived, other: Derived | None) -> Derived | None:
+    """That tr(X* W X V) is positive, if W is definite and the trace is positive without it."""
+
+    def traced(form: Derived) -> Derived:
+        return by("trace", form) if other is None else by("trace_of_product", form, other)
+
+    one, plain_form = identity(factor.rows), by("square", factor, unity(factor))
+    if not _is_definite(weight):
+        return None
+    below = knowledge.prove(Statement(traced(plain_form).expr, ">"), Effort.EVIDENT)
+    if below is None and other is not None:
+        below = _definite_trace(knowledge, factor.T, other, None)
+    if below is None or weight.expr == one:
         return below
-    s, floor = _floor([(one, form)], [one])
-    weak, floor = (by("trace", own) if other is None else by("trace_of_product", own, other) for own in (form, floor))
-    return _definite(weak, s, floor, below)
+    s, floor = _floor([(factor, weight)], [one])
+    return _definite(traced(by("square", factor, weight)), s, traced(floor), below)
+
+
+def _definite_alone(
+    knowledge: Knowledge, factor: Expr, inner: Derived, outer: Derived | None, *, is_traced: bool
+) -> Derived | None:
+    if not is_traced or factor.columns is ONE:
+        return definite_square(knowledge, factor, inner)
+    for x, w, v in ((factor, inner, outer), (factor.T, outer or unity(factor.T), inner)):
+        if found := _definite_trace(knowledge, x, w, v):
+            return found
+        if (form := definite_square(knowledge, x, w)) and (
+            found := _definite_trace(knowledge, identity(x.columns), form, v)
+        ):
+            return found
+    return None
 
 
 def strict_part(
@@ -183,14 +204,11 @@ def strict_part(
     terms: dict[Square, Term] = {}
     for square in squares:
         multiplier, weight = square.multiplier(knowledge), square.weight.inner or unity(square.factor)
-        if multiplier.relation != ">" or weight.relation != ">":
+        if multiplier.relation != ">":
             continue
-        form = definite_square(knowledge, square.factor, weight)
-        if form is not None and is_traced and not form.expr.is_number:
-            form = _traced(knowledge, form, square.weight.outer)
-        if form is not None:
+        if form := _definite_alone(knowledge, square.factor, weight, square.weight.outer, is_traced=is_traced):
             return scaled(multiplier, form), [own for own in squares if own is not square]
-        if _is_definite(weight) and (not is_traced or (square.factor.T * square.factor).is_number):
+        if _is_definite(weight) and (not is_traced or square.factor.columns is ONE):
             terms[square] = square.factor, scaled(multiplier, weight)
     form = _definite_sum(knowledge, list(terms.values())) if len(terms) > 1 else None
     return None if form is None else (form, [own for own in squares if own not in terms])

@@ -33,8 +33,8 @@ def _within(knowledge: Knowledge, statement: Statement, reach: Reach) -> Derived
         return None
     if reach is not NEAR and (fact := by_schwarz(knowledge, statement, reach)):
         return fact
-    form = knowledge.normal(statement.expr)
-    lemmas = [] if reach is NEAR else helpful_signs(knowledge, form)
+    lemmas = [] if reach is NEAR else helpful_signs(knowledge, knowledge.normal(statement.expr))
+    form = knowledge.normal(statement.expr)  # Finding the lemmas may have added rules.
     if (found := decomposed(knowledge, form, reach, lemmas)) is None:
         return None
     if statement.relation == ">=":
