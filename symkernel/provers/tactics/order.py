@@ -27,6 +27,7 @@ TACTICS: list[tuple[Tactic, Effort]] = [
     (basic.by_hypothesis, Effort.EVIDENT),
     (basic.by_rewriting, Effort.EVIDENT),
     (signs.by_sign, Effort.SIDE),
+    (cases.as_guarded_regular, Effort.FULL),
     (basic.as_regular, Effort.EVIDENT),
     (by_known_signs, Effort.SIDE),
     (flattening.by_flattening, Effort.SIDE),
@@ -72,7 +73,7 @@ def prove(knowledge: Knowledge, statement: Statement, effort: Effort) -> Derived
     pending: set[object] = knowledge.notes.setdefault("pending", set())
     failed: dict[object, object] = knowledge.notes.setdefault("failed", {})
     key = statement.form, knowledge.context, effort
-    if not indices_in(statement.expr) <= knowledge.context:
+    if not indices_in(statement) <= knowledge.context:
         return None
     if key in pending or len(pending) > _DEEPEST or failed.get(key) == _state(knowledge):
         return None

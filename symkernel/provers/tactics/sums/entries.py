@@ -6,10 +6,10 @@ from symkernel.checker.binding import indices_in, substituted
 from symkernel.checker.expressions import identity, number, of_letter
 from symkernel.checker.facts import Statement
 from symkernel.checker.letters import basis, end
-from symkernel.checker.nodes import ONE, Index, Letter
+from symkernel.checker.nodes import Index, Letter
 from symkernel.provers.algebra.equations import define
 from symkernel.provers.algebra.knowledge import GENERALISERS, Effort, Knowledge, prepares, restated, times
-from symkernel.provers.derived import Derived, by
+from symkernel.provers.derived import Derived, by, each_by
 from symkernel.provers.tactics.sums.inside import deep_letters, new_index, proved_at
 from symkernel.provers.tactics.sums.opening import added_up
 
@@ -20,11 +20,20 @@ def is_ones(letter: Letter) -> bool:
     return letter.kind == "sum" and basis(letter.args[0]) in (letter.args[2], letter.args[2].T)
 
 
+def _one(knowledge: Knowledge, at: Index) -> Derived:
+    """An entry of the column of ones is 1, since that is the sum of the squares of a unit vector's entries."""
+    other = new_index(knowledge, at.space, at)
+    fact = by("add_up", each_by("order", at, other)[1], other, end(at.space))
+    return restated(Statement(fact.right, "==", fact.left), times(-_UNITY, fact), reason="each entry is 1")
+
+
 def _entry(knowledge: Knowledge, letter: Letter, at: Index) -> None:
     """Of a sum whose terms start with their unit vector, the row at a place is what follows that."""
     bound, time, body = letter.args
     if at.space is not bound.space or time.kind != "end":
         return
+    if is_ones(letter):
+        return define(knowledge, _one(knowledge, at))
     for own, term in dict.fromkeys([(of_letter(letter), body), (of_letter(letter).T, body.T)]):
         ((_, word),) = term.terms
         if word and word[0] is basis(bound).letter:
@@ -44,13 +53,8 @@ def _entries_of_sum(knowledge: Knowledge, letter: Letter) -> None:
         if basis(at).letter in knowledge.prepared:
             _entry(knowledge, letter, at)
     if is_ones(letter) and letter.args[1].kind == "end":
-        ones = of_letter(letter) if letter.columns is ONE else of_letter(letter).T
-        at = new_index(knowledge, ones.rows)
-        spread = by("distribute", ones.T, at, letter.args[1], basis(at), _UNITY, False)
-        other = new_index(knowledge, ones.rows, at)
-        entry = by("distribute", basis(at).T, other, letter.args[1], basis(other), _UNITY, False)
-        count = added_up(entry, [(at, letter.args[1])])
-        define(knowledge, restated(Statement(ones.T * ones, "==", count.right), spread, count, reason="counting"))
+        at = new_index(knowledge, letter.args[0].space)
+        define(knowledge, by("add_up", _one(knowledge, at), at, letter.args[1], reason="counting"))
 
 
 @prepares("basis")

@@ -105,7 +105,7 @@ def _of_atom(knowledge: Knowledge, atom: Letter, is_named: bool) -> Derived | No
     if atom.kind not in ("function", "unit", "indicator", "det"):
         return _of_term(knowledge, own, is_named)
     arguments = atom.args[-1] if atom.kind == "function" else atom.args[-1:]
-    equations = tuple(own for value in arguments if (own := flattened(knowledge, value, is_named)).expr)
+    equations = tuple(flat for value in arguments if (flat := flattened(knowledge, value, is_named)).expr)
     fact = by("congruent", own, equations, reason="equal arguments") if equations else None
     return fact if fact and atom not in fact.right.letters and knowledge.normal(fact.right) != own else None
 
@@ -178,6 +178,6 @@ def concluded(
 
 
 def by_flattening(knowledge: Knowledge, statement: Statement, effort: Effort) -> Derived | None:
-    if statement.relation != "==" or not shows_sums(statement.expr):
+    if statement.relation != "==" or not (shows_sums(statement.expr) or shows_sums(knowledge.normal(statement.expr))):
         return None
     return concluded(knowledge, statement, reason="the laws of sums")

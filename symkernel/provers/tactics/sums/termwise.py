@@ -19,6 +19,8 @@ from symkernel.provers.tactics.sums.inside import deep_letters, new_index, prove
 from symkernel.provers.tactics.sums.opening import Loop, added_up, opened, sites, terms_of
 
 _UNITY = number(1)
+# Such a function of a sum is better split into cases, or squared, before the terms are looked at.
+_LEFT_TO_CASES = ("abs", "max", "min", "sqrt")
 
 
 def times_in(knowledge: Knowledge, expr: Expr) -> list[Time]:
@@ -81,6 +83,11 @@ def _aside(knowledge: Knowledge, statement: Statement, effort: Effort) -> Derive
     return fact
 
 
+def _is_a_cost(rest: Expr) -> bool:
+    """Whether it only takes away, and so is not worth a search of its own."""
+    return all(c < 0 for c in rest.terms.values()) and not any(own.args[0] == "log" for own in rest.letters)
+
+
 def _apart(
     knowledge: Knowledge, relation: str, body: Expr, rest: Expr, loop: Loop, effort: Effort
 ) -> list[Derived] | None:
@@ -93,6 +100,8 @@ def _apart(
         ):
             return [strict, fact]
     others = [own for own in knowledge.indices if own.space is at.space and own in rest.free and time.kind == "end"]
+    if (not body.is_number or weak == ">=") and alone and _is_a_cost(body):
+        effort = min(effort, Effort.SIDE)
     if not alone and (rest.rational is not None or (effort < Effort.FULL and not others)):
         return None
     if (sign := proved_at(knowledge, [at], Statement(body, weak), effort if alone else Effort.SIDE)) is None:
@@ -100,6 +109,8 @@ def _apart(
     for other in others if weak == ">=" and not alone else ():
         if fact := _aside(knowledge, Statement(rest + substituted(body, {at: other}), relation), effort):
             return [above_term(sign, at, other), fact]
+    if not alone and _is_a_cost(rest):
+        return None
     fact = alone or _aside(knowledge, Statement(rest, relation), effort)
     return fact and [added_up(sign, [loop], "summing"), *[fact] * bool(rest)]
 
@@ -162,6 +173,8 @@ def _at_one_place(knowledge: Knowledge, statement: Statement, time: Time, effort
         return restated(statement, *equations, *parts)
     if statement.relation == ">" or knowledge.notes.get("averaged"):
         return None
+    if any(own.kind == "function" and own.args[0] in _LEFT_TO_CASES for own in rest.letters):
+        effort = min(effort, Effort.SIDE)
     weight = mean_weight(knowledge, statement.expr, at, time) if rest else None
     if rest and weight is None:
         return None
