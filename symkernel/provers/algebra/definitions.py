@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
+from symkernel.checker.binding import fresh_index, indices_in, substituted
 from symkernel.checker.expressions import identity, number, of_letter
 from symkernel.checker.facts import Statement
-from symkernel.checker.letters import after, features, part
+from symkernel.checker.letters import after, end, features, part, prefix
 from symkernel.checker.nodes import Letter
 from symkernel.checker.reading.data import SIGMA
 from symkernel.checker.reading.state import FUNCTIONS
@@ -12,13 +13,31 @@ from symkernel.provers.algebra.equations import define
 from symkernel.provers.algebra.evident import unity
 from symkernel.provers.algebra.knowledge import Effort, Knowledge, prepares, restated, times
 from symkernel.provers.algebra.ranges import kept_by
-from symkernel.provers.derived import by, each_by
+from symkernel.provers.derived import Derived, by, each_by
 
 
 @prepares("let")
 def _named(knowledge: Knowledge, letter: Letter) -> None:
     if letter.free.isdisjoint(knowledge.notes.get("named", ())):  # At these indices, words are kept as names.
-        define(knowledge, by("definition", of_letter(letter), reason=f"the definition of {letter.args[0]}"))
+        reason = f"the definition of {letter.args[0]}"
+        define(knowledge, _at_any_time(knowledge, letter, reason) or by("definition", of_letter(letter), reason=reason))
+
+
+def _at_any_time(knowledge: Knowledge, letter: Letter, reason: str) -> Derived | None:
+    """A word after a step is put in closed form before that step is split off, as a reader would do it."""
+    own, indices = of_letter(letter), list(indices_in(letter))
+    if len(indices) != 1 or not indices[0].is_variable or not knowledge.is_primal or knowledge.notes.get("unsplit"):
+        return None
+    (at,) = indices
+    if at not in knowledge.context or at in substituted(own, {after(at): end(at.space)}).free:
+        return None
+    other = fresh_index(at.space, *knowledge.indices, stem="#time")
+    aside = knowledge.fork(other)
+    aside.notes["unsplit"] = aside.prepared[prefix(after(other)).letters[0]] = True
+    name = substituted(own, {at: other})
+    aside.normal(name)
+    rule = next((rule for rule in aside.rules if rule.left == name), None)
+    return rule and by("instance", rule, (other,), (at,), reason=reason)
 
 
 @prepares("eigenvectors")
