@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from functools import reduce
+
 from flint import fmpq
 
 from symkernel.checker.expressions import Expr, identity
@@ -9,17 +11,14 @@ from symkernel.checker.facts import Statement
 from symkernel.checker.letters import det, function, inverse, unit
 from symkernel.checker.nodes import ONE, Space, require
 from symkernel.checker.reading.places import is_whole, space_of_size
-from symkernel.checker.reading.sequences import (
-    as_matrix,
-    condition,
-    diagonal_matrix,
-    number_of,
-)
-from symkernel.checker.reading.state import ANY_SIZE, TRUE, Reader, Value, reads
+from symkernel.checker.reading.sequences import as_matrix, condition, diagonal_matrix, number_of
+from symkernel.checker.reading.state import ANY_SIZE, TRUE, Reader, Value, reads, short
 from symkernel.language.definitions import filled
 from symkernel.language.operators import IF, NEGATIVE, POWER, PRODUCT, SUM, TRANSPOSE
 from symkernel.language.terms import Term
 from symkernel.language.text import text_of
+
+_HIGHEST_POWER = 200
 
 
 def loose(reader: Reader, term: Term) -> Expr:
@@ -77,6 +76,7 @@ def _chain(reader: Reader, term: Term) -> Value:
         else:
             require(value.is_number or other.is_number, "* needs a number")
             value = value * other
+        value = short(value)
     return value
 
 
@@ -95,14 +95,16 @@ def _conditional(reader: Reader, term: Term) -> Value:
     is_plain = term.sort.item is None or term.sort.item.is_scalar
     require(is_plain and branches[0].is_number == branches[1].is_number, "the branches are no matrices of one shape")
     first, second = alike(*branches)
-    return second + truth * (first - second)
+    return short(second + truth * (first - second))
 
 
 @reads(POWER.key)
 def _power(reader: Reader, term: Term) -> Value:
     base, exponent = loose(reader, term.parts[0]), number_of(reader, term.parts[1])
     if (whole := exponent.rational) is not None and whole.q == 1:
-        return (inverted(reader, base, term.parts[0]) if whole < 0 else base) ** abs(int(whole.p))
+        base = inverted(reader, base, term.parts[0]) if whole < 0 else base
+        require(abs(whole) <= _HIGHEST_POWER, "a power is too high")
+        return reduce(lambda power, _: short(power * base), range(abs(int(whole.p))), base**0)
     require(base.is_number, "the power of a matrix is no written whole number")
     if whole == fmpq(1, 2):
         return square_root(reader, base, term.parts[0])

@@ -9,23 +9,9 @@ from symkernel.checker.nodes import EMPTY, ONE, RejectedError, require
 from symkernel.checker.reading.data import MEMBERS, require_positive
 from symkernel.checker.reading.folds import sum_of
 from symkernel.checker.reading.functions import vector_of
-from symkernel.checker.reading.kernels import (
-    as_point,
-    features_of,
-)
-from symkernel.checker.reading.places import (
-    restriction,
-    time_of,
-    whole_unit,
-)
-from symkernel.checker.reading.sequences import (
-    Run,
-    as_list,
-    mapped,
-    matrix_of,
-    number_of,
-    side_by_side,
-)
+from symkernel.checker.reading.kernels import as_point, features_of
+from symkernel.checker.reading.places import restriction, time_of, whole_unit
+from symkernel.checker.reading.sequences import Run, as_list, mapped, matrix_of, number_of, side_by_side
 from symkernel.checker.reading.state import AT, FIRST, FUNCTIONS, SECOND, TRUE, Reader, Setting, Value, reads
 from symkernel.language.operators import WHERE, is_column_of_ridges
 from symkernel.language.terms import Term

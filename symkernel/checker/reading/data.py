@@ -24,14 +24,7 @@ from symkernel.checker.reading.places import (
     unit_vector,
     whole_unit,
 )
-from symkernel.checker.reading.sequences import (
-    Run,
-    as_list,
-    as_matrix,
-    mapped,
-    number_of,
-    places,
-)
+from symkernel.checker.reading.sequences import Run, as_list, as_matrix, mapped, number_of, places
 from symkernel.checker.reading.state import AT, FUNCTIONS, Reader, Role, Value, reads
 from symkernel.language.arguments import place_of
 from symkernel.language.definitions import filled

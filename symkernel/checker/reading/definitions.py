@@ -15,17 +15,9 @@ from symkernel.checker.nodes import require
 from symkernel.checker.reading.data import require_positive, ridge_of
 from symkernel.checker.reading.functions import operator_on
 from symkernel.checker.reading.indexing import selected
-from symkernel.checker.reading.kernels import (
-    as_point,
-)
-from symkernel.checker.reading.places import (
-    space_of_length,
-    whole_unit,
-)
-from symkernel.checker.reading.sequences import (
-    as_matrix,
-    matrix_of,
-)
+from symkernel.checker.reading.kernels import as_point
+from symkernel.checker.reading.places import space_of_length, whole_unit
+from symkernel.checker.reading.sequences import as_matrix, matrix_of
 from symkernel.checker.reading.state import AT, FIRST, SECOND, Reader, Value, reads
 from symkernel.language.context import OUTCOMES, RIDGE
 from symkernel.language.definitions import definition_of, filled
@@ -39,6 +31,8 @@ _NAMED = ("fit", "objective", "gamma[]", "d[]", "variance", "loss", "project", "
 
 def _require_meaning(reader: Reader, word: Word) -> None:
     """What a word needs, beside its hypotheses, in order to be what its definition says."""
+    if reader.is_in_definition:
+        return
     setting = reader.setting
     if word.needs in (RIDGE.name, OUTCOMES.name) and word.key != "Y":
         ridge_of(reader)
@@ -53,8 +47,6 @@ def _require_meaning(reader: Reader, word: Word) -> None:
 
 
 def _by_definition(reader: Reader, word: Word, body: Term, values: Mapping[Variable, Value]) -> Value:
-    if not reader.is_in_definition:
-        _require_meaning(reader, word)
     # The on-line words keep the ridge of the whole problem.
     setting = reader.setting._replace(ridge_formula=None) if word.key in ("gamma[]", "d[]") else reader.setting
     with reader.having(is_in_definition=True, setting=setting), reader.binding(values):
@@ -72,6 +64,7 @@ def _named(label: str, value: Expr, root: Expr) -> Expr:
 
 @reads("#defined")
 def _defined(reader: Reader, term: Applied) -> Value:
+    _require_meaning(reader, term.word)
     parameters, body = definition_of(term.word)
     if term.word.form == "item":
         of = space_of_length(reader, term.word.length)
@@ -91,6 +84,7 @@ def _defined(reader: Reader, term: Applied) -> Value:
 
 @reads("covariance")
 def _covariance(reader: Reader, term: Applied) -> Value:
+    _require_meaning(reader, term.word)
     u, v = (Variable(label, POINT, "bound", -1) for label in "uv")
     body = filled("K(u, v) - k(u).T @ inv(G + a*I) @ k(v)", u=u, v=v)
     return _by_definition(reader, term.word, body, {u: FIRST, v: SECOND})

@@ -12,7 +12,7 @@ from symkernel.checker.letters import function, indicator, steps
 from symkernel.checker.nodes import Index, Time, require
 from symkernel.checker.reading.functions import summed
 from symkernel.checker.reading.sequences import Run, as_list, as_matrix, as_number, mapped, number_of
-from symkernel.checker.reading.state import FALSE, TRUE, Reader, Value, every, reads
+from symkernel.checker.reading.state import FALSE, TRUE, Reader, Value, every, reads, short
 from symkernel.language.terms import Term
 
 
@@ -46,7 +46,8 @@ def _sum(reader: Reader, term: Term) -> Value:
 @reads("prod")
 def _product(reader: Reader, term: Term) -> Value:
     runs = _numbers(reader, term.parts[0])
-    return product((_over(product_, run, TRUE + run.keep * (run.value - TRUE)) for run in runs), TRUE)
+    factors = (_over(product_, run, TRUE + run.keep * (run.value - TRUE)) for run in runs)
+    return reduce(lambda left, right: short(left * right), factors, TRUE)
 
 
 @reads("all", "any")

@@ -122,7 +122,7 @@ def _range(reader: Reader, term: Term) -> Value:
     """It is cut from the places of a space, which are moved down if it starts below 1."""
     first, stop = (number_of(reader, part) for part in term.parts)
     require(is_whole(first) and is_whole(stop), "the ends of a range are not plainly whole")
-    shift = FALSE if first.rational is None else number(min(first.rational - 1, 0))
+    shift = first - TRUE if first.rational is not None and first.rational < 1 else FALSE
     reader.state(Statement(first - shift, ">=", TRUE), "model", "that a range starts at 1 or later")
     count = stop - TRUE - shift
     constant = count.terms.get(((), ()), 0)

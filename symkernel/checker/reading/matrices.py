@@ -8,12 +8,7 @@ from symkernel.checker.letters import det, eigenvectors, function, inverse
 from symkernel.checker.nodes import ONE, require
 from symkernel.checker.reading.algebra import alike, composed, defined_if, fitted, inverted, loose
 from symkernel.checker.reading.places import inclusions
-from symkernel.checker.reading.sequences import (
-    as_matrix,
-    diagonal_matrix,
-    matrix_of,
-    on_units,
-)
+from symkernel.checker.reading.sequences import as_matrix, diagonal_matrix, matrix_of, on_units
 from symkernel.checker.reading.state import ANY_SIZE, Reader, Value, reads
 from symkernel.language.building import literal
 from symkernel.language.operators import LIST

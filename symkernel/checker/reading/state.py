@@ -28,7 +28,7 @@ Function = TypeVar("Function", bound=Callable[..., Any])
 FUNCTIONS, ANY_SIZE = space("#functions"), space("#any")
 AT, FIRST, SECOND = (name(label, FUNCTIONS, ONE) for label in ("#x", "#u", "#v"))
 TRUE, FALSE = number(1), number(0)
-_MOST_TERMS_OF_A_TRUTH = 64
+_MOST_TERMS, _MOST_TERMS_OF_A_TRUTH = 5_000, 64
 READERS: dict[str, Callable[[Reader, Any], Value]] = {}
 
 
@@ -45,6 +45,12 @@ def reads(*keys: str) -> Callable[[Function], Function]:
 def letter_of(expr: Expr) -> Letter:
     assert expr.letter is not None
     return expr.letter
+
+
+def short(value: Expr) -> Expr:
+    """Expanding may double a length at each step, and no proof could use the result."""
+    require(len(value.terms) <= _MOST_TERMS, "a term is too long when it is multiplied out")
+    return value
 
 
 def every(truths: Sequence[Expr]) -> Expr:
