@@ -104,6 +104,11 @@ def by_indicators(knowledge: Knowledge, statement: Statement, effort: Effort) ->
     return on_first_of(knowledge, statement, (own for own in atoms if own.kind == "indicator"))
 
 
+def as_guarded_regular(knowledge: Knowledge, statement: Statement, effort: Effort) -> Derived | None:
+    """What is not 0 may have another sign in each case, so the cases come before the search for a sign."""
+    return by_indicators(knowledge, statement, effort) if statement.relation == "!=" else None
+
+
 def by_pieces(knowledge: Knowledge, statement: Statement, effort: Effort) -> Derived | None:
     """Outside a view, this serves only if an operator has a part in the goal. A view has tried the other cases."""
     if statement.expr.is_number and not isinstance(knowledge, Scalars) and is_plain(statement.expr):

@@ -8,9 +8,9 @@ from random import Random
 
 from symkernel.checker.expressions import Expr
 from symkernel.checker.nodes import Letter
-from symkernel.provers.tactics.scalars.premises import Premise, arguments_of
+from symkernel.provers.tactics.scalars.premises import Premise, arguments_of, atoms_in, powers_of
 
-_TOLERANCE = 1e-9
+_TOLERANCE, _MOVES_FROM_A_START = 1e-9, 25
 _FUNCTIONS: dict[str, Callable[..., float]] = {
     "abs": abs,
     "max": max,
@@ -43,7 +43,7 @@ class _Point:
             return self.value(arguments[0])[0] or 1.0
         size = self.random.lognormvariate(0, self.spread)
         if atom.kind in ("dimension", "place"):
-            return float(round(2 * size))
+            return float(math.ceil(2 * size) - (self.random.random() < 0.2))
         return size if atom in self.positive or self.random.random() < 0.5 else -size
 
     def value(self, form: Expr) -> tuple[float, float]:
@@ -58,18 +58,32 @@ class _Point:
             return relation in ("==", ">=") if if_in_doubt is None else if_in_doubt
         return relation == "!=" or (relation != "==" and value > 0)
 
+    def move(self, form: Expr, relation: str) -> None:
+        """Draw one free atom of the form again, or solve an equation for it."""
+        if not (free := [atom for atom in atoms_in(form) if not arguments_of(atom) and atom.kind != "function"]):
+            return
+        atom = self.random.choice(free)
+        self.values = {own: value for own, value in self.values.items() if own is not atom and not arguments_of(own)}
+        if relation == "==" and set(powers := powers_of(atom, form)) == {0, 1}:
+            self.values[atom] = -self.value(powers[0])[0] / self.value(powers[1])[0]
+            self.values = {own: value for own, value in self.values.items() if not arguments_of(own)}
 
-def is_falsified(form: Expr, relation: str, premises: Sequence[Premise], samples: int = 150) -> bool:
-    """Whether some values meet the premises, and clearly not the goal."""
+
+def is_falsified(form: Expr, relation: str, premises: Sequence[Premise], moves: int = 200) -> bool:
+    """Whether a random walk finds values that meet the premises, and clearly not the goal."""
     random = Random(0)
     positive = {own.form.letter for own in premises if own.form.letter and own.relation in (">=", ">")}
     positive |= {atom.args[0].letter for atom in positive if atom.kind == "unit" and atom.args[0].letter}
-    for _ in range(samples):
-        point = _Point(random, positive)
+    point = None
+    for count in range(moves):
+        point = point if point and count % _MOVES_FROM_A_START else _Point(random, positive)
         try:
-            is_false = not point.meets(form, relation, if_in_doubt=True if form else None)
-            if is_false and all(point.meets(own.form, own.relation) for own in premises):
+            if point.meets(form, relation, if_in_doubt=True if form else None):
+                point.move(form, "")
+            elif (unmet := next((own for own in premises if not point.meets(own.form, own.relation)), None)) is None:
                 return True
+            else:
+                point.move(unmet.form, unmet.relation)
         except (ArithmeticError, ValueError):
-            continue
+            point = None
     return False

@@ -11,7 +11,7 @@ from symkernel.provers.tactics.scalars.premises import premises_for
 from symkernel.provers.tactics.scalars.products import as_sum_of_products
 from symkernel.provers.tactics.scalars.sampling import is_falsified
 
-_MOST_TERMS, _SAMPLES = 24, 24
+_MOST_TERMS, _MOVES = 24, 30
 _OF_OPERATORS = {"closed", "trace", "let", "det", "sum", "product"}
 
 
@@ -23,7 +23,7 @@ def by_known_signs(knowledge: Knowledge, statement: Statement, effort: Effort) -
         return None
     if statement.relation == "!=":
         return factoring.as_nonzero_product(knowledge, statement, Effort.SIDE)
-    if is_falsified(form, statement.relation, premises := premises_for(knowledge, form), _SAMPLES):
+    if is_falsified(form, statement.relation, premises := premises_for(knowledge, form), _MOVES):
         return None
     fact = as_sum_of_products(knowledge, statement, premises, [1], is_quick=True)
     return fact or factoring.by_factors(knowledge, statement, Effort.SIDE)

@@ -10,7 +10,7 @@ from symkernel.checker.expressions import of_letter
 from symkernel.checker.facts import Statement
 from symkernel.checker.nodes import Index, RejectedError
 from symkernel.deadline import require_time
-from symkernel.provers.algebra.evident import atom_sign, evident, weakened
+from symkernel.provers.algebra.evident import atom_sign, evident, unity, weakened
 from symkernel.provers.algebra.knowledge import AstrayError, Effort, Knowledge
 from symkernel.provers.algebra.shapes import denominator
 from symkernel.provers.derived import Derived
@@ -18,15 +18,15 @@ from symkernel.provers.tactics import basic
 from symkernel.provers.tactics.scalars import cases, elimination, factoring
 from symkernel.provers.tactics.scalars.contradictions import contradiction
 from symkernel.provers.tactics.scalars.intervals import on_intervals
-from symkernel.provers.tactics.scalars.premises import atoms_in, is_function, premises_for
+from symkernel.provers.tactics.scalars.premises import Premise, arguments_of, atoms_in, is_function, premises_for
 from symkernel.provers.tactics.scalars.products import as_sum_of_products
 from symkernel.provers.tactics.scalars.projection import projected
 from symkernel.provers.tactics.scalars.roots import by_squaring
 from symkernel.provers.tactics.scalars.sampling import is_falsified
 from symkernel.provers.tactics.scalars.signs import by_known_signs, is_about_operators
 from symkernel.provers.tactics.scalars.solver import by_z3, is_confirmed
-from symkernel.provers.tactics.scalars.steps import ABSURD, ZERO
-from symkernel.provers.tactics.scalars.views import Scalars, view_of
+from symkernel.provers.tactics.scalars.steps import ABSURD, UNITY, ZERO, from_absurdity
+from symkernel.provers.tactics.scalars.views import Scalars, is_plain, stated_facts, view_of
 
 Method = Callable[[], Derived | None]
 _MOST_TERMS, _DEEPEST = 200, 16
@@ -70,7 +70,9 @@ def _with_full_effort(view: Scalars, statement: Statement) -> Iterator[Method]:
         return
     view.budget.goals -= 1
     products = partial(as_sum_of_products, view, statement, premises)
-    if any(atom.kind == "indicator" for atom in atoms_in(form)):
+    if not form.letters:
+        yield lambda: (absurdity := contradiction(view)) and from_absurdity(statement, absurdity)
+    elif any(atom.kind == "indicator" for atom in atoms_in(form)):
         yield partial(cases.by_indicators, view, statement, effort)
     elif relation == "!=":
         yield partial(factoring.as_nonzero_product, view, statement, effort)
@@ -140,6 +142,15 @@ def by_solver(knowledge: Knowledge, statement: Statement, effort: Effort) -> Der
     return next(filter(None, (by_z3(view, statement) for view in _views(knowledge, statement))), None)
 
 
+def _seems_consistent(knowledge: Knowledge) -> bool:
+    """Whether the facts can be met with every atom positive. The atoms' own signs then need not be looked for."""
+    stated = [Premise(own.expr, own) for own in stated_facts(knowledge, ZERO)]
+    stated = [own for own in stated if own.relation != "==" or is_plain(own.form)]
+    atoms = [own for own in atoms_in(*(premise.form for premise in stated)) if not is_plain(of_letter(own))]
+    signs = [Premise(of_letter(own), unity(UNITY)) for own in atoms if not arguments_of(own)]
+    return is_falsified(ZERO, ">", [*stated, *signs])
+
+
 def is_contradictory(knowledge: Knowledge) -> bool:
     """Whether the facts about numbers cannot all be true, or those about each step only if there are no steps."""
     places = (own for fact in knowledge.universal for own in fact.context if isinstance(own, Index))
@@ -147,7 +158,8 @@ def is_contradictory(knowledge: Knowledge) -> bool:
         own.space: own for own in sorted(places, key=lambda own: own.key) if own.is_variable and not own.space.free
     }
     with suppress(AstrayError, RejectedError):
-        view = view_of(knowledge.at(*of_spaces.values()), ZERO, _prove, is_folded=True)
+        inside = knowledge.at(*of_spaces.values())
+        view = None if _seems_consistent(inside) else view_of(inside, ZERO, _prove, is_folded=True)
         if view is not None and not is_falsified(ZERO, ">", premises_for(view)):
             return bool(contradiction(view) or is_confirmed(ABSURD, premises_for(view)))
     return False

@@ -125,7 +125,7 @@ def _comparisons(view: Scalars, atoms: Sequence[Letter]) -> Iterator[Derived]:
             yield fact
 
 
-def _stated(outer: Knowledge, goal: Expr) -> list[Derived]:
+def stated_facts(outer: Knowledge, goal: Expr) -> list[Derived]:
     """The facts about numbers that bear on the goal as they were stated."""
     facts = (*_stated_signs(outer), *outer.regular, *outer.notes.get("stated equations", {}).values())
     premises = (Premise(own.expr, own) for own in facts if own.expr.is_number)
@@ -134,7 +134,7 @@ def _stated(outer: Knowledge, goal: Expr) -> list[Derived]:
 
 def _with_bounds(view: Scalars, goal: Expr) -> list[Letter]:
     """The atoms that bear on the goal, once the view has their bounds."""
-    atoms = atoms_in(goal, *(own.expr for own in _stated(view.outer, goal)))[:_MOST_ATOMS]
+    atoms = atoms_in(goal, *(own.expr for own in stated_facts(view.outer, goal)))[:_MOST_ATOMS]
     for atom in atoms:
         for bound in _natural_bounds(view.outer, atom):
             view.learn(bound)
