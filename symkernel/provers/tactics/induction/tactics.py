@@ -2,10 +2,13 @@
 
 from __future__ import annotations
 
-from symkernel.checker.expressions import Expr
+from symkernel.checker.expressions import Expr, dimension, number, total
 from symkernel.checker.facts import Statement
+from symkernel.checker.letters import unit
 from symkernel.checker.nodes import Letter, Space
-from symkernel.provers.algebra.knowledge import Effort, Knowledge, restated
+from symkernel.provers.algebra.evident import scaled
+from symkernel.provers.algebra.knowledge import Effort, Knowledge, restated, times
+from symkernel.provers.algebra.shapes import denominator, letters_in
 from symkernel.provers.derived import Derived
 from symkernel.provers.tactics.induction import signs  # noqa: F401 (importing it enters its preparer)
 from symkernel.provers.tactics.induction.closed_forms import by_closed_form
@@ -13,7 +16,8 @@ from symkernel.provers.tactics.induction.growth import by_growth
 from symkernel.provers.tactics.induction.potentials import potentials
 from symkernel.provers.tactics.induction.steps import at_a_place, at_the_end
 from symkernel.provers.tactics.scalars.cases import by_indicators
-from symkernel.provers.tactics.sums.inside import FOLDS, deep_letters
+from symkernel.provers.tactics.sums.inside import FOLDS, deep_letters, holds_folds
+from symkernel.provers.tactics.sums.opening import terms_of
 
 
 def _is_ordered(fold: Letter) -> bool:
@@ -43,6 +47,33 @@ def _with_potential(
     return fact and restated(statement, fact, sign, reason="dropping what is not negative")
 
 
+def _as_totals(knowledge: Knowledge, statement: Statement, of: Space, effort: Effort) -> Derived | None:
+    """A statement about means is one about totals, divided by the number of steps."""
+    size = unit(dimension(of))
+    totals = [own for own in terms_of(statement.expr) if any(map(holds_folds, letters_in(own)))]
+    if not totals or any(denominator(own, {*size.letters}) != size for own in totals):
+        return None
+    sides = [_times_size(own, size, dimension(of)) for own in (statement.left, statement.right)]
+    sign, whole = (
+        knowledge.prove(Statement(size**-1, ">"), Effort.SIDE),
+        Statement(sides[0], statement.relation, sides[1]),
+    )
+    if sign is None or (fact := _with_any_potential(knowledge, whole, of, effort)) is None:
+        return None
+    part = times(size**-1, fact) if statement.relation == "==" else scaled(sign, fact)
+    return knowledge.conclude(statement, [part], "dividing by the number of steps")
+
+
+def _times_size(expr: Expr, size: Expr, count: Expr) -> Expr:
+    terms = (own * (size if denominator(own, {*size.letters}) != number(1) else count) for own in terms_of(expr))
+    return total(terms, expr.rows, expr.columns)
+
+
+def _with_any_potential(knowledge: Knowledge, statement: Statement, of: Space, effort: Effort) -> Derived | None:
+    facts = (_with_potential(knowledge, statement, own, of, effort) for own in potentials(knowledge, statement, of))
+    return by_growth(knowledge, statement, of, effort) or next(filter(None, facts), None)
+
+
 def _over(knowledge: Knowledge, statement: Statement, spaces: list[Space], effort: Effort) -> Derived | None:
     """Inverses grow by one step most easily among the features, and one induction is not tried inside another."""
     has_inverses = any(own.kind == "inverse" for own in deep_letters(statement.expr))
@@ -55,10 +86,8 @@ def _over(knowledge: Knowledge, statement: Statement, spaces: list[Space], effor
             for at in indices:
                 if fact := at_a_place(knowledge, statement, at, effort):
                     return fact
-            if not indices and (fact := by_growth(knowledge, statement, of, effort)):
-                return fact
-            for potential in potentials(knowledge, statement, of) if not indices else ():
-                if fact := _with_potential(knowledge, statement, potential, of, effort):
+            for method in () if indices else (_as_totals, _with_any_potential):
+                if fact := method(knowledge, statement, of, effort):
                     return fact
         return None
     finally:

@@ -31,7 +31,7 @@ def _entry(knowledge: Knowledge, letter: Letter, at: Index) -> None:
     """Of a sum whose terms start with their unit vector, the row at a place is what follows that."""
     bound, time, body = letter.args
     if at.space is not bound.space or time.kind != "end":
-        return
+        return None
     if is_ones(letter):
         return define(knowledge, _one(knowledge, at))
     for own, term in dict.fromkeys([(of_letter(letter), body), (of_letter(letter).T, body.T)]):

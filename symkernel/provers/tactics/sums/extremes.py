@@ -4,12 +4,12 @@ from __future__ import annotations
 
 from collections.abc import Callable
 
-from symkernel.checker.binding import indices_in
-from symkernel.checker.expressions import Expr, dimension, number, of_letter
+from symkernel.checker.expressions import Expr, dimension, number, of_letter, of_monomial
 from symkernel.checker.facts import Statement
 from symkernel.checker.nodes import Letter
 from symkernel.provers.algebra.equations import define
 from symkernel.provers.algebra.knowledge import Effort, Knowledge, prepares, restated
+from symkernel.provers.algebra.shapes import occurs
 from symkernel.provers.derived import Derived, by, each_by
 from symkernel.provers.tactics.sums.inside import deep_letters, has_room, proved_at
 from symkernel.provers.tactics.sums.places import vanishing, without_places
@@ -55,14 +55,14 @@ def _bounds(knowledge: Knowledge, letter: Letter) -> None:
 def by_attaining(knowledge: Knowledge, statement: Statement, effort: Effort) -> Derived | None:
     """Put the term at some place for the largest."""
     form = knowledge.normal(statement.expr)
-    found = [own for own in deep_letters(form) if own.kind == "largest" and own.args[1].kind == "end"]
-    found = [own for own in found if indices_in(own) <= knowledge.context and has_room(knowledge, own)]
-    found = [
-        own for own in found if own not in knowledge.notes.get("attained", ()) and not _only_helps(statement, form, own)
-    ]
+    largest = [own for own in deep_letters(form) if own.kind == "largest" and own.args[1].kind == "end"]
+    largest = [own for own in largest if has_room(knowledge, own) and own not in knowledge.notes.get("attained", ())]
+    # Beside sums, a largest that is on the larger side serves as the bound on each term.
+    is_bound = statement.relation != "==" and any(own.kind in ("sum", "inverse") for own in deep_letters(form))
+    found = [own for own in largest if not (is_bound and _gains(form, own))]
     if not found:
         return None
-    letter = found[0]
+    letter = min(found, key=lambda own: _gains(form, own))
     (at, term), own = term_at(knowledge, letter), of_letter(letter)
 
     def some(outer: Knowledge, size: Derived) -> Derived | None:
@@ -75,20 +75,14 @@ def by_attaining(knowledge: Knowledge, statement: Statement, effort: Effort) -> 
         return fact and by("attained", fact, at, term, size, reason="the largest is one of the terms")
 
     def none(outer: Knowledge) -> Derived | None:
-        outer.notes["attained"] = (*outer.notes.get("attained", ()), letter)
-        define(outer, _empty(outer, letter))
+        outer.notes["attained"] = (*outer.notes.get("attained", ()), *largest)
+        for other in (x for x in largest if x.args[0].space is at.space):
+            define(outer, _empty(outer, other))
         return without_places(outer, statement, at.space).prove(statement, effort)
 
     return _by_size(knowledge, letter, some, none)
 
 
-def _only_helps(statement: Statement, form: Expr, letter: Letter) -> bool:
-    """Where the statement only gains from a larger value, and has sums, it is the bound on each term that serves."""
-    signs = [
-        c > 0
-        for (monomial, _), c in form.terms.items()
-        for atom, _ in monomial
-        if letter in deep_letters(of_letter(atom))
-    ]
-    others = [own for own in deep_letters(form) if own.kind in ("sum", "inverse")]
-    return statement.relation != "==" and all(signs) and bool(others)
+def _gains(form: Expr, letter: Letter) -> bool:
+    """Whether the letter is only in terms that are added."""
+    return all(c > 0 for (own, _), c in form.terms.items() if occurs(letter, of_monomial(own)))

@@ -53,7 +53,7 @@ def attempts(
     if has_names(expr, indices):
         is_scalar = any(own.kind == "let" and of_letter(own).is_number for own in deep_letters(expr))
         yield inside(knowledge, *indices, is_named=True), min(effort, Effort.SIDE) if is_scalar else effort
-        if effort < Effort.FULL and not is_scalar:
+        if (effort < Effort.FULL or len(knowledge.indices) + len(indices) > 2 or indices[1:]) and not is_scalar:
             return
     yield inside(knowledge, *indices), effort
 

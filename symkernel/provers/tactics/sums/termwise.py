@@ -167,7 +167,7 @@ def _at_one_place(knowledge: Knowledge, statement: Statement, time: Time, effort
     body, rest, equations = gathered(statement.expr, at, time)
     if not body:
         return None
-    if statement.relation == "==" and not any(own.kind in ("function", "indicator") for own in body.letters):
+    if statement.relation == "==" and not any(own.kind in ("function", "indicator", "let") for own in letters_in(body)):
         effort = min(effort, Effort.SIDE)  # Flattening has done the algebra.
     if parts := _apart(knowledge, statement.relation, body, rest, (at, time), effort):
         return restated(statement, *equations, *parts)
