@@ -102,8 +102,8 @@ class Candidates:
                     atom = next((atom for atom, _ in own if atom.kind != "unit"), None)
                     found.update([self._quotient(other, own) for other in near.get((letters, atom), ())])
                 is_bare = word.is_number and len(weight.numbers) < 2
-                for monomial, count in found.items():
-                    if monomial is not None and (halves := self._halved(monomial, is_bare)):
+                for front, count in found.items():
+                    if front is not None and (halves := self._halved(front, is_bare)):
                         cost = length + 2 * (len(square.terms) - count) + halves[2]
                         yield cost, Family(weight, halves[0], word.rows, word.columns), Member(halves[1], word)
 

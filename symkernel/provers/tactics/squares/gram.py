@@ -13,6 +13,7 @@ from itertools import combinations, combinations_with_replacement
 
 from flint import fmpq
 
+from symkernel.provers.tactics.scalars import simplex
 from symkernel.provers.tactics.squares import solvers
 from symkernel.provers.tactics.squares.vectors import UNITY, ZERO, Vector, combination, completed_squares, solution
 
@@ -21,6 +22,7 @@ Place = tuple[int, Pair]  # It is that of an entry in the Gram matrix of a block
 # The place of a block, a positive coefficient, and the combination of the block's first elements that is squared.
 Solution = list[tuple[int, fmpq, Vector]]
 _MOST_EXACT, _MOST_SEMIDEFINITE, _MOST_REDUCTIONS = 200, 2500, 4
+_MOST_SIMPLEX, _FEW_SQUARES = 60, 2
 _RATIOS = (-UNITY, UNITY, fmpq(-2), fmpq(-1, 2), fmpq(2), fmpq(1, 2))
 _DENOMINATORS = (1, 4, 24, 720, 10**5)
 
@@ -125,16 +127,22 @@ def _simple_factors(block: Block, ratios: Sequence[fmpq]) -> Iterator[Vector]:
         yield from ({i: UNITY, j: ratio} for ratio in ratios if block.entries[i, j])
 
 
-def _linearly(blocks: Sequence[Block], target: Vector) -> Solution | None:
-    ratios = _RATIOS[: None if len(_places(blocks)) <= _MOST_EXACT else 2]
+def _cheapest(columns: Sequence[Vector], costs: Sequence[float], target: Vector) -> Vector | None:
+    support = solvers.support(columns, costs, target)
+    found = None if support is None else solution([columns[n] for n in support], target)
+    return None if support is None or found is None else {support[n]: c for n, c in found.items()}
+
+
+def _linearly(blocks: Sequence[Block], target: Vector, size: int) -> Solution | None:
+    """A small program is solved exactly, which is quicker than importing a solver."""
+    ratios = _RATIOS[: None if size <= _MOST_EXACT else 2]
     factors = [(k, own) for k, block in enumerate(blocks) for own in _simple_factors(block, ratios)]
     columns = [blocks[k].product(own, own) for k, own in factors]
     costs = [2 + len(own) + n / len(factors) for n, (_, own) in enumerate(factors)]
-    if (support := solvers.support(columns, costs, target)) is None:
+    found = simplex.combination(columns, target) if size <= _MOST_SIMPLEX else _cheapest(columns, costs, target)
+    if found is None:
         return None
-    if (found := solution([columns[n] for n in support], target)) is None:
-        return None
-    chosen = [(*factors[support[n]], c) for n, c in found.items()]
+    chosen = [(*factors[n], c) for n, c in found.items()]
     return _squares(blocks, [((k, (i, j)), c * v[i] * v[j]) for k, v, c in chosen for i in v for j in v if i <= j])
 
 
@@ -151,8 +159,11 @@ def _rounded(blocks: Sequence[Block], target: Vector, matrices: Sequence[solvers
 
 
 def _directly(blocks: Sequence[Block], target: Vector, method: Method) -> Solution | None:
-    found = _exactly(blocks, target) if len(_places(blocks)) <= _MOST_EXACT else None
-    return _linearly(blocks, target) if found is None and method > Method.EXACT else found
+    size = len(_places(blocks))
+    found = _exactly(blocks, target) if size <= _MOST_EXACT else None
+    if (found is not None and len(found) <= _FEW_SQUARES) or (method is Method.EXACT and size > _MOST_SIMPLEX):
+        return found
+    return min((own for own in (found, _linearly(blocks, target, size)) if own is not None), key=len, default=None)
 
 
 def _near(blocks: list[Block], target: Vector, matrices: Sequence[solvers.Matrix], depth: int = 0) -> Solution | None:

@@ -112,12 +112,12 @@ def _below_atom(knowledge: Knowledge, atom: Letter) -> Iterator[Derived]:
 def _bounding_atoms(knowledge: Knowledge, form: Expr) -> Iterator[Letter]:
     """The traces and closed words that multiply another or an operator, or divide, or that a hypothesis bounds."""
     for monomial, _ in form.terms:
-        own = [atom for atom, k in monomial if atom.kind in ("closed", "trace") for _ in range(k)]
-        yield from own if len(own) > form.is_number else ()
+        atoms = [atom for atom, k in monomial if atom.kind in ("closed", "trace") for _ in range(k)]
+        yield from atoms if len(atoms) > form.is_number else ()
     if any(own.kind == "closed" for own in form.letters):
         yield from (own for own in form.letters if own.kind == "trace")
-    for unit in (own for own in form.letters if own.kind == "unit"):
-        yield from (own for own in unit.args[0].letters if own.kind in ("closed", "trace"))
+    for divisor in (own for own in form.letters if own.kind == "unit"):
+        yield from (own for own in divisor.args[0].letters if own.kind in ("closed", "trace"))
     for fact in (*knowledge.signs, *knowledge.rules):
         for own in fact.expr.letters if fact.expr.is_number else ():
             is_bounded = fact.expr.terms.get((((own, 1),), ()), 0) < 0 or own is fact.left.letter

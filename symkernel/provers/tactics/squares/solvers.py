@@ -59,7 +59,7 @@ def gram_matrices(
 
     They have the least trace, or else the highest rank.
     """
-    import clarabel
+    import clarabel  # type: ignore[import-untyped]
 
     rows = numbered_rows([target, *(own for block in blocks for own in block.values())])
     # Clarabel takes a triangle by columns, with each entry off the diagonal times the root of 2.

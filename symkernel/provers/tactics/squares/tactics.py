@@ -43,7 +43,7 @@ def _within(knowledge: Knowledge, statement: Statement, reach: Reach) -> Derived
         return fact
     # The shortest sum may hide a definite term in a lemma that is only semidefinite.
     found = decomposed(knowledge, form, reach)
-    return found and _strictly(knowledge, statement, found, reach)
+    return None if found is None else _strictly(knowledge, statement, found, reach)
 
 
 def by_few_squares(knowledge: Knowledge, statement: Statement, effort: Effort) -> Derived | None:
