@@ -15,7 +15,16 @@ from symkernel.provers.tactics.determinants.laws import matrices_in, of_turned
 from symkernel.provers.tactics.determinants.links import splits
 from symkernel.provers.tactics.determinants.loewner import capped, monotone, slope, submodular, tangent
 from symkernel.provers.tactics.determinants.logarithms import log_of_equal
-from symkernel.provers.tactics.determinants.pairs import Pair, Term, exponent, logarithms_in, pairings, rescaled, signed
+from symkernel.provers.tactics.determinants.pairs import (
+    Pair,
+    Term,
+    apart,
+    exponent,
+    logarithms_in,
+    pairings,
+    rescaled,
+    signed,
+)
 from symkernel.provers.tactics.scalars.steps import ZERO
 from symkernel.provers.tactics.squares.lemmas import inverses_reversed
 
@@ -110,7 +119,8 @@ def _by_plans(knowledge: Knowledge, statement: Statement) -> Derived | None:
     """The terms are taken as they are written, and then in normal form."""
     plans: list[list[Pair]] = []
     for form in dict.fromkeys((statement.expr, knowledge.normal(statement.expr))):
-        terms = signed(knowledge, logs := logarithms_in(form))
+        matrices, logs = apart(logarithms_in(form))
+        terms = signed(knowledge, matrices)
         if terms is not None and any(terms):
             if fact := _by_gains(knowledge, statement, *terms):
                 return fact
@@ -127,6 +137,8 @@ def _by_plans(knowledge: Knowledge, statement: Statement) -> Derived | None:
 
 def by_tangents(knowledge: Knowledge, statement: Statement, effort: Effort) -> Derived | None:
     if statement.relation not in (">=", ">") or not statement.expr.is_number:
+        return None
+    if not matrices_in(statement.expr) and not matrices_in(knowledge.normal(statement.expr)):
         return None
     if moved := _moved(knowledge, knowledge.normal(statement.expr)):
         fact = _by_plans(knowledge, Statement(knowledge.normal(statement.expr) - moved.expr, statement.relation))

@@ -2,15 +2,15 @@
 
 from __future__ import annotations
 
-from symkernel.checker.expressions import Expr, identity, total
+from symkernel.checker.expressions import Expr, identity, of_letter, total
 from symkernel.checker.facts import Statement
-from symkernel.checker.letters import det, unit
+from symkernel.checker.letters import det, let, unit
 from symkernel.checker.nodes import ONE
 from symkernel.provers.algebra.knowledge import AstrayError, Effort, Knowledge, restated, times
 from symkernel.provers.derived import Derived, by
 from symkernel.provers.tactics.determinants.blocks import by_blocks, inclusions
 from symkernel.provers.tactics.determinants.laws import chained, of_equal
-from symkernel.provers.tactics.scalars.steps import UNITY, either_way
+from symkernel.provers.tactics.scalars.steps import UNITY, ZERO, either_way
 
 _MOST_ROWS = 4
 
@@ -55,9 +55,22 @@ def _eliminated(knowledge: Knowledge, start: Derived, matrix: Expr, value: Expr,
     return either_way(split, if_true, if_false, "expanding the determinant")
 
 
+def _named(entry: Expr, label: str, form: Expr) -> Expr:
+    """With a name in each entry, a pivot that is 0 can be solved for one. A rational has none unless it is shifted."""
+    atoms = [own for letter in form.letters if (own := of_letter(letter)).is_number]
+    shift = atoms[0] if atoms and entry.rational else ZERO
+    return let(label, entry + shift) - shift
+
+
 def by_entries(knowledge: Knowledge, form: Expr) -> Derived | None:
     units = inclusions(knowledge, form.rows)
     if form.rows.kind != "direct sum" or len(units) > _MOST_ROWS or any(e.columns is not ONE for e in units):
         return None
-    value = _laplace([[knowledge.normal(e.T * form * f) for f in units] for e in units])
-    return _eliminated(knowledge, restated(Statement(det(form), "==", det(form))), form, value, 0, 0)
+    named = [
+        [_named(knowledge.normal(e.T * form * f), f"m{i}{j}", form) for j, f in enumerate(units, 1)]
+        for i, e in enumerate(units, 1)
+    ]
+    aside = knowledge.fork()
+    aside.prepared |= {letter: True for row in named for own in row for letter in own.letters if letter.kind == "let"}
+    matrix = total((own * e * f.T for e, row in zip(units, named) for f, own in zip(units, row)), form.rows, form.rows)
+    return _eliminated(aside, of_equal(knowledge.follows(Statement(form, "==", matrix))), matrix, _laplace(named), 0, 0)

@@ -59,7 +59,7 @@ def _sheared(knowledge: Knowledge, form: Expr) -> Iterator[Derived]:
     """One row of blocks is added to another, and the columns are changed back."""
     spaces = form.rows.args[0] if form.rows.kind == "direct sum" else ()
     for i, j in permutations(range(len(spaces)), 2):
-        if spaces[i] is spaces[j]:
+        if spaces[i] is spaces[j] is not ONE:
             one, shear = identity(form.rows), part(form.rows, i) * part(form.rows, j).T
             first = of_product(knowledge, form, one - shear, (one + shear) * form)
             second = times(number(-1), by("multiplicative", (one + shear) * form, one - shear))

@@ -36,7 +36,9 @@ class Pair:
 
     @property
     def is_alone(self) -> bool:
-        return any(list(coefficients(own)) == [()] for own in (self.above, self.below))
+        """Whether a term is paired with a multiple of the identity."""
+        sides = self.above, self.below
+        return UNITY in sides or any(not own.is_number and list(coefficients(own)) == [()] for own in sides)
 
 
 def logarithms_in(form: Expr) -> dict[Expr, Expr]:
@@ -58,15 +60,21 @@ def _as_power(matrix: Expr) -> tuple[Expr, Expr]:
     return (words[()], dimension(matrix.rows)) if list(words) == [()] else (matrix, UNITY)
 
 
+def apart(logs: dict[Expr, Expr]) -> tuple[dict[Expr, Expr], dict[Expr, Expr]]:
+    """Those of matrices, and those of numbers. If there is no matrix, a number with a quadratic form counts as one."""
+    terms = [own for own in logs if not own.is_number]
+    terms = terms or [own for own in logs if any(x.kind == "closed" for x in own.letters)]
+    return {own: logs[own] for own in terms}, {own: logs[own] for own in logs if own not in terms}
+
+
 def signed(knowledge: Knowledge, logs: dict[Expr, Expr]) -> tuple[list[Term], list[Term]] | None:
     """The terms that are added, and those that are subtracted."""
     added, subtracted = list[Term](), list[Term]()
     for matrix, weight in logs.items():
-        if not matrix.is_number:
-            own = next((w for w in (weight, -weight) if knowledge.prove(Statement(w, ">="), Effort.SIDE)), None)
-            if own is None or len(added + subtracted) == _MOST_TERMS:
-                return None
-            (added if own == weight else subtracted).append(Term(own, matrix))
+        own = next((w for w in (weight, -weight) if knowledge.prove(Statement(w, ">="), Effort.SIDE)), None)
+        if own is None or len(logs) > _MOST_TERMS:
+            return None
+        (added if own == weight else subtracted).append(Term(own, matrix))
     return added, subtracted
 
 
@@ -100,7 +108,7 @@ def exponent(knowledge: Knowledge, coefficient: Expr, weight: Expr, of: Space) -
 
 def rescaled(knowledge: Knowledge, pairs: list[Pair], logs: dict[Expr, Expr]) -> list[Pair]:
     """A dimension times the logarithm of a number scales a matrix that all pairs share, or else one of a pair."""
-    numbers, found = {own: weight for own, weight in logs.items() if own.is_number}, []
+    numbers, found = dict(logs), []
     is_shared = 1 in (len({own.above for own in pairs}), len({own.below for own in pairs}))
     for group in [pairs] if is_shared else [[own] for own in sorted(pairs, key=lambda own: not own.is_alone)]:
         first, weight, scale = group[0], total(own.weight for own in group), UNITY
