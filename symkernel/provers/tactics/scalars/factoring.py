@@ -10,7 +10,7 @@ from symkernel.provers.algebra.evident import monomial_sign, nonzero_unit, scale
 from symkernel.provers.algebra.knowledge import Effort, Knowledge, restated
 from symkernel.provers.algebra.units import factors
 from symkernel.provers.derived import Derived, by
-from symkernel.provers.tactics.scalars.premises import Premise, atoms_in
+from symkernel.provers.tactics.scalars.premises import Premise
 from symkernel.provers.tactics.scalars.steps import (
     UNITY,
     ZERO,
@@ -104,14 +104,14 @@ def as_zero_factor(knowledge: Knowledge, statement: Statement, premises: Sequenc
     form = knowledge.normal(statement.expr)
     wanted = {own for own, _ in factors(form)[1]} if form else set()
     for known, fact in (own for own in premises if own.relation == "==" and own.form):
-        found = factors(known)[1]
-        if not set(atoms_in(form)) & set(atoms_in(known)) or not wanted & {own for own, _ in found}:
+        scale, found = factors(known)
+        if wanted.isdisjoint(own for own, _ in found):
             continue
         split = Statement(form, "==")
         inside = knowledge.supposing(split, False)
-        if nonzero := inside.prove(Statement(known, "!="), Effort.SIDE):
-            absurdity = knowledge.conclude(Statement(ZERO, "!="), [nonzero, weighted(-1, fact)])
-            return absurdity and knowledge.conclude(
-                statement, [by_contradiction(split, absurdity, "no other factor is 0")]
-            )
+        facts = [inside.prove(Statement(own, "!="), Effort.SIDE) for own, k in found for _ in range(k)]
+        if all(facts):
+            nonzero = nonzero_product([nonzero_unit(scale), *filter(None, facts)])
+            absurdity = knowledge.follows(Statement(ZERO, "!="), [nonzero, weighted(-1, fact)])
+            return knowledge.conclude(statement, [by_contradiction(split, absurdity, "cancelling the other factors")])
     return None

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from contextlib import suppress
 from functools import partial
 
 from flint import fmpq
@@ -11,16 +10,15 @@ from symkernel.checker.expressions import Expr, of_letter
 from symkernel.checker.facts import Context, Statement
 from symkernel.checker.letters import function
 from symkernel.checker.logic import opposite
-from symkernel.checker.nodes import Letter, RejectedError
+from symkernel.checker.nodes import Letter
 from symkernel.provers.algebra.equations import define
-from symkernel.provers.algebra.knowledge import LEARNERS, Effort, Knowledge, prepares, restated
+from symkernel.provers.algebra.knowledge import Effort, Knowledge, prepares, restated
 from symkernel.provers.derived import Derived, by, each_by
 from symkernel.provers.tactics.scalars.pieces import IN_PIECES, Pieces
 from symkernel.provers.tactics.scalars.premises import atoms_in, is_function
 from symkernel.provers.tactics.scalars.signs import readily
 from symkernel.provers.tactics.scalars.steps import (
     ABSURD,
-    UNITY,
     ZERO,
     either_way,
     from_absurdity,
@@ -183,30 +181,3 @@ def _function(knowledge: Knowledge, letter: Letter) -> bool:
     elif label == "log":
         _logarithm_of_exponential(knowledge, own, arguments[0])
     return True
-
-
-def _learn(knowledge: Knowledge, fact: Derived) -> bool:
-    """Equations are kept as they were stated, for the views. One that fixes an indicator gives its statement."""
-    if fact.relation != "==":
-        return False
-    knowledge.notes.setdefault("stated equations", {})[fact.form] = fact
-    letters = fact.expr.letters
-    if fact.rule != "suppose" and fact.expr.is_number and len(letters) == 1 and letters[0].kind == "indicator":
-        with suppress(RejectedError):
-            knowledge.learn(_told_by(fact, letters[0]))
-    return False
-
-
-def _told_by(equation: Derived, indicator: Letter) -> Derived:
-    """Raises RejectedError unless the equation says that the indicator is 1, or that one about numbers is 0."""
-    split, slope = statement_of(indicator), equation.expr.terms.get((((indicator, 1),), ()), fmpq(1))
-    is_true = (((), ())) in equation.expr.terms
-    value = restated(Statement(of_letter(indicator), "==", UNITY if is_true else ZERO), weighted(1 / slope, equation))
-    claim, other = split if is_true else opposite(split), supposed(split, not is_true)[0]
-    sign = 1 if is_true else -1
-    contradiction = restated(ABSURD, by("positive", UNITY, UNITY), weighted(sign, value), weighted(-sign, other))
-    branches = (supposed(split, is_true)[1], from_absurdity(claim, contradiction))[::sign]
-    return either_way(split, branches[0], branches[1], "its indicator says so")
-
-
-LEARNERS.insert(0, _learn)

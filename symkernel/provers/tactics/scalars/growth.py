@@ -16,11 +16,13 @@ from symkernel.checker.nodes import Letter
 from symkernel.checker.rules import log
 from symkernel.provers.algebra.evident import scaled, unity
 from symkernel.provers.algebra.knowledge import Effort, Knowledge, restated, times
+from symkernel.provers.algebra.shapes import ratio
 from symkernel.provers.derived import Derived, by, each_by
 from symkernel.provers.tactics.scalars.premises import atoms_in, is_function
-from symkernel.provers.tactics.scalars.steps import UNITY, ZERO, weighted
+from symkernel.provers.tactics.scalars.steps import UNITY, ZERO, divided, weighted
 
 _MOST_POINTS, _MOST_FACTORS = 6, 12
+_CONCAVITY, _CONVEXITY = "the concavity of the logarithm", "the convexity of the exponential"
 
 
 class _Point(NamedTuple):
@@ -48,27 +50,35 @@ def _exponential(atom: Letter) -> _Point:
 
 
 def _points(knowledge: Knowledge, atoms: Sequence[Letter]) -> list[_Point]:
-    found: dict[Expr, _Point] = {}
-    for atom in atoms:
+    found = []
+    for atom in dict.fromkeys(atoms):
         if is_function(atom, "exp"):
-            found.setdefault(knowledge.normal(of_letter(atom)), _exponential(atom))
+            found.append(_exponential(atom))
         elif is_function(atom, "log") and (positive := knowledge.prove(Statement(atom.args[1][0], ">"), Effort.SIDE)):
-            found.setdefault(knowledge.normal(positive.expr), _plain(positive))
-    return list(found.values())[:_MOST_POINTS]
+            found.append(_plain(positive))
+    distinct: dict[tuple[Expr, Expr], _Point] = {}
+    for point in found:
+        distinct.setdefault((knowledge.normal(point.sign.expr), knowledge.normal(point.height)), point)
+    return list(distinct.values())[:_MOST_POINTS]
+
+
+def _cleared_tangent(point: _Point, base: _Point) -> Derived:
+    """The graph lies below its tangent at the base. Both sides are multiplied by the base."""
+    p, q = point.sign.expr, base.sign.expr
+    parts = times(-p, by("invert", by("regular", base.sign))), times(q, point.equation), times(-q, base.equation)
+    return restated(
+        Statement(p, ">=", q + q * (point.height - base.height)),
+        scaled(base.sign, by("tangent", point.sign, base.sign)),
+        *(own for own in parts if own.expr),
+        reason=_CONVEXITY if point.is_exponential or base.is_exponential else _CONCAVITY,
+    )
 
 
 def _tangent(knowledge: Knowledge, point: _Point, base: _Point) -> Derived:
-    """The graph lies below its tangent at the base. A base that is no unit is multiplied out, so that none is made."""
-    p, q, rise = point.sign.expr, base.sign.expr, point.height - base.height
-    is_exponential = point.is_exponential or base.is_exponential
-    reason = "the convexity of the exponential" if is_exponential else "the concavity of the logarithm"
-    tangent = by("tangent", point.sign, base.sign, reason=reason)
-    if not point.equation.expr and not base.equation.expr and knowledge.normal(q).is_unit:
-        return tangent
-    parts = times(-p, by("invert", by("regular", base.sign))), times(q, point.equation), times(-q, base.equation)
-    return restated(
-        Statement(p, ">=", q + q * rise), scaled(base.sign, tangent), *(own for own in parts if own.expr), reason=reason
-    )
+    """It divides only by a base that is a unit already, so that the normal forms stay as they are."""
+    if point.equation.expr or base.equation.expr or not knowledge.normal(base.sign.expr).is_unit:
+        return _cleared_tangent(point, base)
+    return by("tangent", point.sign, base.sign, reason=_CONCAVITY)
 
 
 def _product(points: Sequence[_Point]) -> _Point:
@@ -90,14 +100,41 @@ def _two_products(points: Sequence[_Point], powers: Sequence[fmpq]) -> tuple[_Po
     return _product(above), _product(below)
 
 
+def _relations(values: Sequence[Expr]) -> Iterator[list[fmpq]]:
+    """A basis of the rational combinations of the values that are 0. The last weight that is not 0 is 1."""
+    keys, places = list({key: None for own in values for key in own.terms}), range(len(values))
+    reduced, rank = fmpq_mat(len(keys), len(values), [own.terms.get(key, 0) for key in keys for own in values]).rref()
+    pivots = [next(k for k in places if reduced[row, k]) for row in range(rank)]
+    for free in (k for k in places if k not in pivots):
+        yield [-reduced[pivots.index(k), free] if k in pivots else fmpq(int(k == free)) for k in places]
+
+
+def by_monotony(knowledge: Knowledge, statement: Statement, atoms: Sequence[Letter]) -> Derived | None:
+    """A goal that compares the logarithms of two products follows from the order of the products."""
+    form = knowledge.normal(statement.expr)
+    if not any(is_function(own, "log") for own in form.letters):
+        return None
+    points = _points(knowledge, [*form.letters, *(own for own in atoms if is_function(own, "exp"))])
+    relation = next(
+        (own for own in _relations([*(knowledge.normal(own.height) for own in points), form]) if own[-1]), None
+    )
+    if relation is None or (pair := _two_products(points, [-own for own in relation[:-1]])) is None:
+        return None
+    larger, smaller = pair
+    if (order := knowledge.prove(Statement(larger.sign.expr, statement.relation, smaller.sign.expr))) is None:
+        return None
+    claim = Statement(larger.height, statement.relation, smaller.height)
+    multiple = restated(
+        Statement(larger.sign.expr * claim.expr, claim.relation), order, _cleared_tangent(smaller, larger)
+    )
+    fact = divided(claim, multiple, larger.sign, "the monotony of the logarithm")
+    scale = ratio(form, knowledge.normal(claim.expr))
+    return knowledge.conclude(statement, [weighted(scale.rational, fact)]) if scale and scale.rational else None
+
+
 def _laws(knowledge: Knowledge, points: Sequence[_Point]) -> Iterator[Derived]:
     """Products are equal if their logarithms are."""
-    heights = [knowledge.normal(own.height) for own in points]
-    keys = list({key: None for own in heights for key in own.terms})
-    reduced, rank = fmpq_mat(len(keys), len(points), [own.terms.get(key, 0) for key in keys for own in heights]).rref()
-    pivots = [next(k for k in range(len(points)) if reduced[row, k]) for row in range(rank)]
-    for free in (k for k in range(len(points)) if k not in pivots):
-        powers = [-reduced[pivots.index(k), free] if k in pivots else fmpq(k == free) for k in range(len(points))]
+    for powers in _relations([knowledge.normal(own.height) for own in points]):
         if (pair := _two_products(points, powers)) is None:
             continue
         first, second = pair

@@ -11,6 +11,7 @@ from symkernel.checker.nodes import Letter
 from symkernel.provers.tactics.scalars.premises import Premise, arguments_of, atoms_in, powers_of
 
 _TOLERANCE, _MOVES_FROM_A_START = 1e-9, 25
+_WHOLE = ("dimension", "place")
 _FUNCTIONS: dict[str, Callable[..., float]] = {
     "abs": abs,
     "max": max,
@@ -42,7 +43,7 @@ class _Point:
         if atom.kind == "unit":
             return self.value(arguments[0])[0] or 1.0
         size = self.random.lognormvariate(0, self.spread)
-        if atom.kind in ("dimension", "place"):
+        if atom.kind in _WHOLE:
             return float(math.ceil(2 * size) - (self.random.random() < 0.2))
         return size if atom in self.positive or self.random.random() < 0.5 else -size
 
@@ -64,7 +65,7 @@ class _Point:
             return
         atom = self.random.choice(free)
         self.values = {own: value for own, value in self.values.items() if own is not atom and not arguments_of(own)}
-        if relation == "==" and set(powers := powers_of(atom, form)) == {0, 1}:
+        if relation == "==" and set(powers := powers_of(atom, form)) == {0, 1} and atom.kind not in _WHOLE:
             self.values[atom] = -self.value(powers[0])[0] / self.value(powers[1])[0]
             self.values = {own: value for own, value in self.values.items() if not arguments_of(own)}
 

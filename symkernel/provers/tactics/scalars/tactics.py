@@ -15,8 +15,9 @@ from symkernel.provers.algebra.knowledge import AstrayError, Effort, Knowledge
 from symkernel.provers.algebra.shapes import denominator
 from symkernel.provers.derived import Derived
 from symkernel.provers.tactics import basic
-from symkernel.provers.tactics.scalars import cases, elimination, factoring
+from symkernel.provers.tactics.scalars import cases, elimination, factoring, learners  # noqa: F401 (importing it enters its learner)
 from symkernel.provers.tactics.scalars.contradictions import contradiction
+from symkernel.provers.tactics.scalars.growth import by_monotony
 from symkernel.provers.tactics.scalars.intervals import on_intervals
 from symkernel.provers.tactics.scalars.premises import Premise, arguments_of, atoms_in, is_function, premises_for
 from symkernel.provers.tactics.scalars.products import as_sum_of_products
@@ -86,6 +87,7 @@ def _with_full_effort(view: Scalars, statement: Statement) -> Iterator[Method]:
     else:
         growing, near = [atom for atom in form.letters if is_function(atom, "log", "exp")], projected(form, premises)
         yield partial(factoring.by_factors, view, statement, effort)
+        yield partial(by_monotony, view, statement, atoms_in(form, *(own.form for own in premises)))
         yield partial(elimination.by_bound, view, statement, growing, premises)
         yield partial(as_sum_of_products, view, statement, near, [1])
         yield partial(elimination.by_bound, view, statement, list(denominator(form).letters), near)

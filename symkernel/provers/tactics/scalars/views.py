@@ -19,6 +19,7 @@ from symkernel.provers.algebra.shapes import all_letters
 from symkernel.provers.derived import Derived, by, each_by
 from symkernel.provers.tactics.scalars.growth import learn_growth
 from symkernel.provers.tactics.scalars.premises import Premise, atoms_in, linked, premises_for
+from symkernel.provers.tactics.scalars.steps import ZERO
 
 Prover = Callable[[Knowledge, Statement, Effort], Derived | None]
 _OF_NUMBERS = ("function", "unit", "indicator")
@@ -105,15 +106,22 @@ def _natural_bounds(outer: Knowledge, atom: Letter) -> list[Derived]:
     return found[atom]
 
 
-def _schwarz(view: Scalars, atoms: Sequence[Letter]) -> Iterator[Derived]:
-    """The inequality for each inner product whose two squared norms occur as well."""
-    for atom in atoms:
+def _schwarz(view: Scalars, atoms: Sequence[Letter]) -> list[Derived]:
+    """The inequality for the inner products of vectors whose squared norms occur as well, or one of them."""
+    known = atoms_in(*(view.rewritten(own.expr) for own in stated_facts(view.outer, ZERO)))
+    found = []
+    for atom in dict.fromkeys([*atoms, *known]):
         word = atom.args[0] if atom.kind in ("closed", "trace") else ()
         for k in range(1, len(word)):
             first, second = of_word(word[:k], ONE).T, of_word(word[k:], ONE)
             norms = [trace(own.T * own).letter for own in (first, second)]
-            if first != second and all(own in atoms for own in norms):
-                yield by("schwarz", first, unity(first), second, reason="the Cauchy–Schwarz inequality")
+            missing = sum(own not in atoms and own not in known for own in norms)
+            if first != second and missing <= (atom in known) and any(own in atoms for own in (atom, *norms)):
+                found.append((missing, first, second))
+    return [
+        by("schwarz", first, unity(first), second, reason="the Cauchy–Schwarz inequality")
+        for _, first, second in sorted(found, key=lambda own: own[0])[:_MOST_COMPARED]
+    ]
 
 
 def _comparisons(view: Scalars, atoms: Sequence[Letter]) -> Iterator[Derived]:
