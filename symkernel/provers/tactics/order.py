@@ -19,7 +19,7 @@ from symkernel.provers.tactics.scalars import tactics as scalars
 from symkernel.provers.tactics.scalars.signs import by_known_signs
 from symkernel.provers.tactics.spectral import tactics as spectral
 from symkernel.provers.tactics.squares import tactics as squares
-from symkernel.provers.tactics.sums import entries, extremes, flattening, gram, hypotheses, terms, termwise
+from symkernel.provers.tactics.sums import entries, extremes, flattening, gram, hypotheses, pairs, terms, termwise
 
 Tactic = Callable[[Knowledge, Statement, Effort], Derived | None]
 # Each has the least effort at which it is tried.
@@ -40,7 +40,7 @@ TACTICS: list[tuple[Tactic, Effort]] = [
     (products.by_logarithms, Effort.FULL),
     (squares.by_few_squares, Effort.FULL),
     (hypotheses.by_summed_hypotheses, Effort.FULL),
-    (termwise.pair_by_pair, Effort.FULL),
+    (pairs.pair_by_pair, Effort.FULL),
     (gram.by_gram, Effort.FULL),
     (termwise.term_by_term, Effort.SIDE),
     (entries.entry_by_entry, Effort.FULL),

@@ -48,9 +48,11 @@ def by_closed_form(knowledge: Knowledge, statement: Statement, effort: Effort) -
             continue
         lemma = Statement(of_letter(atom), "==", det(factor * words("G + a*I", None)))
         if at not in factor.free and (fact := at_the_end(knowledge, lemma, at.space, effort)):
-            known = rewritten_by(statement.expr, [fact])
-            rest = knowledge.prove(Statement(known.right, statement.relation), effort)
-            return rest and knowledge.conclude(
-                statement, [known, rest] if known.right else [fact] if fact.form == statement.form else [known]
-            )
+            return fact if fact.form == statement.form else _with(knowledge, statement, fact, effort)
     return None
+
+
+def _with(knowledge: Knowledge, statement: Statement, lemma: Derived, effort: Effort) -> Derived | None:
+    known = rewritten_by(statement.expr, [lemma])
+    rest = knowledge.prove(Statement(known.right, statement.relation), effort)
+    return rest and restated(statement, known, rest)

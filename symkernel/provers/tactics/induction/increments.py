@@ -7,8 +7,8 @@ from collections.abc import Sequence
 from symkernel.checker.binding import substituted
 from symkernel.checker.expressions import Expr, number, of_letter, product, total
 from symkernel.checker.facts import Statement
-from symkernel.checker.letters import MAKERS, after, before, place, unit
-from symkernel.checker.nodes import Index, Letter
+from symkernel.checker.letters import after, before, function, name, place, unit
+from symkernel.checker.nodes import ONE, Index, Letter
 from symkernel.provers.algebra.equations import define
 from symkernel.provers.algebra.knowledge import Knowledge, prepares
 from symkernel.provers.algebra.shapes import letters_in, ratio
@@ -45,13 +45,13 @@ def _looks_back(letter: Letter) -> bool:
 def _solved(knowledge: Knowledge, names: Sequence[Expr]) -> dict[Letter, Expr]:
     """Each atom that is the only one about the past in the normal form of a name, in terms of that name."""
     found = {}
-    for name in names:
-        form = knowledge.normal(name)
+    for word in names:
+        form = knowledge.normal(word)
         past = [own for own in form.letters if _looks_back(own)]
         if len(past) == 1:
             rest = substituted(form, {past[0]: number(0)}) if _is_polynomial(form, past[0]) else form
             if factor := ratio(form - rest, of_letter(past[0])):
-                found[past[0]] = factor**-1 * (name - rest)
+                found[past[0]] = factor**-1 * (word - rest)
     return found
 
 
@@ -62,7 +62,7 @@ def _is_polynomial(form: Expr, atom: Letter) -> bool:
 def _with_names(expr: Expr, values: dict[Letter, Expr]) -> Expr:
     def power(atom: Letter, k: int) -> Expr:
         if atom.kind == "function":
-            return MAKERS["function"](atom.args[0], tuple(_with_names(own, values) for own in atom.args[1])) ** k  # type: ignore[no-any-return]
+            return function(atom.args[0], tuple(_with_names(own, values) for own in atom.args[1])) ** k
         if atom not in values or k > 0:
             return values.get(atom, of_letter(atom)) ** k
         content, parts = factors(values[atom])
@@ -73,12 +73,8 @@ def _with_names(expr: Expr, values: dict[Letter, Expr]) -> Expr:
 
 def _is_plain(expr: Expr, names: Sequence[Expr]) -> bool:
     """Whether only the names in it are about the past."""
-    hidden = substituted(expr, {name.letter: place_holder(k) for k, name in enumerate(names)}) if names else expr
+    hidden = substituted(expr, {own.letter: name(f"#{k}", ONE, ONE) for k, own in enumerate(names)}) if names else expr
     return not any(map(_looks_back, hidden.letters))
-
-
-def place_holder(k: int) -> Expr:
-    return MAKERS["name"](f"#{k}", number(1).rows, number(1).rows)  # type: ignore[no-any-return]
 
 
 def increment(knowledge: Knowledge, atom: Letter, at: Index, names: Sequence[Expr]) -> Derived | None:
@@ -90,8 +86,8 @@ def increment(knowledge: Knowledge, atom: Letter, at: Index, names: Sequence[Exp
         named = inside(knowledge, at, is_named=True)
         return named.conclude(Statement(now, "==", then + named.normal(now - then)))
     full = inside(knowledge, at)
-    for own in (*names, now, then):
-        full.normal(own)
+    for value in (*names, now, then):
+        full.normal(value)
     values = _solved(full, names)
     gain = _with_names(full.normal(now - then), values)
     if _is_plain(gain, names):

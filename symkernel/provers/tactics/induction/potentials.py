@@ -30,9 +30,10 @@ def norm_terms(expr: Expr, rows: Space, of: Space) -> Iterator[tuple[Expr, Expr]
     for atom in expr.letters:
         if rows is ONE and atom.kind == "name" and (factor := _coefficient(expr, atom, 2)):
             yield of_letter(atom), factor
-        elif atom.kind == "closed" and (word := atom.args[0])[0] is word[-1].T and word[-1].kind == "name":
-            if word[-1].rows is rows and all(x.rows is not of for x in word) and (factor := _coefficient(expr, atom)):
-                yield of_letter(word[-1]), factor * of_word(word[1:-1], rows)
+        word = atom.args[0] if atom.kind == "closed" else ()
+        is_norm = word and word[0] is word[-1].T and word[-1].kind == "name" and word[-1].rows is rows
+        if is_norm and all(x.rows is not of for x in word) and (factor := _coefficient(expr, atom)):
+            yield of_letter(word[-1]), factor * of_word(word[1:-1], rows)
 
 
 def _distances(statement: Statement, of: Space) -> Iterator[Expr]:

@@ -14,7 +14,15 @@ from symkernel.provers.algebra.shapes import letters_in
 from symkernel.provers.derived import Derived, by, each_by
 from symkernel.provers.tactics.induction.increments import earlier, increment, needs_unfolding
 from symkernel.provers.tactics.induction.times import constants_of, until
-from symkernel.provers.tactics.sums.inside import FOLDS, attempts, deep_letters, new_index, rewritten_by, unfolded
+from symkernel.provers.tactics.sums.inside import (
+    FOLDS,
+    attempts,
+    deep_letters,
+    new_index,
+    quietly,
+    rewritten_by,
+    unfolded,
+)
 
 _MINUS = number(-1)
 
@@ -85,11 +93,14 @@ def _step(knowledge: Knowledge, now: Statement, at: Index, effort: Effort) -> De
     return None
 
 
+def _at_the_start(now: Statement, at: Index) -> Statement:
+    return moved(now, {after(at): start(at.space), place(at).letter: number(0)})
+
+
 def induct(knowledge: Knowledge, now: Statement, at: Index, effort: Effort) -> list[Derived] | None:
     """A statement about the time after a place holds at the end, after each place, and before each."""
-    first, count = moved(now, {after(at): start(at.space), place(at).letter: number(0)}), len(knowledge.open_goals)
-    base = knowledge.prove(first, effort)
-    del knowledge.open_goals[count:]
+    with quietly(knowledge):
+        base = knowledge.prove(_at_the_start(now, at), effort)
     if base is None or (step := _step(knowledge, now, at, effort)) is None:
         return None
     return each_by("induction", at, (step,), (base,), reason="induction over the steps")
@@ -112,8 +123,7 @@ def _from_the_first(now: Statement, at: Index) -> Statement:
 def _variants(now: Statement, at: Index, *, has_steps: bool) -> Iterator[Statement]:
     if not (has_steps and _needs_a_step(now, at)):
         yield now
-    first = moved(now, {after(at): start(at.space), place(at).letter: number(0)})
-    if has_steps and (first.expr or now.relation == ">" or _needs_a_step(now, at)):
+    if has_steps and (_at_the_start(now, at).expr or now.relation == ">" or _needs_a_step(now, at)):
         yield _from_the_first(now, at)
 
 

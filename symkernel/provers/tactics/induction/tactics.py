@@ -16,7 +16,7 @@ from symkernel.provers.tactics.induction.growth import by_growth
 from symkernel.provers.tactics.induction.potentials import potentials
 from symkernel.provers.tactics.induction.steps import at_a_place, at_the_end
 from symkernel.provers.tactics.scalars.cases import by_indicators
-from symkernel.provers.tactics.sums.inside import FOLDS, deep_letters, holds_folds
+from symkernel.provers.tactics.sums.inside import FOLDS, deep_letters, holds_folds, marked, quietly
 from symkernel.provers.tactics.sums.opening import terms_of
 
 
@@ -40,7 +40,9 @@ def _with_potential(
 ) -> Derived | None:
     if not potential:
         return at_the_end(knowledge, statement, of, effort)
-    if (sign := knowledge.prove(Statement(potential, ">="), effort)) is None:
+    with quietly(knowledge):
+        sign = knowledge.prove(Statement(potential, ">="), effort)
+    if sign is None:
         return None
     stronger = Statement(statement.left - potential, statement.relation, statement.right)
     fact = at_the_end(knowledge, stronger, of, effort)
@@ -79,8 +81,7 @@ def _over(knowledge: Knowledge, statement: Statement, spaces: list[Space], effor
     has_inverses = any(own.kind == "inverse" for own in deep_letters(statement.expr))
     if statement.relation == "!=" or knowledge.notes.get("inducting") or (has_inverses and not knowledge.is_primal):
         return None
-    knowledge.notes["inducting"] = True
-    try:
+    with marked(knowledge, "inducting"):
         for of in list(dict.fromkeys(spaces))[:2]:
             indices = [at for at in knowledge.indices if at.space is of and at in statement.free and at.is_variable]
             for at in indices:
@@ -89,9 +90,7 @@ def _over(knowledge: Knowledge, statement: Statement, spaces: list[Space], effor
             for method in () if indices else (_as_totals, _with_any_potential):
                 if fact := method(knowledge, statement, of, effort):
                     return fact
-        return None
-    finally:
-        knowledge.notes["inducting"] = False
+    return None
 
 
 def by_induction(knowledge: Knowledge, statement: Statement, effort: Effort) -> Derived | None:
@@ -113,4 +112,5 @@ def by_adding_points(knowledge: Knowledge, statement: Statement, effort: Effort)
         return None
     spaces = [own.args[0].space for own in _folds(statement.expr)]
     spaces += [own.columns for own in deep_letters(statement.expr) if own.kind == "name" and own.args[0] == "points"]
-    return _over(knowledge, statement, spaces, effort) if spaces else None
+    with quietly(knowledge):
+        return _over(knowledge, statement, spaces, effort)

@@ -9,6 +9,7 @@ from symkernel.checker.letters import basis, end
 from symkernel.checker.nodes import Index, Letter
 from symkernel.provers.algebra.equations import define
 from symkernel.provers.algebra.knowledge import GENERALISERS, Effort, Knowledge, prepares, restated, times
+from symkernel.provers.algebra.shapes import letters_in
 from symkernel.provers.derived import Derived, by, each_by
 from symkernel.provers.tactics.sums.inside import deep_letters, new_index, proved_at
 from symkernel.provers.tactics.sums.opening import added_up
@@ -31,9 +32,10 @@ def _entry(knowledge: Knowledge, letter: Letter, at: Index) -> None:
     """Of a sum whose terms start with their unit vector, the row at a place is what follows that."""
     bound, time, body = letter.args
     if at.space is not bound.space or time.kind != "end":
-        return None
+        return
     if is_ones(letter):
-        return define(knowledge, _one(knowledge, at))
+        define(knowledge, _one(knowledge, at))
+        return
     for own, term in dict.fromkeys([(of_letter(letter), body), (of_letter(letter).T, body.T)]):
         ((_, word),) = term.terms
         if word and word[0] is basis(bound).letter:
@@ -81,9 +83,11 @@ def _summed(knowledge: Knowledge, fact: Derived) -> None:
         rows = times(left, fact, right)
         whole = added_up(restated(Statement(left * fact.left * right, "==", left * fact.right * right), rows), loops)
         whole.reason = fact.reason
+        # A column that a rule is about already, as the weights are, is better left as it is.
+        is_taken = any(whole.left.letter in letters_in(rule.left) for rule in knowledge.rules if not indices_in(rule))
         if _is_plain(whole):
-            is_named = whole.left.letter is not None and whole.left.letter.kind == "name"
-            (define if is_named and any(map(is_ones, deep_letters(whole.right))) else Knowledge.learn)(knowledge, whole)
+            if not (is_taken and any(map(is_ones, deep_letters(whole.right)))):
+                knowledge.learn(whole)
             return
     if len(loops) == 1 and _is_plain(whole := added_up(fact, loops, "summing the hypothesis")):
         knowledge.learn(whole)

@@ -8,7 +8,7 @@ from itertools import permutations
 from flint import fmpq
 
 from symkernel.checker.binding import substituted, sum_
-from symkernel.checker.expressions import Expr, number, of_letter, of_word, total
+from symkernel.checker.expressions import Expr, number, of_letter, of_monomial, of_word, total
 from symkernel.checker.facts import Statement
 from symkernel.checker.letters import indicator, place
 from symkernel.checker.nodes import ONE, Letter
@@ -127,8 +127,8 @@ def flattened(knowledge: Knowledge, expr: Expr, is_named: bool = True) -> Derive
         found = [rewritten_by(value, rules, "distributing the sums")]
         for term in terms_of(found[0].right):
             ((_, word),) = term.terms
-            if any(plain(x).kind == "sum" for x in word) and (fact := _of_word(knowledge, term, is_named)):
-                found.append(fact)
+            if any(plain(x).kind == "sum" for x in word) and (flat := _of_word(knowledge, term, is_named)):
+                found.append(flat)
         if not any(own.expr for own in found):
             break
         steps += [*found, knowledge.simplified(value - sum((own.expr for own in found), value - value))]
@@ -138,7 +138,7 @@ def flattened(knowledge: Knowledge, expr: Expr, is_named: bool = True) -> Derive
 def _of_word(knowledge: Knowledge, term: Expr, is_named: bool) -> Derived | None:
     (((monomial, word), c),) = term.terms.items()
     fact = _of_term(knowledge, Expr(term.rows, term.columns, [(((), word), fmpq(1))]), is_named)
-    return fact and times(Expr(_HALF.rows, _HALF.rows, [((monomial, ()), c)]), fact)
+    return fact and times(of_monomial(monomial, c), fact)
 
 
 def _closed(knowledge: Knowledge, atom: Letter) -> Iterator[Derived]:
@@ -180,4 +180,10 @@ def concluded(
 def by_flattening(knowledge: Knowledge, statement: Statement, effort: Effort) -> Derived | None:
     if statement.relation != "==" or not (shows_sums(statement.expr) or shows_sums(knowledge.normal(statement.expr))):
         return None
+    if effort is Effort.FULL and any(own.relation == "==" and own.expr.is_number for own in knowledge.universal):
+        # What holds for any weights should not seem to rest on their being equal.
+        bare = knowledge.fork()
+        bare.universal, bare.notes["inside"], bare.notes["flat"] = [], {}, {}
+        if fact := bare.conclude(statement, [flattened(bare, statement.expr)], "the laws of sums"):
+            return fact
     return concluded(knowledge, statement, reason="the laws of sums")

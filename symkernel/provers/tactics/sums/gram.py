@@ -16,8 +16,7 @@ from symkernel.provers.algebra.knowledge import Effort, Knowledge
 from symkernel.provers.derived import Derived, by
 from symkernel.provers.tactics.sums.flattening import concluded, flattened
 from symkernel.provers.tactics.sums.inside import new_index
-from symkernel.provers.tactics.sums.opening import Loop, Opened, added_up, opened, terms_of
-from symkernel.provers.tactics.sums.termwise import times_in
+from symkernel.provers.tactics.sums.opening import Loop, Opened, added_up, opened, terms_of, times_in
 
 _MOST_COUPLINGS = 3
 
@@ -29,7 +28,7 @@ def _halves(knowledge: Knowledge, atom: Letter, first: Index, second: Index) -> 
         half = of_word(own[(len(own) + 1) // 2 :], ONE)
         if first not in half.free and substituted(half, {second: first}) == of_word(own[: len(own) // 2], ONE).T:
             sign = weight_sign(knowledge, own[len(own) // 2]) if len(own) % 2 else unity(half)
-            return sign and (half, sign)
+            return (half, sign) if sign else None
     return None
 
 
@@ -81,18 +80,18 @@ def _partners(form: Expr, scale: Expr, weight: Expr) -> Iterator[Expr]:
     for term in terms_of(form):
         for atom in (own for own in term.letters if own.kind == "closed" and own.args[0][-1].rows is weight.rows):
             vector = of_letter(atom.args[0][-1])
-            if vector.T * weight * vector == of_letter(atom) and scale.is_unit:
-                if factor := _square_root(substituted(term, {atom: number(1)}) * scale**-1):
-                    yield from (factor * vector, -factor * vector)
+            is_norm = vector.T * weight * vector == of_letter(atom) and scale.is_unit
+            if is_norm and (factor := _square_root(substituted(term, {atom: number(1)}) * scale**-1)):
+                yield from (factor * vector, -factor * vector)
 
 
 def by_gram(knowledge: Knowledge, statement: Statement, effort: Effort) -> Derived | None:
     """Take such squares from the statement, or complete one as weak duality does, and prove the rest."""
-    if statement.relation != ">=" or knowledge.notes.get("gram") or not times_in(knowledge, statement.expr):
+    if statement.relation != ">=" or knowledge.notes.get("gram") or not times_in(statement.expr):
         return None
     aside = knowledge.fork()
     aside.notes["gram"], form, squares = True, flattened(aside, statement.expr).right, []
-    for time in times_in(aside, form)[:1]:
+    for time in times_in(form)[:1]:
         for part in (own for term in terms_of(form) for own in opened(aside, term, time) if len(own.loops) == 2):
             if (found := _root(aside, part)) and (sign := aside.prove(Statement(found[0], ">="), Effort.SIDE)):
                 squares.append((sign, *found[1:]))

@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from copy import copy
 from functools import lru_cache
 from typing import Any
@@ -18,6 +19,8 @@ from symkernel.provers.derived import Derived, by
 
 FOLDS = ("sum", "product", "recurrence")
 _MOST_INDICES = 4
+# These notes say what is being tried, and so are not kept with a fork that is used again.
+_OF_THE_MOMENT = ("pending", "averaging", "inducting")
 
 
 def deep_letters(expr: Expr) -> list[Letter]:
@@ -42,8 +45,28 @@ def inside(knowledge: Knowledge, *indices: Index, is_named: bool = False) -> Kno
         if is_named:
             outer.notes["named"] = {**outer.notes.get("named", {}), **dict.fromkeys(indices, knowledge)}
         known[key] = outer.at(*indices)
-    known[key].notes["pending"] = copy(knowledge.notes.get("pending", set()))
+    known[key].notes |= {name: copy(knowledge.notes.get(name, set())) for name in _OF_THE_MOMENT}
     return known[key]
+
+
+@contextmanager
+def marked(knowledge: Knowledge, note: str) -> Iterator[None]:
+    """While a tactic is at work, this note keeps it from being tried inside itself."""
+    knowledge.notes[note] = True
+    try:
+        yield
+    finally:
+        knowledge.notes[note] = False
+
+
+@contextmanager
+def quietly(knowledge: Knowledge) -> Iterator[None]:
+    """A guess that fails is not what a user should be shown as the open goal."""
+    count = len(knowledge.open_goals)
+    try:
+        yield
+    finally:
+        del knowledge.open_goals[count:]
 
 
 def attempts(
@@ -75,9 +98,9 @@ def _sign_of_name(knowledge: Knowledge, letter: Letter) -> None:
     if not indices or not own.is_number or (value.letter is not None and value.letter.kind == "closed"):
         return
     outer = knowledge.notes["named"][indices[0]]
-    if indices_in(letter) <= outer.context | {*indices}:
-        if sign := inside(outer, *indices).prove(Statement(own, ">="), Effort.SIDE):
-            knowledge.learn(sign)
+    is_within = indices_in(letter) <= outer.context | {*indices}
+    if is_within and (sign := inside(outer, *indices).prove(Statement(own, ">="), Effort.SIDE)):
+        knowledge.learn(sign)
 
 
 @lru_cache(maxsize=1 << 12)

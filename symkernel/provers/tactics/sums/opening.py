@@ -12,7 +12,7 @@ from symkernel.checker.facts import Statement
 from symkernel.checker.letters import basis, end
 from symkernel.checker.nodes import ONE, Index, Letter, Space, Time
 from symkernel.provers.algebra.knowledge import Knowledge, restated
-from symkernel.provers.algebra.shapes import plain
+from symkernel.provers.algebra.shapes import letters_in, plain
 from symkernel.provers.derived import Derived, by
 from symkernel.provers.tactics.sums.inside import new_index, unfolded
 
@@ -72,7 +72,7 @@ def _piece(word: Word, space: Space) -> Expr:
 def sites(term: Expr, time: Time | None = None) -> list[Site]:
     """Where the term shows a sum. With a time, only sums up to it, and then the products that run over its steps."""
     (((monomial, _), c),) = term.terms.items()
-    shown, hidden = [], []
+    shown, hidden = list[Site](), list[Site]()
     for place, (outer, word, rows, is_traced) in enumerate(_factors(term)):
         scale = of_monomial(monomial, c) if not place and not term.is_number else _UNITY
         for k, x in enumerate(word):
@@ -141,3 +141,21 @@ def opened(knowledge: Knowledge, term: Expr, time: Time | None = None, taken: tu
         equations.append(added_up(restated(Statement(named.left, "==", value), *inner_equations), [loop]))
     parts = parts or [Opened((), named.right)]
     return [Opened((loop, *own.loops), own.body, tuple(equations) * (not k)) for k, own in enumerate(parts)]
+
+
+def times_in(expr: Expr) -> list[Time]:
+    """Those that it plainly sums up to."""
+    expr = unfolded(expr).right
+    return list(dict.fromkeys(own.args[1] for own in letters_in(expr) if own.kind == "sum"))
+
+
+def gathered(expr: Expr, at: Index, time: Time) -> tuple[Expr, Expr, list[Derived]]:
+    """A body and a rest, with the equations that make the expression the sum of the one, plus the other."""
+    equations = [unfolded(expr)]
+    body = rest = expr - expr
+    for term in terms_of(equations[0].right):
+        if found := sites(term, time):
+            body, equations = body + found[0].body(at), [*equations, found[0].equation(at)]
+        else:
+            rest += term
+    return body, rest, [own for own in equations if own.expr]

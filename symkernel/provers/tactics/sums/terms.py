@@ -13,19 +13,19 @@ from symkernel.provers.algebra.shapes import quotient
 from symkernel.provers.derived import Derived, by
 from symkernel.provers.tactics.sums.flattening import concluded
 from symkernel.provers.tactics.sums.inside import deep_letters, has_room, inside, new_index, proved_at
+from symkernel.provers.tactics.sums.opening import gathered, times_in
 from symkernel.provers.tactics.sums.signs import term_at
-from symkernel.provers.tactics.sums.termwise import above_term, gathered, times_in
+from symkernel.provers.tactics.sums.termwise import above_term
 
 _MINUS = number(-1)
+_STATED = ("hypothesis", "suppose", "cases", "discharge")
 
 
 def _learn(knowledge: Knowledge, fact: Derived) -> bool:
     """A hypothesis that bounds a sum of terms that are not negative bounds each of them."""
-    if fact.rule not in ("hypothesis", "suppose") or fact.relation == "!=" or not fact.expr.is_number:
+    if fact.rule not in _STATED or fact.relation == "!=" or not fact.expr.is_number:
         return False
-    for time in (
-        [own for own in times_in(knowledge, fact.expr) if own.kind == "end"][:1] if not knowledge.indices else ()
-    ):
+    for time in [own for own in times_in(fact.expr) if own.kind == "end"][:1] if not knowledge.indices else ():
         at = new_index(knowledge, time.space, fact)
         for own in (fact, times(_MINUS, fact)) if fact.relation == "==" else (fact,):
             body, rest, equations = gathered(-own.expr, at, time)
@@ -102,7 +102,7 @@ def by_sum_of_squares(knowledge: Knowledge, statement: Statement, effort: Effort
 def _learn_schwarz(knowledge: Knowledge, fact: Derived) -> bool:
     """Entries with a known sum cannot all be small."""
     atom = fact.left.letter if fact.rule == "hypothesis" and fact.relation == "==" and fact.right else None
-    if atom is not None and atom.kind == "closed" and len(atom.args[0]) == 2 and times_in(knowledge, fact.left):
+    if atom is not None and atom.kind == "closed" and len(atom.args[0]) == 2 and times_in(fact.left):
         first, second = of_letter(atom.args[0][0].T), of_letter(atom.args[0][1])
         knowledge.learn(by("schwarz", first, unity(first), second, reason="the Cauchy–Schwarz inequality"))
     return False
