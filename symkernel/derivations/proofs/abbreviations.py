@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Callable, Container, Iterable, Sequence
 
+from symkernel.language import building
 from symkernel.language.operators import APPLY, NEGATIVE, WHERE
 from symkernel.language.sorts import NUMBER
 from symkernel.language.terms import Applied, Term, Variable
@@ -76,7 +77,7 @@ class Abbreviations:
     def _named(self, pattern: Term, blocks: list[Block]) -> list[Block]:
         sort = pattern.sort
         wishes = (
-            "s z q r"
+            "z c b zeta"
             if sort == NUMBER
             else "h g v"
             if sort.is_function
@@ -86,12 +87,16 @@ class Abbreviations:
         )
         head = self._names.made(pattern, wishes, sort)
 
+        at_the_end = rewritten(pattern, lambda own: None if forms.steps_kept(own) is None else own.parts[0])
+
         def name(indices: Sequence[Term]) -> Term:
             return forms.entry(head, sort, *indices) if indices else head
 
         def rule(term: Term) -> Term | None:
             if term.word is not pattern.word or len(term.parts) != len(pattern.parts):
                 return None
+            if term == at_the_end and _TIME in pattern.free:
+                return name([building.word("T")])
             own, indices = self._pattern(term)
             return name(indices) if own == pattern else None
 

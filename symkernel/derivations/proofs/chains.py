@@ -4,21 +4,26 @@ from __future__ import annotations
 
 from collections.abc import Callable
 
-from symkernel.checker.expressions import Expr, identity, of_monomial
+from symkernel.checker.expressions import Expr, identity, number, of_monomial
 from symkernel.checker.facts import Fact, Statement
 from symkernel.checker.nodes import Letter
 from symkernel.checker.rewriting import Rewriter
 from symkernel.derivations.proofs.formulas import Formulas
-from symkernel.derivations.proofs.rules import core
+from symkernel.derivations.proofs.parts import Parts
+from symkernel.derivations.proofs.rules import MULTIPLYING, core, is_of_rank_one
 from symkernel.language import building
+from symkernel.language.canonical import canonical
 from symkernel.language.sorts import NUMBER
 from symkernel.language.terms import Term
+from symkernel.provers.algebra.shapes import plain
 from symkernel.provers.derived import Derived, by
 from symkernel.provers.showing import forms
-from symkernel.provers.showing.tidying import are_same
+from symkernel.provers.showing.grouping import common_factor
 from symkernel.typeset.document import Chain, Step, equation
 
 _LONGEST_MIDDLE = 70
+# The checker works these words out as it reads them, so no fact says what they come to.
+_WORKED_BY_THE_READER = ("diff", "expect", "share", "projection")
 _OF_MATRICES = {">=": "psd", ">": "pd"}
 
 
@@ -37,27 +42,38 @@ def stated(formulas: Formulas, statement: Statement, sides: tuple[Term, Term] | 
 def worked(formulas: Formulas, fact: Derived, is_cited: Callable[[Derived], bool]) -> Chain:
     """A combination, or a sign that is plain from its form."""
     parts, rules = fact.arguments[3:] if fact.rule == "combine" else ((fact,), ())
-    parts = [own for own in parts if not are_same(own.left, own.right)]
+    parts = [own for own in parts if not formulas.are_same(own.left, own.right)]
     if fact.relation == "==":
-        return _equation(formulas, fact, parts, rules, is_cited)
+        return _equation(formulas, fact, _flattened(parts, is_cited), rules, is_cited)
     signs = [own for own in parts if own.relation != "=="]
-    if fact.relation == "!=" or (signs and all(map(is_cited, signs)) and len(signs) < 3):
+    if fact.relation == "!=" or (1 < len(signs) < 4 and all(map(is_cited, signs))):
         return stated(formulas, fact)
-    start = formulas.difference(fact)
-    squares = forms.added([formulas.part(own, is_cited) for own in signs])
-    if squares == start or set(forms.summands(squares)) == set(forms.summands(start)):
+    start, squares = formulas.difference(fact), Parts(formulas, is_cited).sum(signs)
+    is_same = {canonical(own) for each in forms.summands(squares) for own in forms.summands(each)} == {
+        canonical(own) for own in forms.summands(start)
+    }
+    if is_same or (len(signs) == 1 and is_cited(signs[0]) and signs[0].right and signs[0].rule != "suppose"):
         return stated(formulas, fact)
     relation = fact.relation if fact.left.is_number else _OF_MATRICES[fact.relation]
     return Chain(start, [Step("==", squares), *[Step(relation, building.ZERO)] * bool(signs)])
 
 
-def _is_plain_multiple(fact: Derived) -> bool:
+def is_plain_multiple(fact: Derived) -> bool:
+    """Whether it is a fact that is cited, times no more than a unit."""
     if fact.rule != "multiply":
-        return fact is core(fact) or _is_plain_multiple(next(fact.premises))
+        return fact is core(fact) or is_plain_multiple(next(fact.premises))
     left, inner, right = fact.arguments
-    return all(
-        own.is_unit or own == identity(own.rows) or -own == identity(own.rows) for own in (left, right)
-    ) and _is_plain_multiple(inner)
+    are_plain = (own.is_unit or own in (identity(own.rows), -identity(own.rows)) for own in (left, right))
+    return all(are_plain) and is_plain_multiple(inner)
+
+
+def solved_for_left(formulas: Formulas, fact: Derived) -> Chain:
+    """An equation whose left side is one term, without the unit that tidying puts before it."""
+    left, right = map(formulas.tidied, (fact.left, fact.right))
+    factor = common_factor(left)[0] if common_factor(left)[0].is_unit else number(1)
+    is_update = len(right.terms) == 2 and (fact.left.letter is None or is_of_rank_one(right))
+    write = formulas.term_by_term if is_update else formulas.term
+    return equation(formulas.term(factor**-1 * left), write(factor**-1 * right))
 
 
 def _equation(
@@ -67,22 +83,26 @@ def _equation(
     rules: tuple[Derived, ...],
     is_cited: Callable[[Derived], bool],
 ) -> Chain:
+    if fact.left.letter and plain(fact.left.letter).kind == "inverse" and not formulas.is_claimed(fact):
+        return solved_for_left(formulas, fact)
     left, right = formulas.sides(fact)
-    if not all(map(_is_plain_multiple, parts)) and not any(own.reason == "multiplying out" for own in map(core, parts)):
-        zeros = forms.added([formulas.part(own, is_cited) for own in _flattened(parts, is_cited)])
+    cited = [own for own in parts if is_cited(core(own)) and core(own).reason != MULTIPLYING]
+    if not all(is_plain_multiple(own) or own.left.is_number for own in cited) or (
+        cited[1:] and not all(map(is_plain_multiple, cited))
+    ):
+        zeros = Parts(formulas, is_cited).sum(cited)
         if forms.length(zeros) <= _LONGEST_MIDDLE:
             return equation(forms.subtracted(left, right), zeros, building.ZERO)
     middles = []
     if not parts and fact.left.letter is None:
-        common = Rewriter(rules).rewritten(fact.left)[0]
-        is_reached = are_same(common, Rewriter(rules).rewritten(fact.right)[0])
-        middles = [formulas.expanded(common)] if is_reached else []
-        if any(own.uses("diff", "expect") for own in (left, right)):
-            middles = [formulas.expanded(fact.left), *middles, formulas.expanded(fact.right)]
-    middles = [
-        own for own in dict.fromkeys(middles) if own not in (left, right) and forms.length(own) <= _LONGEST_MIDDLE
-    ]
-    return equation(left, *middles, right)
+        common, other = (Rewriter(rules).rewritten(own)[0] for own in (fact.left, fact.right))
+        is_new = not any(formulas.are_same(common, own) for own in (fact.left, fact.right))
+        middles = [formulas.term(common)] if is_new and formulas.are_same(common, other) else []
+    if any(own.uses(*_WORKED_BY_THE_READER) for own in (left, right)):
+        middles = [formulas.expanded(fact.left), *middles, formulas.expanded(fact.right)]
+    ends = canonical(left), canonical(right)
+    kept = [own for own in middles if canonical(own) not in ends and forms.length(own) <= _LONGEST_MIDDLE]
+    return equation(left, *dict.fromkeys(kept), right)
 
 
 def _flattened(parts: list[Derived], is_cited: Callable[[Derived], bool]) -> list[Derived]:
@@ -106,17 +126,27 @@ def solved(fact: Derived) -> tuple[Letter, Expr] | None:
         return None
     (((monomial, word), c),) = fact.right.terms.items()
     atoms = [(atom, k) for atom, k in monomial if atom.kind != "unit"]
-    if word or len(atoms) != 1 or atoms[0][1] != 1 or not name.free & set(fact.context):
+    if word or len(atoms) != 1 or atoms[0][1] != 1 or atoms[0][0].kind != "closed" or not name.free & fact.context:
         return None
     factor = of_monomial(tuple(pair for pair in monomial if pair not in atoms), c)
     return atoms[0][0], factor**-1 * fact.left
 
 
-def restated_as(goal: Statement, fact: Derived) -> Derived:
-    """The fact with the goal's own two sides."""
-    if (fact.left, fact.right) == (goal.left, goal.right):
-        return fact
-    arguments = fact.arguments[3:] if fact.rule == "combine" and not fact.cites else ((fact,), ())
-    return Derived(
-        Fact(goal, fact.context), "combine", (goal.left, goal.relation, goal.right, *arguments), 0, fact.reason
-    )
+def restated_as(formulas: Formulas, goal: Statement, fact: Derived) -> Derived:
+    """The fact with the goal's own two sides, and without the last steps if these only restate it."""
+    inner = fact
+    while inner.rule == "combine" and not inner.cites:
+        needed = [own for own in inner.premises if not formulas.are_same(own.left, own.right)]
+        is_restated = len(needed) == 1 and needed[0].relation == goal.relation and needed[0].rule == "combine"
+        if not is_restated or needed[0].cites or not formulas.are_same(needed[0].expr, goal.expr):
+            break
+        inner = needed[0]
+    if (inner.left, inner.right) == (goal.left, goal.right):
+        return inner
+    arguments = inner.arguments[3:] if inner.rule == "combine" and not inner.cites else ((inner,), ())
+    sides = goal.left, goal.relation, goal.right
+    return Derived(Fact(goal, fact.context), "combine", (*sides, *arguments), 0, inner.reason)
+
+
+def length(chain: Chain) -> int:
+    return forms.length(chain.start) + sum(forms.length(step.term) for step in chain.steps)

@@ -2,17 +2,19 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 
 from symkernel.checker.binding import indices_in, substituted
 from symkernel.checker.expressions import Expr, identity, number, of_letter
 from symkernel.checker.facts import Statement
-from symkernel.checker.letters import inverse
+from symkernel.checker.letters import coordinates, inverse, name, unit
 from symkernel.checker.nodes import ONE, Letter
+from symkernel.checker.reading.state import FUNCTIONS
 from symkernel.language import building
-from symkernel.language.sorts import NUMBER
+from symkernel.language.sorts import NUMBER, POINT, TRUTH
 from symkernel.language.terms import Term, Variable
-from symkernel.provers.algebra.shapes import denominator, plain
+from symkernel.provers.algebra.shapes import coefficients, plain
 from symkernel.provers.derived import Derived, in_order
 from symkernel.provers.search import Found
 from symkernel.provers.showing import forms
@@ -28,60 +30,83 @@ class MisprintError(Exception):
 
 
 class Formulas:
-    """`terms` are the claim and its hypotheses as they were written. No made-up name is among those `taken`."""
+    """`terms` are the claim and its hypotheses as they were written. No made-up name is among those `taken`.
+
+    `values` has what is written for a letter just now: 0 or 1 for an indicator in a case, or a name for an atom.
+    """
 
     def __init__(self, found: Found, terms: Sequence[Term], macros: Macros, taken: Iterable[str]) -> None:
-        self.terms = terms
-        facts, self.names = in_order(found.facts), Names(taken)
-        self.names.meet([[*indices_in(tuple(fact.context)), *indices_in(fact)] for fact in facts])
-        self.book, self._reader = (
-            Phrasebook(found.reading.reader, terms, macros),
-            ProofReader(found.reading.reader, macros),
-        )
-        self._ridge = found.reading.reader.problem.ridge
-        self._regular: set[Letter] = set()
-        for fact in facts:
-            if fact.relation in ("!=", ">"):
-                self._regular.update(map(plain, inverse(fact.expr).letters[:1] if fact.expr else ()))
-        for letter in list(self._regular):
-            self._regular.update(own for own in tidied(of_letter(letter)).letters if own.kind == "inverse")
-        self._regular = set(map(plain, self._regular))
-        self.wording = Wording(self.names, self.book, self._reader.meanings, self._regular)
-        self._plain = Wording(self.names, self.book, self._reader.meanings, self._regular, has_phrases=False)
+        facts, reader = in_order(found.facts), found.reading.reader
+        self.terms, self.names, self.values = terms, Names(taken), dict[Letter, Expr]()
+        self.names.meet([indices_in((fact, *fact.context)) for fact in facts])
+        self.book, self._reader = Phrasebook(reader, terms, macros), ProofReader(reader, macros)
+        self._regular = regular = _regular_inverses(facts)
+        self._inverses = tuple(regular)
+        self.wording = Wording(self.names, self.book, self._reader.meanings, regular)
+        self._plain = Wording(self.names, self.book, self._reader.meanings, regular, has_phrases=False)
+        self.wording.aliases = self._plain.aliases = _aliases(facts)
+        self._follow_inverses()
 
-    def confirmed(self, term: Term, expr: Expr) -> Term:
-        if not self._reader.confirms(term, expr, self.names.variables(expr)):
-            raise MisprintError(term, expr)
-        return term
-
-    def term(self, expr: Expr, names: dict[Letter, Expr] | None = None) -> Term:
-        """With these names for these letters."""
-        expr = tidied(expr, self.book.kept, names and self._tidy_names(names))
-        return self.confirmed(self.wording.written(expr), expr)
-
-    def _tidy_names(self, names: dict[Letter, Expr]) -> dict[Letter, Expr]:
-        """Tidying turns an atom into a multiple of another."""
-        found = {}
-        for atom, value in names.items():
-            tidy = tidied(of_letter(atom), self.book.kept)
+    @contextmanager
+    def having(self, values: Mapping[Letter, Expr], *, is_afresh: bool = False) -> Iterator[None]:
+        """Tidying may turn an atom into a multiple of another, which then gets the value."""
+        before, self.values = self.values, {} if is_afresh else dict(self.values)
+        for atom, value in values.items():
+            tidy = self.wording.tidied(of_letter(atom))
             if len(own := [x for x in tidy.letters if x.kind != "unit"]) == len(tidy.terms) == 1:
                 factor = substituted(tidy, {own[0]: number(1)})
-                found |= {own[0]: factor**-1 * value} if factor.is_unit else {}
-        return found
+                self.values |= {own[0]: factor**-1 * self.wording.tidied(value)} if factor.is_unit else {}
+        if self.values:
+            self._follow_inverses()
+        try:
+            yield
+        finally:
+            self.values = before
 
-    def are_same_with(self, left: Expr, right: Expr, names: dict[Letter, Expr]) -> bool:
-        return are_same(*(tidied(own, self.book.kept, self._tidy_names(names)) for own in (left, right)))
+    def _follow_inverses(self) -> None:
+        """An inverse is one however it is written."""
+        found = [x for own in self._inverses for x in self.tidied(of_letter(own)).letters]
+        self._regular.update(plain(own) for own in found if plain(own).kind == "inverse")
+
+    def tidied(self, expr: Expr) -> Expr:
+        found = self.wording.tidied(expr)
+        return tidied(found, self.book.kept, self.values) if self.values else found
+
+    def are_same(self, first: Expr, second: Expr) -> bool:
+        """Whether a reader sees no difference."""
+        return are_same(first, second) or are_same(self.tidied(first), self.tidied(second))
+
+    def confirms(self, term: Term, expr: Expr) -> bool:
+        """Whether the term reads back as the expression, which has been tidied."""
+        return self._reader.confirms(term, expr, self.names.variables(expr), self.tidied)
+
+    def is_trivial(self, fact: Statement) -> bool:
+        return fact.relation in ("==", ">=") and self.are_same(fact.left, fact.right)
+
+    def _confirmed(self, write: Callable[[Expr], Term], expr: Expr) -> Term:
+        expr = self.tidied(expr)
+        for way in (write, self._plain.expanded):
+            if self.confirms(term := way(expr), expr):
+                return term
+        raise MisprintError(term, expr)
+
+    def term(self, expr: Expr) -> Term:
+        return self._confirmed(self.wording.written, expr)
+
+    def term_by_term(self, expr: Expr) -> Term:
+        return self._confirmed(self.wording.expanded, expr)
+
+    def expanded(self, expr: Expr) -> Term:
+        """Without the claim's own phrases, which would hide what they come to."""
+        return self._confirmed(self._plain.written, expr)
+
+    def is_claimed(self, statement: Statement) -> bool:
+        """Whether it is the claim or a hypothesis."""
+        return self._link(statement) is not None
 
     def is_made_up(self, term: Term) -> bool:
-        """Whether it is a name that the proof itself defines."""
+        """Whether it has a name that the proof itself defines."""
         return any(own in self.names.glosses for own in term.free)
-
-    def sign(self, fact: Statement) -> Term:
-        """The statement, with its denominators cleared if it is about a matrix."""
-        if fact.left.is_number or fact.expr in self.wording.phrases(fact.expr) or fact.relation == "!=":
-            return self.statement(fact)
-        below = denominator(fact.expr)
-        return self.statement(Statement(below * fact.expr, fact.relation) if below == self._ridge else fact)
 
     def identities(self) -> Iterator[tuple[Term, Term, Term]]:
         """The equations of the claim whose two sides read alike, each with what they come to in the middle."""
@@ -90,16 +115,41 @@ class Formulas:
             new: dict[Variable, Term] = {own: self.names.variable(at) for own, at in (*left.indices, *right.indices)}
             yield forms.with_values(left.term, new), self.expanded(left.value), forms.with_values(right.term, new)
 
-    def expanded(self, expr: Expr) -> Term:
-        """Without the claim's own phrases, which would hide what they come to."""
-        return self.confirmed(self._plain.written(expr := self.wording.tidied(expr)), expr)
-
     def sides(self, statement: Statement) -> tuple[Term, Term]:
         """Those of the claim or of a hypothesis are as they were written."""
+        found = self._link(statement)
+        if found is None and isinstance(statement, Derived) and statement.rule == "schwarz":
+            found = self._of_schwarz(statement)
+        return found or (self.term(statement.left), self.term(statement.right))
+
+    def _link(self, statement: Statement) -> tuple[Term, Term] | None:
         places = {at: self.wording.place(at) for at in sorted(indices_in(statement), key=lambda own: own.key)}
-        return self.book.link(statement, places) or (self.term(statement.left), self.term(statement.right))
+        return self.book.link(statement, places)
+
+    def _of_schwarz(self, fact: Derived) -> tuple[Term, Term] | None:
+        """Its two vectors are to be seen on both sides."""
+        first, weight, second = map(self.tidied, (fact.arguments[0], fact.arguments[1].expr, fact.arguments[2]))
+        if first.columns is not ONE or first.rows is ONE:
+            return None
+        if weight == identity(weight.rows):
+            product = self.wording.inner(first, second)
+        else:
+            product = forms.composed([forms.transposed(self.term(first)), self.term(weight), self.term(second)], NUMBER)
+        found = (
+            forms.multiplied([self.wording.square(own, weight) for own in (first, second)]),
+            forms.raised(product, 2),
+        )
+        return found if all(map(self.confirms, found, map(self.tidied, (fact.left, fact.right)))) else None
 
     def statement(self, statement: Statement) -> Term:
+        if (root := _space_asked(statement)) is not None:
+            kernel = self.wording.kernel(root)
+            return forms.called("member", TRUTH, self.term(statement.right), *[kernel] * (not kernel.is_word("K")))
+        if statement.relation == "==" and statement.left.rows is statement.left.columns is FUNCTIONS:
+            u, v = (self.names.made(k, "u v z u1 v1", POINT).name for k in range(2))
+            first, second = (name(f"given {own}", FUNCTIONS, ONE) for own in (u, v))
+            sides = (self.wording.written(first.T * own * second) for own in (statement.left, statement.right))
+            return building.related(next(sides), "==", next(sides))
         left, right = self.sides(statement)
         if statement.left.is_number and ">" in statement.relation and self.is_turned(right):
             return related(right, statement.relation.replace(">", "<"), left, statement.left)
@@ -110,52 +160,46 @@ class Formulas:
         return self.book.is_ascending and lesser != building.ZERO
 
     def difference(self, statement: Statement) -> Term:
-        return forms.subtracted(*self.sides(statement))
+        """What the two sides have in common is cancelled, unless they are the claim's own."""
+        found = forms.subtracted(*self.sides(statement))
+        is_shared = len(statement.expr.terms) < len(statement.left.terms) + len(statement.right.terms)
+        return (
+            min(found, self.term(statement.expr), key=forms.length)
+            if is_shared and not self.is_claimed(statement)
+            else found
+        )
 
-    def part(self, fact: Derived, is_cited: Callable[[Derived], bool]) -> Term:
-        """The difference of its sides, in the form that shows why it is 0 or has its sign."""
-        term = self._part(fact, is_cited)
-        expr = self.wording.tidied(fact.expr)
-        is_right = self._reader.confirms(term, expr, self.names.variables(expr))
-        return term if is_right else self.term(fact.expr)
 
-    def _part(self, fact: Derived, is_cited: Callable[[Derived], bool]) -> Term:
-        rule, arguments, wording = fact.rule, fact.arguments, self.wording
-        inner = list(fact.premises)
-        if is_cited(fact) or not fact.expr:
-            return self.difference(fact)
-        if rule == "scale":
-            return forms.multiplied([self._part(own, is_cited) for own in inner])
-        if rule == "square":
-            column, weight = (wording.tidied(own) for own in (arguments[0], inner[0].expr))
-            if column.is_number and not weight.is_number:
-                return forms.multiplied([wording.square(column, number(1)), self._part(inner[0], is_cited)])
-            if (size := weight.terms.get(((), ()))) and len(weight.terms) == 1:
-                return forms.multiplied([building.number(size), wording.square(column, identity(column.rows))])
-            return wording.square(column, weight, self._part(inner[0], is_cited))
-        if rule == "multiply":
-            left, right = arguments[0], arguments[2]
-            if inner[0].expr.is_number or (left.is_number and right == identity(right.rows)):
-                return forms.multiplied(
-                    [self.term(left * right if inner[0].expr.is_number else left), self._part(inner[0], is_cited)]
-                )
-            terms = [self.term(left), self._part(inner[0], is_cited), self.term(right)]
-            numbers = [own for own, value in zip(terms, (left, inner[0].expr, right)) if value.is_number]
-            sort = forms.sort_of(fact.left.rows, fact.left.columns)
-            return forms.multiplied([*numbers, forms.composed([own for own in terms if own not in numbers], sort)])
-        if rule == "transpose":
-            return self.difference(fact)
-        if rule == "trace" and inner[0].left.rows is not ONE:
-            return forms.called("trace", NUMBER, self._part(inner[0], is_cited))
-        if rule == "add_up":
-            return wording.folded("sum", arguments[1], arguments[2], self._part(inner[0], is_cited))
-        if rule in ("trace", "definite", "discharge"):
-            return self._part(inner[0], is_cited)
-        if rule == "trace_of_product":
-            return forms.called(
-                "trace", NUMBER, forms.composed([self._part(own, is_cited) for own in inner], forms.MATRIX)
-            )
-        if rule == "combine" and (parts := [own for own in arguments[3] if own.expr]) and fact.relation != "==":
-            if are_same(fact.expr, sum((own.expr for own in parts[1:]), parts[0].expr)):
-                return forms.added([self._part(own, is_cited) for own in parts])
-        return self.difference(fact)
+def _space_asked(statement: Statement) -> Expr | None:
+    """The features of the space, if the statement says that a function is in one."""
+    roots = [of_letter(own.args[0]) for own in statement.left.letters if own.kind == "coordinates"]
+    is_function = statement.relation == "==" and statement.right.rows is FUNCTIONS and statement.right.columns is ONE
+    found = (own for own in roots if is_function and own * coordinates(own) * statement.right == statement.left)
+    return next(found, None)
+
+
+def _regular_inverses(facts: Sequence[Derived]) -> set[Letter]:
+    """Those of the matrices that are shown to be invertible. Any other is a pseudo-inverse."""
+    found = [inverse(fact.expr) for fact in facts if fact.relation in ("!=", ">")]
+    return {plain(x) for own in found for x in (*own.letters, *tidied(own).letters) if plain(x).kind == "inverse"}
+
+
+def _aliases(facts: Sequence[Derived]) -> dict[Letter, Expr]:
+    """A word that only defines another goes by that one's name, and the search's name for a word is that word."""
+    found: dict[Letter, Expr] = {}
+    for fact in facts:
+        left, right = fact.left.letter, fact.right.letter
+        if fact.relation in ("!=", ">") and list(scalar := coefficients(fact.expr)) == [()]:
+            own = inverse(tidied(fact.expr)).letter
+            found |= {own: unit(tidied(scalar[()])) ** -1 * identity(fact.left.rows)} if own else {}
+        if fact.rule == "definition" and left and right and left.args[0] == "clip" and right.kind == "function":
+            found[right] = fact.left
+        if fact.rule == "definition" and left and left.args[0] == "lambda" and len(fact.right.terms) == 1:
+            found[left] = fact.right
+        if fact.relation != "==" or right is None or right.kind != "let":
+            continue
+        if fact.rule == "definition":
+            found[right] = fact.left
+        elif right.args[0] == "S" and left is None and list(fact.left.terms.values()) == [1]:
+            found.setdefault(right, fact.left)
+    return found

@@ -7,7 +7,9 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from symkernel.language.terms import Term
+from symkernel.language.operators import COMPARE
+from symkernel.language.sorts import TRUTH
+from symkernel.language.terms import Applied, Term
 from symkernel.typeset.document import Block, Chain, Display, Paragraph, in_words
 
 Parts = list[str | Term]
@@ -19,6 +21,12 @@ class Words(NamedTuple):
 
     parts: tuple[str | Term, ...]
     is_clause: bool = False
+
+
+class Definition(NamedTuple):
+    """The definition of this, as a ground. Several are named together."""
+
+    subject: str | Term
 
 
 def said(reason: str) -> Words:
@@ -36,9 +44,10 @@ class Line:
     chain: Chain
     grounds: list[list[Ground]] = field(default_factory=list)
     lead: Parts | None = None
+    is_minor: bool = False  # If only one line cites it, that line quotes it instead.
 
 
-Ground = Line | Words
+Ground = Line | Words | Definition
 
 
 @dataclass(eq=False)
@@ -71,7 +80,7 @@ def joined(items: Sequence[Item]) -> list[Item]:
             is_alone = uses.count(first) == 1 and first in found and first.lead is None
             is_equation = all(step.relation == "==" for step in first.chain.steps)
             goes_on = item.chain.start == first.chain.start and len(first.chain.steps) + len(item.chain.steps) < 6
-            if is_alone and is_equation and goes_on and len(item.grounds) == 1 and len(first.grounds) < 3:
+            if is_alone and is_equation and goes_on and len(item.grounds) == 1 and len(first.grounds) < 2:
                 found.remove(first)
                 seen = [step.term for step in first.chain.steps]
                 steps = [step for step in item.chain.steps if step.term not in seen or step is item.chain.steps[-1]]
@@ -79,7 +88,17 @@ def joined(items: Sequence[Item]) -> list[Item]:
                 item.chain = Chain(item.chain.start, steps)
                 item.grounds = [*first.grounds, [own for own in item.grounds[0] if own is not first]]
         found.append(item)
-    return found
+    minor = [own for own in found if isinstance(own, Line) and own.is_minor and uses.count(own) < 2]
+    for item in found:
+        for stage in item.grounds if isinstance(item, Line) else item.parts:
+            if isinstance(stage, list):
+                stage[:] = [_quoted(own) if own in minor else own for own in stage]
+    return [own for own in found if own not in minor]
+
+
+def _quoted(ground: Ground) -> Ground:
+    assert isinstance(ground, Line)
+    return Words((Applied(COMPARE, [ground.chain.start, _end(ground.chain)], ["=="], TRUTH),), True)
 
 
 def _because(grounds: Sequence[Ground], numbers: Mapping[Line, int]) -> Parts:
@@ -87,7 +106,10 @@ def _because(grounds: Sequence[Ground], numbers: Mapping[Line, int]) -> Parts:
     grounds = list(dict.fromkeys(grounds))
     cited = sorted(numbers[own] for own in grounds if isinstance(own, Line))
     words = [own for own in grounds if isinstance(own, Words)]
-    nouns = [*(own.parts for own in words if not own.is_clause), *([f"({k})"] for k in cited)]
+    defined = [[own.subject] for own in grounds if isinstance(own, Definition)]
+    nouns: list[Sequence[str | Term]] = [own.parts for own in words if not own.is_clause]
+    nouns += [[f"the definition{'s' * (len(defined) > 1)} of ", *in_words(defined)]] * bool(defined)
+    nouns += [[f"({k})"] for k in cited]
     clauses = [own.parts for own in words if own.is_clause]
     found: Parts = ["by ", *in_words(nouns)] if nouns else []
     return [*found, ", and since " if nouns else "since ", *in_words(clauses)] if clauses else found
@@ -97,8 +119,16 @@ def _sentence(line: Line, numbers: Mapping[Line, int]) -> Parts:
     stages = [own for stage in line.grounds if (own := _because(stage, numbers))]
     if line.lead is not None or not stages:
         return line.lead if line.lead is not None else ["Expanding,"]
-    parts = [part for k, stage in enumerate(stages) for part in [", then "] * bool(k) + stage]
+    parts = [part for k, stage in enumerate(stages) for part in [", and then "] * bool(k) + stage]
     return [str(parts[0]).capitalize(), *parts[1:], ","]
+
+
+def _say(blocks: list[Block], parts: Parts, lead: str = "") -> None:
+    """Sentences that follow each other share a paragraph, unless the second has a lead. An empty one ends it."""
+    if parts and not lead and blocks and isinstance(before := blocks[-1], Paragraph):
+        blocks[-1] = before._replace(parts=[*before.parts, *[" "] * bool(before.parts), *parts])
+    else:
+        blocks.append(Paragraph(parts, lead))
 
 
 def as_blocks(items: Sequence[Item], first_number: int = 1) -> tuple[list[Block], int]:
@@ -117,13 +147,11 @@ def as_blocks(items: Sequence[Item], first_number: int = 1) -> tuple[list[Block]
                     parts += _because(part, numbers) or ["by expanding"]
                 else:
                     parts.append(f"({numbers[part]})" if isinstance(part, Line) else part)
-            blocks.append(Paragraph(parts, item.lead))
+            _say(blocks, parts, item.lead)
             continue
         parts, (start, (*steps, last)) = _sentence(item, numbers), item.chain
-        if blocks and isinstance(before := blocks[-1], Paragraph) and before.lead:
-            blocks[-1] = before._replace(parts=[*before.parts, " ", *parts])
-        elif parts:
-            blocks.append(Paragraph(parts))
+        _say(blocks, parts)
         label = f"({numbers[item]})" if item in numbers else ""
         blocks.append(Display([Chain(start, [*steps, last._replace(reason=label)])]))
+    blocks = [own for own in blocks if not isinstance(own, Paragraph) or own.parts or own.lead]
     return blocks, first_number + len(numbers)

@@ -1,252 +1,195 @@
-"""Which facts of a certificate a reader is shown, in which order, and on what grounds."""
+"""Which facts of a certificate a reader is shown, and on what grounds."""
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from abc import ABC, abstractmethod
+from collections.abc import Iterable, Sequence
 
 from symkernel.checker.expressions import Expr
-from symkernel.checker.nodes import Letter, Node
+from symkernel.checker.nodes import Index, Node
 from symkernel.derivations.proofs import chains, rules
+from symkernel.derivations.proofs.draft import Draft
 from symkernel.derivations.proofs.formulas import Formulas
-from symkernel.derivations.proofs.lines import Ground, Item, Line, Words, said
-from symkernel.provers.algebra.shapes import all_letters, plain
+from symkernel.derivations.proofs.lines import Definition, Ground, Item, Line, Words, said
+from symkernel.derivations.proofs.times import general_versions
+from symkernel.provers.algebra.shapes import plain
 from symkernel.provers.derived import Derived, in_order
-from symkernel.provers.showing import forms
-from symkernel.provers.showing.tidying import are_same
-from symkernel.typeset.document import Chain
-
-_DEFINITIONS = {
-    "inverse": "Penrose's equations",
-    "coordinates": "Penrose's equations",
-    "eigenvectors": "the eigenvectors are orthonormal",
-    "indicator": "an indicator is 0 or 1",
-}
+from symkernel.typeset.document import equation
 
 
-class Outline:
-    """`items` are its lines and sentences so far, and `conditions` the side conditions that it has passed over."""
+class Outline(Draft, ABC):
+    """`conditions` are the side conditions that it has passed over, and `supposed` has the grounds of each case."""
 
-    def __init__(self, formulas: Formulas) -> None:
-        self.formulas, self.items, self.conditions = formulas, list[Item](), dict[Derived, None]()
-        self.supposed: dict[Node, list[Ground]] = {}
-        self.stands_for: dict[Node, frozenset[Node]] = {}  # A case that is proved needs only what its proof supposes.
-        self._grounds: dict[Derived, list[Ground]] = {}
-        self._shown: set[Derived] = set()
-        self._lines: dict[tuple[object, ...], Line] = {}
-        self._blocks: list[tuple[frozenset[Node], list[Item]]] = []
-        self._names: dict[Letter, tuple[Expr, list[Ground], frozenset[Node]]] = {}
+    def __init__(self, formulas: Formulas, facts: Sequence[Derived]) -> None:
+        super().__init__(formulas)
+        self.conditions, self.supposed = dict[Derived, None](), dict[Node, list[Ground]]()
+        self._general, self._grounds = general_versions(facts), dict[Derived, list[Ground]]()
 
-    def is_cited(self, fact: Derived) -> bool:
-        """Whether the reader has met its statement."""
-        return fact in self._shown or fact.rule in ("hypothesis", "suppose")
+    @abstractmethod
+    def structured(self, fact: Derived) -> list[Ground]:
+        """The grounds of a fact whose rule changes the context."""
 
     def grounds(self, fact: Derived) -> list[Ground]:
         """What a step that uses the fact cites. The lines among them are written first."""
         if fact not in self._grounds:
-            self._grounds[fact] = list(dict.fromkeys(self._found(fact)))
+            with self.within(fact):
+                self._grounds[fact] = list(dict.fromkeys(self._found(fact)))
         return self._grounds[fact]
 
     def all_grounds(self, facts: Iterable[Derived]) -> list[Ground]:
         return list(dict.fromkeys(own for fact in facts for own in self.grounds(fact)))
 
+    def forget(self, items: list[Item]) -> None:
+        super().forget(items)
+        facts = {fact for fact, grounds in self._grounds.items() if any(own in items for own in grounds)}
+        self.shown -= facts
+        self._grounds = {fact: own for fact, own in self._grounds.items() if fact not in facts}
+
     def name_numbers(self, facts: list[Derived]) -> None:
         """Write first the lines that give a named number in closed form, so that later ones can use the name."""
         for fact in in_order(facts):
-            if chains.solved(fact) is not None and not self._cases(fact) and fact.right.letters[0].kind != "let":
+            if chains.solved(fact) is not None and not self.cases(fact):
                 self.grounds(fact)
 
-    def structured(self, fact: Derived) -> list[Ground]:
-        """The grounds of a fact by cases or by induction. `structures.py` has them."""
-        raise NotImplementedError
+    def condition(self, fact: Derived, *, is_routine: bool = False) -> list[Ground]:
+        """A side condition is left for the end, unless it takes a real proof."""
+        while fact.rule in ("regular", "transpose") and fact.relation == "!=":
+            fact = next(fact.premises)
+        if not is_routine and fact.relation != "!=" and rules.is_deep(fact):
+            return self.grounds(fact)
+        self.conditions[self._general.get(fact, fact)] = None
+        return []
+
+    def reason(self, fact: Derived) -> list[Ground]:
+        """The search's own, unless it is routine or only repeats that of a premise."""
+        is_said = fact.reason and fact.reason not in rules.UNSAID and not fact.reason.startswith("the definition of")
+        is_inherited = any(own.reason == fact.reason for own in (*fact.premises, *map(rules.core, fact.premises)))
+        return [said(fact.reason)] if is_said and not is_inherited else []
 
     def _found(self, fact: Derived) -> list[Ground]:
         rule = fact.rule
         if fact.cites:
-            self._shown.add(fact)
+            self.shown.add(fact)
             return [Words(("the earlier claim ", self.formulas.statement(fact)))]
-        if fact.relation == "==" and are_same(fact.left, fact.right):
+        if self.formulas.is_trivial(fact):
             return []
+        if (general := self._general.get(fact)) is not None and fact.relation == "==":
+            return self._as(fact, general)
         if rule == "hypothesis":
             is_plain = fact.relation == ">" and fact.expr.is_unit
-            return [] if is_plain else [Words((self.formulas.statement(fact),), True)]
+            return [] if is_plain else [Words((self.formulas.statement(fact),), is_clause=True)]
         if rule == "suppose":
-            return self.supposed.get(next(iter(own for own in fact.context if own.kind == "case")), [])
-        if rule in ("cases", "induction", "attained", "discharge"):
+            return next(self.supposed.get(own, []) for own in fact.context if own.kind == "case")
+        if rule in ("cases", "combine") and (line := self.known(fact)) is not None:
+            return [line]
+        if rule in ("cases", "combine") and rules.is_plain_from_graphs(fact):
+            return self._by_graphs(fact)
+        if rule in rules.STRUCTURED:
             return self.structured(fact)
         if rule == "combine":
             return self._combination(fact)
-        if rule == "arithmetic":
-            grounds = [Words(("real arithmetic, which only z3 has checked",)), *self.all_grounds(fact.premises)]
-            return [self.line(fact, chains.stated(self.formulas, fact), grounds)]
         if rule in ("definition", "split", "advance"):
             return self._definition(fact)
-        if rule in ("regular", "invertible", "nonsingular") and fact.relation == "!=":
-            return self.condition(fact)
-        premises = list(fact.premises)[: 1 if rule == "definite" else None]
-        if rule in rules.CONDITIONAL:
-            grounds = [own for premise in premises for own in self.condition(premise)]
-        else:
-            grounds = self.all_grounds(premises)
-        if rule in rules.DISPLAYED:
-            return [self.line(fact, chains.stated(self.formulas, fact), [said(rules.DISPLAYED[rule]), *grounds])]
-        if rule == "add_up" and not grounds:
-            return []
-        return [said(rules.NAMED[rule]), *grounds] if rule in rules.NAMED else grounds
+        return self.condition(fact) if fact.relation == "!=" and rule != "arithmetic" else self._by_rule(fact)
 
-    def condition(self, fact: Derived) -> list[Ground]:
-        """A side condition is left for the end, unless it takes a real proof."""
-        while fact.rule in ("regular", "transpose") and fact.relation == "!=":
-            fact = next(fact.premises)
-        if rules.is_deep(fact) and fact.rule not in ("invertible", "nonsingular"):
-            return self.grounds(fact)
-        self.conditions[fact] = None
-        return []
+    def _as(self, fact: Derived, other: Derived) -> list[Ground]:
+        """The grounds of another fact, which says as much."""
+        grounds = self.grounds(other)
+        self.shown.update([fact] * self.is_cited(other))
+        return grounds
+
+    def _by_rule(self, fact: Derived) -> list[Ground]:
+        rule = fact.rule
+        if rule in rules.CONDITIONAL:
+            grounds = [own for premise in fact.premises for own in self.condition(premise)]
+        else:
+            grounds = self.all_grounds(rules.premises_that_matter(fact))
+        if rule in rules.DISPLAYED:
+            return self.display(fact, [said(rules.DISPLAYED[rule]), *grounds], is_bare=True)
+        is_named = rule in rules.NAMED and (grounds or rule != "add_up")
+        return [said(rules.NAMED[rule]), *grounds] if is_named else grounds
+
+    def _by_graphs(self, fact: Derived) -> list[Ground]:
+        """A reader needs no cases to see that y <= |y|."""
+        grounds = self.all_grounds(rules.outer_premises(fact))
+        labels = rules.pieces(self.formulas.tidied(fact.expr)) or rules.pieces(fact.expr)
+        self.shown.add(fact)
+        found = [*map(Definition, labels), *grounds]
+        return self.display(fact, found, is_bare=True) if grounds and fact.relation != "==" else found
 
     def _definition(self, fact: Derived) -> list[Ground]:
         if fact.rule == "split":
-            at = self.formulas.wording.place(fact.arguments[0])
-            return [Words(("splitting off step ", at))] if fact.place == 0 else []
+            return [self._splitting(fact.arguments[0])] if fact.place == 0 else []
         letter = fact.arguments[0].letter
         if fact.rule == "advance":
-            is_recurrence = letter.kind == "recurrence"
-            return [Words(("the recurrence" if is_recurrence else "splitting off the last term",))]
-        if letter.kind == "let":
-            left, right = self.formulas.term(fact.left), self.formulas.expanded(fact.right)
-            is_plain = self.formulas.is_made_up(left) or left == right
-            return (
-                []
-                if left == right
-                else [Words(("the definition of ", left))]
-                if is_plain
-                else [self.line(fact, chains.equation(left, right), [Words(("definition",))])]
-            )
+            return [said("the recurrence") if letter.kind == "recurrence" else self._splitting(fact.arguments[1])]
         if letter.kind == "function":
-            return [Words((f"the definition of {letter.args[0]}",))] if letter.args[0] != "pi" else []
-        return [said(_DEFINITIONS[letter.kind])] if letter.kind in _DEFINITIONS else []
+            return [Definition(letter.args[0])] if letter.args[0] != "pi" else []
+        if letter.kind != "let":
+            return [said(rules.DEFINITIONS[letter.kind])] if letter.kind in rules.DEFINITIONS else []
+        left, right = self.formulas.sides(fact)
+        if self.formulas.is_made_up(left):
+            return [Definition(left)]
+        return [self.line(fact, equation(left, right), [said("definition")])]
+
+    def _splitting(self, at: Index) -> Words:
+        noun = "step" if at.space.args[0] == "T" else "place"
+        return Words((f"splitting off {noun} ", self.formulas.wording.place(at)))
 
     def _combination(self, fact: Derived) -> list[Ground]:
-        parts, used = fact.arguments[3:]
         if fact.relation != "==" and (routine := self._routine_sign(fact)) is not None:
             return routine
-        if (known := self._known(fact)) is not None:
-            return known
-        product = next((own for own in map(rules.core, parts) if own.reason == "multiplying out"), None)
-        if product is not None and fact.left.letter is not None and plain(fact.left.letter).kind == "inverse":
+        product = next((own for own in map(rules.core, fact.arguments[3]) if own.reason == rules.MULTIPLYING), None)
+        if product is not None and _is_one(fact.left, "inverse"):
             self._grounds[product] = self.all_grounds(product.premises)
+            return self.display(fact, [Words((rules.inversion(fact),)), *self.all_grounds(fact.premises)])
         grounds = self.all_grounds(fact.premises)
-        essential = [own for own in (*parts, *used) if not (own.relation == "==" and are_same(own.left, own.right))]
-        if len(essential) == 1 and rules.core(essential[0]).rule == "invert" and not grounds:
+        needed = [own for own in fact.premises if not self.formulas.is_trivial(own)]
+        if len(needed) == 1 and rules.core(needed[0]).rule == "invert" and not grounds:
             return self._of_inverse(fact)
-        if not grounds and fact.relation == "==":
-            return []
-        reason = self.reason(fact)
-        is_restated = len(essential) == 1 and (fact.relation == "==" or rules.is_sum_of_parts(fact))
-        if is_restated and (not used or not parts) and fact.left.letter is None and not reason:
-            return grounds
-        if is_restated and essential[0].form == fact.form:
-            self._shown.update([fact] * self.is_cited(essential[0]))
-            return grounds
-        if not used and not fact.right and fact.relation == "==" and not reason:
-            return grounds
-        if product is not None and fact.reason != "multiplying out":
-            reason = [Words((f"{fact.reason}, checked by multiplying out",))]
-        return self.displayed(fact, [*reason, *grounds])
+        if len(needed) == 1 and (needed[0].left, needed[0].form) == (fact.left, fact.form):
+            return self._as(fact, needed[0])
+        if fact.relation == "==":
+            is_obvious = self._is_obvious(fact, grounds)
+        else:
+            is_obvious = not needed or (len(needed) == 1 and rules.is_sum_of_parts(fact) and self.is_cited(needed[0]))
+        grounds = [*self.reason(fact), *grounds]
+        return grounds if is_obvious else self.display(fact, grounds)
 
-    def reason(self, fact: Derived) -> list[Ground]:
-        is_said = fact.reason and fact.reason not in rules.UNSAID and not fact.reason.startswith("the definition of")
-        is_inherited = any(own.reason == fact.reason for own in map(rules.core, fact.premises))
-        return [said(fact.reason)] if is_said and (not is_inherited or fact.reason == "multiplying out") else []
+    def _is_obvious(self, fact: Derived, grounds: list[Ground]) -> bool:
+        """Whether a reader can as well be sent to the grounds of the equation, since it only puts them into a term."""
+        parts, used = fact.arguments[3:]
+        if not grounds or (not used and not fact.right):
+            return True
+        if _is_one(fact.left, "let", "inverse") and not self.formulas.is_made_up(self.formulas.term(fact.left)):
+            return False
+        if not parts and fact.left.letter is None and not self.reason(fact):
+            return True
+        count = sum(isinstance(own, Line) for own in grounds)
+        return not count or (count == 1 and all(map(chains.is_plain_multiple, parts)))
 
     def _of_inverse(self, fact: Derived) -> list[Ground]:
         """P R = I needs no mention, but a reader may not see it when P is a sum."""
-        if len(fact.right.terms) == 1 or fact.left.is_number:
+        if len(fact.left.terms) != 1 or len(fact.right.terms) == 1 or fact.left.is_number:
             return []
-        self._shown.add(fact)
-        return [Words((self.formulas.statement(fact),), True)]
+        line = self.line(fact, chains.solved_for_left(self.formulas, fact), [Definition("the inverse")])
+        line.is_minor = True
+        return [line]
 
     def _routine_sign(self, fact: Derived) -> list[Ground] | None:
         """The grounds of a sign that a reader sees from the form of the term, or None if it is not one."""
-        if fact.relation == "!=":
-            return self.condition(fact)
         letters = [plain(own) for own in fact.expr.letters if own.kind != "unit"]
-        if len(fact.expr.terms) == 1 and [own.kind for own in letters] in ([], ["inverse"], ["indicator"]):
-            definite = [own for own in in_order([fact]) if letters and own.form == (">", letters[0].args[0])]
-            if definite:
-                return self.condition(definite[-1])
-            if [own.kind for own in letters] != ["inverse"]:
-                return self.condition(fact) if not letters else []
-        if not fact.right and rules.is_sum_of_parts(fact) and not self.reason(fact):
-            return self.all_grounds(fact.arguments[3])
-        return None
-
-    def _known(self, fact: Derived) -> list[Ground] | None:
-        """The line that says it already, if there is one."""
-        line = self._lines.get(self._key(fact))
-        self._shown.update([fact] * (line is not None))
-        return None if line is None else [line]
-
-    def _key(self, fact: Derived) -> tuple[object, ...]:
-        return fact.left, fact.relation, fact.right, self._cases(fact)
-
-    def _cases(self, fact: Derived) -> frozenset[Node]:
-        cases = [own for own in fact.context if own.kind == "case"]
-        return frozenset(own for each in cases for own in self.stands_for.get(each, [each]) if own.kind == "case")
-
-    def displayed(self, fact: Derived, grounds: list[Ground], *, is_goal: bool = False) -> list[Ground]:
-        """The fact as a line. A number that an earlier line has named goes by that name, where that is shorter."""
-        chain = chains.worked(self.formulas, fact, self.is_cited)
-        inside = {own for letter in fact.expr.letters for own in all_letters(letter)}
-        known = {atom: own for atom, own in self._names.items() if atom in inside and own[2] <= self._cases(fact)}
-        if known and fact.relation == "==" and not is_goal:
-            names = {atom: own[0] for atom, own in known.items()}
-            left, right = (self.formulas.term(own, names) for own in (fact.left, fact.right))
-            cited = [own for each in known.values() for own in each[1]]
-            if self.formulas.are_same_with(fact.left, fact.right, names):
-                return cited
-            if forms.length(left) + forms.length(right) <= forms.length(chain.start) + forms.length(
-                chain.steps[-1].term
-            ):
-                chain, grounds = chains.equation(left, right), [*grounds, *cited]
-        if fact.relation == "==" and len(chain.steps) == 1 and chain.start == chain.steps[0].term:
+        if fact.relation == "!=" or (len(fact.expr.terms) == 1 and not letters):
+            return self.condition(fact, is_routine=True)
+        if len(fact.expr.terms) == len(letters) == 1 and letters[0].kind == "indicator":
             return []
-        line = self.line(fact, chain, grounds)
-        if (found := chains.solved(fact)) is not None:
-            self._names.setdefault(found[0], (found[1], [line], self._cases(fact)))
-        return [line]
+        if len(fact.expr.terms) == len(letters) == 1 and letters[0].kind == "inverse":
+            inner = [own for own in in_order([fact]) if own.expr == letters[0].args[0] and ">" in own.relation]
+            return self.condition(inner[-1]) if inner else None
+        is_plain = all(own.relation != "==" for own in fact.arguments[3]) and rules.is_sum_of_parts(fact)
+        return self.all_grounds(fact.arguments[3]) if is_plain and not (fact.right or self.reason(fact)) else None
 
-    def line(self, fact: Derived, chain: Chain, grounds: list[Ground]) -> Line:
-        """It goes before any case or induction step that it does not depend on."""
-        if (key := self._key(fact)) not in self._lines:
-            self._lines[key] = Line(chain, [grounds])
-            self.place_of(fact).append(self._lines[key])
-        self._shown.add(fact)
-        return self._lines[key]
 
-    def place_of(self, fact: Derived) -> list[Item]:
-        cases = self._cases(fact)
-        return next((items for own, items in reversed(self._blocks) if own & cases), self.items)
-
-    @contextmanager
-    def block(self, cases: Iterable[Node]) -> Iterator[list[Item]]:
-        """The items that depend on these cases."""
-        self._blocks.append((frozenset(cases), []))
-        yield self._blocks[-1][1]
-        self._blocks.pop()
-
-    def entered(self, fact: Derived, line: Line, argument: list[Item]) -> None:
-        """A line that states the fact, and after it the argument."""
-        self.place_of(fact).extend([line, *argument])
-        self._lines.setdefault(self._key(fact), line)
-        self.mark_shown(fact)
-
-    def mark_shown(self, fact: Derived) -> None:
-        self._shown.add(fact)
-
-    def forget(self, line: Line) -> bool:
-        """No later step will cite the line."""
-        self._lines = {key: own for key, own in self._lines.items() if own is not line}
-        self._shown -= (facts := {fact for fact, grounds in self._grounds.items() if line in grounds})
-        self._grounds = {fact: own for fact, own in self._grounds.items() if fact not in facts}
-        self._names = {atom: own for atom, own in self._names.items() if line not in own[1]}
-        return True
+def _is_one(expr: Expr, *kinds: str) -> bool:
+    """Whether it is one letter, of such a kind."""
+    return expr.letter is not None and plain(expr.letter).kind in kinds

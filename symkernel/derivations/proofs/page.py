@@ -4,7 +4,10 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 
+from symkernel.checker.facts import Statement
+from symkernel.checker.letters import inverse
 from symkernel.checker.nodes import RejectedError
+from symkernel.checker.reading.state import FUNCTIONS
 from symkernel.derivations.proofs import chains
 from symkernel.derivations.proofs.abbreviations import Abbreviations, with_subscripts
 from symkernel.derivations.proofs.formulas import Formulas, MisprintError
@@ -13,7 +16,8 @@ from symkernel.derivations.proofs.structures import StructuredOutline
 from symkernel.derivations.statements import WrittenClaim
 from symkernel.errors import LimitError
 from symkernel.language.terms import Term
-from symkernel.provers.derived import in_order
+from symkernel.provers.algebra.shapes import denominator
+from symkernel.provers.derived import Derived, in_order
 from symkernel.provers.record import Proof
 from symkernel.provers.search import Found
 from symkernel.provers.showing import forms
@@ -29,14 +33,15 @@ class Argument:
     """The blocks of one certificate. Its lines are numbered from `first_number`, and the next one's from `next_number`."""
 
     def __init__(self, found: Found, written: WrittenClaim, terms: Sequence[Term], first_number: int = 1) -> None:
-        macros = written.macros()
+        macros, self._claimed = written.macros(), [*terms, *written.goal.terms]
         taken = {own.name for term in terms for own in term.free if own.role != "bound"} | written.names
         taken |= {word.name for term in (*terms, *written.goal.terms) for word in term.words if word.form == "name"}
+        taken |= {"Phi", "phi"} if "features" in found.reading.reader.traits else set()
         self.found, self.formulas = (
             found,
-            Formulas(found, terms, macros, taken - {"alpha", "gamma"} | {own.name for own in macros}),
+            Formulas(found, terms, macros, taken | {own.name for own in macros}),
         )
-        self.outline = StructuredOutline(self.formulas)
+        self.outline = StructuredOutline(self.formulas, in_order(found.facts))
         self._write_goals()
         self._write_conditions()
         blocks, self.next_number = as_blocks(self.outline.items, first_number)
@@ -48,7 +53,7 @@ class Argument:
 
     def _write_goals(self) -> None:
         outline, pairs = self.outline, list(zip(self.found.facts, self.found.reading.goals))
-        proofs = [chains.restated_as(goal, fact) for fact, goal in pairs if goal.role == "claim"]
+        proofs = [chains.restated_as(self.formulas, goal, fact) for fact, goal in pairs if goal.role == "claim"]
         outline.name_numbers(proofs)
         grounds: list[Ground] = []
         for fact in proofs:
@@ -65,6 +70,10 @@ class Argument:
         for fact, goal in pairs:
             if goal.role != "claim":
                 outline.condition(fact)
+        if grounds and not self.formulas.book.identities and any(not own.expr for own in proofs):
+            outline.items.append(
+                Sentence(["In the rest of the claim, the two sides are the same once they are written out."])
+            )
         last = outline.items[-1] if outline.items else None
         if not grounds:
             outline.items.append(Sentence(["Written out by the definitions, the two sides are the same."]))
@@ -78,18 +87,27 @@ class Argument:
         listed: dict[Term, None] = {}
         facts = list(self.outline.conditions)
         for fact in facts:
-            is_plain = fact.expr.is_unit and all(own.args[0].letter for own in fact.expr.letters)
+            kinds = {(own.args[0].letter or own if own.kind == "unit" else own).kind for own in fact.expr.letters}
+            is_plain = len(fact.expr.terms) == 1 and kinds <= {"name", "dimension"}
             is_free = all(own.kind != "case" for own in fact.context)
             if fact.rule != "hypothesis" and is_free and fact.relation != "==" and not is_plain and fact.expr.letters:
-                statement = self.formulas.sign(fact)
+                statement = self.formulas.statement(self._cleared(fact))
                 listed |= {statement: None} if forms.length(statement) <= _LONGEST_CONDITION else {}
         parts: Parts = ["The checker has also verified the side conditions"]
         shown = [[own] for own in list(listed)[:_MOST_CONDITIONS]]
         parts += [", such as ", *in_words(shown), "."] if shown else ["."]
+        if any(goal.role != "claim" and goal.left.rows is FUNCTIONS for goal in self.found.reading.goals):
+            parts.append(" Each function whose norm is taken lies in the space.")
         if any(own.rule == "arithmetic" for own in in_order(facts)):
             parts.append(" For some of them it relies on z3.")
-        if any(fact.rule != "hypothesis" and fact.expr.letters for fact in facts):
+        if parts[2:]:
             self.outline.items.append(Sentence(parts))
+
+    def _cleared(self, fact: Derived) -> Statement:
+        """A matrix is written as in its inverse."""
+        inverses = [own for own in self.formulas.tidied(inverse(fact.expr)).letters if own.kind == "inverse"]
+        is_ridge = denominator(fact.expr) == self.found.reading.reader.problem.ridge and not fact.left.is_number
+        return Statement(inverses[0].args[0], fact.relation) if is_ridge and len(inverses) == 1 else fact
 
     def _notation(self, blocks: list[Block]) -> Iterator[Block]:
         terms = list(Document("", blocks).formulas())
@@ -106,9 +124,9 @@ class Argument:
                 *[own for k, gloss in enumerate(glosses) for own in ["; "] * bool(k) + list(gloss)],
                 ". ",
             ]
-        claimed = {word for term in self.formulas.terms for word in term.words}
+        claimed = {word for term in self._claimed for word in term.words}
         if new := meanings(terms, but=claimed):
-            parts += ["As usual, ", *in_words(new), ". "]
+            parts += ["Also, " if glosses else "Here ", *in_words(new), ". "]
         if parts:
             yield Paragraph(parts)
 

@@ -2,127 +2,179 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator, Sequence
+
 from symkernel.checker.binding import largest
-from symkernel.checker.expressions import Expr, number
+from symkernel.checker.expressions import Expr
 from symkernel.checker.facts import Statement, case
-from symkernel.checker.letters import after, before, end, place
-from symkernel.checker.logic import moved, opposite
-from symkernel.derivations.proofs import chains
+from symkernel.checker.letters import end
+from symkernel.checker.logic import opposite
+from symkernel.checker.nodes import Index
+from symkernel.derivations.proofs import chains, rules
 from symkernel.derivations.proofs.formulas import Formulas
-from symkernel.derivations.proofs.lines import Ground, Item, Line, Sentence, Words
+from symkernel.derivations.proofs.lines import Ground, Item, Line, Parts, Sentence, said
 from symkernel.derivations.proofs.outline import Outline
+from symkernel.derivations.proofs.times import a_step_back
 from symkernel.language import building
 from symkernel.language.terms import Term
-from symkernel.provers.derived import Derived
-from symkernel.provers.showing.tidying import are_same
+from symkernel.provers.derived import Derived, in_order
+
+_FEW_FACTS = 12
 
 
 class StructuredOutline(Outline):
-    def __init__(self, formulas: Formulas) -> None:
-        super().__init__(formulas)
+    def __init__(self, formulas: Formulas, facts: Sequence[Derived]) -> None:
+        super().__init__(formulas, facts)
         self._inductions: dict[tuple[Derived, ...], list[Line]] = {}
-        self._path: list[str] = []
 
     def structured(self, fact: Derived) -> list[Ground]:
         if fact.rule == "discharge":
             inner, supposed = fact.arguments
-            self.supposed[own := case(*supposed.form, True)] = self.grounds(supposed)
-            self.stands_for[own] = supposed.context - {own}
+            own = case(*supposed.form, True)
+            self.supposed[own], self.stands_for[own] = self.grounds(supposed), supposed.context - {own}
             return self.grounds(inner)
-        return {"cases": self._by_cases, "induction": self._by_induction, "attained": self._at_the_largest}[fact.rule](
-            fact
+        if fact.rule == "cases" and (possible := self._only_case(fact)) is not None:
+            return self.grounds(possible)
+        if fact.rule == "induction":
+            return [self._by_induction(fact)]
+        lead, argument = (
+            ("We show by cases that", self._cases) if fact.rule == "cases" else ("We show that", self._largest)
         )
+        items = list(argument(fact))
+        self.enter(fact, line := Line(chains.stated(self.formulas, fact), lead=[lead]), *items)
+        return [line]
 
     def worked_out(self, fact: Derived) -> list[Ground]:
         """The grounds of a fact that is to be shown, though a step that merely used it would not show it."""
         grounds = self.grounds(fact)
-        if self.is_cited(fact) or fact.rule in ("cases", "induction", "attained", "absurd"):
-            return grounds
         if fact.rule == "discharge":
             return self.worked_out(fact.arguments[0])
+        if self.is_cited(fact) or fact.rule in (*rules.STRUCTURED, "absurd"):
+            return grounds
         if fact.rule == "combine":
             grounds = [*self.reason(fact), *self.all_grounds(fact.premises)]
-        if fact.rule != "combine" and fact.relation in ("==", "!="):
-            return [self.line(fact, chains.stated(self.formulas, fact), grounds)]
-        return self.displayed(fact, grounds, is_goal=True)
+        with self.within(fact):
+            return self.display(fact, grounds, is_bare=fact.rule != "combine" and fact.relation in ("==", "!="))
 
-    def _ending(self, fact: Derived, items: list[Item], opening: str) -> list[Item]:
+    def _ending(self, fact: Derived, items: list[Item]) -> list[Item]:
         """The items of a block, which ends in this fact. A last line that only states it becomes a sentence."""
-        grounds = self.worked_out(fact)
-        last = items[-1] if items else None
+        with self.within(fact):
+            if self.formulas.is_trivial(fact):
+                return [Sentence(["Then both sides are ", self.formulas.term(fact.left), "."])]
+            if fact.rule == "cases" and not rules.is_plain_from_graphs(fact) and self._only_case(fact) is None:
+                inner = list(self._cases(fact))
+                return [*items, *inner]
+            grounds, bare = self.worked_out(fact), chains.stated(self.formulas, fact)
         if fact.rule == "absurd":
-            return [*items, Sentence(["This cannot be, ", [own for own in grounds[1:]], "."])]
-        if isinstance(last, Line) and grounds == [last]:
-            is_bare = last.chain == chains.stated(self.formulas, fact) and last.lead is None
-            return [*items[:-1], Sentence([opening, last.grounds[0], "."])] if is_bare and self.forget(last) else items
-        return [*items, Sentence([opening, grounds, "."])]
+            return [*items, Sentence(["This cannot be, ", self.all_grounds(fact.premises), "."])]
+        if items and isinstance(last := items[-1], Line) and grounds == [last]:
+            if last.chain != bare or last.lead is not None:
+                return items
+            self.forget([last])
+            items, grounds = items[:-1], last.grounds[0]
+        return [*items, Sentence(["Then it follows ", grounds, "."])]
 
-    def _by_cases(self, fact: Derived) -> list[Ground]:
+    def _only_case(self, fact: Derived) -> Derived | None:
+        """The one of its two cases that can occur, if the other is plainly impossible."""
         relation, of, *branches = fact.arguments
-        found: list[Item] = []
+        for is_true, branch, other in zip((True, False), branches, reversed(branches)):
+            if other.rule == "absurd" and len(in_order([other])) < _FEW_FACTS:
+                own, refuted = case(relation, of, is_true), case(relation, of, not is_true)
+                with self.block([refuted]) as items:
+                    grounds = self.all_grounds(other.premises)
+                self.forget(items)
+                if not items:
+                    self.supposed[own], self.stands_for[own] = grounds, other.context - {refuted, own}
+                    found: Derived = branch
+                    return found
+        return None
+
+    def _cases(self, fact: Derived) -> Iterator[Item]:
+        relation, of, *branches = fact.arguments
         for k, (is_true, branch) in enumerate(zip((True, False), branches), 1):
             self.supposed[own := case(relation, of, is_true)] = []
-            self._path.append(str(k))
-            label = f"Case {'.'.join(self._path)}."
-            with self.block([own]) as items:
-                body = self._ending(branch, items, "It follows ")
-            self._path.pop()
-            found += [Sentence(["Suppose that ", self._supposition(relation, of, is_true), "."], label), *body]
-        line = Line(chains.stated(self.formulas, fact), lead=["We show by cases that"])
-        self.entered(fact, line, found)
-        return [line]
+            with self.block([own], label := f"{self.label_of(fact)}{k}.") as items:
+                body = self._ending(branch, items)
+            yield Sentence(["Suppose that ", self._supposition(relation, of, is_true), "."], f"Case {label}")
+            yield from body
 
     def _supposition(self, relation: str, of: Expr, is_true: bool) -> Term:
-        wording = self.formulas.wording
-        if is_true or not of.is_number:
-            condition = wording.condition(relation, wording.tidied(of))
-            return condition if is_true else building.negation(condition)
-        return self._supposition(*opposite(Statement(of, relation)).form, True)
+        if not is_true and of.is_number:
+            return self._supposition(*opposite(Statement(of, relation)).form, True)
+        condition = self.formulas.wording.condition(relation, self.formulas.wording.tidied(of))
+        return condition if is_true else building.negation(condition)
 
-    def _by_induction(self, fact: Derived) -> list[Ground]:
+    def _largest(self, fact: Derived) -> Iterator[Item]:
+        inner, at, body, some = fact.arguments
+        self.condition(some)
+        with self.block([case("==", largest(at, end(at.space), body) - body, True)]) as items:
+            found = self._ending(inner, items)
+        choice: Parts = [" at which ", self.formulas.term(body), " is largest."] if body else ["."]
+        yield Sentence(["Take a place ", self.formulas.wording.place(at), *choice])
+        yield from found
+
+    def _by_induction(self, fact: Derived) -> Line:
         at, steps, bases = fact.arguments
         if steps not in self._inductions:
-            t, earlier = (
-                self.formulas.wording.place(at),
-                {after(at): before(at), place(at).letter: place(at) - number(1)},
-            )
-            cases = [case(*moved(step, earlier).form, True) for step in steps]
-            self.supposed |= {own: [Words(("the induction hypothesis",))] for own in cases}
-            found: list[Item] = []
-            for base in bases:
-                start = ["At ", building.related(t, "==", building.ZERO)]
-                if are_same(base.left, base.right):
-                    found.append(
-                        Sentence([*start, " both sides are ", self.formulas.term(base.left), "."], "Base case.")
-                    )
-                else:
-                    statement = self.formulas.statement(base)
-                    found.append(
-                        Sentence(
-                            [*start, " it says that ", statement, ", which holds ", self.grounds(base), "."],
-                            "Base case.",
-                        )
-                    )
-            found.append(Sentence(["Suppose that it holds for ", building.difference(t, building.ONE), "."], "Step."))
+            t, cases = self.formulas.wording.place(at), [case(*a_step_back(step, at).form, True) for step in steps]
+            self.supposed |= {own: [said("the induction hypothesis")] for own in cases}
+            items: list[Item] = [Sentence([], "Base case."), *(self._base(own, t) for own in dict.fromkeys(bases))]
+            items.append(Sentence(["Suppose that it holds for ", building.difference(t, building.ONE), "."], "Step."))
             for step in steps:
-                with self.block(cases) as items:
-                    found += self._ending(step, items, "Then it holds for this step, ")
-            lines = [Line(chains.stated(self.formulas, step), lead=[]) for step in steps]
-            lines[0].lead = ["We show by induction on ", t, " that"]
-            self.place_of(fact).extend([*lines, *found])
-            self._inductions[steps] = lines
-        self.mark_shown(fact)
-        return [self._inductions[steps][fact.place % len(steps)]]
+                with self.block(cases) as inside:
+                    items += self._growth(step, at, inside) or self._ending(step, inside)
+            first, *others = (Line(chains.stated(self.formulas, step), lead=[]) for step in steps)
+            first.lead = ["We show by induction on ", t, " that"]
+            self.enter(fact, first, *others, *items)
+            self._inductions[steps] = [first, *others]
+        self.shown.add(fact)
+        return self._inductions[steps][fact.place % len(steps)]  # type: ignore[no-any-return]
 
-    def _at_the_largest(self, fact: Derived) -> list[Ground]:
-        inner, at, body, some = fact.arguments
-        most = largest(at, end(at.space), body)
-        self.supposed[own := case("==", most - body, True)] = []
-        self.condition(some)
-        with self.block([own]) as items:
-            found = self._ending(inner, items, "It follows ")
-        t = self.formulas.wording.place(at)
-        choice = [" at which ", self.formulas.term(body), " is largest."] if body else ["."]
-        line = Line(chains.stated(self.formulas, fact), lead=["We show that"])
-        self.entered(fact, line, [Sentence(["Take a place ", t, *choice]), *found])
-        return [line]
+    def _base(self, base: Derived, t: Term) -> Sentence:
+        start: Parts = ["At ", building.related(t, "==", building.ZERO)]
+        if self.formulas.is_trivial(base):
+            return Sentence([*start, " both sides are ", self.formulas.term(base.left), "."])
+        return Sentence(
+            [*start, " it says that ", self.formulas.statement(base), ", which holds ", self.grounds(base), "."]
+        )
+
+    def _growth(self, step: Derived, at: Index, items: list[Item]) -> list[Item] | None:
+        """For a step that adds something to the induction hypothesis: what each side gains, and how the gains compare."""
+        then = a_step_back(step, at)
+        parts = step.arguments[3] if step.rule == "combine" and not step.arguments[4] else ()
+        if not any(own.rule == "suppose" and own.form == then.form for own in parts):
+            return None
+        sides = (step.left, then.left, step.right, then.right)
+        links = [
+            own for own in parts if own.relation == "==" and own.rule != "suppose" and rules.core(own).left in sides
+        ]
+        values = {own.left: own.right for own in map(rules.core, links)}
+        left, old_left, right, old_right = (values.get(own, own) for own in sides)
+        gains = left - old_left, right - old_right
+        rest = [own for own in parts if own not in links and own.rule != "suppose"]
+        if len(rest) != 1 or not self.formulas.are_same(gains[0] - gains[1], rest[0].expr):
+            return None
+        because, comparison = self.all_grounds(links), self.grounds(rest[0])
+        first, second = map(
+            self.formulas.term, gains[:: -1 if self.formulas.is_turned(building.ONE) and step.relation != "==" else 1]
+        )
+        if self.formulas.are_same(*gains):
+            return [*items, Sentence(["Then both sides grow by ", first, ", ", because, "."])]
+        verb = "These are equal, " if step.relation == "==" else "These are in the same order as the sides, "
+        return [
+            *items,
+            Sentence(
+                [
+                    "Then the left side grows by ",
+                    first,
+                    " and the right by ",
+                    second,
+                    ", ",
+                    because,
+                    ". ",
+                    verb,
+                    comparison,
+                    ".",
+                ]
+            ),
+        ]

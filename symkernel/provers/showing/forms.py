@@ -7,6 +7,8 @@ from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
 
+from flint import fmpq
+
 from symkernel.checker.nodes import ONE, Space
 from symkernel.language import building
 from symkernel.language.operators import BLANK, EACH, INDEX, NEGATIVE, POWER, PRODUCT, SLICE, SUM, TRANSPOSE, WHERE
@@ -83,9 +85,9 @@ def summands(term: Term) -> list[Term]:
     return [part if sign == "+" else negated(part) for sign, part in zip(term.marks, term.parts)]
 
 
-def added(terms: Sequence[Term]) -> Term:
+def added(terms: Sequence[Term], *, is_flat: bool = True) -> Term:
     """Their sum, in this order."""
-    parts = [own for term in terms for own in summands(term) if own != building.ZERO]
+    parts = [own for term in terms for own in (summands(term) if is_flat else [term]) if own != building.ZERO]
     if len(parts) < 2:
         return parts[0] if parts else building.ZERO
     rest = list(map(unsigned, parts[1:]))
@@ -105,14 +107,19 @@ def multiplied(above: Sequence[Term], below: Sequence[Term] = ()) -> Term:
     """A product in which at most one factor is not a number, as one fraction with its sign in front."""
     sides: tuple[list[Term], list[Term]] = ([], [])
     pending, is_negative = [*((own, 0) for own in above), *((own, 1) for own in below)], False
+    size = fmpq(1)
     while pending:
         own, side = pending.pop(0)
         has_minus, own = unsigned(own)
         is_negative ^= has_minus
         if building.is_scalar_product(own):
             pending[:0] = [(part, side ^ (sign == "/")) for sign, part in zip(own.marks, own.parts)]
-        elif own != building.ONE:
+        elif (value := building.literal(own)) is not None and value:
+            size = size / value if side else size * value
+        else:
             sides[side].append(own)
+    for side, whole in zip(sides, (size.p, size.q)):
+        side += [building.number(whole)] * (whole != 1)
     top, bottom = (sorted(side, key=_place_in_product) for side in sides)
     top = top or [building.ONE]
     parts = [*top, *bottom]
@@ -121,7 +128,14 @@ def multiplied(above: Sequence[Term], below: Sequence[Term] = ()) -> Term:
 
 
 def _place_in_product(term: Term) -> tuple[bool, bool, bool, int]:
-    return term.sort != NUMBER, building.literal(term) is None, term.is_word("sum", "prod"), min(length(term), 4)
+    base = term.parts[0] if term.word is POWER else term
+    is_symbol = not base.parts or building.literal(base) is not None
+    return (
+        term.sort != NUMBER,
+        building.literal(term) is None,
+        term.is_word("sum", "prod"),
+        (not is_symbol) * min(length(term), 4),
+    )
 
 
 def composed(factors: Sequence[Term], sort: Sort) -> Term:
@@ -138,7 +152,7 @@ def composed(factors: Sequence[Term], sort: Sort) -> Term:
             own = next((x for x in own.parts if x.sort != NUMBER), building.word("I"))
         if own.word is PRODUCT and set(own.marks[1:]) == {"@"}:
             matrices += own.parts
-        elif not own.is_word("I"):
+        elif not own.is_word("I") and own != building.ONE:
             matrices.append(as_matrix(own))
     if len(matrices) > 1:
         return multiplied([*numbers, Applied(PRODUCT, matrices, "*" + "@" * (len(matrices) - 1), sort)])

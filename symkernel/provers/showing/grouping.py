@@ -11,7 +11,7 @@ from flint import fmpq
 from symkernel.checker.binding import substituted
 from symkernel.checker.expressions import Expr, Key, Monomial, Word, number, of_monomial, of_word, times, transposed
 from symkernel.checker.nodes import ONE, Index, Letter, Time
-from symkernel.provers.algebra.shapes import quotient
+from symkernel.provers.algebra.shapes import plain, quotient
 
 
 class Square(NamedTuple):
@@ -122,7 +122,11 @@ def _sum_in(term: Expr) -> tuple[Letter, Callable[[Expr], Expr]] | None:
             return atom, lambda body, rest=rest: body * rest  # type: ignore[misc]
         for own in (atom.args[0], transposed(atom.args[0])) if atom.kind == "closed" and k == 1 else ():
             for place, x in enumerate(own):
-                if x.kind == "sum" and any(y.kind == "basis" for y in x.args[2].letters) and len(own) - place < 3:
+                if (
+                    x.kind == "sum"
+                    and any(plain(y).kind == "basis" for y in x.args[2].letters)
+                    and len(own) - place < 3
+                ):
                     left, right = of_word(own[:place], ONE), of_word(own[place + 1 :], ONE)
                     if len(own) == 2 or x.columns is not ONE:
                         return x, lambda body, ends=(left, right, rest): ends[0] * body * ends[1] * ends[2]  # type: ignore[misc]

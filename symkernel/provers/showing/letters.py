@@ -15,6 +15,7 @@ from symkernel.language import building
 from symkernel.language.operators import APPLY, POWER
 from symkernel.language.sorts import FUNCTION, KERNEL, NUMBER, POINT, Sort, list_sort
 from symkernel.language.terms import Applied, Term, Variable
+from symkernel.language.words import VOCABULARY
 from symkernel.provers.algebra.shapes import coefficients
 from symkernel.provers.showing import forms
 from symkernel.provers.showing.forms import COLUMN, MATRIX, called, entry, sort_of
@@ -42,7 +43,7 @@ class Letters(ABC):
 
     def meaning(self, term: Term, value: Expr, is_needed: bool = False) -> Term:
         is_claim = all(own.role != "macro" for own in term.free) and forms.OWN.isdisjoint(term.words)
-        if is_needed or not is_claim or term.is_word("block", "ones", "sum", "prod", "max"):
+        if is_needed or not is_claim or term.is_word("block", "ones"):
             self.meanings[term] = Meaning(value, self.names.variables(value))
         return term
 
@@ -94,6 +95,8 @@ class Letters(ABC):
             return self.meaning(Applied(POWER, [self.term(found[()]), self.term(dimension(args[0].rows))]), own, True)
         if kind == "det":
             return called(kind, sort, min(self.term(args[0]), self.term(args[0].T), key=lambda own: own.size))
+        if kind == "inverse" and own.is_number and self.inversion(x) == "inv":
+            return forms.multiplied([], [self.term(args[0])])
         if kind == "inverse":
             return called(self.inversion(x), sort, forms.as_matrix(self.term(args[0])))
         if kind == "function":
@@ -104,12 +107,13 @@ class Letters(ABC):
             return self._dimension(args[0])
         if kind == "indicator":
             return self.meaning(Applied(forms.INDICATOR, [self.condition(*args)]), own)
-        if kind == "sum" and args[2] == basis(args[0]) and args[1].kind == "end":
-            return self.meaning(called("ones", COLUMN, self.count(args[1])), own)
+        if kind == "sum" and basis(args[0]) in (args[2], args[2].T) and args[1].kind == "end":
+            ones = self.meaning(called("ones", COLUMN, self.count(args[1])), own if x.columns is ONE else own.T)
+            return ones if x.columns is ONE else forms.transposed(ones)
         if kind in _FOLDS:
             at = self.names.bound(args[0].space, own)
             body = self.term(substituted(args[2], {args[0]: at}))
-            return self.meaning(self.folded(_FOLDS[kind], at, args[1], body), own)
+            return self.folded(_FOLDS[kind], at, args[1], body)
         return self._operator(x)
 
     @abstractmethod
@@ -142,8 +146,9 @@ class Letters(ABC):
         if (found := self.phrase(of_letter(x))) is not None:
             return found.parts[0] if found.word is forms.AS_VECTOR else found
         if x.kind == "let":
-            wishes = f"{label} " + ("h v" if sort == FUNCTION else "q z")
-            head = self.names.made(x, wishes.removeprefix(f"{label} ") if self.kernels else wishes, sort)
+            wishes = "h v" if sort == FUNCTION else "z c" if sort == NUMBER else "S P Q"
+            is_usual = label not in VOCABULARY and f"{label}[]" not in VOCABULARY
+            head = self.names.made(x, f"{label} mu {wishes}" if is_usual else wishes, sort)
             below = self.names.variables(value)
             term = self.meaning(entry(head, sort, *below) if below else head, value)
             if head not in self.names.glosses:
@@ -261,9 +266,32 @@ class Letters(ABC):
                     return self.meaning(found, value)
         if len(word) == 2 and word[0].kind == "features" and word[0].rows is FUNCTIONS and word[1] is word[0].T:
             return self.kernel(of_letter(word[0]))
+        if word[0].kind == "eigenvectors" and len(word) == 2 and word[1].kind == "basis":
+            gloss: Parts = [
+                " runs through orthonormal eigenvectors of ",
+                self.term(word[0].args[0]),
+                ", by ascending eigenvalue",
+            ]
+            return self.made((word[0], "column"), "u v q", value, gloss, self.place(word[1].args[0]))
+        if (found := self._eigenvalue(word, value)) is not None:
+            return found
         if len(word) in (2, 3) and _is_selector(word[0].T) and not _is_selector(word[1]):
             return self._entry(word, value)
         return None
+
+    def _eigenvalue(self, word: Word, value: Expr) -> Term | None:
+        """The word u* M u, where u is an eigenvector of a multiple of M."""
+        if (
+            len(word) < 5
+            or word[:2] != transposed(word[-2:])
+            or (word[-2].kind, word[-1].kind) != ("eigenvectors", "basis")
+        ):
+            return None
+        if [own for _, own in word[-2].args[0].terms] != [word[2:-2]]:
+            return None
+        vector = self.term(of_word(word[-2:], ONE))
+        gloss: Parts = [" is the eigenvalue of ", self.term(of_word(word[2:-2], ONE)), " for ", vector]
+        return self.made((word[-2], "value"), "lambda mu nu", value, gloss, self.place(word[-1].args[0]))
 
     def _entry(self, word: Word, value: Expr) -> Term | None:
         sort, index = sort_of(value.rows, value.columns), self._selection(word[0].T)

@@ -9,18 +9,18 @@ from typing import NamedTuple
 
 from symkernel.checker.binding import indices_in, substituted
 from symkernel.checker.expressions import Expr, number
+from symkernel.checker.facts import Statement
 from symkernel.checker.letters import features, place
 from symkernel.checker.nodes import ONE, Index, Letter, RejectedError
 from symkernel.checker.reading.functions import form_of, operator_on
 from symkernel.checker.reading.state import ANY_SIZE, AT, FIRST, FUNCTIONS, SECOND, Reader, Value
 from symkernel.checker.reading.truths import assert_true
 from symkernel.language import building
-from symkernel.language.operators import COMPARE, WHERE
+from symkernel.language.operators import COMPARE, INDEX, WHERE
 from symkernel.language.terms import Applied, Term, Variable
 from symkernel.provers.algebra.shapes import all_letters
 from symkernel.provers.showing import forms
 from symkernel.provers.showing.reading_back import Macros, ProofReader, index_of
-from symkernel.provers.showing.tidying import tidied
 
 _MOST_INSTANCES = 9
 _BLANKS = {AT.letter, FIRST.letter, SECOND.letter}
@@ -64,7 +64,7 @@ class _Listener(ProofReader):
             value = row.T
         elif value.rows is FUNCTIONS:
             return
-        is_named = len(value.terms) == 1 and 0 < len(value.letters) <= 2 and value.letters[-1].kind == "let"
+        is_named = _is_named(value) or (term.is_word("sum") and value.is_number and not self.changes)
         if not _BLANKS.isdisjoint(value.free) or (self.is_in_definition and not is_named):
             return
         indices: dict[Variable, Index] = {}
@@ -107,7 +107,7 @@ class Phrasebook:
             with suppress(RejectedError):
                 assert_true(listener, term)
         self.kernels, heard = listener.kernels, {own.source: own for own in reversed(listener.heard)}
-        letters = {x for own in listener.heard if own.is_written for y in own.value.letters for x in _seen_letters(y)}
+        letters = {x for own in listener.heard if own.is_written for y in own.value.letters for x in seen_letters(y)}
         self.kept: set[Letter] = {own for own in letters if own.kind == "inverse"}
         pairs = [
             [(heard[u], mark, heard[v]) for u, mark, v in _links(term) if u in heard and v in heard] for term in terms
@@ -122,7 +122,7 @@ class Phrasebook:
             with suppress(RejectedError), listener.binding({t: place(at)}), listener.having(scope=(at,)):
                 listener.value(own)
         phrases = dict.fromkeys(own for own in listener.heard if own.value.letters and _is_tight(own))
-        self._phrases = [own._replace(value=tidied(own.value, self.kept)) for own in phrases]
+        self._phrases = [own for own in phrases if _is_worth_saying(own)]
 
     def instances(self, indices: Mapping[Index, Term]) -> Iterator[tuple[Expr, Term]]:
         """Each phrase with any of these indices, which are written as these terms."""
@@ -140,12 +140,24 @@ class Phrasebook:
         return None
 
 
+def _is_worth_saying(phrase: Phrase) -> bool:
+    """On the first steps, only a named word is easier to read as the claim has it."""
+    is_early = any(forms.steps_kept(own) is not None and own.parts[0].parts for own in phrase.term.walk())
+    is_early |= any(own.word is INDEX and own.parts[0].is_word("Phi") for own in phrase.term.walk())
+    return phrase.term.sort.kind != "truth" and (_is_named(phrase.value) or not is_early)
+
+
+def _is_named(value: Expr) -> bool:
+    return len(value.terms) == 1 and 0 < len(value.letters) <= 2 and value.letters[-1].kind == "let"
+
+
 def _is_tight(phrase: Phrase) -> bool:
     """Whether its value shows each of its indices."""
     return all(at in phrase.value.free for _, at in phrase.indices)
 
 
-def _seen_letters(letter: Letter) -> frozenset[Letter]:
+def seen_letters(letter: Letter) -> frozenset[Letter]:
+    """The letter and those inside it, unless it is a name."""
     return frozenset() if letter.kind == "let" else all_letters(letter)
 
 

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from typing import NamedTuple
 
 from symkernel.checker.binding import substituted
@@ -61,8 +61,10 @@ class ProofReader(Reader):
             return loose(self, term.parts[0]).T * loose(self, term.parts[term.is_word("inner")])
         return super().value(term)
 
-    def confirms(self, term: Term, expr: Expr, indices: Mapping[Variable, Index]) -> bool:
-        """Whether the term, with these indices for its variables, reads as the expression."""
+    def confirms(
+        self, term: Term, expr: Expr, indices: Mapping[Variable, Index], tidied: Callable[[Expr], Expr]
+    ) -> bool:
+        """Whether the term, with these indices for its variables, reads as the expression once it is tidied."""
         scope = tuple(indices.values())
         try:
             with self.binding({own: place(at) for own, at in indices.items()}), self.having(scope=scope, met=[]):
@@ -73,6 +75,8 @@ class ProofReader(Reader):
                 value = vector_of(value) if expr.columns is ONE else form_of(value) or value
             elif expr.rows is FUNCTIONS:
                 expr = as_matrix(self, expr)
-            return (value.rows, value.columns) == (expr.rows, expr.columns) and are_same(value, expr)
+            return (value.rows, value.columns) == (expr.rows, expr.columns) and (
+                are_same(value, expr) or are_same(tidied(value), expr)
+            )
         except RejectedError:
             return False

@@ -8,13 +8,14 @@ from __future__ import annotations
 from collections.abc import Callable, Container, Mapping
 from typing import Any
 
-from symkernel.checker.expressions import Expr, identity, number, of_letter, product, total
+from symkernel.checker.binding import fresh_index, substituted, sum_
+from symkernel.checker.expressions import Expr, identity, number, of_letter, of_word, product, total, transposed
 from symkernel.checker.facts import Fact, Statement
 from symkernel.checker.letters import MAKERS, inverse, part, unit
-from symkernel.checker.nodes import Letter
+from symkernel.checker.nodes import ONE, Letter
 from symkernel.checker.reading.state import FUNCTIONS
 from symkernel.checker.rewriting import Rewriter
-from symkernel.provers.algebra.shapes import denominator, letters_in
+from symkernel.provers.algebra.shapes import coefficients, denominator, letters_in
 
 # What these letters stand for is seen on paper. Any other is a name.
 _OPEN = (
@@ -59,13 +60,29 @@ def mapped(expr: Expr, rule: Callable[[Expr], Expr], kept: Container[Letter] = (
 
 
 def _cleared(own: Expr) -> Expr:
-    """The inverse of I + M/a is a times that of aI + M."""
-    if (letter := own.letter) is None or letter.kind != "inverse":
-        return own
+    """The inverse of I + M/a is a times that of aI + M, and the unit of a product is the product of the units."""
+    if (letter := own.letter) is None or letter.kind not in ("inverse", "unit"):
+        return own if letter is None or letter.kind != "closed" else _distributed(letter)
+    inner = letter.args[0]
+    if letter.kind == "unit" and len(inner.terms) == 1:
+        (((monomial, _), c),) = inner.terms.items()
+        return product((unit(of_letter(x)) ** k for x, k in monomial), number(c))
     if own.is_number:
         return own
-    below = denominator(letter.args[0])
-    return below * inverse(below * letter.args[0])
+    if list(found := coefficients(inner)) == [()] and found[()].is_unit:
+        return found[()] ** -1 * identity(inner.rows)
+    return denominator(inner) * inverse(denominator(inner) * inner)
+
+
+def _distributed(atom: Letter) -> Expr:
+    """An inner product with a sum is the sum of the inner products."""
+    for word in (atom.args[0], transposed(atom.args[0])):
+        for k, x in enumerate(word):
+            if x.kind == "sum" and len(x.args[2].letters) > 1 and ONE in (x.rows, x.columns):
+                at = fresh_index(x.args[0].space, atom, stem="#apart")
+                body = of_word(word[:k], ONE) * substituted(x.args[2], {x.args[0]: at}) * of_word(word[k + 1 :], ONE)
+                return sum_(at, x.args[1], mapped(body, _cleared))
+    return of_letter(atom)
 
 
 def tidied(expr: Expr, kept: Container[Letter] = (), names: Mapping[Letter, Expr] | None = None) -> Expr:
@@ -74,12 +91,14 @@ def tidied(expr: Expr, kept: Container[Letter] = (), names: Mapping[Letter, Expr
     if names:
         found = mapped(found, lambda own: names.get(own.letter, own) if own.letter else own, kept)
     # A letter cancels against its own unit.
-    units = {x.args[0].letter: of_letter(x) for x in denominator(found).letters if x.args[0].letter in found.letters}
+    units = {x.args[0].letter: of_letter(x) for x in found.letters if x.kind == "unit"}
+    if units.keys().isdisjoint(found.letters):
+        return found
     terms = (
         product((units.get(x, of_letter(x)) ** k for x, k in monomial), Expr(found.rows, found.columns, [(((), w), c)]))
         for (monomial, w), c in found.terms.items()
     )
-    return total(terms, found.rows, found.columns) if units else found
+    return total(terms, found.rows, found.columns)
 
 
 def opened(expr: Expr, is_opened: Callable[[Letter], bool] = lambda _: True) -> Expr:
@@ -111,8 +130,8 @@ def _vanishes(expr: Expr) -> bool:
 
 def are_same(first: Expr, second: Expr) -> bool:
     """Whether they are equal by the arithmetic of fractions, also inside inverses, functions and sums."""
-    if first == second:
-        return True
+    if first == second or (first.rows, first.columns) != (second.rows, second.columns):
+        return first == second
     met: list[Letter] = []
 
     def representative(own: Expr) -> Expr:

@@ -10,10 +10,10 @@ from symkernel.checker.letters import features, part
 from symkernel.checker.nodes import ONE, Index, Letter, Space, Time
 from symkernel.checker.reading.state import FUNCTIONS
 from symkernel.language import building
-from symkernel.language.operators import COMPARE, LIST, SUM, TRANSPOSE
+from symkernel.language.operators import COMPARE, LIST, PRODUCT, SUM, TRANSPOSE
 from symkernel.language.sorts import MIXED, NUMBER, TRUTH, Sort
 from symkernel.language.terms import Applied, Term
-from symkernel.provers.algebra.shapes import denominator
+from symkernel.provers.algebra.shapes import denominator, plain
 from symkernel.provers.algebra.units import factors
 from symkernel.provers.showing import forms, grouping
 from symkernel.provers.showing.forms import called, length, multiplied, sort_of
@@ -40,12 +40,12 @@ class Wording(Letters):
     ) -> None:
         super().__init__(names, {} if meanings is None else meanings, book.kernels if book else {})
         self.book, self.regular, self._tries = book, regular, 0
-        self._has_phrases = has_phrases
+        self._has_phrases, self.aliases = has_phrases, dict[Letter, Expr]()
         self._terms: dict[Expr, Term] = {}
         self._phrases: dict[frozenset[Index], dict[Expr, Term]] = {}
 
     def tidied(self, expr: Expr) -> Expr:
-        return tidied(expr, self.book.kept if self.book else ())
+        return tidied(expr, self.book.kept if self.book else (), self.aliases)
 
     def written(self, expr: Expr) -> Term:
         """The term for a whole side of a statement, which has been tidied."""
@@ -58,7 +58,10 @@ class Wording(Letters):
         if indices not in self._phrases:
             found = self._phrases[indices] = {}
             places = {at: self.place(at) for at in sorted(indices, key=lambda own: own.key)}
-            for value, term in self.book.instances(places) if self.book else ():
+            for written, term in self.book.instances(places) if self.book else ():
+                if written.letter in self.aliases and written.letter.kind == "let":
+                    continue
+                value = self.tidied(written)
                 is_name = len(value.letters) == len(value.terms) == 1 and value.letters[0].kind == "let"
                 is_wanted = (
                     self._has_phrases
@@ -79,6 +82,8 @@ class Wording(Letters):
         below = Expr(of.rows, of.columns, [(key, -c) for key, c in of.terms.items() if c < 0])
         if not of.is_number and relation != "==":
             return related(self.term(of), relation, building.ZERO, of)
+        if not of + below and ">" in relation:
+            return related(self.term(below), relation.replace(">", "<"), building.ZERO, of)
         return related(self.term(of + below), relation, self.term(below), of)
 
     def term(self, expr: Expr) -> Term:
@@ -105,13 +110,13 @@ class Wording(Letters):
             if pieces := list(self._pieces(expr)):
                 value, piece = max(pieces, key=lambda own: self._gain(expr, *own))
                 yield _ordered([piece, self.term(expr - value)])
-        yield self._expanded(expr)
+        yield self.expanded(expr)
 
-    def _expanded(self, expr: Expr) -> Term:
+    def expanded(self, expr: Expr) -> Term:
         return _ordered([self.term(own) for own in grouping.single_terms(expr)])
 
     def _gain(self, expr: Expr, value: Expr, piece: Term) -> int:
-        return -length(piece) - length(self._expanded(expr - value))
+        return -length(piece) - length(self.expanded(expr - value))
 
     def _factored(self, expr: Expr) -> Iterator[Term]:
         sort, (factor, rest) = sort_of(expr.rows, expr.columns), grouping.common_factor(expr)
@@ -121,7 +126,7 @@ class Wording(Letters):
             scale, parts = factors(above) if above else (above, [])
             if (
                 sum(k for _, k in parts) > 1
-                or (len(parts) == 1 and len(parts[0][0].terms) < len(expr.terms))
+                or (len(parts) == 1 and (len(parts[0][0].terms) < len(expr.terms) or above != below * expr))
                 or (parts and any(own.args[0].letter is None for own in below.letters) and parts[0][0] != expr)
             ):
                 yield self._product_of(scale * below**-1, parts)
@@ -136,7 +141,8 @@ class Wording(Letters):
     def composed(self, parts: list[Expr], sort: Sort) -> Term:
         matrices = [self.term(own) for own in parts if not own.is_number]
         numbers = [self.term(own) for own in parts if own.is_number]
-        return multiplied([*numbers, forms.composed(matrices, sort) if matrices[1:] else matrices[0]])
+        found = multiplied([*numbers, forms.composed(matrices, sort) if matrices[1:] else matrices[0]])
+        return self.meaning(found, parts[0] * parts[1], True) if found.free & self.names.on_values else found
 
     def _product_of(self, scale: Expr, parts: list[tuple[Expr, int]]) -> Term:
         """A minus goes into a difference, and the claim's own order of a difference is kept."""
@@ -174,6 +180,8 @@ class Wording(Letters):
 
     def square(self, column: Expr, weight: Expr, middle: Term | None = None) -> Term:
         """X* W X, where `middle` may be the term for W."""
+        if column.rows is not ONE and column.columns is not ONE and column == identity(column.rows):
+            return middle or self.term(weight)
         if column.is_number or weight.is_number:
             root = self.square(column, identity(ONE)) if weight != number(1) else None
             if root is not None:
@@ -187,6 +195,8 @@ class Wording(Letters):
             return self.inner(of_word(word[1:], ONE) * column, of_word(word[1:], ONE) * column)
         own = forms.unsigned(self.term(column))[1]
         other = forms.unsigned(self.term(column.T))[1] if len(column.terms) == 1 else forms.transposed(own)
+        if len(column.terms) > 1 and (own.word is PRODUCT or column == column.T):
+            other = forms.unsigned(self.term(column.T))[1]
         return forms.composed([other, middle or self.term(weight), own], sort_of(column.columns, column.columns))
 
     def inner(self, left: Expr, right: Expr) -> Term:
@@ -219,7 +229,13 @@ class Wording(Letters):
 
     def _word(self, word: Word) -> Term:
         sort = sort_of(word[0].rows, word[-1].columns)
-        if word[0].kind == "features" and word[0].rows is FUNCTIONS and word[1:] and word[-1].columns is ONE:
+        if (
+            word[0].kind == "features"
+            and word[0].rows is FUNCTIONS
+            and word[1:]
+            and word[-1].columns is ONE
+            and word[1].kind != "coordinates"
+        ):
             inner = self.term(of_word(word[1:], ONE))
             return inner.parts[0] if inner.word is forms.AS_VECTOR else Applied(forms.AS_FUNCTION, [inner])
         chunks = self.chunks(word)
@@ -235,7 +251,7 @@ class Wording(Letters):
             for k in range(len(word) if atom.kind == "trace" else 1)
         ]
         middle = next((k for k, x in enumerate(word) if k and x.kind == "coordinates" and word[k - 1] is x.T), None)
-        if middle is not None and atom.kind == "closed":
+        if middle is not None and atom.kind == "closed" and sum(plain(x).kind == "coordinates" for x in word) == 2:
             return self.inner(of_word(word[:middle], ONE).T, of_word(word[middle:], ONE))
         # A turn that cuts through a name would make up names for its halves.
         turns = (
