@@ -20,6 +20,8 @@ from symkernel.provers.algebra.shapes import quotient
 from symkernel.provers.derived import Derived
 from symkernel.provers.tactics.squares.weights import Weight, weights
 
+_OF_A_PRODUCT, _OF_AN_ENTRY = 15, 6
+
 
 class Family(NamedTuple):
     """Factors can be combined in one square if they have the same weight, monomial in front, and shape."""
@@ -44,6 +46,7 @@ class Candidates:
         self._spans = {atom: (min(own), max(own)) for atom, own in powers.items()}
         lefts = [own for rule in knowledge.rules for own, _ in rule.left.terms]
         self._rewrites_monomials = bool(knowledge.open_units) or any(sum(k for _, k in own) > 1 for own in lefts)
+        self.work = 0  # It counts terms that are compared, and those that are multiplied out, which take longer.
         self._product, self._halved = cache(self._new_product), cache(self._new_halves)
         self._quotient, self._sign = cache(quotient), cache(lambda atom: atom_sign(knowledge, atom))
 
@@ -54,7 +57,9 @@ class Candidates:
         found = weight.between(first, second, is_traced=self._is_traced)
         if first != second:
             found += found.T if weight.is_symmetric else weight.between(second, first, is_traced=self._is_traced)
-        return self._knowledge.rewritten(found)
+        form = self._knowledge.rewritten(found)
+        self.work += _OF_A_PRODUCT * (len(found.terms) + len(form.terms))
+        return form
 
     def _normal(self, product: Expr) -> Expr:
         """A product of normal forms, one of them a number, is rewritten only by a rule for a whole monomial."""
@@ -67,6 +72,7 @@ class Candidates:
             count = 2
         front = times(family.front, times(first.monomial, second.monomial))
         terms = [((times(front, own), word), count * c) for (own, word), c in value.terms.items()]
+        self.work += _OF_AN_ENTRY * len(terms)
         return self._normal(Expr(value.rows, value.columns, terms))
 
     def _new_halves(self, monomial: Monomial, is_bare: bool) -> tuple[Monomial, Monomial, int] | None:
@@ -88,25 +94,30 @@ class Candidates:
         """Inside a trace, a factor and its transpose have the same squares, so one of the two shapes is enough."""
         return word.T if self._is_traced and word.columns is not ONE and word.rows.key > word.columns.key else word
 
-    def _touching(self, words: Sequence[Expr], terms: Iterable[Key]) -> Iterator[tuple[int, Family, Member]]:
+    def _touching(self, words: Sequence[Expr], terms: Iterable[Key], most: int) -> Iterator[tuple[int, Family, Member]]:
         near: dict[tuple[Word, Letter | None], list[Monomial]] = {}
         for monomial, letters in terms:
             for atom in (None, *(atom for atom, _ in monomial)):
                 near.setdefault((letters, atom), []).append(monomial)
         for word in dict.fromkeys(map(self._upright, words)):
             require_time()
+            if self.work > most:
+                return
             length = max(len(letters) for _, letters in word.terms)
             for weight in weights(self._signs, word, is_traced=self._is_traced):
                 square, found = self._product(weight, word, word), Counter[Monomial | None]()
                 for own, letters in square.terms:
                     atom = next((atom for atom, _ in own if atom.kind != "unit"), None)
-                    found.update([self._quotient(other, own) for other in near.get((letters, atom), ())])
+                    others = near.get((letters, atom), ())
+                    found.update([self._quotient(other, own) for other in others])
+                    self.work += len(others)
                 is_bare = word.is_number and len(weight.numbers) < 2
                 for front, count in found.items():
                     if front is not None and (halves := self._halved(front, is_bare)):
                         cost = length + 2 * (len(square.terms) - count) + halves[2]
                         yield cost, Family(weight, halves[0], word.rows, word.columns), Member(halves[1], word)
 
-    def nearest_first(self, words: Sequence[Expr], terms: Iterable[Key]) -> list[tuple[Family, Member]]:
-        """Those with few letters, low powers and few new terms come first."""
-        return [(family, member) for _, family, member in sorted(self._touching(words, terms), key=lambda own: own[0])]
+    def nearest_first(self, words: Sequence[Expr], terms: Iterable[Key], most: int) -> list[tuple[Family, Member]]:
+        """Those with few letters, low powers and few new terms come first. Past the `most` work, none is added."""
+        found = sorted(self._touching(words, terms, most), key=lambda own: own[0])
+        return [(family, member) for _, family, member in found]

@@ -20,8 +20,8 @@ from symkernel.provers.tactics.squares.relevance import bearing_on, complements
 from symkernel.provers.tactics.squares.vectors import UNITY, Span, Vector, combination
 from symkernel.provers.tactics.squares.weights import Square
 
-# Once searches with so many products in all have failed, the later ones for the same claim stop after two rounds.
-_PATIENCE = 5000
+# Once searches for one claim have failed with so much work in all, the later ones stop after two rounds.
+_PATIENCE = 300_000
 _MOST_MULTIPLES = 600
 
 
@@ -31,11 +31,13 @@ class Reach:
 
     rounds: tuple[tuple[bool, int], ...]
     method: Method
+    longest_form: int
+    most_work: int
 
 
-NEAR = Reach(((False, 60), (False, 100)), Method.EXACT)
-MIDDLE = Reach(((False, 100), (True, 250), (False, 400)), Method.LINEAR)
-FAR = Reach(((False, 300), (True, 600), (False, 1200), (True, 2000)), Method.SEMIDEFINITE)
+NEAR = Reach(((False, 60), (False, 100)), Method.EXACT, 40, 10_000)
+MIDDLE = Reach(((False, 100), (True, 250), (False, 400)), Method.LINEAR, 60, 50_000)
+FAR = Reach(((False, 300), (True, 600), (False, 1200), (True, 2000)), Method.SEMIDEFINITE, 120, 200_000)
 
 
 @dataclass(frozen=True)
@@ -64,10 +66,12 @@ class _System:
             self.rows.setdefault(key, len(self.rows))
         return value
 
-    def widen(self, words: Sequence[Expr], most: int) -> bool:
+    def widen(self, words: Sequence[Expr], most: int, most_work: int) -> bool:
         """Take in further candidates. Gives False if there is none."""
         before = self.size
-        for family, member in self.candidates.nearest_first(words, self.rows):
+        for family, member in self.candidates.nearest_first(words, self.rows, most_work):
+            if self.candidates.work > 2 * most_work:
+                break
             members = self.members.get(family, [])
             if self.size + len(members) < most and member not in members:
                 self.members[family], self.size = [*members, member], self.size + len(members) + 1
@@ -119,15 +123,18 @@ class _System:
 
 def decomposed(knowledge: Knowledge, form: Expr, reach: Reach, lemmas: Sequence[Derived] = ()) -> Decomposition | None:
     """The form is in normal form. The lemmas are signs that are used beside the known ones."""
+    if len(form.terms) > reach.longest_form:
+        return None
     signs = bearing_on(knowledge, form, [*lemmas, *knowledge.signs, *complements(knowledge, form)])
     system, forms = _System(knowledge, form, signs), [own.expr for own in signs]
     words = first_factors(knowledge, form, forms)
     spent: list[int] = knowledge.notes.setdefault("squares tried", ([],))[0]  # The tuple makes forks share the list.
     for is_longer, most in reach.rounds[: 2 if sum(spent) > _PATIENCE else None]:
+        if system.candidates.work > reach.most_work:
+            break
         if is_longer:
             words = longer_factors(knowledge, words, [form, *forms])
-        if system.widen(words, most) and (found := system.solved(reach.method)):
+        if system.widen(words, most, reach.most_work) and (found := system.solved(reach.method)):
             return found
-    if reach is FAR:
-        spent.append(system.size)
+    spent.append(system.candidates.work)
     return None

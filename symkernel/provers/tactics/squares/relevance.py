@@ -13,7 +13,7 @@ from symkernel.provers.algebra.knowledge import Knowledge, restated
 from symkernel.provers.algebra.shapes import letters_in
 from symkernel.provers.derived import Derived, by
 
-_MOST_SIGNS = 24
+_MOST_SIGNS, _LONGEST_SIGN = 24, 40
 
 
 def _is_plain(knowledge: Knowledge, form: Expr, relation: str) -> bool:
@@ -59,7 +59,11 @@ def complements(knowledge: Knowledge, form: Expr) -> Iterator[Derived]:
 def bearing_on(knowledge: Knowledge, form: Expr, facts: Sequence[Derived]) -> list[Derived]:
     """The facts that share a letter with the form, or with another that does, each in normal form."""
     forms = {knowledge.normal(fact.expr): fact for fact in sorted(facts, key=lambda own: own.relation == ">")}
-    kept = [own for own, fact in forms.items() if own and not _is_plain(knowledge, own, fact.relation)]
+    kept = [
+        own
+        for own, fact in forms.items()
+        if 0 < len(own.terms) <= _LONGEST_SIGN and not _is_plain(knowledge, own, fact.relation)
+    ]
     # The sign of an inverse follows from other signs, so it brings no further letters.
     inverses = [own for own in kept if (letter := forms[own].expr.letter) is not None and letter.kind == "inverse"]
     waiting = {own: subjects(knowledge, own) for own in kept if own not in inverses}

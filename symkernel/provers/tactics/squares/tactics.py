@@ -29,7 +29,7 @@ def _strictly(knowledge: Knowledge, statement: Statement, found: Decomposition, 
 
 
 def _within(knowledge: Knowledge, statement: Statement, reach: Reach) -> Derived | None:
-    if statement.relation not in (">=", ">"):
+    if statement.relation not in (">=", ">") or len(knowledge.normal(statement.expr).terms) > 2 * reach.longest_form:
         return None
     if reach is not NEAR and (fact := by_schwarz(knowledge, statement, reach)):
         return fact
