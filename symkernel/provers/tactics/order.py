@@ -14,7 +14,7 @@ from symkernel.provers.derived import Derived
 from symkernel.provers.tactics import basic, equalities
 from symkernel.provers.tactics.determinants import bounds, classical, factors, links, products, signs  # noqa: F401 (a preparer)
 from symkernel.provers.tactics.induction import tactics as induction
-from symkernel.provers.tactics.scalars import cases, roots
+from symkernel.provers.tactics.scalars import cases
 from symkernel.provers.tactics.scalars import tactics as scalars
 from symkernel.provers.tactics.scalars.signs import by_known_signs
 from symkernel.provers.tactics.spectral import tactics as spectral
@@ -39,6 +39,7 @@ TACTICS: list[tuple[Tactic, Effort]] = [
     (bounds.by_tangents, Effort.FULL),
     (products.by_logarithms, Effort.FULL),
     (squares.by_few_squares, Effort.FULL),
+    (flattening.by_equal_terms, Effort.FULL),
     (hypotheses.by_summed_hypotheses, Effort.FULL),
     (pairs.pair_by_pair, Effort.FULL),
     (gram.by_gram, Effort.FULL),
@@ -53,7 +54,7 @@ TACTICS: list[tuple[Tactic, Effort]] = [
     (equalities.by_degenerate_case, Effort.FULL),
     (cases.by_values, Effort.FULL),
     (scalars.by_algebra, Effort.FULL),
-    (roots.by_squaring, Effort.FULL),
+    (scalars.by_roots, Effort.FULL),
     (cases.by_pieces, Effort.FULL),
     (squares.by_squares, Effort.SIDE),
     (squares.by_both_orders, Effort.FULL),

@@ -44,7 +44,7 @@ def _polynomial_in(knowledge: Knowledge, form: Expr, atom: Letter) -> tuple[Deri
     """The sign of the atom's lowest power, if that is negative, and the coefficients once it is taken out."""
     low = min(0, *(found := powers_of(atom, form)))
     outside = monomial_sign(knowledge, ((atom, low),) * bool(low))
-    return outside and (outside, {k - low: own for k, own in found.items()})
+    return (outside, {k - low: own for k, own in found.items()}) if outside else None
 
 
 def _quotient(knowledge: Knowledge, value: Expr) -> tuple[Derived, Derived] | None:

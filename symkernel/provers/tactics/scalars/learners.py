@@ -12,6 +12,7 @@ from symkernel.checker.logic import opposite
 from symkernel.checker.nodes import Letter, RejectedError
 from symkernel.provers.algebra.evident import scaled
 from symkernel.provers.algebra.knowledge import LEARNERS, Effort, Knowledge, restated, times
+from symkernel.provers.algebra.ranges import kept_by
 from symkernel.provers.derived import Derived, by, each_by
 from symkernel.provers.tactics.scalars.functions import statement_of
 from symkernel.provers.tactics.scalars.premises import is_function, powers_of
@@ -67,7 +68,9 @@ def _learn(knowledge: Knowledge, fact: Derived) -> bool:
         if fact.relation == "==" and fact.rule != "suppose" and [own.kind for own in letters] == ["indicator"]:
             knowledge.learn(_told_by(fact, letters[0]))
         elif fact.rule in _STATED and len(roots) == 1 and (squared := _squared(knowledge, fact, roots[0])):
-            knowledge.learn(squared)
+            vanishing = list(kept_by(knowledge, UNITY, squared.expr, squared)) if squared.relation == "==" else []
+            for own in (*vanishing, squared):
+                knowledge.learn(own)
     return False
 
 

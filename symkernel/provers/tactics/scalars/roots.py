@@ -60,6 +60,7 @@ def by_squaring(knowledge: Knowledge, statement: Statement, effort: Effort) -> D
     sides = [own for own in dict.fromkeys(_larger_sides(knowledge, form)) if own and own != form]
     found = [(own, knowledge.normal(own**2 - (own - form) ** 2)) for own in sides]
     found = [pair for pair in found if _size(pair[1]) < _size(form) and len(pair[1].terms) <= _MOST_TERMS]
+    found = [pair for pair in found if not knowledge.prove(Statement(-pair[0], ">="), Effort.EVIDENT)]
     signs = [knowledge.prove(Statement(own, ">="), Effort.SIDE) for own, _ in found]
     knowledge.notes["squarings"] = depth + 1
     try:

@@ -75,11 +75,13 @@ def is_falsified(form: Expr, relation: str, premises: Sequence[Premise], moves: 
     random = Random(0)
     positive = {own.form.letter for own in premises if own.form.letter and own.relation in (">=", ">")}
     positive |= {atom.args[0].letter for atom in positive if atom.kind == "unit" and atom.args[0].letter}
+    # A value near 0 tells nothing, unless it comes of whole numbers alone.
+    is_exact = all(atom.kind in (*_WHOLE, "unit", "indicator") for atom in atoms_in(form))
     point = None
     for count in range(moves):
         point = point if point and count % _MOVES_FROM_A_START else _Point(random, positive)
         try:
-            if point.meets(form, relation, if_in_doubt=True if form else None):
+            if point.meets(form, relation, if_in_doubt=None if is_exact else True):
                 point.move(form, "")
             elif (unmet := next((own for own in premises if not point.meets(own.form, own.relation)), None)) is None:
                 return True

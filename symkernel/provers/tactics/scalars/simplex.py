@@ -67,8 +67,8 @@ def _entering(
     """The column that gains most for its length. Bland's rule, which takes the first that gains, cannot cycle."""
     best, most = None, fmpq(0)
     for k, column in enumerate(entries):
-        gain = sum([prices[row] * value for row, value in column])
-        if gain > 0 and (gain := gain / sum([abs(value) for _, value in column])) > most:
+        gain = sum([prices[row] * value for row, value in column], fmpq(0))
+        if gain > 0 and (gain := gain / sum([abs(value) for _, value in column], fmpq(0))) > most:
             if is_cautious:
                 return k
             best, most = k, gain

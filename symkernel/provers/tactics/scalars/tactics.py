@@ -101,8 +101,6 @@ def _with_full_effort(view: Scalars, statement: Statement) -> Iterator[Method]:
         yield partial(
             elimination.by_bound, view, statement, [x for x in form.letters if x not in growing], [*near, *premises]
         )
-        if view.budget.spend_on_last_resort():
-            yield partial(products, [2], is_wide=True)
 
 
 def _prove(view: Knowledge, statement: Statement, effort: Effort) -> Derived | None:
@@ -138,6 +136,11 @@ def _views(knowledge: Knowledge, statement: Statement) -> Iterator[Scalars]:
 def by_algebra(knowledge: Knowledge, statement: Statement, effort: Effort) -> Derived | None:
     """A proof with no solver, and with the goal's names still folded if that can be."""
     return next(filter(None, (view.prove(statement) for view in _views(knowledge, statement))), None)
+
+
+def by_roots(knowledge: Knowledge, statement: Statement, effort: Effort) -> Derived | None:
+    """The goal without its roots is left to the tactics for operators. If it has no operator, a view has tried it."""
+    return None if is_plain(statement.expr) else by_squaring(knowledge, statement, effort)
 
 
 def by_solver(knowledge: Knowledge, statement: Statement, effort: Effort) -> Derived | None:

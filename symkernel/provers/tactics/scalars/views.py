@@ -32,11 +32,6 @@ class Budget:
     """How many more subgoals may be tried with full effort. The forks of a view share it."""
 
     goals: int = 60
-    last_resorts: int = 3
-
-    def spend_on_last_resort(self) -> bool:
-        self.last_resorts -= 1
-        return self.last_resorts >= 0
 
 
 def _stated_signs(outer: Knowledge) -> list[Derived]:
