@@ -11,9 +11,10 @@ from symkernel.cli.verdicts import exit_status
 from symkernel.derivations.derivation import derive
 from symkernel.errors import InputError
 from symkernel.problems import entries
-from symkernel.typeset.document import combined
+from symkernel.typeset.document import Document, combined
 from symkernel.typeset.saving import require_format, save
 from symkernel.typeset.writers import as_tex
+from symkernel.verbs.verdict import Verdict, certified_in
 
 
 def run(options: Namespace) -> int:
@@ -22,10 +23,11 @@ def run(options: Namespace) -> int:
     job, seconds = job_from(options, is_open=True), entries.duration(options.seconds)
     if not job.claims:
         raise InputError("derive needs a claim. For the workings of a value, claim what it is: --claim 'Je == 1'.")
-    results = []
+    results: list[tuple[Verdict, Document]] = []
     for claim in job.claims:
         with progress(claim.text):
-            results.append(derive(claim, job, notation=pairs("notation", options.notation or []), seconds=seconds))
+            notation, earlier = pairs("notation", options.notation or []), certified_in(own for own, _ in results)
+            results.append(derive(claim, job, notation=notation, seconds=seconds, earlier=earlier))
     document = combined([part for _, part in results]) if len(results) > 1 else results[0][1]
     if options.output:
         path = save(document, options.output, fragment=options.fragment)

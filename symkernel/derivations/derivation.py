@@ -5,10 +5,10 @@ from __future__ import annotations
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from functools import partial
-from math import inf
 
-from symkernel.deadline import OutOfTimeError, deadline, seconds_left
+from symkernel.deadline import OutOfTimeError, deadline
 from symkernel.derivations.data import data_chains
+from symkernel.derivations.generality import for_any_constants, time_for_a_proof, with_what_is_needed
 from symkernel.derivations.ledger import Ledger
 from symkernel.derivations.naming import notation_for
 from symkernel.derivations.shapes import goes_by_name, standardised
@@ -19,7 +19,7 @@ from symkernel.exact.deciding.exploration import GenericCase
 from symkernel.exact.deciding.signs import at_rising_precision
 from symkernel.exact.numbers.quotient import Quotient
 from symkernel.language.building import number, related
-from symkernel.language.context import KERNEL, Hypothesis
+from symkernel.language.context import KERNEL
 from symkernel.language.substitution import replaced
 from symkernel.language.terms import Term, Variable
 from symkernel.language.text import text_of
@@ -60,17 +60,17 @@ def title_of(goal: Goal) -> str:
 
 
 def derive(
-    claim: Claim, job: Job, *, notation: Mapping[str, str] | None, seconds: float | None
+    claim: Claim, job: Job, *, notation: Mapping[str, str] | None, seconds: float | None, earlier: Sequence[Proof] = ()
 ) -> tuple[Verdict, Document]:
     """The verdict of `check` with its workings, or of `prove` with its proof if the problem leaves something open.
 
-    Raises UndecidedError if the time runs out.
+    A proof may cite the `earlier` ones. Raises UndecidedError if the time runs out.
     """
     own = {**job.notation, **(notation or {})}
     Notation(own)  # refuses bad notation before any long work
     space = SearchSpace(claim, job.problem, job.claims + job.show)
     if space.varies_data and not space.hunts_points and not _can_be_checked(space):
-        work = partial(_in_general, space, job.size, own, job.data)
+        work = partial(_in_general, space, job.size, own, job.data, earlier)
     else:
         work = partial(_on_data, prepare(claim, space.problem, others=space.others), own, job.data)
     try:
@@ -91,27 +91,27 @@ def _can_be_checked(space: SearchSpace) -> bool:
 
 
 def _in_general(
-    space: SearchSpace, size: int | None, notation: Mapping[str, str], data: str | None
+    space: SearchSpace, size: int | None, notation: Mapping[str, str], data: str | None, earlier: Sequence[Proof]
 ) -> tuple[Verdict, Document]:
     claim, goal, problem = space.claim, space.goal, space.problem
-    with shares.PROOF_FOR_A_PAGE() if seconds_left() < inf else shares.PROOF_FOR_AN_UNTIMED_PAGE():
-        verdict = prove(claim, problem, others=space.others, size=size)
+    with time_for_a_proof():
+        verdict = prove(claim, problem, others=space.others, size=size, earlier=earlier)
     if verdict.status == "refuted":
         return verdict, derivation(goal, verdict, notation=notation)
     is_bare = isinstance(claim, Theorem) and problem == Problem({KERNEL: claim.kernel} if claim.kernel else {})
     if isinstance(claim, Theorem) and is_bare and not (verdict or claim.dropped) and size is None:
         return _on_its_example(claim, goal, notation, verdict.reason)
-    if verdict.proof is not None:
-        # What the proof needs belongs in the statement of what it proves.
-        needed = [Hypothesis(text_of(term), term) for term in verdict.proof.extra]
-        goal = goal.assuming([*goal.hypotheses, *needed])
+    proof = verdict.proof
+    if proof is not None:
+        goal, proof = for_any_constants(space, proof) or (goal, proof)
+        goal = with_what_is_needed(goal, proof)
     document = Document(title_of(goal), notation=notation_for(goal, notation))
     write_statement(document, written := WrittenClaim(goal))
     if fixed := data_chains(problem, claim):
         document.say(f"These are fixed, with the data from {data}:" if data else "These are fixed:")
         document.show(*fixed)
-    if verdict.proof is not None:
-        _write_proof(document, verdict.proof, written)
+    if proof is not None:
+        _write_proof(document, proof, written)
     write_conclusion(document, verdict)
     return verdict, document
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 from itertools import chain, count
 
 from symkernel.language.building import ONE, folded_loop, word
-from symkernel.language.operators import EACH, INDEX, LIST
+from symkernel.language.operators import BLANK, EACH, INDEX, LIST, SLICE
 from symkernel.language.substitution import bound_variable, substitute
 from symkernel.language.terms import Applied, Binder, Clause, Term, Variable
 from symkernel.typeset.boxes import SCRIPT, Piece, Pieces, glued, piece, separated
@@ -18,6 +18,14 @@ def count_of(sequence: Term) -> Term | None:
     """The word for its length, if it is a run such as 1, …, T."""
     is_run = sequence.word is not None and sequence.word.layout == "run"
     return word(str(sequence.sort.rows)) if is_run else None
+
+
+def last_of(sequence: Term) -> Term | None:
+    """Its last item, if it is a run or the first items of one."""
+    if sequence.word is not INDEX or not count_of(sequence.parts[0]) or sequence.parts[1].word is not SLICE:
+        return count_of(sequence)
+    start, end = sequence.parts[1].parts
+    return end if start.word is BLANK and end.word is not BLANK else None
 
 
 def carried_values(term: Term) -> list[tuple[Variable, Term]]:
@@ -53,7 +61,7 @@ def conditions(printer: BasePrinter, loop: Binder) -> Pieces:
     for variable, clause in loop.clauses:
         if variable is None:
             parts.append(printer.at(clause, RELATION, flat=True))
-        elif last := count_of(clause):
+        elif last := last_of(clause):
             parts.append([piece(rf"1 \le {printer.tex(variable)} \le {printer.tex(last)}")])
         elif clause.word is not None and clause.word.layout == "subsets":
             parts.append(
@@ -83,7 +91,7 @@ def big_operator(printer: BasePrinter, term: Applied, flat: bool) -> Math | None
     """The symbol with its limits. That of a scalar function, such as max, has nothing above it."""
     if (loop := _loop_of(term)) is None:
         return None
-    last = count_of(loop.parts[1]) if len(set(loop.parts[1:])) == 1 and term.word.scalar is None else None
+    last = last_of(loop.parts[1]) if len(set(loop.parts[1:])) == 1 and term.word.scalar is None else None
     if last is None:
         under, over = glued(conditions(printer, loop)), piece("")
     else:

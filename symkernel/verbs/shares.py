@@ -36,5 +36,5 @@ LOOK_BESIDE_A_PROOF = Share(1 / 2, 0.5)
 PROOF_UP_TO_A_SIZE = Share(0.9)
 # These are the stages of derive.
 PROOF_FOR_A_PAGE = Share(0.8)
-PROOF_FOR_AN_UNTIMED_PAGE = Share(1, 5.0)
+PROOF_FOR_AN_UNTIMED_PAGE = Share(1, 30.0)
 WORKINGS_BESIDE_A_PROOF = Share(1, 3.0, is_head_start=True)

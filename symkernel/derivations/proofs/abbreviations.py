@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Callable, Container, Iterable, Sequence
 
 from symkernel.language import building
-from symkernel.language.operators import APPLY, NEGATIVE, WHERE
+from symkernel.language.operators import APPLY, BLANK, NEGATIVE, SLICE, WHERE
 from symkernel.language.sorts import NUMBER
 from symkernel.language.terms import Applied, Term, Variable
 from symkernel.provers.showing import forms
@@ -115,6 +115,9 @@ def with_subscripts(term: Term) -> Term:
         return own.is_word(*_WITH_SUBSCRIPT) or (isinstance(own, Variable) and own.sort == forms.MATRIX)
 
     def rule(own: Term) -> Term | None:
+        if own.is_word("x[]") and own.parts[0].word is SLICE and own.parts[0] == forms.first(own.parts[0].parts[1]):
+            last = own.parts[0].parts[1]
+            return None if last.word is BLANK else Applied(UNTIL, [building.word("X"), last], sort=own.sort)
         if (count := forms.steps_kept(own)) is None:
             return None
         inner = own.parts[0]

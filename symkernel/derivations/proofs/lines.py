@@ -102,17 +102,17 @@ def _quoted(ground: Ground) -> Ground:
 
 
 def _because(grounds: Sequence[Ground], numbers: Mapping[Line, int]) -> Parts:
-    """ "by A, (1) and (2), and since B" """
+    """The parts of "by A, with (1) and (2), and since B"."""
     grounds = list(dict.fromkeys(grounds))
     cited = sorted(numbers[own] for own in grounds if isinstance(own, Line))
     words = [own for own in grounds if isinstance(own, Words)]
     defined = [[own.subject] for own in grounds if isinstance(own, Definition)]
     nouns: list[Sequence[str | Term]] = [own.parts for own in words if not own.is_clause]
     nouns += [[f"the definition{'s' * (len(defined) > 1)} of ", *in_words(defined)]] * bool(defined)
-    nouns += [[f"({k})"] for k in cited]
     clauses = [own.parts for own in words if own.is_clause]
     found: Parts = ["by ", *in_words(nouns)] if nouns else []
-    return [*found, ", and since " if nouns else "since ", *in_words(clauses)] if clauses else found
+    found += [", with " if found else "by ", *in_words([[f"({k})"] for k in cited])] if cited else []
+    return [*found, ", and since " if found else "since ", *in_words(clauses)] if clauses else found
 
 
 def _sentence(line: Line, numbers: Mapping[Line, int]) -> Parts:

@@ -9,11 +9,11 @@ from symkernel.checker.binding import indices_in
 from symkernel.checker.letters import index
 from symkernel.checker.nodes import Index, Space
 from symkernel.language.building import word
-from symkernel.language.operators import APPLY, INDEX
-from symkernel.language.sorts import POINT, Sort
+from symkernel.language.operators import APPLY, COMPARE, INDEX
+from symkernel.language.sorts import POINT, TRUTH, Sort
 from symkernel.language.terms import Applied, Term, Variable
 from symkernel.language.text import text_of
-from symkernel.provers.showing.forms import COLUMN, entry, index_variable, transposed
+from symkernel.provers.showing.forms import COLUMN, MATRIX, composed, entry, index_variable, transposed
 
 Parts = Sequence[str | Term]
 _INDICES = {"T": "tsrij", "n": "pqrij"}
@@ -96,6 +96,8 @@ def _of_features(kernel: Term, rows: Term, section: Term, used: set[Term]) -> It
     if any(own.word is INDEX and own.parts[0] == section for own in used):
         yield [entry(section, COLUMN, t), " is ", at_step]
     if rows in used:
-        yield [rows, " has the rows ", transposed(at_step)]
+        gram = word("G") if kernel.is_word("K") else Applied(APPLY, [kernel, word("X"), word("X")], sort=MATRIX)
+        product = Applied(COMPARE, [gram, composed([rows, transposed(rows)], MATRIX)], ["=="], TRUTH)
+        yield [rows, " has the rows ", transposed(at_step), ", so that ", product]
     if others := [own for own in used if own.word is APPLY and own.parts[0] == rows]:
         yield [min(others, key=text_of), " is the same for those points"]
