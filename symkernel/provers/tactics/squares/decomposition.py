@@ -20,8 +20,8 @@ from symkernel.provers.tactics.squares.relevance import bearing_on, complements
 from symkernel.provers.tactics.squares.vectors import UNITY, Span, Vector, combination
 from symkernel.provers.tactics.squares.weights import Square
 
-# Once searches for one claim have failed with so much work in all, the later ones stop after two rounds.
-_PATIENCE = 300_000
+# Each time that searches for one claim have failed with so much work in all, the later ones reach less far.
+_PATIENCE, _OF_SOLVING = 400_000, 40
 _MOST_MULTIPLES = 600
 
 
@@ -33,6 +33,13 @@ class Reach:
     method: Method
     longest_form: int
     most_work: int
+
+    def after(self, work: int) -> Reach:
+        """What is left of it once so much work has been in vain."""
+        share = 1 + work // _PATIENCE
+        rounds = tuple((is_longer, max(most // share, min(most, 100))) for is_longer, most in self.rounds)
+        method = self.method if share < 4 else Method.EXACT
+        return Reach(rounds[: max(2, 5 - share)], method, self.longest_form, max(self.most_work // share, 10_000))
 
 
 NEAR = Reach(((False, 60), (False, 100)), Method.EXACT, 40, 10_000)
@@ -129,12 +136,13 @@ def decomposed(knowledge: Knowledge, form: Expr, reach: Reach, lemmas: Sequence[
     system, forms = _System(knowledge, form, signs), [own.expr for own in signs]
     words = first_factors(knowledge, form, forms)
     spent: list[int] = knowledge.notes.setdefault("squares tried", ([],))[0]  # The tuple makes forks share the list.
-    for is_longer, most in reach.rounds[: 2 if sum(spent) > _PATIENCE else None]:
+    reach = reach.after(sum(spent))
+    for is_longer, most in reach.rounds:
         if system.candidates.work > reach.most_work:
             break
         if is_longer:
             words = longer_factors(knowledge, words, [form, *forms])
         if system.widen(words, most, reach.most_work) and (found := system.solved(reach.method)):
             return found
-    spent.append(system.candidates.work)
+    spent.append(system.candidates.work + _OF_SOLVING * system.size * reach.method)
     return None
