@@ -128,6 +128,7 @@ def _by_plans(knowledge: Knowledge, statement: Statement) -> Derived | None:
     plans = sorted((own for k, own in enumerate(plans) if own not in plans[:k]), key=len)
     # A tangent at a multiple of the identity is coarse, so two of them are not worth a long search.
     promising = [own for own in plans if len(own) == 1 or not any(pair.is_alone for pair in own)]
+    promising = promising if statement.relation == ">=" else []
     for tried, own in ((plans, Effort.SIDE), (promising[:_MOST_FULL_PLANS], Effort.FULL)):
         for pairs in tried:
             if fact := _by_pairs(knowledge, statement, pairs, own):

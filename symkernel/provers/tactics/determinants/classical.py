@@ -14,6 +14,7 @@ from symkernel.provers.algebra.evident import unity
 from symkernel.provers.algebra.knowledge import Effort, Knowledge, restated
 from symkernel.provers.derived import Derived, by
 from symkernel.provers.tactics.determinants.laws import matrices_in
+from symkernel.provers.tactics.determinants.links import proved_again
 from symkernel.provers.tactics.determinants.loewner import exponentiated, log_det, monotone, restricted, tangent
 from symkernel.provers.tactics.determinants.logarithms import argument_of, reciprocal
 from symkernel.provers.tactics.determinants.products import sides_of
@@ -36,8 +37,7 @@ def with_lemmas(
         knowledge.notes[note] = False
     for fact in found:
         aside.learn(fact)
-    aside.notes["pending"].discard((statement.form, aside.context, Effort.FULL))
-    return aside.prove(statement) if found else None
+    return proved_again(aside, statement) if found else None
 
 
 def superadditive(knowledge: Knowledge, first: Derived, second: Derived, some: Derived) -> Derived:

@@ -79,13 +79,13 @@ def _inverses(form: Expr) -> dict[Letter, int]:
 def _of_fraction(knowledge: Knowledge, form: Expr) -> Derived | None:
     """A product with a matrix whose inverse occurs may have fewer inverses."""
     found = _inverses(form)
-    for letter in found:
-        for other in dict.fromkeys((letter.args[0], letter.args[0].T)) if letter.rows is form.rows else ():
-            for is_left in (True, False) if other.columns is form.rows and other.rows is form.rows else ():
-                fact = regular(knowledge, other)
-                left = fact and _inverses(knowledge.normal(other * form if is_left else form * other))
-                if fact and left is not None and sum(left.values()) < sum(found.values()):
-                    return of_quotient(form, fact, is_left)
+    matrices = [x.args[0] for x in found if x.rows is x.columns is form.rows]
+    for other in dict.fromkeys(own for matrix in matrices for own in (matrix, matrix.T)):
+        if (fact := regular(knowledge, other)) is None:
+            continue
+        for is_left, product in ((True, other * form), (False, form * other)):
+            if sum(_inverses(knowledge.normal(product)).values()) < sum(found.values()):
+                return of_quotient(form, fact, is_left)
     return None
 
 
@@ -112,10 +112,10 @@ def _of_semidefinite_factor(knowledge: Knowledge, form: Expr) -> Derived | None:
     """With W as C C*, the matrix I + W V gives way to I + C* V C, which is symmetric if V is."""
     for own in (form, form.T) if form != form.T else ():
         for u, v in splits(own):
-            if u.letter and u.rows is u.columns and v == v.T and own == identity(u.rows) + u * v:
-                if sign := weight_sign(knowledge, u.letter):
-                    knowledge.learn(by("factor", sign, reason="a semidefinite matrix is a square"))
-                    return of_turned(knowledge, own, features(u), features(u).T * v)
+            fits = u.rows is u.columns and v == v.T and own == identity(u.rows) + u * v
+            if fits and u.letter and (sign := weight_sign(knowledge, u.letter)):
+                knowledge.learn(by("factor", sign, reason="writing a semidefinite matrix as a square"))
+                return of_turned(knowledge, own, features(u), features(u).T * v)
     return None
 
 

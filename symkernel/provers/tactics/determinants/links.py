@@ -124,13 +124,18 @@ def _link(knowledge: Knowledge, form: Expr) -> bool:
     return False
 
 
+def proved_again(aside: Knowledge, statement: Statement) -> Derived | None:
+    """The statement that is being proved, in a fork of the same context that has learnt more."""
+    aside.notes["pending"].discard((statement.form, aside.context, Effort.FULL))
+    return aside.prove(statement)
+
+
 def by_links(knowledge: Knowledge, statement: Statement, effort: Effort) -> Derived | None:
-    if not statement.expr.is_number or not matrices_in(knowledge.normal(statement.expr)):
+    """An inequality with one determinant gains nothing from writing it in another way."""
+    shown = matrices_in(knowledge.normal(statement.expr)) if statement.expr.is_number else []
+    if len(shown) < (2 if statement.relation == ">=" else 1):
         return None
     aside, count = knowledge.fork(), 0
     while count < _MOST_MATRICES and _link(aside, aside.normal(statement.expr)):
         count += 1
-    if not count:
-        return None
-    aside.notes["pending"].discard((statement.form, aside.context, effort))
-    return aside.prove(statement, effort)
+    return proved_again(aside, statement) if count else None

@@ -30,11 +30,10 @@ def _root(word: Word) -> Iterator[tuple[Expr, int]]:
 def _inside(matrix: Expr) -> Iterator[Expr]:
     """What is left of a matrix without its multiple of the identity, and without a unit."""
     words = {word: c for word, c in coefficients(matrix).items() if word}
-    if roots := [own for word in words for own, _ in _root(word)]:
-        if len(roots) == len(words) and len(set(roots)) == 1:
-            yield roots[0]
-            return
-    if words and matrix == matrix.T:
+    roots = [own for word in words for own, _ in _root(word)]
+    if len(roots) == len(words) and len(set(roots)) == 1:
+        yield roots[0]
+    elif words and matrix == matrix.T:
         lead = words[max(words, key=word_order)]
         rest = matrix - coefficients(matrix).get((), lead - lead) * identity(matrix.rows)
         yield lead**-1 * rest if lead.is_unit else rest

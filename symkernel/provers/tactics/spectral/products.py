@@ -58,8 +58,9 @@ def as_sum_of_logarithms(basis_: Eigenbasis, operator: Expr) -> tuple[Derived, E
     found = as_product(basis_, operator)
     if found is None or basis_.at not in found[1].free:
         return None
-    sign = basis_.knowledge.prove(Statement(found[1], ">"))
-    return sign and (chained(log_of_equal(found[0]), _log_of_product(sign, basis_.at)), log(found[1]))
+    if (sign := basis_.knowledge.prove(Statement(found[1], ">"))) is None:
+        return None
+    return chained(log_of_equal(found[0]), _log_of_product(sign, basis_.at)), log(found[1])
 
 
 def above_trace(knowledge: Knowledge, semidefinite: Derived) -> Derived | None:

@@ -80,7 +80,7 @@ def _summand(basis: Eigenbasis, atom: Letter) -> tuple[Expr, list[Derived]] | No
             return sum(map(weight, (x for x in basis.knowledge.normal(term).letters if x.kind == "closed")))
 
         best = min(_cuts(basis, atom), key=size, default=None)
-        return best and (best, [])
+        return None if best is None else (best, [])
     if not (value := argument_of(atom)) or (matrix := matrix_in(value.letter)) is None:
         return None
     if (found := as_sum_of_logarithms(basis, matrix)) is None:
@@ -90,7 +90,7 @@ def _summand(basis: Eigenbasis, atom: Letter) -> tuple[Expr, list[Derived]] | No
 
 def _of_numbers(knowledge: Knowledge, statement: Statement, basis: Eigenbasis) -> Derived | None:
     """Traces, quadratic forms and logarithms of determinants are sums over the eigenvectors."""
-    body, rest, equations = ZERO, ZERO, []
+    body, rest, equations = ZERO, ZERO, list[Derived]()
     summands: dict[Letter, tuple[Expr, list[Derived]] | None] = {}
     for (monomial, _), c in knowledge.normal(statement.expr).terms.items():
         for atom in (atom for kind in _SUMMED for atom, _ in monomial if atom.kind == kind):

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
+from symkernel.checker.binding import indices_in
 from symkernel.checker.expressions import Expr, identity
 from symkernel.checker.facts import Statement
 from symkernel.provers.algebra.knowledge import Effort, Knowledge, restated
@@ -11,6 +12,7 @@ from symkernel.provers.algebra.shapes import coefficients
 from symkernel.provers.derived import Derived, by
 from symkernel.provers.tactics.determinants.classical import with_lemmas
 from symkernel.provers.tactics.determinants.laws import matrices_in
+from symkernel.provers.tactics.determinants.links import proved_again
 from symkernel.provers.tactics.determinants.products import sides_of
 from symkernel.provers.tactics.spectral.eigenbasis import eigenbasis
 from symkernel.provers.tactics.spectral.extremes import orders, places, rayleigh
@@ -23,16 +25,25 @@ from symkernel.provers.tactics.sums.inside import deep_letters
 _HIGH_DEGREE = 3
 
 
-def by_eigenvalues(knowledge: Knowledge, statement: Statement, effort: Effort) -> Derived | None:
-    if knowledge.notes.get("diagonalised"):
-        return None
+def _is_off(knowledge: Knowledge) -> bool:
+    """One eigenbasis is enough, and the step of an induction changes the matrix."""
+    return bool(knowledge.notes.get("diagonalised") or knowledge.notes.get("inducting"))
+
+
+def _is_urgent(knowledge: Knowledge, statement: Statement) -> bool:
+    form = knowledge.normal(statement.expr)
+    return bool(with_eigenvalues(form) or matrices_in(form)) or degree(statement.expr) >= _HIGH_DEGREE
+
+
+def _by_reduction(knowledge: Knowledge, statement: Statement) -> Derived | None:
     form = knowledge.normal(statement.expr)
     named = [own for fact in knowledge.universal for own in with_eigenvalues(fact.expr) if own.free <= form.free]
     for matrix in dict.fromkeys((*named, *candidates(knowledge, form))):
-        basis = eigenbasis(knowledge, matrix, form)
-        basis.knowledge.notes["diagonalised"] = True
-        if fact := reduced(knowledge, statement, basis):
-            return fact
+        if indices_in(matrix) <= knowledge.context:
+            basis = eigenbasis(knowledge, matrix, form)
+            basis.knowledge.notes["diagonalised"] = True
+            if fact := reduced(knowledge, statement, basis):
+                return fact
     return None
 
 
@@ -42,8 +53,7 @@ def _at_own_place(knowledge: Knowledge, statement: Statement, matrix: Expr) -> D
         return None
     inner = eigenbasis(knowledge, matrix, statement.expr, found[0]).knowledge
     inner.notes["diagonalised"] = True
-    inner.notes["pending"].discard((statement.form, inner.context, Effort.FULL))
-    return inner.prove(statement)
+    return proved_again(inner, statement)
 
 
 def _lemmas(knowledge: Knowledge, statement: Statement) -> Iterator[Derived | None]:
@@ -65,7 +75,7 @@ def _lemmas(knowledge: Knowledge, statement: Statement) -> Iterator[Derived | No
 def by_spectral_bounds(knowledge: Knowledge, statement: Statement, effort: Effort) -> Derived | None:
     """An equation between extreme eigenvalues is two inequalities."""
     form = statement.expr
-    if knowledge.notes.get("diagonalised") or not form.is_number:
+    if _is_off(knowledge) or not form.is_number:
         return None
     if statement.relation != "==":
         return with_lemmas(knowledge, statement, _lemmas(knowledge, statement), "spectral bounds")
@@ -78,12 +88,12 @@ def by_spectral_bounds(knowledge: Knowledge, statement: Statement, effort: Effor
 
 def by_spectrum(knowledge: Knowledge, statement: Statement, effort: Effort) -> Derived | None:
     """Named eigenvalues, determinants and high powers go to the spectral theorem before any sum of squares."""
-    if knowledge.notes.get("diagonalised"):
+    if _is_off(knowledge) or not _is_urgent(knowledge, statement):
         return None
-    for matrix in with_eigenvalues(statement.expr):
-        if fact := _at_own_place(knowledge, statement, matrix):
-            return fact
-    form = knowledge.normal(statement.expr)
-    if with_eigenvalues(form) or matrices_in(form) or degree(statement.expr) >= _HIGH_DEGREE:
-        return by_eigenvalues(knowledge, statement, effort)
-    return None
+    facts = (_at_own_place(knowledge, statement, own) for own in with_eigenvalues(statement.expr))
+    return next(filter(None, facts), None) or _by_reduction(knowledge, statement)
+
+
+def by_eigenvalues(knowledge: Knowledge, statement: Statement, effort: Effort) -> Derived | None:
+    """Other statements go there afterwards."""
+    return None if _is_off(knowledge) or _is_urgent(knowledge, statement) else _by_reduction(knowledge, statement)
