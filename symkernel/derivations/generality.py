@@ -9,7 +9,6 @@ from math import inf
 from symkernel.deadline import OutOfTimeError, seconds_left
 from symkernel.language.context import TARGET, WEIGHTS, Hypothesis
 from symkernel.language.definitions import filled
-from symkernel.language.formulas import Formula
 from symkernel.language.text import text_of
 from symkernel.problems.goal import Goal
 from symkernel.problems.theorem import Theorem
@@ -31,7 +30,7 @@ def for_any_constants(space: SearchSpace, proof: Proof) -> tuple[Goal, Proof] | 
     names = [name for name in claim.constants if name not in claim.settings]
     if not names or not {*problem.context.named, *problem.let, *problem.given}.isdisjoint(names):
         return None
-    problem = replace(problem, given={**problem.given, **dict.fromkeys(names, Formula.of("number"))})
+    problem = replace(problem, given={**problem.given, **dict.fromkeys(names, "number")})
     general = claim(**{name: name for name in names})
     try:
         with time_for_a_proof():

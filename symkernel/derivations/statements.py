@@ -12,6 +12,7 @@ from symkernel.language.arguments import X, Y
 from symkernel.language.building import applied, conjuncts, folded_loop
 from symkernel.language.context import DOMAIN
 from symkernel.language.declarations import space_text
+from symkernel.language.definitions import filled
 from symkernel.language.folding import FoldingReader
 from symkernel.language.formulas import Formula
 from symkernel.language.functions import ALL
@@ -116,7 +117,7 @@ def write_statement(document: Document, written: WrittenClaim) -> None:
         hypotheses = [own for own in hypotheses if not _is_about_the_domain(own)]
     opening = quantifiers(goal.context, written.read)
     if hypotheses:
-        opening += ["Assume that ", *in_words([[hypothesis] for hypothesis in hypotheses]), ". "]
+        opening += ["Assume that ", *in_words(list(map(_as_said, hypotheses))), ". "]
     document.say(*opening, "Then" if opening else "It is claimed that", lead="Theorem." if is_theorem else "Claim.")
     document.show(*conjuncts(written.statement))
     if definitions := written.definitions():
@@ -124,6 +125,11 @@ def write_statement(document: Document, written: WrittenClaim) -> None:
         document.show(*definitions)
     if words := meanings(goal.terms):
         document.say("Here ", *in_words(words), ".")
+
+
+def _as_said(hypothesis: Term) -> list[str | Term]:
+    """Only a space of finite dimension has a `dim`, and that is all that a proof asks of it."""
+    return ["the space has a finite dimension"] if hypothesis == filled("dim >= 0") else [hypothesis]
 
 
 def _is_about_the_domain(hypothesis: Term) -> bool:

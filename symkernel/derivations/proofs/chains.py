@@ -98,6 +98,8 @@ def _equation(
         common, other = (Rewriter(rules).rewritten(own)[0] for own in (fact.left, fact.right))
         is_new = not any(formulas.are_same(common, own) for own in (fact.left, fact.right))
         middles = [formulas.term(common)] if is_new and formulas.are_same(common, other) else []
+    if not fact.right and formulas.is_claimed(fact):
+        middles = [formulas.expanded(fact.left)]
     if any(own.uses(*_WORKED_BY_THE_READER) for own in (left, right)):
         middles = [formulas.expanded(fact.left), *middles, formulas.expanded(fact.right)]
     ends = canonical(left), canonical(right)

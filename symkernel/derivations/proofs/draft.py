@@ -16,6 +16,7 @@ from symkernel.derivations.proofs import chains
 from symkernel.derivations.proofs.formulas import Formulas, MisprintError
 from symkernel.derivations.proofs.lines import Ground, Item, Line, Sentence
 from symkernel.provers.derived import Derived
+from symkernel.provers.showing import forms
 from symkernel.provers.showing.phrases import seen_letters
 from symkernel.typeset.document import Chain
 
@@ -96,8 +97,11 @@ class Draft:
         return line
 
     def line(self, fact: Derived, chain: Chain, grounds: list[Ground]) -> Line:
-        if (line := self.known(fact)) is None:
+        cases = self.cases(fact)
+        twins = (own for key, own in self._lines.items() if key[-1] == cases and _ends(own.chain) == _ends(chain))
+        if (line := self.known(fact) or next(twins, None)) is None:
             self.enter(fact, line := Line(chain, [grounds]))
+        self.shown.add(fact)
         return line
 
     def enter(self, fact: Derived, line: Line, *argument: Item) -> None:
@@ -131,3 +135,8 @@ class Draft:
         """No later step may cite these lines."""
         self._lines = {key: own for key, own in self._lines.items() if own not in items}
         self._names = {atom: own for atom, own in self._names.items() if own.line not in items}
+
+
+def _ends(chain: Chain) -> tuple[object, ...]:
+    """What it says, whether it takes its functions for vectors or not."""
+    return forms.seen(chain.start), chain.steps[-1].relation, forms.seen(chain.steps[-1].term)

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 
 from symkernel.checker.expressions import Expr
 from symkernel.checker.nodes import Index, Node
@@ -14,16 +14,19 @@ from symkernel.derivations.proofs.lines import Definition, Ground, Item, Line, W
 from symkernel.derivations.proofs.times import general_versions
 from symkernel.provers.algebra.shapes import plain
 from symkernel.provers.derived import Derived, in_order
+from symkernel.provers.search import Found
+from symkernel.provers.showing import forms
 from symkernel.typeset.document import equation
 
 
 class Outline(Draft, ABC):
     """`conditions` are the side conditions that it has passed over, and `supposed` has the grounds of each case."""
 
-    def __init__(self, formulas: Formulas, facts: Sequence[Derived]) -> None:
+    def __init__(self, formulas: Formulas, found: Found) -> None:
         super().__init__(formulas)
+        self._assumed = {own.form for own in found.reading.hypotheses if not own.context}
         self.conditions, self.supposed = dict[Derived, None](), dict[Node, list[Ground]]()
-        self._general, self._grounds = general_versions(facts), dict[Derived, list[Ground]]()
+        self._general, self._grounds = general_versions(in_order(found.facts)), dict[Derived, list[Ground]]()
 
     @abstractmethod
     def structured(self, fact: Derived) -> list[Ground]:
@@ -75,7 +78,8 @@ class Outline(Draft, ABC):
             return []
         if (general := self._general.get(fact)) is not None and fact.relation == "==":
             return self._as(fact, general)
-        if rule == "hypothesis":
+        if rule == "hypothesis" or (rule == "combine" and fact.form in self._assumed):
+            self.shown.add(fact)
             is_plain = fact.relation == ">" and fact.expr.is_unit
             return [] if is_plain else [Words((self.formulas.statement(fact),), is_clause=True)]
         if rule == "suppose":
@@ -130,7 +134,8 @@ class Outline(Draft, ABC):
         left, right = self.formulas.sides(fact)
         if self.formulas.is_made_up(left):
             return [Definition(left)]
-        return [self.line(fact, equation(left, right), [said("definition")])]
+        middle = [] if forms.seen(right).parts else [self.formulas.expanded(fact.right)]
+        return [self.line(fact, equation(left, *dict.fromkeys([*middle, right])), [said("definition")])]
 
     def _splitting(self, at: Index) -> Words:
         noun = "step" if at.space.args[0] == "T" else "place"

@@ -36,7 +36,7 @@ from symkernel.typeset.document import (
     mapped_blocks,
 )
 from symkernel.typeset.forms import UNTIL
-from symkernel.typeset.glossary import meanings
+from symkernel.typeset.glossary import meanings, schema
 
 _MOST_CONDITIONS, _LONGEST_IN_TEXT = 4, 24
 _OF_CALCULUS = {"diff": "the rules of product and chain", "expect": "the moments of a Gaussian"}
@@ -52,7 +52,7 @@ class Argument:
         taken |= {own.name for own in macros} | {word.name for word in self._explained if word.form == "name"}
         taken |= {"Phi", "phi"} if "features" in found.reading.reader.traits else set()
         self._formulas = Formulas(found, terms, macros, taken)
-        self._outline = StructuredOutline(self._formulas, in_order(found.facts))
+        self._outline = StructuredOutline(self._formulas, found)
         self._write_goals()
         self._write_conditions()
         blocks, self.next_number = as_blocks(self._outline.items, first_number)
@@ -117,12 +117,21 @@ class Argument:
             parts += ["Here ", *(own for k, gloss in enumerate(glosses) for own in ["; "] * bool(k) + [*gloss]), ". "]
         if new := meanings(terms, but=self._explained):
             parts += ["Also, " if glosses else "Here ", *in_words(new), ". "]
+        if any(word.key == "share" for word in self._explained):
+            parts += ["With kernels as matrices of their values, ", *_share(), ". "]
         if any(chains.length(own) > _LONGEST_IN_TEXT for own in definitions):
             return [Paragraph([*parts, "Put"]), Display(definitions)]
         if definitions:
             equations = ([Applied(COMPARE, [own.start, own.steps[0].term], ["=="], TRUTH)] for own in definitions)
             parts += ["Put ", *in_words(list(equations)), "."]
         return [Paragraph(parts)] if parts else []
+
+
+def _share() -> Parts:
+    """The checker's own definition of the word, which no fact states."""
+    whole = forms.called("pinv", forms.MATRIX, forms.as_matrix(schema("added(kernel[:])")))
+    value = forms.composed([schema("kernel[p]"), whole, schema("g")], forms.COLUMN)
+    return [schema("share(g, p)"), " is ", value]
 
 
 def _is_worth_quoting(fact: Derived) -> bool:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 
 from symkernel.checker.binding import largest
 from symkernel.checker.expressions import Expr
@@ -18,13 +18,14 @@ from symkernel.derivations.proofs.times import a_step_back
 from symkernel.language import building
 from symkernel.language.terms import Term
 from symkernel.provers.derived import Derived, in_order
+from symkernel.provers.search import Found
 
 _FEW_FACTS = 12
 
 
 class StructuredOutline(Outline):
-    def __init__(self, formulas: Formulas, facts: Sequence[Derived]) -> None:
-        super().__init__(formulas, facts)
+    def __init__(self, formulas: Formulas, found: Found) -> None:
+        super().__init__(formulas, found)
         self._inductions: dict[tuple[Derived, ...], list[Line]] = {}
 
     def structured(self, fact: Derived) -> list[Ground]:

@@ -201,3 +201,10 @@ def with_parts(term: Term, parts: Sequence[Term]) -> Term:
     if isinstance(term, Binder):
         return Binder(term.word, parts[0], list(zip(term.variables, parts[1:])), term.sort)
     return Applied(term.word, parts, term.marks, term.sort) if term.word is not None else term
+
+
+def seen(term: Term) -> Term:
+    """The term without the words that are not printed."""
+    if term.word in UNSEEN:
+        return seen(term.parts[0])
+    return with_parts(term, list(map(seen, term.parts))) if term.parts else term

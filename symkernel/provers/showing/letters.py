@@ -207,7 +207,11 @@ class Letters(ABC):
         if kind == "coordinates":
             return self.meaning(called("pinv", MATRIX, self.letter(root.letter)), own, True)
         if x.rows is FUNCTIONS:
-            gloss = [" takes a vector of the space of ", self.kernel(root), " to its values as a function"]
+            gloss = [
+                " takes a vector of the space of ",
+                self.kernel(root),
+                " to its values, so that times its transpose it is that kernel",
+            ]
         else:
             gloss = [" has independent columns, and times its transpose it is ", self.term(args[0])]
         return self.made(self._family(root), "F B C", own, gloss)

@@ -48,11 +48,4 @@ def _terms(value: Any, wording: Wording) -> Iterator[Term]:
 
 
 def _plain(term: Term | str) -> str:
-    return term if isinstance(term, str) else text_of(_seen(term))
-
-
-def _seen(term: Term) -> Term:
-    """The term without the words that are not printed."""
-    if term.word in forms.UNSEEN:
-        return _seen(term.parts[0])
-    return forms.with_parts(term, list(map(_seen, term.parts))) if term.parts else term
+    return term if isinstance(term, str) else text_of(forms.seen(term))
