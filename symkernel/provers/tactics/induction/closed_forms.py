@@ -40,8 +40,9 @@ def _before_the_first(knowledge: Knowledge, letter: Letter) -> bool:
 
 def by_closed_form(knowledge: Knowledge, statement: Statement, effort: Effort) -> Derived | None:
     """A product of multiples of d[t] + a is a determinant, which the other tactics know much more about."""
-    for atom in statement.expr.letters if "words" in knowledge.notes else ():
-        if atom.kind != "product" or atom.args[1].kind != "end":
+    products = [own for own in statement.expr.letters if own.kind == "product"]
+    for atom in products if len(products) == 1 and "words" in knowledge.notes else ():
+        if atom.args[1].kind != "end":
             continue
         (at, term), words = term_at(knowledge, atom), knowledge.notes["words"]
         if (variance := words("d", at)) is None or (factor := ratio(term, variance + words("a", None))) is None:

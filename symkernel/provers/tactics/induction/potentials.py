@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from symkernel.checker.binding import recurrence, substituted
-from symkernel.checker.expressions import Expr, of_letter, of_monomial, of_word, times, total
+from symkernel.checker.expressions import Expr, Word, of_letter, of_monomial, of_word, times, total
 from symkernel.checker.facts import Statement
 from symkernel.checker.letters import end
 from symkernel.checker.nodes import ONE, Letter, Space
@@ -30,7 +30,7 @@ def norm_terms(expr: Expr, rows: Space, of: Space) -> Iterator[tuple[Expr, Expr]
     for atom in expr.letters:
         if rows is ONE and atom.kind == "name" and (factor := _coefficient(expr, atom, 2)):
             yield of_letter(atom), factor
-        word = atom.args[0] if atom.kind == "closed" else ()
+        word: Word = atom.args[0] if atom.kind == "closed" else ()
         is_norm = word and word[0] is word[-1].T and word[-1].kind == "name" and word[-1].rows is rows
         if is_norm and all(x.rows is not of for x in word) and (factor := _coefficient(expr, atom)):
             yield of_letter(word[-1]), factor * of_word(word[1:-1], rows)
@@ -46,6 +46,18 @@ def _distances(statement: Statement, of: Space) -> Iterator[Expr]:
         apart = [(centre, weight) for centre, weight in norms if not occurs(centre.letters[0], letter.args[3])]
         for centre, weight in apart[:2] or [(last - last, weight) for _, weight in norms[:1]]:
             yield (centre - last).T * weight * (centre - last)
+
+
+def _under_bounds(knowledge: Knowledge, statement: Statement, of: Space) -> Iterator[Expr]:
+    """The same where the claim shows the bound that is assumed for a norm, and not the norm."""
+    for fact in (
+        own for own in knowledge.signs if own.rule == "hypothesis" and own.expr.is_number and len(own.left.letters) == 1
+    ):
+        (atom,), ((monomial, _), *others) = fact.left.letters, fact.left.terms
+        is_hidden = not others and not any(x in statement.expr.letters for x in fact.right.letters)
+        if is_hidden and (factor := _coefficient(statement.expr, atom, monomial[0][1])):
+            slack = factor * fact.expr
+            yield from (slack + own for own in _distances(Statement(statement.expr - slack, ">="), of))
 
 
 def _excesses(knowledge: Knowledge, statement: Statement, of: Space, *, is_given: bool) -> Iterator[Expr]:
@@ -70,6 +82,7 @@ def potentials(knowledge: Knowledge, statement: Statement, of: Space) -> Iterato
     is_inequality = statement.relation != "==" and statement.expr.is_number
     if is_inequality:
         yield from _distances(statement, of)
+        yield from _under_bounds(knowledge, statement, of)
         yield from _excesses(knowledge, statement, of, is_given=True)
     yield statement.expr - statement.expr
     if is_inequality:

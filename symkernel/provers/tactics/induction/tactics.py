@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from symkernel.checker.expressions import Expr, dimension, number, total
+from symkernel.checker.expressions import Expr, dimension, number, of_letter, total
 from symkernel.checker.facts import Statement
 from symkernel.checker.letters import unit
 from symkernel.checker.nodes import Letter, Space
@@ -14,8 +14,10 @@ from symkernel.provers.tactics.induction import signs  # noqa: F401 (importing i
 from symkernel.provers.tactics.induction.closed_forms import by_closed_form
 from symkernel.provers.tactics.induction.growth import by_growth
 from symkernel.provers.tactics.induction.potentials import potentials
+from symkernel.provers.tactics.induction.regret import by_distances
 from symkernel.provers.tactics.induction.steps import at_a_place, at_the_end
 from symkernel.provers.tactics.scalars.cases import by_indicators
+from symkernel.provers.tactics.scalars.roots import by_squaring
 from symkernel.provers.tactics.sums.inside import FOLDS, deep_letters, holds_folds, marked, quietly
 from symkernel.provers.tactics.sums.opening import terms_of
 
@@ -73,7 +75,11 @@ def _times_size(expr: Expr, size: Expr, count: Expr) -> Expr:
 
 def _with_any_potential(knowledge: Knowledge, statement: Statement, of: Space, effort: Effort) -> Derived | None:
     facts = (_with_potential(knowledge, statement, own, of, effort) for own in potentials(knowledge, statement, of))
-    return by_growth(knowledge, statement, of, effort) or next(filter(None, facts), None)
+    return (
+        by_growth(knowledge, statement, of, effort)
+        or by_distances(knowledge, statement, of, effort)
+        or next(filter(None, facts), None)
+    )
 
 
 def _over(knowledge: Knowledge, statement: Statement, spaces: list[Space], effort: Effort) -> Derived | None:
@@ -98,6 +104,9 @@ def by_induction(knowledge: Knowledge, statement: Statement, effort: Effort) -> 
     spaces = [own.args[0].space for own in _folds(statement.expr) if _is_ordered(own)]
     if not spaces:
         return None
+    roots = [of_letter(own) for own in statement.expr.letters if own.kind == "function" and own.args[0] == "sqrt"]
+    if any(own.kind == "det" for root in roots for own in deep_letters(root)):
+        return by_squaring(knowledge, statement, effort)
     # A condition on all the data is better settled first.
     return (
         by_closed_form(knowledge, statement, effort)
@@ -112,5 +121,7 @@ def by_adding_points(knowledge: Knowledge, statement: Statement, effort: Effort)
         return None
     spaces = [own.args[0].space for own in _folds(statement.expr)]
     spaces += [own.columns for own in deep_letters(statement.expr) if own.kind == "name" and own.args[0] == "points"]
+    powers = [own.args[0] for own in statement.expr.letters if own.kind == "det"]
+    spaces += [own.rows for own in powers if not any(word for _, word in own.terms) and own.rows.kind == "space"]
     with quietly(knowledge):
         return _over(knowledge, statement, spaces, effort)

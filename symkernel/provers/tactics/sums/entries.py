@@ -84,7 +84,9 @@ def _summed(knowledge: Knowledge, fact: Derived) -> None:
         whole = added_up(restated(Statement(left * fact.left * right, "==", left * fact.right * right), rows), loops)
         whole.reason = fact.reason
         # A column that a rule is about already, as the weights are, is better left as it is.
-        is_taken = any(whole.left.letter in letters_in(rule.left) for rule in knowledge.rules if not indices_in(rule))
+        is_taken = any(
+            whole.left.letter is x for rule in knowledge.rules if not indices_in(rule) for x in letters_in(rule.left)
+        )
         if _is_plain(whole):
             if not (is_taken and any(map(is_ones, deep_letters(whole.right)))):
                 knowledge.learn(whole)

@@ -177,6 +177,18 @@ def concluded(
     return knowledge.conclude(statement, (*parts, flat, flattened(knowledge, flat.right, False)), reason)
 
 
+def by_equal_terms(knowledge: Knowledge, statement: Statement, effort: Effort) -> Derived | None:
+    """Two maxima or products whose terms are equal cancel from an inequality."""
+    atoms = [own for own in statement.expr.letters if own.kind in ("largest", "product")]
+    if len(atoms) < 2 or statement.relation not in (">=", ">") or any(has_names(x.args[-1], x.args[:1]) for x in atoms):
+        return None
+    flat = flattened(knowledge, statement.expr)
+    if sum(own.kind in ("largest", "product") for own in flat.right.letters) >= len(atoms):
+        return None
+    fact = knowledge.prove(Statement(flat.right, statement.relation), effort)
+    return fact and restated(statement, flat, fact, reason="the terms are equal")
+
+
 def by_flattening(knowledge: Knowledge, statement: Statement, effort: Effort) -> Derived | None:
     if statement.relation != "==" or not (shows_sums(statement.expr) or shows_sums(knowledge.normal(statement.expr))):
         return None

@@ -25,6 +25,10 @@ def _mean_weights(knowledge: Knowledge, expr: Expr, at: Index, time: Time) -> It
             weight = basis(at).T * of_letter(letter)
             if (whole := knowledge.normal(sum_(at, time, weight))).is_unit:
                 yield weight * whole**-1
+    for atom in (own for own in expr.letters if own.kind == "unit" and at not in own.free):
+        inner, outside, _ = gathered(atom.args[0], at, time)
+        if inner.letters and not outside:
+            yield inner * of_letter(atom) ** -1  # The expression divides by this sum.
     count = sum_(at, time, _UNITY)
     if knowledge.prove(Statement(count, ">"), Effort.EVIDENT):
         yield unit(count) ** -1

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
+
 from symkernel.checker.binding import sum_
 from symkernel.checker.expressions import Expr, dimension, number, of_letter, of_monomial, total
 from symkernel.checker.facts import Statement
@@ -12,7 +14,7 @@ from symkernel.provers.algebra.knowledge import LEARNERS, Effort, Knowledge, res
 from symkernel.provers.algebra.shapes import quotient
 from symkernel.provers.derived import Derived, by
 from symkernel.provers.tactics.sums.flattening import concluded
-from symkernel.provers.tactics.sums.inside import deep_letters, has_room, inside, new_index, proved_at
+from symkernel.provers.tactics.sums.inside import deep_letters, has_room, inside, new_index, proved_at, rewritten_by
 from symkernel.provers.tactics.sums.opening import gathered, times_in
 from symkernel.provers.tactics.sums.signs import term_at
 from symkernel.provers.tactics.sums.termwise import above_term
@@ -77,6 +79,12 @@ def _divided(expr: Expr, atom: Letter, power: int = 1) -> Expr:
     return total(of_monomial(own, c) for own, c in found if own is not None)
 
 
+def _squared_roots(knowledge: Knowledge, expr: Expr) -> Iterator[Derived]:
+    for atom in (own for own in expr.letters if own.kind == "function" and own.args[0] == "sqrt"):
+        if sign := knowledge.prove(Statement(atom.args[1][0], ">=")):
+            yield by("root", sign, reason="the square of a root")
+
+
 def by_sum_of_squares(knowledge: Knowledge, statement: Statement, effort: Effort) -> Derived | None:
     """Bound the square of a sum, as the regret of a bandit is bounded by its information gain."""
     if statement.relation != ">=" or not statement.expr.is_number:
@@ -89,13 +97,14 @@ def by_sum_of_squares(knowledge: Knowledge, statement: Statement, effort: Effort
         if (bound := _schwarz(knowledge, term, at)) is None:
             continue
         bound, size = scaled(sign, bound), dimension(at.space)
-        rest = statement.expr - bound.expr
+        plain = rewritten_by(statement.expr - bound.expr, list(_squared_roots(knowledge, statement.expr)))
+        rest = plain.right
         if size.letter is not None and size * _divided(rest, size.letter) == rest:
             fact = knowledge.prove(Statement(_divided(rest, size.letter), ">="), effort)
             fact = fact and scaled(by("trace", unity(basis(at))), fact)
         else:
             fact = knowledge.prove(Statement(rest, ">="), effort)
-        return fact and restated(statement, bound, fact)
+        return fact and restated(statement, bound, plain, fact)
     return None
 
 
