@@ -88,6 +88,16 @@ def below_ridges(knowledge: Knowledge, form: Expr) -> Iterator[Derived]:
                     yield fact
 
 
+def residuals(knowledge: Knowledge, form: Expr) -> Iterator[Derived]:
+    """I - X R X* is semidefinite if R inverts X* X and more. It projects, or is the posterior's covariance."""
+    for letter in sorted(_inverses_in(form), key=lambda own: own.key):
+        for word, c in coefficients(knowledge.normal(letter.args[0])).items():
+            halves = palindrome(knowledge, word) if word and len(word) % 2 == 0 and letter is letter.T else None
+            if halves and (x := of_word(halves[0], ONE)).rows is not ONE:
+                residual = Statement(identity(x.rows), ">=", c * x * of_letter(letter) * x.T)
+                yield from filter(None, [knowledge.prove(residual, Effort.SIDE)])
+
+
 def _below_trace(form: Derived, weight: Derived | None) -> Derived:
     """V W V is below tr(W V) V, for semidefinite W and V. With x x* for W, this is Schwarz's inequality."""
     if weight is None:
@@ -135,5 +145,6 @@ def bounds_by_traces(knowledge: Knowledge, form: Expr, signs: Sequence[Derived])
 
 
 def helpful_signs(knowledge: Knowledge, form: Expr) -> list[Derived]:
-    found = [*orders_of_inverses(knowledge, form), *below_ridges(knowledge, form)]
+    """All the lemmas for a form in normal form."""
+    found = [*orders_of_inverses(knowledge, form), *below_ridges(knowledge, form), *residuals(knowledge, form)]
     return [*inverted_matrices(knowledge, form), *found, *bounds_by_traces(knowledge, form, [*found, *knowledge.signs])]
