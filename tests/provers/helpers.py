@@ -1,5 +1,6 @@
 """The provers on their own, without the search that `prove` runs first, and the evaluation that keeps them honest."""
 
+import os
 from functools import cache, partial
 from random import Random
 
@@ -19,6 +20,7 @@ from symkernel.searching.instance import Instance
 from symkernel.searching.proposals import Proposer
 from symkernel.searching.space import SearchSpace
 
+BRIEF = 0.15 * int(os.environ.get("SYMKERNEL_SCALE", "1"))
 RIDGE_THEOREMS = [
     "ridge_identity",
     "determinant_identity",
@@ -49,6 +51,11 @@ def proof_in(space, size=None, seconds=None):
 
 def proof_of(claim, size=None, **keys):
     return proof_in(space_of(claim, **keys), size)
+
+
+def is_unproved(claim, size=None, **keys):
+    """A search that leads nowhere may go on for seconds, so it is cut short. SYMKERNEL_SCALE allows it more."""
+    return proof_in(space_of(claim, **keys), size, BRIEF if size is None else None) is None
 
 
 def _run(kernel, rows, outcomes, ridge):

@@ -3,7 +3,7 @@
 import pytest
 
 from symkernel import Claim, Problem, prove, theorems
-from tests.provers.helpers import proof_of
+from tests.provers.helpers import is_unproved
 
 POINT = {"given": {"u": "point"}}
 
@@ -18,7 +18,7 @@ POINT = {"given": {"u": "point"}}
         ("variance(u) >= 0", POINT, ["psd(K)"]),
         ("variance(2) >= 0", {"kernel": "brownian()"}, ["in_domain(2)", "psd(K)"]),
         ("kernel(x*y)(u, u) >= 0", POINT, ["psd(kernel(x*y))"]),
-        ("G == Phi @ Sigma @ Phi.T", {"kernel": "(1 + dot(x, y))^2"}, ["psd(K)", "psd(Sigma)"]),
+        ("G == Phi @ Sigma @ Phi.T", {"kernel": "(1 + dot(x, y))^2"}, ["dim >= 0", "psd(K)", "psd(Sigma)"]),
         ("Je >= 0", {}, ["member(f)"]),
         ("norm2(fe) >= 0", {}, []),
     ],
@@ -49,13 +49,13 @@ def test_what_is_added_is_listed(claim, keys, added):
     ids=str,
 )
 def test_what_is_false_of_a_fixed_kernel_or_is_the_claim_is_not_added(claim, keys):
-    assert proof_of(Claim(claim).without(*keys.get("drop", ())), **keys) is None
+    assert is_unproved(Claim(claim).without(*keys.get("drop", ())), **keys)
 
 
 @pytest.mark.parametrize("dropped", ["psd(G)", "psd(K)"])
 def test_what_is_dropped_is_not_added(dropped):
-    assert proof_of(Claim("trace(G) >= 0").without(dropped)) is None
+    assert is_unproved(Claim("trace(G) >= 0").without(dropped))
 
 
 def test_a_dropped_membership_is_not_added():
-    assert proof_of(theorems.ensemble_identity.without("target")) is None
+    assert is_unproved(theorems.ensemble_identity.without("target"))

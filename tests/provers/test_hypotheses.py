@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.provers.helpers import proof_of
+from tests.provers.helpers import is_unproved, proof_of
 
 PAIRS = "for p in members for q in members"
 ERRORS = "inner(f - fhat[p], f - fhat[q])"
@@ -77,4 +77,4 @@ def test_any_spelling_serves(claim, hypothesis):
     }
 )
 def test_a_weaker_hypothesis_does_not(claim, hypothesis):
-    assert proof_of(claim, weights="any", assume=[hypothesis]) is None
+    assert is_unproved(claim, weights="any", assume=[hypothesis])

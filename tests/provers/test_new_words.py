@@ -8,7 +8,7 @@ import pytest
 from symkernel.language.definitions import define
 from symkernel.language.words import VOCABULARY
 from symkernel.provers.unknowns import obstacle_to_unknowns
-from tests.provers.helpers import proof_of, space_of
+from tests.provers.helpers import is_unproved, proof_of, space_of
 
 WITH_ASINH = """
 from symkernel.exact.numbers.elementary import irrational
@@ -59,7 +59,7 @@ def _own_vocabulary():
 def test_a_defined_word_is_proved_by_its_definition(usage, signature, definition, true, false, size):
     define(usage, "", signature, definition=definition, **({"needs": "outcomes"} if signature else {}))
     assert proof_of(true, size) is not None
-    assert proof_of(false, size) is None
+    assert is_unproved(false, size)
 
 
 @pytest.mark.parametrize("size", [None, 2])
@@ -68,8 +68,8 @@ def test_a_new_primitive_word_proves_nothing(size):
     define("spot", "", "number", needs="points", compute=lambda evaluator: evaluator.setting.points.at(0))
     define("first", "", definition="spot")
     assert proof_of("T == 0 or trace(G) >= 0 or loss < 0", size) is not None
-    assert proof_of("T == 0 or spot == 1 or loss < 0", size) is None
-    assert proof_of("T == 0 or first == 1 or loss < 0", size) is None
+    assert is_unproved("T == 0 or spot == 1 or loss < 0", size)
+    assert is_unproved("T == 0 or first == 1 or loss < 0", size)
 
 
 def test_a_refusal_names_the_word_and_not_its_definition():

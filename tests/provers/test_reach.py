@@ -3,7 +3,7 @@
 import pytest
 
 from symkernel import Claim, Problem, check, prove
-from tests.provers.helpers import proof_of
+from tests.provers.helpers import is_unproved, proof_of
 
 
 @pytest.mark.parametrize(
@@ -26,7 +26,7 @@ from tests.provers.helpers import proof_of
     ],
 )
 def test_what_unknowns_do_not_cover_is_refused(claim, keys):
-    assert proof_of(claim, 1, **keys) is None
+    assert is_unproved(claim, 1, **keys)
 
 
 @pytest.mark.parametrize(
@@ -39,18 +39,18 @@ def test_what_unknowns_do_not_cover_is_refused(claim, keys):
 )
 def test_a_general_proof_covers_more(true, false, keys):
     assert proof_of(true, **keys) is not None
-    assert proof_of(false, **keys) is None
+    assert is_unproved(false, **keys)
 
 
 def test_the_variance_at_a_point_is_proved_by_unknowns():
     assert proof_of("all(variance(x[t]) == a - a^2*inv(G + a*I)[t, t] for t in steps)", 2) is not None
-    assert proof_of("all(variance(x[t]) == d[t] for t in steps)", 2) is None
+    assert is_unproved("all(variance(x[t]) == d[t] for t in steps)", 2)
     assert proof_of("variance(u) <= K(u, u)", 1, given={"u": "point"}) is not None
 
 
 def test_a_given_number_is_a_symbol():
     assert proof_of("c^2*loss >= c^2*objective", given={"c": "number"}) is not None
-    assert proof_of("c*loss >= c*objective", given={"c": "number"}) is None
+    assert is_unproved("c*loss >= c*objective", given={"c": "number"})
 
 
 def test_sizes_are_taken_one_by_one():

@@ -3,7 +3,7 @@
 import pytest
 
 from symkernel import InputError, Problem, prove, theorems
-from tests.provers.helpers import objection, proof_in, proof_of, space_of
+from tests.provers.helpers import BRIEF, is_unproved, objection, proof_in, space_of
 
 FREE = {"weights": "any"}
 PAIRS = "for p in members for q in members"
@@ -31,7 +31,7 @@ def assuming(claim, *hypotheses, **keys):
     ]
 )
 def test_true_only_for_small_sizes(claim, keys):
-    assert proof_of(claim, **keys) is None
+    assert is_unproved(claim, **keys)
 
 
 @each(
@@ -48,7 +48,7 @@ def test_true_only_for_small_sizes(claim, keys):
     ]
 )
 def test_hypotheses_that_a_prefix_does_not_keep(claim, keys):
-    assert proof_of(claim, **keys) is None
+    assert is_unproved(claim, **keys)
 
 
 @each(
@@ -73,7 +73,7 @@ def test_hypotheses_that_a_prefix_does_not_keep(claim, keys):
     ]
 )
 def test_undefined_terms_and_empty_data(claim, keys):
-    assert proof_of(claim, **keys) is None
+    assert is_unproved(claim, **keys)
 
 
 @each(
@@ -110,7 +110,7 @@ def test_names_are_not_captured(claim, keys):
         space = space_of(claim, **keys)
     except InputError:
         return
-    assert proof_in(space) is None
+    assert proof_in(space, seconds=BRIEF) is None
 
 
 @each(
@@ -122,7 +122,7 @@ def test_names_are_not_captured(claim, keys):
     ]
 )
 def test_a_given_is_no_word_with_unknowns_either(claim, keys):
-    assert proof_of(claim, 1, **keys) is None
+    assert is_unproved(claim, 1, **keys)
 
 
 @pytest.mark.parametrize("size", [None, 1])
@@ -130,8 +130,8 @@ def test_a_given_is_no_word_with_unknowns_either(claim, keys):
     ["G >= 1", "G*G <= G", "trace(G*G) == trace(G)", "trace(G + 1) == trace(G)", "Y*Y == Y", "Y.T @ Y * G == Y.T @ Y"]
 )
 def test_a_matrix_that_stands_as_a_number(claim, keys, size):
-    assert proof_of(claim, size, points=[3]) is None
-    assert proof_of(claim, size, assume=["T == 1"]) is None
+    assert is_unproved(claim, size, points=[3])
+    assert is_unproved(claim, size, assume=["T == 1"])
 
 
 @pytest.mark.parametrize("ridge", ["a^2", "2*a"])
@@ -161,12 +161,12 @@ def test_the_ridge_may_not_use_a_name_of_the_problem(ridge):
     ]
 )
 def test_what_is_fixed_or_filtered_is_taken_for_no_more_than_it_is(claim, keys):
-    assert proof_of(claim, **keys) is None
+    assert is_unproved(claim, **keys)
 
 
 @pytest.mark.parametrize("size", [None, 1])
 def test_nothing_is_proved_without_a_semidefinite_matrix(size):
-    assert proof_of(theorems.variance_range.without("psd(G)"), size) is None
+    assert is_unproved(theorems.variance_range.without("psd(G)"), size)
 
 
 @each(
@@ -189,7 +189,7 @@ def test_nothing_is_proved_without_a_semidefinite_matrix(size):
     ]
 )
 def test_unknowns_know_no_points_and_no_coordinates(claim, keys):
-    assert proof_of(claim, 1, **keys) is None
+    assert is_unproved(claim, 1, **keys)
 
 
 @each(

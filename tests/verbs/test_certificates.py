@@ -99,6 +99,7 @@ def test_only_the_checker_gives_the_scope_all():
 def test_a_search_that_errs_proves_nothing(monkeypatch):
     found = proved().proof.found
     monkeypatch.setattr("symkernel.provers.general.find_proof", lambda *_: found)
+    monkeypatch.setattr("symkernel.verbs.proving._WITHOUT_DEADLINE", 10)
     verdict = prove("T <= 1000 + 0*objective", seconds=None)
     assert verdict.status == "undecided" and "the checker rejects" in verdict.reason
 

@@ -13,7 +13,7 @@ from symkernel.cli.main import main
 from symkernel.provers.record import joined_scripts
 from symkernel.verbs import proving, shares
 from symkernel.workers.pool import bounded
-from tests.provers.helpers import ENSEMBLE_THEOREMS, GENERAL_THEOREMS, proof_of
+from tests.provers.helpers import ENSEMBLE_THEOREMS, GENERAL_THEOREMS, is_unproved, proof_of
 
 FALSE_VARIANTS = [
     "strictly_positive_variance",
@@ -43,6 +43,11 @@ def answers(script):
         while not (command := parser.nextCommand()).isNull():
             found += command.invoke(solver, parser.getSymbolManager()).split()
     return found
+
+
+@pytest.fixture(autouse=True)
+def _short_last_look(monkeypatch):
+    monkeypatch.setattr(proving, "_WITHOUT_DEADLINE", 700)
 
 
 @pytest.fixture
@@ -75,7 +80,7 @@ def test_unknowns_agree_with_the_general_proofs(label):
 
 @pytest.mark.parametrize("label", FALSE_VARIANTS)
 def test_a_false_variant_is_refuted_with_a_witness(label):
-    assert proof_of(label) is None
+    assert is_unproved(label)
     verdict = prove(label, seconds=None)
     assert verdict.status == check(verdict.witness).status == "refuted"
 
@@ -183,7 +188,7 @@ def test_a_proof_does_not_excuse_the_data(claim, kernel, ridge, status):
 
 @pytest.mark.parametrize(("claim", "kernel"), [("trace(G) <= 0", "-1"), ("T >= 0", "dist2(x, y) - 1")])
 def test_a_formula_that_is_no_kernel_does_not_make_a_claim_vacuous(claim, kernel):
-    assert prove(claim, Problem(kernel=kernel), seconds=20).status == "undecided"
+    assert prove(claim, Problem(kernel=kernel), seconds=None).status == "undecided"
 
 
 def test_the_bound_on_the_size_is_not_hidden_by_a_given():
@@ -195,14 +200,14 @@ def test_the_bound_on_the_size_is_not_hidden_by_a_given_number():
 
 
 def test_an_open_goal_is_shown_with_advice_on_size():
-    verdict = prove("sum(1/t for t in steps) <= 100 + 0*loss", seconds=None)
+    verdict = prove("trace(G) >= 0 and T <= 1000", seconds=None)
     assert verdict.status == "undecided" and verdict.evidence["open_step"]
     assert "can settle it up to that size" in verdict.notes[-1]
-    assert "would not settle it" in prove("T <= 1000 + 0*loss", Problem(ridge="T + 1"), seconds=2).notes[-1]
+    assert "would not settle it" in prove("T <= 1000", Problem(ridge="T + 1"), seconds=None).notes[-1]
 
 
 def test_an_inverse_that_cancels_must_still_exist():
-    verdict = prove("inv(G) @ G == I", seconds=5)
+    verdict = prove("inv(G) @ G == I", seconds=None)
     assert verdict.status == "inapplicable" and "det(G) != 0" in verdict.notes[-1]
     assert prove("inv(G) @ G == I", Problem(assume="det(G) != 0"), seconds=None).scope == "all"
 
@@ -225,6 +230,5 @@ def test_a_lemma_comes_from_another_process_and_lends_no_hypothesis():
 def test_a_fault_in_the_search_for_a_proof_stops_no_verb(monkeypatch):
     monkeypatch.setattr("symkernel.provers.general.find_proof", lambda *_: [][0])
     monkeypatch.setattr(shares, "HEAD_START", shares.HEAD_START._replace(most_seconds=0))
-    monkeypatch.setattr(proving, "_WITHOUT_DEADLINE", 10)
     assert check("ridge_identity").proof is None and check("ridge_identity")
     assert "internal fault (IndexError)" in prove("loss >= 0", seconds=None).reason

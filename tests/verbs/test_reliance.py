@@ -3,6 +3,7 @@
 import pytest
 
 from symkernel import Claim, Kernel, Problem, check, prove
+from symkernel.checker.nodes import RejectedError
 from symkernel.exact.deciding import translation
 
 # Only a solver shows that nothing meets the negation of this.
@@ -49,7 +50,11 @@ def test_work_that_is_shared_keeps_its_debt(answers):
     assert [check("psd(K)", problem).rests_on for _ in range(2)] == [("z3",)] * 2
 
 
-def test_a_size_names_what_each_check_trusted():
+def test_a_size_names_what_each_check_trusted(monkeypatch):
+    def nothing(*_):
+        raise RejectedError("it is beyond the checker")
+
+    monkeypatch.setattr("symkernel.provers.general.find_proof", nothing)
     claim = Claim(f"rank(A) >= 0 and {HARD.text}", assume=["p > 0", "q > 0"], given={"A": "matrix(m, m)"})
     verdict = prove(claim, size=1, seconds=None)
     assert (verdict.scope, verdict.rests_on) == ("size", ("z3",))
