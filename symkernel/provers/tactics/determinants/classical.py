@@ -14,7 +14,6 @@ from symkernel.provers.algebra.evident import unity
 from symkernel.provers.algebra.knowledge import Effort, Knowledge, restated
 from symkernel.provers.derived import Derived, by
 from symkernel.provers.tactics.determinants.laws import matrices_in
-from symkernel.provers.tactics.determinants.links import proved_again
 from symkernel.provers.tactics.determinants.loewner import exponentiated, log_det, monotone, restricted, tangent
 from symkernel.provers.tactics.determinants.logarithms import argument_of, reciprocal
 from symkernel.provers.tactics.determinants.products import sides_of
@@ -27,17 +26,17 @@ from symkernel.provers.tactics.sums.inside import deep_letters, new_index
 def with_lemmas(
     knowledge: Knowledge, statement: Statement, lemmas: Iterable[Derived | None], note: str
 ) -> Derived | None:
-    """The statement is tried again with the lemmas known. The note keeps the same ones from being derived twice."""
+    """The lemmas are learnt, so later tactics have them too. The note keeps one from being used in its own proof."""
     if statement.relation not in (">=", ">") or knowledge.notes.get(note):
         return None
     knowledge.notes[note] = True
     try:
-        found, aside = list(filter(None, lemmas)), knowledge.fork()
+        found = [own for own in lemmas if own and all(own.form != known.form for known in knowledge.signs)]
     finally:
         knowledge.notes[note] = False
     for fact in found:
-        aside.learn(fact)
-    return proved_again(aside, statement) if found else None
+        knowledge.learn(fact)
+    return knowledge.prove(statement, Effort.SIDE) if found else None
 
 
 def superadditive(knowledge: Knowledge, first: Derived, second: Derived, some: Derived) -> Derived:

@@ -88,7 +88,7 @@ def by_spectral_bounds(knowledge: Knowledge, statement: Statement, effort: Effor
 
 def by_spectrum(knowledge: Knowledge, statement: Statement, effort: Effort) -> Derived | None:
     """Named eigenvalues, determinants and high powers go to the spectral theorem before any sum of squares."""
-    if _is_off(knowledge) or not _is_urgent(knowledge, statement):
+    if _is_off(knowledge) or len(with_eigenvalues(statement.expr)) > 1 or not _is_urgent(knowledge, statement):
         return None
     facts = (_at_own_place(knowledge, statement, own) for own in with_eigenvalues(statement.expr))
     return next(filter(None, facts), None) or _by_reduction(knowledge, statement)
