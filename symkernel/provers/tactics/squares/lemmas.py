@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
-from itertools import combinations, islice
+from itertools import combinations, islice, permutations
 
 from symkernel.checker.expressions import Expr, identity, number, of_letter, of_word, trace
 from symkernel.checker.facts import Statement
@@ -51,14 +51,30 @@ def _inverses_in(form: Expr) -> set[Letter]:
     return {own for own in letters_in(form) if own.kind == "inverse"}
 
 
-def orders_of_inverses(knowledge: Knowledge, form: Expr) -> Iterator[Derived]:
-    """For the inverses in the form, and for those that Woodbury's formula has written in terms of these."""
+def _inverted_near(knowledge: Knowledge, form: Expr) -> list[Expr]:
+    """The symmetric matrices whose inverses are in the form, or are written by Woodbury's formula with those."""
     present = _inverses_in(form)
     matrices = [own.args[0] for own in sorted(present, key=lambda own: own.key)]
     for own in knowledge.notes.get("inverted", ()):
         if own not in matrices and set() < _inverses_in(knowledge.rewritten(inverse(own))) <= present:
             matrices.append(own)
-    pairs = ((p, q) for p, q in combinations(matrices, 2) if p.rows is q.rows and p == p.T and q == q.T)
+    return [own for own in matrices if own == own.T]
+
+
+def compressions(knowledge: Knowledge, form: Expr) -> Iterator[Derived]:
+    """The inverse R of M is above E S E*, if S inverts E* M E: the gap is its own square with the weight M."""
+    for whole, inner in permutations(_inverted_near(knowledge, form), 2):
+        for e in (of_letter(own) for own in inner.letters if (own.rows, own.columns) == (whole.rows, inner.rows)):
+            if whole.rows is inner.rows or knowledge.normal(e.T * whole * e - inner):
+                continue
+            if all(definite := [knowledge.prove(Statement(own, ">"), Effort.SIDE) for own in (whole, inner)]):
+                order = Statement(inverse(whole), ">=", e * inverse(inner) * e.T)
+                square = by("square", order.expr, definite[0])
+                yield from filter(None, [knowledge.conclude(order, [square], "completing the square")])
+
+
+def orders_of_inverses(knowledge: Knowledge, form: Expr) -> Iterator[Derived]:
+    pairs = ((p, q) for p, q in combinations(_inverted_near(knowledge, form), 2) if p.rows is q.rows)
     for pair in islice(pairs, _MOST_PAIRS):
         first, second = (knowledge.prove(Statement(own, ">"), Effort.SIDE) for own in pair)
         for p, q in ((first, second), (second, first)) if first and second else ():
@@ -144,7 +160,7 @@ def bounds_by_traces(knowledge: Knowledge, form: Expr, signs: Sequence[Derived])
     return found[:_MOST_TRACES]
 
 
-def helpful_signs(knowledge: Knowledge, form: Expr) -> list[Derived]:
-    """All the lemmas for a form in normal form."""
-    found = [*orders_of_inverses(knowledge, form), *below_ridges(knowledge, form), *residuals(knowledge, form)]
-    return [*inverted_matrices(knowledge, form), *found, *bounds_by_traces(knowledge, form, [*found, *knowledge.signs])]
+def about_inverses(knowledge: Knowledge, form: Expr) -> list[Derived]:
+    """All the lemmas about the inverses in a normal form."""
+    sources = inverted_matrices, orders_of_inverses, compressions, below_ridges, residuals
+    return [fact for source in sources for fact in source(knowledge, form)]

@@ -132,7 +132,7 @@ def _parts(knowledge: Knowledge, found: Decomposition, p: Expr, q: Expr, s: Expr
     return parts + [times(s + gap * of_monomial((), fmpq(1, 2)), own) for own in spare[1]]
 
 
-def by_schwarz(knowledge: Knowledge, statement: Statement, reach: Reach) -> Derived | None:
+def by_schwarz(knowledge: Knowledge, statement: Statement, reach: Reach, lemmas: Sequence[Derived]) -> Derived | None:
     """The form is split as it stands, where a name may still hide a long factor, and then in normal form."""
     if statement.relation != ">=" or not statement.expr.is_number:
         return None
@@ -140,7 +140,7 @@ def by_schwarz(knowledge: Knowledge, statement: Statement, reach: Reach) -> Deri
     for form in dict.fromkeys((statement.expr, knowledge.normal(statement.expr))):
         for sign, p, q, s in islice(_splits(knowledge, form), _MOST_SPLITS if len(form.terms) <= _MOST_TERMS else 0):
             quadratic = knowledge.normal(p * t * t - number(2) * s * t + q)
-            found = None if quadratic in tried else decomposed(knowledge, quadratic, reach)
+            found = None if quadratic in tried else decomposed(knowledge, quadratic, reach, lemmas)
             if parts := found and _parts(knowledge, found, p, q, s):
                 parts = [times(sign.expr, own) if own.relation == "==" else scaled(sign, own) for own in parts]
                 return knowledge.follows(statement, parts, _REASON)

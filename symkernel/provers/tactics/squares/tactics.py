@@ -6,7 +6,7 @@ from symkernel.checker.facts import Statement
 from symkernel.provers.algebra.knowledge import Effort, Knowledge
 from symkernel.provers.derived import Derived, by
 from symkernel.provers.tactics.squares.decomposition import FAR, MIDDLE, NEAR, Decomposition, Reach, decomposed
-from symkernel.provers.tactics.squares.lemmas import bounds_by_traces, helpful_signs
+from symkernel.provers.tactics.squares.lemmas import about_inverses, bounds_by_traces
 from symkernel.provers.tactics.squares.schwarz import by_schwarz
 from symkernel.provers.tactics.squares.strictness import strict_part
 
@@ -31,9 +31,11 @@ def _strictly(knowledge: Knowledge, statement: Statement, found: Decomposition, 
 def _within(knowledge: Knowledge, statement: Statement, reach: Reach) -> Derived | None:
     if statement.relation not in (">=", ">") or len(knowledge.normal(statement.expr).terms) > 2 * reach.longest_form:
         return None
-    if reach is not NEAR and (fact := by_schwarz(knowledge, statement, reach)):
-        return fact
-    lemmas = [] if reach is NEAR else helpful_signs(knowledge, knowledge.normal(statement.expr))
+    lemmas = [] if reach is NEAR else about_inverses(knowledge, knowledge.normal(statement.expr))
+    if reach is not NEAR:
+        if fact := by_schwarz(knowledge, statement, reach, lemmas):
+            return fact
+        lemmas += bounds_by_traces(knowledge, knowledge.normal(statement.expr), [*lemmas, *knowledge.signs])
     form = knowledge.normal(statement.expr)  # Finding the lemmas may have added rules.
     if (found := decomposed(knowledge, form, reach, lemmas)) is None:
         return None
