@@ -13,7 +13,8 @@ from symkernel.provers.derived import Derived
 from symkernel.provers.tactics.scalars.contradictions import contradiction
 from symkernel.provers.tactics.scalars.functions import statement_of
 from symkernel.provers.tactics.scalars.pieces import IN_PIECES, Pieces
-from symkernel.provers.tactics.scalars.premises import atoms_in, is_function
+from symkernel.provers.tactics.scalars.premises import atoms_in, is_function, powers_of
+from symkernel.provers.tactics.scalars.signs import on_a_guess
 from symkernel.provers.tactics.scalars.steps import ABSURD, either_way, from_absurdity, supposed
 from symkernel.provers.tactics.scalars.views import Scalars, is_plain
 
@@ -66,7 +67,7 @@ def _absurd_case(inside: Knowledge, statement: Statement, split: Statement) -> D
     is_apart = not statement.expr.is_number or set(atoms_in(split.expr)).isdisjoint(
         atoms_in(inside.normal(statement.expr))
     )
-    return inside.prove(ABSURD) if is_apart and split.expr.is_number and statement.form != ABSURD.form else None
+    return on_a_guess(inside, ABSURD) if is_apart and split.expr.is_number and statement.form != ABSURD.form else None
 
 
 def _atoms(knowledge: Knowledge, statement: Statement) -> list[Letter]:
@@ -78,8 +79,9 @@ def _atoms(knowledge: Knowledge, statement: Statement) -> list[Letter]:
 
 def _needs_each_piece(form: Expr, atom: Letter) -> bool:
     """An upper bound for a maximum is one for each piece. The functions on the other side may then need no cases."""
-    slopes = [c for (monomial, _), c in form.terms.items() if (atom, 1) in monomial]
-    return is_function(atom, *IN_PIECES) and bool(slopes) and all(c * Pieces.of(atom).sign < 0 for c in slopes)
+    if not is_function(atom, *IN_PIECES) or set(powers := powers_of(atom, form)) - {0} != {1}:
+        return False
+    return all(c * Pieces.of(atom).sign < 0 for c in powers[1].terms.values())
 
 
 def _split_of(knowledge: Knowledge, atom: Letter) -> tuple[Statement, Pieces | None] | None:

@@ -40,7 +40,7 @@ def _factored(knowledge: Knowledge, value: Expr) -> tuple[Expr, list[tuple[Expr,
 
 def as_nonzero_product(knowledge: Knowledge, statement: Statement, effort: Effort) -> Derived | None:
     scale, found = _factored(knowledge, statement.expr)
-    if not scale or ([k for _, k in found] == [1] and scale == UNITY):
+    if not scale or ([k for _, k in found] == [1] and scale.rational is not None):
         return None
     facts = [nonzero_unit(scale)]
     for factor, k in found:

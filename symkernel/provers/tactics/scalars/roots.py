@@ -11,6 +11,7 @@ from symkernel.provers.algebra.evident import monomial_sign, scaled
 from symkernel.provers.algebra.knowledge import Effort, Knowledge, restated
 from symkernel.provers.derived import Derived
 from symkernel.provers.tactics.scalars.premises import atoms_in, is_function
+from symkernel.provers.tactics.scalars.signs import on_a_guess
 from symkernel.provers.tactics.scalars.steps import ABSURD, by_contradiction, supposed, weighted
 
 _MOST_SQUARINGS, _MOST_TERMS = 4, 120
@@ -65,7 +66,7 @@ def by_squaring(knowledge: Knowledge, statement: Statement, effort: Effort) -> D
     knowledge.notes["squarings"] = depth + 1
     try:
         for sign, (larger, _) in sorted(zip(signs, found), key=lambda pair: (pair[0] is None, _size(pair[1][1])))[:2]:
-            if sign := sign or knowledge.prove(Statement(larger, ">=")):
+            if sign := sign or on_a_guess(knowledge, Statement(larger, ">=")):
                 squares = knowledge.prove(Statement(larger**2, statement.relation, (larger - form) ** 2))
                 if squares:
                     return knowledge.conclude(statement, [_from_squares(sign, squares, larger - form)])

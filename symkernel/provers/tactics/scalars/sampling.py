@@ -26,7 +26,7 @@ class _Point:
 
     def __init__(self, random: Random, positive: set[Letter]) -> None:
         self.random, self.positive, self.values = random, positive, dict[Letter, float]()
-        self.spread = random.choice((0.3, 1.0, 1.0, 2.5))
+        self.spread = random.choice((0.3, 1.0, 2.0, 3.5))
 
     def atom(self, atom: Letter) -> float:
         if atom not in self.values:

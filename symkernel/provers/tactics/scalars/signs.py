@@ -40,3 +40,10 @@ def readily(knowledge: Knowledge, statement: Statement) -> Derived | None:
     if not statement.expr.is_number or is_about_operators(knowledge.normal(statement.expr)):
         return knowledge.prove(statement, Effort.SIDE)
     return knowledge.prove(statement, Effort.EVIDENT) or by_known_signs(knowledge, statement, Effort.SIDE)
+
+
+def on_a_guess(knowledge: Knowledge, statement: Statement) -> Derived | None:
+    """A proof of a statement that may well be false. So it is not shown to the user as a goal that stayed open."""
+    count, fact = len(knowledge.open_goals), knowledge.prove(statement)
+    del knowledge.open_goals[count:]
+    return fact

@@ -10,7 +10,8 @@ from flint import fmpq, fmpq_mat
 from symkernel.deadline import require_time
 
 Row = TypeVar("Row", bound=Hashable)
-_MOST_PIVOTS, _MOST_ROWS = 400, 160
+# A pivot updates the whole inverse of the basis, so the work is counted in its entries.
+_MOST_PIVOTS, _MOST_WORK = 400, 500_000
 
 
 def _usable(columns: Sequence[Mapping[Row, fmpq]], target: Mapping[Row, fmpq]) -> list[int] | None:
@@ -32,7 +33,7 @@ def combination(columns: Sequence[Mapping[Row, fmpq]], target: Mapping[Row, fmpq
     if (kept := _usable(columns, target)) is None:
         return None
     rows = {row: k for k, row in enumerate({row: None for own in (target, *(columns[k] for k in kept)) for row in own})}
-    if (size := len(rows)) > _MOST_ROWS:
+    if (size := len(rows)) ** 3 > 2 * _MOST_WORK:
         return None
     entries = [[(rows[row], value) for row, value in columns[k].items()] for k in kept]
     # The basis starts with one artificial column for each row, which None stands for.
@@ -40,7 +41,7 @@ def combination(columns: Sequence[Mapping[Row, fmpq]], target: Mapping[Row, fmpq
     values, inverse = [abs(target.get(row, fmpq(0))) for row in rows], fmpq_mat(size, size)
     for row, k in rows.items():
         inverse[k, k] = -1 if target.get(row, 0) < 0 else 1
-    for count in range(_MOST_PIVOTS):
+    for count in range(min(_MOST_PIVOTS, 1 + _MOST_WORK // (size * size + 1))):
         require_time()
         if not any(value for value, own in zip(values, basis) if own is None):
             return {kept[own]: value for value, own in zip(values, basis) if own is not None and value}

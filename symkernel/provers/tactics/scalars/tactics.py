@@ -117,7 +117,7 @@ def _prove(view: Knowledge, statement: Statement, effort: Effort) -> Derived | N
     try:
         for method in _methods(view, statement, effort):
             require_time()
-            with suppress(*(() if __import__("os").environ.get("STRICT") else (AstrayError, RejectedError))):
+            with suppress(AstrayError, RejectedError):
                 if fact := method():
                     tried[key] = fact
                     break

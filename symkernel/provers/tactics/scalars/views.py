@@ -19,6 +19,7 @@ from symkernel.provers.algebra.shapes import all_letters
 from symkernel.provers.derived import Derived, by, each_by
 from symkernel.provers.tactics.scalars.growth import learn_growth
 from symkernel.provers.tactics.scalars.premises import Premise, atoms_in, linked, premises_for
+from symkernel.provers.tactics.scalars.signs import on_a_guess
 from symkernel.provers.tactics.scalars.steps import ZERO
 
 Prover = Callable[[Knowledge, Statement, Effort], Derived | None]
@@ -86,8 +87,8 @@ def _bounds(outer: Knowledge, atom: Letter) -> Iterator[Derived | None]:
         and square != value
         and outer.prove(Statement(square, ">="), Effort.EVIDENT)
     ):
-        yield outer.prove(Statement(own, ">="))
-        yield outer.prove(Statement(square, ">=", own))
+        yield on_a_guess(outer, Statement(own, ">="))
+        yield on_a_guess(outer, Statement(square, ">=", own))
     else:
         yield outer.prove(Statement(own, ">"), Effort.SIDE) or outer.prove(Statement(own, ">="), Effort.SIDE)
 
@@ -95,9 +96,8 @@ def _bounds(outer: Knowledge, atom: Letter) -> Iterator[Derived | None]:
 def _natural_bounds(outer: Knowledge, atom: Letter) -> list[Derived]:
     found: dict[Letter, list[Derived]] = outer.notes.setdefault("natural bounds", {})
     if atom not in found:
-        found[atom], count = [], len(outer.open_goals)  # A bound is not used in its own proof.
+        found[atom] = []  # A bound is not used in its own proof.
         found[atom] = [own for own in _bounds(outer, atom) if own and own.context <= outer.context]
-        del outer.open_goals[count:]
     return found[atom]
 
 
