@@ -59,7 +59,7 @@ INEQUALITIES = [
     (f"det({BOTH}) {{}} det(P)*det(R)", "<=", "<", f"pd({BOTH})"),
     ("det(P) {} prod(P[i, i] for i in range(1, m + 1))", "<=", "<"),
     ("log(det(I + G/a)) {} trace(G @ inv(G + a*I))", ">=", ">"),
-    ("where(log(det(I + G/a)), points=join(X, Z)) {} log(det(I + G/a)) + log(det(I + K(Z, Z)/a))", "<=", "=="),
+    ("where(log(det(I + G/a)), points=join(X, Z)) {} log(det(I + G/a)) + log(det(I + K(Z, Z)/a))", "<=", "<"),
     ("log(det(I + U @ U.T)) <= r*log({} + trace(U @ U.T)/r)", "1", "1/2"),
 ]
 

@@ -23,7 +23,7 @@ EIGENVALUES = [
     ("psd(c*I - {})", "M", "N", "all(l <= c for l in eig(M))"),
     ("u.T @ M @ u >= eig(M)[{}]*dot(u, u)", "1", "m"),
     ("psd({}(eig(M))*I - M)", "max", "-max"),
-    ("psd((max(eig(M)) + {})*I - M - N)", "max(eig(N))", "1"),
+    ("trace(M @ N) <= eig(M)[{}]*trace(N)", "m", "1"),
 ]
 
 

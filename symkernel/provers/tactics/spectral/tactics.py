@@ -75,11 +75,11 @@ def _lemmas(knowledge: Knowledge, statement: Statement) -> Iterator[Derived | No
 def by_spectral_bounds(knowledge: Knowledge, statement: Statement, effort: Effort) -> Derived | None:
     """An equation between extreme eigenvalues is two inequalities."""
     form = statement.expr
-    if _is_off(knowledge) or not form.is_number:
+    if _is_off(knowledge):
         return None
     if statement.relation != "==":
         return with_lemmas(knowledge, statement, _lemmas(knowledge, statement), "spectral bounds")
-    if not with_eigenvalues(form) or all(own.kind != "largest" for own in form.letters):
+    if not form.is_number or not with_eigenvalues(form) or all(own.kind != "largest" for own in form.letters):
         return None
     above = knowledge.prove(Statement(statement.left, ">=", statement.right))
     below = above and knowledge.prove(Statement(statement.right, ">=", statement.left))
