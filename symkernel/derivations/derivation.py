@@ -8,7 +8,7 @@ from functools import partial
 
 from symkernel.deadline import OutOfTimeError, deadline
 from symkernel.derivations.data import data_chains
-from symkernel.derivations.generality import for_any_constants, time_for_a_proof, with_what_is_needed
+from symkernel.derivations.generality import more_general, time_for_a_proof, with_what_is_needed
 from symkernel.derivations.ledger import Ledger
 from symkernel.derivations.naming import notation_for
 from symkernel.derivations.shapes import goes_by_name, standardised
@@ -53,10 +53,10 @@ from symkernel.workers.pool import bounded
 _ANY_SIZE = 10**9
 
 
-def title_of(goal: Goal) -> str:
+def title_of(goal: Goal, *, is_proved: bool = False) -> str:
     if isinstance(goal.claim, Theorem):
         return goal.claim.name.replace("_", " ").capitalize()
-    return "A claim, worked through"
+    return "A claim and its proof" if is_proved else "A claim, worked through"
 
 
 def derive(
@@ -103,9 +103,9 @@ def _in_general(
         return _on_its_example(claim, goal, notation, verdict.reason)
     proof = verdict.proof
     if proof is not None:
-        goal, proof = for_any_constants(space, proof) or (goal, proof)
+        goal, proof = more_general(space, proof) or (goal, proof)
         goal = with_what_is_needed(goal, proof)
-    document = Document(title_of(goal), notation=notation_for(goal, notation))
+    document = Document(title_of(goal, is_proved=proof is not None), notation=notation_for(goal, notation))
     write_statement(document, written := WrittenClaim(goal))
     if fixed := data_chains(problem, claim):
         document.say(f"These are fixed, with the data from {data}:" if data else "These are fixed:")

@@ -22,32 +22,38 @@ def time_for_a_proof() -> AbstractContextManager[None]:
     return shares.PROOF_FOR_A_PAGE() if seconds_left() < inf else shares.PROOF_FOR_AN_UNTIMED_PAGE()
 
 
-def for_any_constants(space: SearchSpace, proof: Proof) -> tuple[Goal, Proof] | None:
-    """A theorem for any constants that meet its hypotheses, if it is proved so. It reads better than for the least."""
+def more_general(space: SearchSpace, proof: Proof) -> tuple[Goal, Proof] | None:
+    """A theorem for any constants and weights that meet its hypotheses, if it is proved so.
+
+    That reads better than a proof for the least constants and for equal weights.
+    """
     claim, problem = space.claim, space.problem
     if not isinstance(claim, Theorem) or claim.dropped or proof.method != "certificate":
         return None
-    names = [name for name in claim.constants if name not in claim.settings]
-    if not names or not {*problem.context.named, *problem.let, *problem.given}.isdisjoint(names):
+    taken = {*problem.context.named, *problem.let, *problem.given, *claim.settings}
+    if names := [name for name in claim.constants if name not in taken]:
+        problem = replace(problem, given={**problem.given, **dict.fromkeys(names, "number")})
+        claim = claim(**{name: name for name in names})
+    if _uses_weights(space.goal) and WEIGHTS not in space.goal.context:
+        problem = problem.with_parts({WEIGHTS: None})
+    if problem is space.problem:
         return None
-    problem = replace(problem, given={**problem.given, **dict.fromkeys(names, "number")})
-    general = claim(**{name: name for name in names})
     try:
         with time_for_a_proof():
-            verdict = prove(general, problem, others=space.others)
+            verdict = prove(claim, problem, others=space.others)
     except OutOfTimeError:
         return None
-    return (SearchSpace(general, problem, space.others).goal, verdict.proof) if verdict and verdict.proof else None
+    return (SearchSpace(claim, problem, space.others).goal, verdict.proof) if verdict and verdict.proof else None
+
+
+def _uses_weights(goal: Goal) -> bool:
+    return TARGET in goal.context and any(own.uses("w[]", "fe", "Je", "Jm") for own in goal.terms)
 
 
 def with_what_is_needed(goal: Goal, proof: Proof) -> Goal:
     """The goal with the hypotheses that the proof added, and with what the problem says of the weights."""
     needed = list(proof.extra)
-    if (
-        TARGET in goal.context
-        and goal.context[WEIGHTS] is None
-        and any(own.uses("w[]", "fe", "Je", "Jm") for own in goal.terms)
-    ):
+    if _uses_weights(goal) and goal.context[WEIGHTS] is None:
         is_open = WEIGHTS in goal.context
         needed.append(filled("sum(w[p] for p in members) == 1" if is_open else "all(w[p] == 1/n for p in members)"))
     known = {text_of(own.term) for own in goal.hypotheses}

@@ -54,7 +54,8 @@ def tex_text(text: str) -> str:
 
     def word(match: re.Match[str]) -> str:
         parts = list(map(_tex_character, match[0]))
-        return (r"\allowbreak{}" if sum(map(len, parts)) > _LONG_WORD and len(parts) > 4 else "").join(parts)
+        is_long = sum(map(len, parts)) - parts.count("--") > _LONG_WORD and len(parts) > 4
+        return (r"\allowbreak{}" if is_long else "").join(parts)
 
     return re.sub(r"\S+", word, re.sub(r"\s+", " ", text))
 

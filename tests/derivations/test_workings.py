@@ -90,7 +90,9 @@ def test_mutants_are_worked_without_a_fault(label):
         assert "cannot be written out" not in derivation.latex(), mutant.label
 
 
-def test_an_example_that_holds_leaves_its_theorem_undecided():
+def test_an_example_that_holds_leaves_its_theorem_undecided(monkeypatch):
+    monkeypatch.setattr(derivations, "bounded", lambda work, seconds: work())
+    monkeypatch.setattr(derivations, "prove", lambda claim, problem, **_: search(claim, instances=1, seconds=None))
     derivation = derive("ridge_optimality")
     page, on_example = derivation.markdown(), derive("ridge_optimality", example_of("ridge_optimality"))
     assert (derivation.verdict.status, on_example.verdict.status) == ("undecided", "holds")

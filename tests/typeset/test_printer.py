@@ -18,9 +18,11 @@ from symkernel.language.substitution import bound_variable, rewrite
 from symkernel.language.terms import Applied, Variable
 from symkernel.language.tidying import tidy
 from symkernel.language.words import VOCABULARY
+from symkernel.provers.showing.forms import INDICATOR
 from symkernel.spaces.evaluator import ClaimEvaluator, setting_of
 from symkernel.typeset.calculus import BINDER_LAYOUTS
 from symkernel.typeset.document import Document, equation
+from symkernel.typeset.forms import UNTIL
 from symkernel.typeset.glossary import meanings
 from symkernel.typeset.latex import Printer
 from symkernel.typeset.layouts import LAYOUTS
@@ -172,7 +174,7 @@ def test_a_loop_hides_no_variable_of_a_loop_around_it():
 
 
 def test_every_entry_can_be_printed():
-    assert {entry.layout for entry in VOCABULARY.values()} == {None, *LAYOUTS, *BINDER_LAYOUTS}
+    assert {entry.layout for entry in (*VOCABULARY.values(), UNTIL, INDICATOR)} == {None, *LAYOUTS, *BINDER_LAYOUTS}
     for entry in VOCABULARY.values():
         for parts in meanings([Applied(entry, sort=NUMBER)]):
             assert all(Printer().tex(part) for part in parts if not isinstance(part, str))

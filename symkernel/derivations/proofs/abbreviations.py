@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Callable, Container, Iterable, Sequence
+from collections.abc import Callable, Container, Iterator, Sequence
 
 from symkernel.language import building
 from symkernel.language.operators import APPLY, BLANK, NEGATIVE, SLICE, WHERE
@@ -15,7 +15,8 @@ from symkernel.typeset.document import Block, Chain, Display, Document, equation
 from symkernel.typeset.forms import UNTIL
 
 _TIME = forms.index_variable("#time")
-_LEAST_INVERTED, _LEAST_REPEATED, _MOST_NAMES = 6, 14, 8
+_LEAST_INVERTED, _LONG, _MOST_NAMES = 6, 14, 8
+_FOR_AN_INVERSE, _FOR_A_LONG_PART, _FOR_A_SHORT_PART = 2, 3, 8
 _WITH_SUBSCRIPT = ("G", "Y", "Phi", "objective", "loss", "fit", "variance", "covariance")
 
 
@@ -46,32 +47,32 @@ class Abbreviations:
             return timeless, list(counts)
         return term, self._indices(term)
 
-    def _candidates(self, term: Term) -> Iterable[tuple[Term, bool]]:
-        """Its parts that could be named, each with whether it is the matrix of an inverse."""
+    def _candidates(self, term: Term) -> Iterator[tuple[Term, int]]:
+        """Its parts that could be named, each with how often it must occur for that."""
         for own in term.walk():
-            if own.is_word("inv", "pinv") and forms.length(own.parts[0]) >= _LEAST_INVERTED:
-                yield own.parts[0], True
-            is_changed = own.word is WHERE and forms.steps_kept(own) is None and own.size > 12
-            is_long = own is not term and forms.length(own) >= _LEAST_REPEATED and own.word is not NEGATIVE
-            if (
-                (is_changed or is_long)
-                and own.sort.kind in ("number", "matrix", "function")
-                and own.word not in forms.UNSEEN
+            size = forms.length(own)
+            if own.is_word("inv", "pinv") and size > _LEAST_INVERTED:
+                yield own.parts[0], _FOR_AN_INVERSE
+            if own.sort.kind not in ("number", "matrix", "function") or own.word in (*forms.UNSEEN, NEGATIVE):
+                continue
+            if (own.word is WHERE and forms.steps_kept(own) is None and own.size > 12) or (
+                own is not term and size >= _LONG
             ):
-                yield own, False
+                yield own, _FOR_A_LONG_PART
+            elif own.is_word("clip"):
+                yield own, _FOR_A_SHORT_PART
 
     def applied(self, blocks: list[Block]) -> list[Block]:
         for _ in range(_MOST_NAMES):
             terms = [*Document("", blocks).formulas(), *(own.steps[0].term for own in self.definitions)]
-            counts = Counter((self._pattern(own)[0], flag) for term in terms for own, flag in self._candidates(term))
-            often = [key for key, count in counts.items() if count >= (2 if key[1] else 3)]
+            counts = Counter((self._pattern(own)[0], k) for term in terms for own, k in self._candidates(term))
+            often = [key for key, count in counts.items() if count >= key[1]]
             if not often:
                 break
             # Inverses come first, from the inside out, and then what saves most.
-            pattern, _ = max(
-                often, key=lambda key: (key[1], -key[0].size if key[1] else counts[key] * forms.length(key[0]))
-            )
-            blocks = self._named(pattern, blocks)
+            inverses = [pattern for pattern, least in often if least == _FOR_AN_INVERSE]
+            best = max(often, key=lambda key: counts[key] * forms.length(key[0]))[0]
+            blocks = self._named(min(inverses, key=lambda own: (_TIME not in own.free, own.size), default=best), blocks)
         return blocks
 
     def _named(self, pattern: Term, blocks: list[Block]) -> list[Block]:

@@ -39,11 +39,11 @@ class Formulas:
         facts, reader = in_order(found.facts), found.reading.reader
         self.terms, self.names, self.values = terms, Names(taken), dict[Letter, Expr]()
         self.names.meet([indices_in((fact, *fact.context)) for fact in facts])
-        self.book, self._reader = Phrasebook(reader, terms, macros), ProofReader(reader, macros)
+        self.book, self.reader = Phrasebook(reader, terms, macros), ProofReader(reader, macros)
         self._regular = regular = _regular_inverses(facts)
         self._inverses = tuple(regular)
-        self.wording = Wording(self.names, self.book, self._reader.meanings, regular)
-        self._plain = Wording(self.names, self.book, self._reader.meanings, regular, has_phrases=False)
+        self.wording = Wording(self.names, self.book, self.reader.meanings, regular)
+        self._plain = Wording(self.names, self.book, self.reader.meanings, regular, has_phrases=False)
         self.wording.aliases = self._plain.aliases = _aliases(facts)
         self._follow_inverses()
 
@@ -78,7 +78,7 @@ class Formulas:
 
     def confirms(self, term: Term, expr: Expr) -> bool:
         """Whether the term reads back as the expression, which has been tidied."""
-        return self._reader.confirms(term, expr, self.names.variables(expr), self.tidied)
+        return self.reader.confirms(term, expr, self.names.variables(expr), self.tidied)
 
     def is_trivial(self, fact: Statement) -> bool:
         return fact.relation in ("==", ">=") and self.are_same(fact.left, fact.right)

@@ -43,7 +43,7 @@ _OF_CALCULUS = {"diff": "the rules of product and chain", "expect": "the moments
 
 
 class Argument:
-    """The blocks of one certificate. Its lines are numbered from `first_number`, and the next one's from `next_number`."""
+    """The blocks of one certificate. Its lines are numbered from `first_number`, up to `next_number`."""
 
     def __init__(self, found: Found, written: WrittenClaim, claim: Term, first_number: int = 1) -> None:
         terms, macros = [claim, *written.hypotheses(own.text for own in written.goal.hypotheses)], written.macros()
@@ -51,18 +51,18 @@ class Argument:
         taken = {own.name for term in terms for own in term.free if own.role != "bound"} | written.names
         taken |= {own.name for own in macros} | {word.name for word in self._explained if word.form == "name"}
         taken |= {"Phi", "phi"} if "features" in found.reading.reader.traits else set()
-        self._formulas = Formulas(found, terms, macros, taken)
-        self._outline = StructuredOutline(self._formulas, found)
+        self.formulas = Formulas(found, terms, macros, taken)
+        self.outline = StructuredOutline(self.formulas, found)
         self._write_goals()
         self._write_conditions()
-        blocks, self.next_number = as_blocks(self._outline.items, first_number)
-        abbreviations = Abbreviations(self._formulas.names, macros)
+        blocks, self.next_number = as_blocks(self.outline.items, first_number)
+        abbreviations = Abbreviations(self.formulas.names, macros)
         blocks = abbreviations.applied(blocks)
         self.blocks = [*self._notation(blocks, abbreviations.definitions), *blocks]
 
     def _write_goals(self) -> None:
-        outline, pairs = self._outline, list(zip(self._found.facts, self._found.reading.goals))
-        proofs = [chains.restated_as(self._formulas, goal, fact) for fact, goal in pairs if goal.role == "claim"]
+        outline, pairs = self.outline, list(zip(self._found.facts, self._found.reading.goals))
+        proofs = [chains.restated_as(self.formulas, goal, fact) for fact, goal in pairs if goal.role == "claim"]
         outline.name_numbers(proofs)
         grounds = [own for fact in proofs if fact.expr or fact.relation != "==" for own in outline.worked_out(fact)]
         grounds += (identities := self._identities())
@@ -80,17 +80,17 @@ class Argument:
     def _identities(self) -> list[Ground]:
         """A line for each equation of the claim that the checker finds true as it reads it."""
         lines = []
-        for left, value, right in self._formulas.identities():
+        for left, value, right in self.formulas.identities():
             reasons = [text for key, text in _OF_CALCULUS.items() if left.uses(key) or right.uses(key)]
             if steps := [own for own in dict.fromkeys([value, right]) if own != left]:
                 lines.append(Line(equation(left, *steps), [list(map(said, reasons or ["the definitions"]))]))
-        self._outline.items += lines
+        self.outline.items += lines
         return list(lines)
 
     def _write_conditions(self) -> None:
         """Some of those that are not plain at a glance are quoted."""
-        facts, parts = list(self._outline.conditions), Parts()
-        quoted = dict.fromkeys(self._formulas.statement(self._cleared(own)) for own in facts if _is_worth_quoting(own))
+        facts, parts = list(self.outline.conditions), Parts()
+        quoted = dict.fromkeys(self.formulas.statement(self._cleared(own)) for own in facts if _is_worth_quoting(own))
         if short := [[own] for own in quoted if forms.length(own) <= _LONGEST_IN_TEXT][:_MOST_CONDITIONS]:
             parts += [", such as ", *in_words(short)]
         if any(goal.role != "claim" and goal.left.rows is FUNCTIONS for goal in self._found.reading.goals):
@@ -98,17 +98,17 @@ class Argument:
         if any(own.rule == "arithmetic" for own in in_order(facts)):
             parts.append(". For some of them it relies on z3")
         if parts:
-            self._outline.items.append(Sentence(["The checker has also verified the side conditions", *parts, "."]))
+            self.outline.items.append(Sentence(["The checker has also verified the side conditions", *parts, "."]))
 
     def _cleared(self, fact: Derived) -> Statement:
         """A matrix is written as in its inverse."""
-        inverses = [own for own in self._formulas.tidied(inverse(fact.expr)).letters if own.kind == "inverse"]
+        inverses = [own for own in self.formulas.tidied(inverse(fact.expr)).letters if own.kind == "inverse"]
         is_ridge = denominator(fact.expr) == self._found.reading.reader.problem.ridge and not fact.left.is_number
         return Statement(inverses[0].args[0], fact.relation) if is_ridge and len(inverses) == 1 else fact
 
     def _notation(self, blocks: list[Block], definitions: list[Chain]) -> list[Block]:
         terms = list(Document("", [*blocks, Display(definitions)]).formulas())
-        glosses = self._formulas.names.explained(terms)
+        glosses = self.formulas.names.explained(terms)
         terms += [own for gloss in glosses for own in gloss if isinstance(own, Term)]
         parts: Parts = []
         if any(not {forms.AS_VECTOR, forms.AS_FUNCTION}.isdisjoint(own.words) for own in terms):

@@ -28,9 +28,23 @@ class Parts:
 
     def sum(self, facts: list[Derived]) -> Term:
         """A part that is itself a sum keeps its brackets."""
+        facts = [own for fact in facts for own in self._summands(fact)]
         self._whole = facts[0] if len(facts) == 1 else None
         terms = [self._confirmed(own) for own in facts if self._formulas.tidied(own.expr)]
         return forms.added(terms, is_flat=len(terms) < 2)
+
+    def _summands(self, fact: Derived) -> Iterator[Derived]:
+        """The parts of a sum that shows its sign by them, and otherwise the fact itself."""
+        parts = self._shown_parts(fact) if not self._is_cited(fact) and not self._is_plain(fact) else []
+        yield from (own for part in parts for own in self._summands(part)) if parts else [fact]
+
+    def _shown_parts(self, fact: Derived) -> list[Derived]:
+        """A sum of what the reader has met is better written as its value."""
+        if fact.rule != "combine" or fact.relation == "==" or not is_sum_of_parts(fact):
+            return []
+        parts = [own for own in fact.arguments[3] if self._formulas.tidied(own.expr)]
+        has_form = any(own.rule in ("square", "add_up") or self._is_product(own) for own in self._opened(parts))
+        return parts if all(own.relation != "==" for own in parts) and (has_form or len(parts) == 1) else []
 
     def _confirmed(self, fact: Derived) -> Term:
         term = self._term(fact)
@@ -74,15 +88,8 @@ class Parts:
             outside = size if fact.arguments[1] not in size.free else _ONE
             body = forms.multiplied(terms) if outside is size else self._term(inner[0])
             return outside, [formulas.wording.folded("sum", *fact.arguments[1:], body)]
-        if rule == "combine" and fact.relation != "==" and is_sum_of_parts(fact):
-            parts = [own for own in fact.arguments[3] if formulas.tidied(own.expr)]
-            is_bare = len(parts) > 1 and not any(
-                each.rule in ("square", "add_up") or self._is_product(each) for each in self._opened(parts)
-            )
-            if all(own.relation != "==" for own in parts) and not is_bare:
-                return (
-                    self._factors(parts[0]) if len(parts) == 1 else (_ONE, [forms.added(list(map(self._term, parts)))])
-                )
+        if parts := self._shown_parts(fact):
+            return self._factors(parts[0]) if len(parts) == 1 else (_ONE, [forms.added(list(map(self._term, parts)))])
         return _ONE, [formulas.difference(fact)]
 
     def _is_plain(self, fact: Derived) -> bool:

@@ -9,6 +9,9 @@ from symkernel.checker.nodes import ONE, Letter
 from symkernel.provers.derived import Derived, in_order
 from symkernel.provers.showing.tidying import are_same
 
+# How these are shown depends on what they are applied to.
+BY_THEIR_ARGUMENTS = ("combine", "definition", "split", "advance", "suppose")
+# These are arguments of their own.
 STRUCTURED = ("cases", "induction", "attained", "discharge")
 # These are taken silently within the step that uses them.
 SILENT = (

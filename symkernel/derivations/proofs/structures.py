@@ -140,7 +140,7 @@ class StructuredOutline(Outline):
         )
 
     def _growth(self, step: Derived, at: Index, items: list[Item]) -> list[Item] | None:
-        """For a step that adds something to the induction hypothesis: what each side gains, and how the gains compare."""
+        """For a step that adds to the induction hypothesis: what each side gains, and how the gains compare."""
         then = a_step_back(step, at)
         parts = step.arguments[3] if step.rule == "combine" and not step.arguments[4] else ()
         if not any(own.rule == "suppose" and own.form == then.form for own in parts):
@@ -153,15 +153,15 @@ class StructuredOutline(Outline):
         left, old_left, right, old_right = (values.get(own, own) for own in sides)
         gains = left - old_left, right - old_right
         rest = [own for own in parts if own not in links and own.rule != "suppose"]
-        if len(rest) != 1 or not self.formulas.are_same(gains[0] - gains[1], rest[0].expr):
+        if len(rest) != 1 or not step.left.is_number or not self.formulas.are_same(gains[0] - gains[1], rest[0].expr):
             return None
+        is_turned = step.relation != "==" and self.formulas.is_turned(self.formulas.sides(step)[1])
         because, comparison = self.all_grounds(links), self.grounds(rest[0])
-        first, second = map(
-            self.formulas.term, gains[:: -1 if self.formulas.is_turned(building.ONE) and step.relation != "==" else 1]
-        )
+        first, second = map(self.formulas.term, gains[:: -1 if is_turned else 1])
         if self.formulas.are_same(*gains):
             return [*items, Sentence(["Then both sides grow by ", first, ", ", because, "."])]
-        verb = "These are equal, " if step.relation == "==" else "These are in the same order as the sides, "
+        order = "equal to" if step.relation == "==" else "at most" if is_turned else "at least"
+        verb = f"The first is {order} the second, "
         return [
             *items,
             Sentence(

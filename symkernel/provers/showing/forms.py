@@ -1,6 +1,6 @@
 """Building the terms of a proof. They are terms of the claim language, with a few words that only a proof needs.
 
-A proof takes the functions of a kernel's space for vectors. Three words say which is meant, and print as their argument.
+A proof takes the functions of a kernel's space for vectors. Three words say which is meant, and are not printed.
 """
 
 from __future__ import annotations

@@ -182,10 +182,10 @@ def _instances(phrases: Sequence[Phrase], indices: Mapping[Index, Term]) -> Iter
 def _as_vector(value: Expr, term: Term) -> Iterator[tuple[Expr, Term]]:
     """A function that is plainly in a kernel's space is also a vector there."""
     words = [word for _, word in value.terms]
-    if value.columns is ONE and words and all(own[1:] and own[0] is words[0][0] for own in words):
-        if (root := words[0][0]).kind == "features":
-            terms = [((monomial, word[1:]), c) for (monomial, word), c in value.terms.items()]
-            yield Expr(root.columns, ONE, terms), Applied(forms.AS_VECTOR, [term])
+    is_inside = words and all(own[1:] and own[0] is words[0][0] and own[0].kind == "features" for own in words)
+    if value.columns is ONE and is_inside:
+        terms = [((monomial, word[1:]), c) for (monomial, word), c in value.terms.items()]
+        yield Expr(words[0][0].columns, ONE, terms), Applied(forms.AS_VECTOR, [term])
 
 
 def _earlier(term: Term, t: Variable) -> Iterator[Term]:

@@ -61,14 +61,18 @@ class ProofReader(Reader):
             return loose(self, term.parts[0]).T * loose(self, term.parts[term.is_word("inner")])
         return super().value(term)
 
+    def expression(self, term: Term, indices: Mapping[Variable, Index]) -> Expr:
+        """Its value, with these indices for its variables."""
+        values = {own: place(at) for own, at in indices.items()}
+        with self.binding(values), self.having(scope=tuple(indices.values()), met=[]):
+            return loose(self, term)
+
     def confirms(
         self, term: Term, expr: Expr, indices: Mapping[Variable, Index], tidied: Callable[[Expr], Expr]
     ) -> bool:
         """Whether the term, with these indices for its variables, reads as the expression once it is tidied."""
-        scope = tuple(indices.values())
         try:
-            with self.binding({own: place(at) for own, at in indices.items()}), self.having(scope=scope, met=[]):
-                value = fitted(loose(self, term), expr.rows)
+            value = fitted(self.expression(term, indices), expr.rows)
             if not value:
                 return are_same(Expr(expr.rows, expr.columns), expr)
             if value.is_number and expr.rows is FUNCTIONS:

@@ -20,7 +20,7 @@ from symkernel.provers.showing.wording import Wording, related
 
 
 def shown(value: Any, reader: Reader | None = None, conclusion: Term | None = None) -> str:
-    """A statement, an expression, a node or a tuple of them. With the claim and its reader, it has the claim's terms."""
+    """A statement, an expression, a node or a tuple of them. Given a claim, it uses that claim's terms."""
     book = None if reader is None or conclusion is None else Phrasebook(reader, [conclusion], {})
     names = Names(reader.context.named if reader else ())
     names.meet([indices_in(value)])

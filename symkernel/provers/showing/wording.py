@@ -159,9 +159,9 @@ class Wording(Letters):
         """Parts of the expression, each with a term."""
         for value, phrase in self.phrases(expr).items():
             is_alike = (value.rows, value.columns) == (expr.rows, expr.columns)
-            if is_alike and 1 < len(value.terms) <= len(expr.terms) + 1 and phrase.word is not SUM:
-                if (factor := grouping.multiple_in(expr, value)) is not None:
-                    yield factor * value, multiplied([self.term(factor), phrase])
+            may_fit = is_alike and 1 < len(value.terms) <= len(expr.terms) + 1 and phrase.word is not SUM
+            if may_fit and (factor := grouping.multiple_in(expr, value)) is not None:
+                yield factor * value, multiplied([self.term(factor), phrase])
         for own in grouping.squares(expr, self._can_cut) if expr.is_number else ():
             weight = of_word(own.weight, own.column.rows)
             yield own.value, multiplied([self.term(own.factor), self.square(own.column, weight)])
@@ -213,7 +213,7 @@ class Wording(Letters):
         return called("norm2" if left == right else "inner", NUMBER, *terms, *[kernel] * (not kernel.is_word("K")))
 
     def _can_cut(self, word: Word, k: int) -> bool:
-        """Whether the two halves need no name that the whole does not. Points, and entries, go with their neighbours."""
+        """Whether the halves need no name that the whole does not. Points and entries go with their neighbours."""
         if k == len(word):
             return True
         return word[k].rows is not FUNCTIONS and not {word[k].kind, word[k - 1].T.kind} & {"basis", "prefix"}
