@@ -13,7 +13,7 @@ from symkernel.provers.algebra.knowledge import Knowledge
 from symkernel.provers.algebra.shapes import denominator
 from symkernel.provers.derived import Derived
 from symkernel.provers.tactics.squares.candidates import Candidates, Family, Member
-from symkernel.provers.tactics.squares.equations import Equations, Multiple
+from symkernel.provers.tactics.squares.equations import Equations, Multiple, cut_rules
 from symkernel.provers.tactics.squares.factors import first_factors, longer_factors
 from symkernel.provers.tactics.squares.gram import Block, Method, Pair, Solution, sum_of_squares
 from symkernel.provers.tactics.squares.relevance import bearing_on, complements
@@ -61,7 +61,7 @@ class _System:
     def __init__(self, knowledge: Knowledge, form: Expr, signs: Sequence[Derived]) -> None:
         self.knowledge, self.form, self.size = knowledge, form, 0
         self.candidates = Candidates(knowledge, form, signs)
-        self.equations = Equations(bearing_on(knowledge, form, knowledge.equations))
+        self.equations = Equations([*bearing_on(knowledge, form, knowledge.equations), *cut_rules(knowledge)])
         self.members: dict[Family, list[Member]] = {}
         self.entries: dict[Family, dict[Pair, Expr]] = {}
         self.multiples: dict[Multiple, Expr] = {}

@@ -4,12 +4,25 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from itertools import combinations, product
 
 from flint import fmpq
 
-from symkernel.checker.expressions import Expr, Key, Monomial, Word, identity, number, of_monomial, of_word, trace
+from symkernel.checker.expressions import (
+    Expr,
+    Key,
+    Monomial,
+    Word,
+    identity,
+    number,
+    of_monomial,
+    of_word,
+    trace,
+    transposed,
+)
+from symkernel.checker.expressions import times as merged
 from symkernel.checker.nodes import ONE, Space
-from symkernel.provers.algebra.knowledge import times
+from symkernel.provers.algebra.knowledge import Knowledge, times
 from symkernel.provers.algebra.shapes import quotient, word_order
 from symkernel.provers.derived import Derived, by
 
@@ -43,6 +56,17 @@ def _words_in(key: Key, space: Space) -> Iterator[tuple[Monomial, Word, bool]]:
             own = atom.args[0]
             for k in range(len(own) if atom.kind == "trace" else 1):
                 yield rest, own[k:] + own[:k], atom.kind == "trace"
+    closed = [atom for atom, k in monomial if space is ONE and atom.kind == "closed" for _ in range(min(k, 2))]
+    for first, second in combinations(closed, 2):
+        if (rest := quotient(monomial, merged(((first, 1),), ((second, 1),)))) is not None:
+            for u, v in product(*((own.args[0], transposed(own.args[0])) for own in (first, second))):
+                yield rest, u + v, False
+
+
+def cut_rules(knowledge: Knowledge) -> list[Derived]:
+    """The rules for a word that passes through the numbers. Between two vectors it is cut, and they do not match."""
+    words = ((rule, word) for rule in knowledge.rules for _, word in rule.left.terms)
+    return [rule for rule, word in words if any(own.rows is ONE for own in word[1:])]
 
 
 class Equations:
