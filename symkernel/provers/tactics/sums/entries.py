@@ -7,9 +7,9 @@ from symkernel.checker.expressions import identity, number, of_letter
 from symkernel.checker.facts import Statement
 from symkernel.checker.letters import basis, end
 from symkernel.checker.nodes import Index, Letter
+from symkernel.checker.reading.data import MEMBERS
 from symkernel.provers.algebra.equations import define
 from symkernel.provers.algebra.knowledge import GENERALISERS, Effort, Knowledge, prepares, restated, times
-from symkernel.provers.algebra.shapes import letters_in
 from symkernel.provers.derived import Derived, by, each_by
 from symkernel.provers.tactics.sums.inside import deep_letters, new_index, proved_at
 from symkernel.provers.tactics.sums.opening import added_up
@@ -83,12 +83,9 @@ def _summed(knowledge: Knowledge, fact: Derived) -> None:
         rows = times(left, fact, right)
         whole = added_up(restated(Statement(left * fact.left * right, "==", left * fact.right * right), rows), loops)
         whole.reason = fact.reason
-        # A column that a rule is about already, as the weights are, is better left as it is.
-        is_taken = any(
-            whole.left.letter is x for rule in knowledge.rules if not indices_in(rule) for x in letters_in(rule.left)
-        )
         if _is_plain(whole):
-            if not (is_taken and any(map(is_ones, deep_letters(whole.right)))):
+            # Equal weights are left as they are, so that a proof can rest on their sum alone.
+            if whole.left.rows is not MEMBERS or not any(map(is_ones, deep_letters(whole.expr))):
                 knowledge.learn(whole)
             return
     if len(loops) == 1 and _is_plain(whole := added_up(fact, loops, "summing the hypothesis")):
