@@ -22,6 +22,7 @@ from symkernel.provers.links import joined_proof, link_goals, link_name
 from symkernel.provers.record import Proof, StuckError, VacuousError
 from symkernel.provers.unknowns import by_unknowns, obstacle_to_unknowns
 from symkernel.searching.space import SearchSpace
+from symkernel.searching.trials import tried
 from symkernel.verbs import shares
 from symkernel.verbs.extent import extent
 from symkernel.verbs.fallback import check
@@ -30,6 +31,7 @@ from symkernel.verbs.sizes import at_each_size, has_only_sizes_open
 from symkernel.verbs.verdict import Verdict, verdict_on
 
 _FIRST_LOOK, _LONGER_LOOK, _WITHOUT_DEADLINE = 30, 1_500, 10_000
+_AMPLE_SECONDS = 10
 _LOOKS_FOR_AN_INSTANCE = (6, 150, _LONGER_LOOK)
 
 
@@ -55,6 +57,14 @@ def prove(
     goal, looked = space.goal, search(space, seed=seed, instances=_FIRST_LOOK)
     if looked.status == "refuted":
         return looked
+    if seconds_left() > _AMPLE_SECONDS:
+        # The search for a proof of a false claim could use all of that time, so a longer look comes before most of it.
+        if (proof := _quick_proof(goal, earlier)) is not None:
+            return _proved(space, proof, looked, size, seed)
+        with shares.LOOK_BEFORE_A_PROOF():
+            tally = tried(space, seed=seed, executor=None, most=_LONGER_LOOK)
+        if tally.found is not None:
+            return search(space, seed=seed, instances=_LONGER_LOOK)
     try:
         if size is not None and has_only_sizes_open(goal.context):
             with suppress(StuckError, VacuousError), shares.GENERAL_PROOF_BEFORE_SIZES():
@@ -134,6 +144,12 @@ def _general(goal: Goal, earlier: Sequence[Proof]) -> Proof:
     from symkernel.provers.general import attempted_proof  # A refuted claim never needs the search for a proof.
 
     return attempted_proof(goal, partial(granted, goal), lambda _: memberships(goal), earlier)
+
+
+def _quick_proof(goal: Goal, earlier: Sequence[Proof]) -> Proof | None:
+    with suppress(StuckError, VacuousError), shares.QUICK_PROOF():
+        return _general(goal, earlier)
+    return None
 
 
 def _proof(goal: Goal, size: int | None, earlier: Sequence[Proof]) -> Proof:

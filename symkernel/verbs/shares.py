@@ -29,8 +29,10 @@ DOUBT_ABOUT_A_VALUE = Share(1 / 2, 5.0)
 # Each stage of a search leaves a little time, so that the next can still confirm what was found.
 STAGE_OF_SEARCH = Share(0.9)
 # These are the stages of prove. The general proof gets less if a proof up to a size may follow.
+QUICK_PROOF = Share(1, 2.0)
+LOOK_BEFORE_A_PROOF = Share(0.2)
 GENERAL_PROOF = Share(0.8)
-GENERAL_PROOF_BEFORE_SIZES = Share(0.3)
+GENERAL_PROOF_BEFORE_SIZES = Share(0.3, 5.0)
 PROOF_BEFORE_LINKS = Share(0.9)
 LOOK_BESIDE_A_PROOF = Share(1 / 2, 0.5)
 PROOF_UP_TO_A_SIZE = Share(0.9)

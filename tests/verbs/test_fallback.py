@@ -63,6 +63,8 @@ def test_what_is_too_large_is_proved_and_says_so(too_large):
 def test_with_no_head_start_the_verdict_is_still_that_of_computing(claim, run, monkeypatch):
     expected = check(claim, run, proofs=False).status
     monkeypatch.setattr(shares, "HEAD_START", shares.HEAD_START._replace(most_seconds=0))
+    # This only ends the searches for a proof that lead nowhere.
+    monkeypatch.setattr(shares, "PROOF_FOR_DATA", shares.PROOF_FOR_DATA._replace(most_seconds=0.5))
     assert check(claim, run).status == expected
 
 

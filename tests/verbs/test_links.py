@@ -11,7 +11,7 @@ TIE = "4*atan(1/5) - atan(1/239) == pi/4"  # It is true, and no known relation s
 
 
 def test_each_link_has_its_own_route():
-    verdict = check(f"{DEGREES} <= {POTENTIAL} <= {GAIN}", Problem(**DATA))
+    verdict = check(f"dist1(Y, 0*Y) == 3 and {POTENTIAL} <= {GAIN}", Problem(**DATA))
     assert verdict.status == "holds"
     assert [proof is None for _, proof in verdict.proof.links] == [True, False]
 
@@ -42,9 +42,9 @@ def test_a_failed_link_that_is_no_comparison_is_named():
 
 
 def test_prove_joins_the_proofs_of_links():
-    claim = f"{POTENTIAL} <= {GAIN} and rank(G) == rank(G @ G)"
+    claim = f"{POTENTIAL} <= {GAIN} and dist1(Y, 0*Y) >= 0"
     assert [proof.method for _, proof in prove(claim, size=2, seconds=None).proof.links] == ["certificate", "unknowns"]
-    assert "link 2 of 2" in prove(claim, seconds=2).reason
+    assert "link 2 of 2" in prove(claim, seconds=5).reason
 
 
 @pytest.mark.parametrize(

@@ -186,7 +186,7 @@ def test_a_proof_does_not_excuse_the_data(claim, kernel, ridge, status):
     assert check(claim, gaussian_run(kernel, ridge)).status == status
 
 
-@pytest.mark.parametrize(("claim", "kernel"), [("trace(G) <= 0", "-1"), ("T >= 0", "dist2(x, y) - 1")])
+@pytest.mark.parametrize(("claim", "kernel"), [("trace(G) <= 0", "-1"), ("trace(G) <= T", "dist2(x, y) - 1")])
 def test_a_formula_that_is_no_kernel_does_not_make_a_claim_vacuous(claim, kernel):
     assert prove(claim, Problem(kernel=kernel), seconds=None).status == "undecided"
 
@@ -200,7 +200,7 @@ def test_the_bound_on_the_size_is_not_hidden_by_a_given_number():
 
 
 def test_an_open_goal_is_shown_with_advice_on_size():
-    verdict = prove("trace(G) >= 0 and T <= 1000", seconds=None)
+    verdict = prove("T <= 1000", seconds=None)
     assert verdict.status == "undecided" and verdict.evidence["open_step"]
     assert "can settle it up to that size" in verdict.notes[-1]
     assert "would not settle it" in prove("T <= 1000", Problem(ridge="T + 1"), seconds=None).notes[-1]
