@@ -38,6 +38,7 @@ TACTICS: list[tuple[Tactic, Effort]] = [
     (spectral.by_spectral_bounds, Effort.FULL),
     (bounds.by_tangents, Effort.FULL),
     (products.by_logarithms, Effort.FULL),
+    (spectral.by_named_eigenvalues, Effort.FULL),
     (squares.by_few_squares, Effort.FULL),
     (flattening.by_equal_terms, Effort.FULL),
     (hypotheses.by_summed_hypotheses, Effort.FULL),
@@ -66,30 +67,34 @@ TACTICS: list[tuple[Tactic, Effort]] = [
     (scalars.by_solver, Effort.FULL),
     (induction.by_adding_points, Effort.FULL),
 ]
-_DEEPEST = 24
+# What one of these leaves open is the goal itself in a simpler form, and not a guess that may be false.
+_REDUCTIONS = (induction.by_induction, flattening.by_flattening, termwise.term_by_term)
+_DEEPEST, _WORK_OF_A_TRY = 24, 10
 
 
 def prove(knowledge: Knowledge, statement: Statement, effort: Effort) -> Derived | None:
     """A statement is not tried inside its own proof, nor again while nothing more is known."""
-    pending: set[object] = knowledge.notes.setdefault("pending", set())
+    pending: dict[object, Tactic] = knowledge.notes.setdefault("pending", {})
     failed: dict[object, object] = knowledge.notes.setdefault("failed", {})
     key = statement.form, knowledge.context, effort
-    if not indices_in(statement) <= knowledge.context:
-        return None
     if key in pending or len(pending) > _DEEPEST or failed.get(key) == _state(knowledge):
         return None
-    pending.add(key)
+    is_reduced = effort is Effort.FULL and all(own in _REDUCTIONS for own in pending.values())
+    if is_reduced:
+        knowledge.open_goals.append(statement)
     try:
-        for tactic, least in TACTICS:
+        for tactic in (tactic for tactic, least in TACTICS if effort >= least):
             require_time()
-            if effort >= least and (fact := _tried(tactic, knowledge, statement, effort)):
-                assert fact.form == statement.form and fact.context <= knowledge.context, tactic
+            knowledge.allowance.spend(_WORK_OF_A_TRY)
+            pending[key] = tactic
+            fact = _tried(tactic, knowledge, statement, effort)
+            if fact is not None and fact.form == statement.form and fact.context <= knowledge.context:
+                if is_reduced:
+                    del knowledge.open_goals[knowledge.open_goals.index(statement) :]
                 return fact
     finally:
-        pending.discard(key)
+        pending.pop(key, None)
     failed[key] = _state(knowledge)
-    if effort is Effort.FULL:
-        knowledge.open_goals.append(statement)
     return None
 
 

@@ -86,7 +86,7 @@ def by_spectral_bounds(knowledge: Knowledge, statement: Statement, effort: Effor
     return above and below and restated(statement, by("antisymmetry", above, below))
 
 
-def by_spectrum(knowledge: Knowledge, statement: Statement, effort: Effort) -> Derived | None:
+def _if_urgent(knowledge: Knowledge, statement: Statement) -> Derived | None:
     """Named eigenvalues, determinants and high powers go to the spectral theorem before any sum of squares."""
     if _is_off(knowledge) or len(with_eigenvalues(statement.expr)) > 1 or not _is_urgent(knowledge, statement):
         return None
@@ -97,3 +97,12 @@ def by_spectrum(knowledge: Knowledge, statement: Statement, effort: Effort) -> D
 def by_eigenvalues(knowledge: Knowledge, statement: Statement, effort: Effort) -> Derived | None:
     """Other statements go there afterwards."""
     return None if _is_off(knowledge) or _is_urgent(knowledge, statement) else _by_reduction(knowledge, statement)
+
+
+def by_named_eigenvalues(knowledge: Knowledge, statement: Statement, effort: Effort) -> Derived | None:
+    """A sum over the eigenvalues must not be taken for one over the steps, so this comes before the laws of sums."""
+    return _if_urgent(knowledge, statement) if with_eigenvalues(statement.expr) else None
+
+
+def by_spectrum(knowledge: Knowledge, statement: Statement, effort: Effort) -> Derived | None:
+    return None if with_eigenvalues(statement.expr) else _if_urgent(knowledge, statement)
