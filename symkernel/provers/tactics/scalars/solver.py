@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
+from symkernel.checker.expressions import of_letter
 from symkernel.checker.facts import Fact, Statement
 from symkernel.checker.solver import question
 from symkernel.deadline import require_time, seconds_left
@@ -11,7 +12,7 @@ from symkernel.exact.deciding.smt import ask_z3
 from symkernel.provers.algebra.evident import weakened
 from symkernel.provers.algebra.knowledge import Knowledge
 from symkernel.provers.derived import Derived
-from symkernel.provers.tactics.scalars.premises import Premise, premises_for
+from symkernel.provers.tactics.scalars.premises import Premise, atoms_in, is_function, premises_for
 from symkernel.provers.tactics.scalars.sampling import is_falsified
 
 # z3 counts its own work, so that the answer does not depend on the machine. The seconds only guard against a stall.
@@ -41,9 +42,16 @@ def _needed(claim: Statement, premises: list[Premise]) -> list[Premise]:
     return premises
 
 
+def _as_written(knowledge: Knowledge, statement: Statement) -> list[Premise]:
+    """What z3 knows of a logarithm, such as log(u) < u - 1, is lost once that is split into those of the factors."""
+    written = [of_letter(own) for own in atoms_in(statement.expr) if is_function(own, "log")]
+    equations = [knowledge.simplified(own) for own in written if knowledge.normal(own) != own]
+    return [Premise(own.expr, own) for own in equations]
+
+
 def by_z3(knowledge: Knowledge, statement: Statement) -> Derived | None:
     claim = Statement(knowledge.normal(statement.expr), statement.relation)
-    premises = premises_for(knowledge, claim.expr)
+    premises = [*_as_written(knowledge, statement), *premises_for(knowledge, claim.expr)]
     if is_falsified(*claim.form[::-1], premises):
         return None
     if (answer := _answer(claim, premises, _WORK)) == "unknown":
