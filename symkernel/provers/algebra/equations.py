@@ -116,6 +116,8 @@ def define(knowledge: Knowledge, equation: Derived) -> None:
 
 
 def _learn(knowledge: Knowledge, fact: Derived) -> bool:
+    if fact.rule == "hypothesis" and fact.relation in (">=", ">") and fact.expr != fact.expr.T:
+        knowledge.learn(by("symmetric", fact, reason="a semidefinite matrix is symmetric"))
     return fact.relation == "==" and orient(knowledge, fact)
 
 

@@ -15,6 +15,7 @@ from symkernel.checker.facts import Context, Fact, Statement, case
 from symkernel.checker.nodes import Index, Letter, Node
 from symkernel.checker.rewriting import EndlessError, Rewriter
 from symkernel.provers.algebra.shapes import denominator, letters_in
+from symkernel.provers.algebra.work import Allowance
 from symkernel.provers.derived import Derived, by, each_by
 
 Preparer = TypeVar("Preparer", bound=Callable[..., Any])
@@ -61,7 +62,9 @@ class Knowledge:
         self.open_units: set[Letter] = set()  # Their positive powers are rewritten, and not their negative ones.
         self.withdrawn = frozenset[Expr]()  # No rule may have one of these as its left side.
         self.notes: dict[str, Any] = {}
-        self.open_goals: list[Statement] = []  # Forks share it.
+        self.open_goals: list[Statement] = []  # Forks share these three.
+        self.trail: list[object] = []  # These are the tactics that are under way.
+        self.allowance = Allowance()
         self._rewriter = Rewriter()
 
     def fork(self, *items: Node) -> Knowledge:
@@ -132,10 +135,12 @@ class Knowledge:
     def rewritten(self, expr: Expr) -> Expr:
         """By the rules that there are now."""
         try:
-            return self._rewriter.rewritten(expr)[0]
+            form = self._rewriter.rewritten(expr)[0]
         except EndlessError:
             self._withdraw(expr)
             return self.rewritten(expr)
+        self.allowance.spend(len(expr.terms) + len(form.terms))
+        return form
 
     def _withdraw(self, expr: Expr) -> None:
         """No order of words agrees with transposing, so rules can go in a circle. Give up the one that closed it."""

@@ -24,7 +24,9 @@ def _root(part: Derived) -> tuple[Expr, Expr, Derived] | None:
     return None if part.expr.is_number or part.rule == "positive" else (scale, identity(part.expr.rows), part)
 
 
-def kept_by(knowledge: Knowledge, left: Expr, form: Expr, vanishes: Derived, parts: Sequence[Derived] = ()) -> Iterator[Derived]:
+def kept_by(
+    knowledge: Knowledge, left: Expr, form: Expr, vanishes: Derived, parts: Sequence[Derived] = ()
+) -> Iterator[Derived]:
     """If N P is 0, and P is a sum of squares X* W X, then each W X N* is 0. `vanishes` says that N P is 0."""
     parts = parts or parts_of(knowledge, form) or parts_of(knowledge, knowledge.normal(form)) or []
     traces = [by("trace", by("square", left.T, part)) for part in parts]

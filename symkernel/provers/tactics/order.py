@@ -11,7 +11,7 @@ from symkernel.deadline import require_time
 from symkernel.provers.algebra import definitions, pseudoinverses, units  # noqa: F401 (importing them enters their preparers)
 from symkernel.provers.algebra.knowledge import AstrayError, Effort, Knowledge
 from symkernel.provers.derived import Derived
-from symkernel.provers.tactics import basic, equalities
+from symkernel.provers.tactics import basic, equalities, points
 from symkernel.provers.tactics.determinants import bounds, classical, factors, links, products, signs  # noqa: F401 (a preparer)
 from symkernel.provers.tactics.induction import tactics as induction
 from symkernel.provers.tactics.scalars import cases
@@ -33,6 +33,7 @@ TACTICS: list[tuple[Tactic, Effort]] = [
     (flattening.by_flattening, Effort.SIDE),
     (terms.by_sum_of_squares, Effort.FULL),
     (induction.by_induction, Effort.FULL),
+    (points.by_written_points, Effort.FULL),
     (basic.by_completion, Effort.FULL),
     (classical.by_classical_bounds, Effort.FULL),
     (spectral.by_spectral_bounds, Effort.FULL),
@@ -74,26 +75,29 @@ _DEEPEST, _WORK_OF_A_TRY = 24, 10
 
 def prove(knowledge: Knowledge, statement: Statement, effort: Effort) -> Derived | None:
     """A statement is not tried inside its own proof, nor again while nothing more is known."""
-    pending: dict[object, Tactic] = knowledge.notes.setdefault("pending", {})
+    pending: set[object] = knowledge.notes.setdefault("pending", set())
     failed: dict[object, object] = knowledge.notes.setdefault("failed", {})
     key = statement.form, knowledge.context, effort
     if key in pending or len(pending) > _DEEPEST or failed.get(key) == _state(knowledge):
         return None
-    is_reduced = effort is Effort.FULL and all(own in _REDUCTIONS for own in pending.values())
-    if is_reduced:
+    if not indices_in(statement) <= knowledge.context:
+        return None
+    depth, count = len(knowledge.trail), len(knowledge.open_goals)
+    if effort is Effort.FULL and all(own in _REDUCTIONS for own in knowledge.trail):
         knowledge.open_goals.append(statement)
+    pending.add(key)
     try:
         for tactic in (tactic for tactic, least in TACTICS if effort >= least):
             require_time()
             knowledge.allowance.spend(_WORK_OF_A_TRY)
-            pending[key] = tactic
+            knowledge.trail[depth:] = [tactic]
             fact = _tried(tactic, knowledge, statement, effort)
             if fact is not None and fact.form == statement.form and fact.context <= knowledge.context:
-                if is_reduced:
-                    del knowledge.open_goals[knowledge.open_goals.index(statement) :]
+                del knowledge.open_goals[count:]
                 return fact
     finally:
-        pending.pop(key, None)
+        pending.discard(key)
+        del knowledge.trail[depth:]
     failed[key] = _state(knowledge)
     return None
 
