@@ -260,6 +260,8 @@ def write_conclusion(document: Document, verdict: Verdict, varied: Sequence[Vari
         parts = [f"The claim does not apply: {verdict.reason}."]
     else:
         parts = [f"The claim is undecided: {verdict.reason}."]
+    if verdict.status == "holds" and verdict.proof is None and "z3" in verdict.rests_on:
+        parts.append(" Part of that was checked only by z3.")
     # A note that quotes a power in Python's syntax is for the screen.
     notes = [f" {note}" for note in verdict.notes if "**" not in note]
     document.say(*parts, *notes, lead="Verdict.")

@@ -4,7 +4,8 @@ import re
 
 import pytest
 
-from symkernel import InputError, Problem, Ridge, check, derive, theorems
+from symkernel import InputError, Problem, Ridge, check, derive, search, theorems
+from symkernel.derivations import derivation as derivations
 from tests.derivations.samples import LINE, OWN_CLAIMS, example_of
 from tests.mutants import mutants
 

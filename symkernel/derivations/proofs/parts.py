@@ -87,7 +87,7 @@ class Parts:
             size, terms = self._factors(inner[0])
             outside = size if fact.arguments[1] not in size.free else _ONE
             body = forms.multiplied(terms) if outside is size else self._term(inner[0])
-            return outside, [formulas.wording.folded("sum", *fact.arguments[1:], body)]
+            return outside, [formulas.wording.folded("sum", fact.arguments[1], fact.arguments[2], body)]
         if parts := self._shown_parts(fact):
             return self._factors(parts[0]) if len(parts) == 1 else (_ONE, [forms.added(list(map(self._term, parts)))])
         return _ONE, [formulas.difference(fact)]

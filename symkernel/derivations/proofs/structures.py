@@ -31,7 +31,7 @@ class StructuredOutline(Outline):
     def structured(self, fact: Derived) -> list[Ground]:
         if fact.rule == "discharge":
             inner, supposed = fact.arguments
-            own = case(*supposed.form, True)
+            own = case(supposed.relation, supposed.expr, True)
             self.supposed[own], self.stands_for[own] = self.grounds(supposed), supposed.context - {own}
             return self.grounds(inner)
         if fact.rule == "cases" and (possible := self._only_case(fact)) is not None:
@@ -129,7 +129,7 @@ class StructuredOutline(Outline):
             self.enter(fact, first, *others, *items)
             self._inductions[steps] = [first, *others]
         self.shown.add(fact)
-        return self._inductions[steps][fact.place % len(steps)]  # type: ignore[no-any-return]
+        return self._inductions[steps][fact.place % len(steps)]
 
     def _base(self, base: Derived, t: Term) -> Sentence:
         start: Parts = ["At ", building.related(t, "==", building.ZERO)]

@@ -118,8 +118,8 @@ def multiplied(above: Sequence[Term], below: Sequence[Term] = ()) -> Term:
             size = size / value if side else size * value
         else:
             sides[side].append(own)
-    for side, whole in zip(sides, (size.p, size.q)):
-        side += [building.number(whole)] * (whole != 1)
+    for factors, whole in zip(sides, (size.p, size.q)):
+        factors += [building.number(whole)] * (whole != 1)
     top, bottom = (sorted(side, key=_place_in_product) for side in sides)
     top = top or [building.ONE]
     parts = [*top, *bottom]

@@ -119,7 +119,7 @@ def _sum_in(term: Expr) -> tuple[Letter, Callable[[Expr], Expr]] | None:
     for atom, k in monomial if not word else ():
         rest = of_monomial(times(monomial, ((atom, -1),)), c) * of_word((), term.rows)
         if atom.kind == "sum" and k == 1:
-            return atom, lambda body, rest=rest: body * rest  # type: ignore[misc]
+            return atom, lambda body, rest=rest: body * rest
         for own in (atom.args[0], transposed(atom.args[0])) if atom.kind == "closed" and k == 1 else ():
             for place, x in enumerate(own):
                 if (
@@ -129,7 +129,7 @@ def _sum_in(term: Expr) -> tuple[Letter, Callable[[Expr], Expr]] | None:
                 ):
                     left, right = of_word(own[:place], ONE), of_word(own[place + 1 :], ONE)
                     if len(own) == 2 or x.columns is not ONE:
-                        return x, lambda body, ends=(left, right, rest): ends[0] * body * ends[1] * ends[2]  # type: ignore[misc]
+                        return x, lambda body, ends=(left, right, rest): ends[0] * body * ends[1] * ends[2]
     return None
 
 

@@ -58,7 +58,8 @@ class _Listener(ProofReader):
     def _note(self, term: Term, value: Expr) -> None:
         if term.sort.kind == "kernel" and (form := form_of(value)) is not None:
             if not self.changes and not indices_in(form):
-                self.kernels[root] = min(self.kernels.get(root := features(form), term), term, key=forms.length)
+                root = features(form)
+                self.kernels[root] = min(self.kernels.get(root, term), term, key=forms.length)
             return
         if AT.letter in value.free and (row := operator_on(value, AT)) is not None and value.is_number:
             value = row.T

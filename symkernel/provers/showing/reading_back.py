@@ -49,7 +49,8 @@ class ProofReader(Reader):
         if isinstance(head, Variable) and head in self.macros:
             name, body = self.macros[head]
             if bool(name.parts) == bool(term.parts):
-                with self.binding(dict(zip(name.parts[1:], map(self.value, term.parts[1:])))):
+                parameters = [own for own in name.parts[1:] if isinstance(own, Variable)]
+                with self.binding(dict(zip(parameters, map(self.value, term.parts[1:])))):
                     return self.value(body)
         if term.word is forms.AS_FUNCTION:
             vector = loose(self, term.parts[0])

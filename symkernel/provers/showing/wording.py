@@ -5,28 +5,28 @@ from __future__ import annotations
 from collections.abc import Container, Iterator
 
 from symkernel.checker.binding import indices_in
-from symkernel.checker.expressions import Expr, Word, identity, number, of_word, transposed
-from symkernel.checker.letters import features, part
+from symkernel.checker.expressions import Expr, identity, number, of_word, transposed
+from symkernel.checker.letters import part
 from symkernel.checker.nodes import ONE, Index, Letter, Space, Time
 from symkernel.checker.reading.state import FUNCTIONS
 from symkernel.language import building
-from symkernel.language.operators import COMPARE, LIST, PRODUCT, SUM, TRANSPOSE
+from symkernel.language.operators import COMPARE, LIST, SUM
 from symkernel.language.sorts import MIXED, NUMBER, TRUTH, Sort
 from symkernel.language.terms import Applied, Term
-from symkernel.provers.algebra.shapes import denominator, plain
+from symkernel.provers.algebra.shapes import denominator
 from symkernel.provers.algebra.units import factors
 from symkernel.provers.showing import forms, grouping
 from symkernel.provers.showing.forms import called, length, multiplied, sort_of
-from symkernel.provers.showing.letters import Letters
 from symkernel.provers.showing.names import Names
 from symkernel.provers.showing.phrases import Phrasebook
+from symkernel.provers.showing.products import Products
 from symkernel.provers.showing.reading_back import Meaning
 from symkernel.provers.showing.tidying import opened, tidied
 
 _MOST_TERMS, _MOST_TRIES = 40, 150
 
 
-class Wording(Letters):
+class Wording(Products):
     """An inverse letter that is not among the `regular` ones is written as a pseudo-inverse."""
 
     def __init__(
@@ -101,7 +101,7 @@ class Wording(Letters):
             return
         if len(expr.terms) == 1:
             yield from (self._summed(*own[1:]) for own in self._sums(expr) if _has_closed_sum(expr))
-            yield self._product(expr)
+            yield self.product(expr)
             return
         if (found := self.phrase(-expr)) is not None and found.word is not SUM:
             yield forms.negated(found)
@@ -133,9 +133,9 @@ class Wording(Letters):
         if factor != number(1):
             yield multiplied([self.term(factor), self.term(rest)])
             return
-        if (start := grouping.common_start(expr, self._can_cut)) is not None and start[0][0].rows is not FUNCTIONS:
+        if (start := grouping.common_start(expr, self.can_cut)) is not None and start[0][0].rows is not FUNCTIONS:
             yield self.composed([of_word(start[0], ONE), start[1]], sort)
-        if (end := grouping.common_start(expr.T, self._can_cut)) is not None:
+        if (end := grouping.common_start(expr.T, self.can_cut)) is not None:
             yield self.composed([end[1].T, of_word(transposed(end[0]), ONE)], sort)
 
     def composed(self, parts: list[Expr], sort: Sort) -> Term:
@@ -162,12 +162,12 @@ class Wording(Letters):
             may_fit = is_alike and 1 < len(value.terms) <= len(expr.terms) + 1 and phrase.word is not SUM
             if may_fit and (factor := grouping.multiple_in(expr, value)) is not None:
                 yield factor * value, multiplied([self.term(factor), phrase])
-        for own in grouping.squares(expr, self._can_cut) if expr.is_number else ():
+        for own in grouping.squares(expr, self.can_cut) if expr.is_number else ():
             weight = of_word(own.weight, own.column.rows)
             yield own.value, multiplied([self.term(own.factor), self.square(own.column, weight)])
-        for value, *rest in self._sums(expr):
+        for value, at, time, body in self._sums(expr):
             if len(value.terms) > 1:
-                yield value, self._summed(*rest)
+                yield value, self._summed(at, time, body)
         yield from ((own, self.term(own)) for own in grouping.groups(expr))
 
     def _sums(self, expr: Expr) -> Iterator[tuple[Expr, Index, Time, Expr]]:
@@ -177,104 +177,6 @@ class Wording(Letters):
         is_negative, inner = forms.unsigned(self.term(body))
         found = self.folded("sum", at, time, inner)
         return forms.negated(found) if is_negative else found
-
-    def square(self, column: Expr, weight: Expr, middle: Term | None = None) -> Term:
-        """X* W X, where `middle` may be the term for W."""
-        if column.rows is not ONE and column.columns is not ONE and column == identity(column.rows):
-            return middle or self.term(weight)
-        if column.is_number or weight.is_number:
-            root = self.square(column, identity(ONE)) if weight != number(1) else None
-            if root is not None:
-                return multiplied([middle or self.term(weight), root])
-            if column.is_number:
-                return forms.raised(forms.unsigned(self.term(column))[1], 2)
-        if column.columns is ONE and weight == identity(weight.rows):
-            return self.inner(column, column)
-        word = next(iter(weight.terms))[1] if len(weight.terms) == 1 else ()
-        if column.columns is ONE and len(word) == 2 and word[1].kind == "coordinates" and weight == of_word(word, ONE):
-            return self.inner(of_word(word[1:], ONE) * column, of_word(word[1:], ONE) * column)
-        own = forms.unsigned(self.term(column))[1]
-        other = forms.unsigned(self.term(column.T))[1] if len(column.terms) == 1 else forms.transposed(own)
-        if len(column.terms) > 1 and (own.word is PRODUCT or column == column.T):
-            other = forms.unsigned(self.term(column.T))[1]
-        return forms.composed([other, middle or self.term(weight), own], sort_of(column.columns, column.columns))
-
-    def inner(self, left: Expr, right: Expr) -> Term:
-        """The inner product of two columns, in the space that they are in."""
-        ends, space = [left] if left == right else [left, right], left.rows
-        if space.kind != "feature space" or space.args[0].rows is not FUNCTIONS:
-            terms = [forms.unsigned(self.term(left))[1]] * 2 if left == right else list(map(self.term, ends))
-            return called("dot", NUMBER, *map(forms.as_matrix, terms))
-        root = features(space.args[0])
-        if all(word[0].kind == "coordinates" for own in ends for _, word in own.terms):
-            ends = [Expr(FUNCTIONS, ONE, [((m, word[1:]), c) for (m, word), c in own.terms.items()]) for own in ends]
-        terms = [forms.unsigned(self.term(ends[0]))[1]] if left == right else list(map(self.term, ends))
-        kernel = self.kernel(root)
-        return called("norm2" if left == right else "inner", NUMBER, *terms, *[kernel] * (not kernel.is_word("K")))
-
-    def _can_cut(self, word: Word, k: int) -> bool:
-        """Whether the halves need no name that the whole does not. Points and entries go with their neighbours."""
-        if k == len(word):
-            return True
-        return word[k].rows is not FUNCTIONS and not {word[k].kind, word[k - 1].T.kind} & {"basis", "prefix"}
-
-    def _product(self, expr: Expr) -> Term:
-        (((monomial, word), c),) = expr.terms.items()
-        above, below = [building.number(c.p)], [building.number(c.q)]
-        for atom, k in monomial:
-            (above if k > 0 else below).append(forms.raised(self._atom(atom), abs(k)))
-        if word:
-            above.append(self.term(of_word(word, ONE)) if expr != of_word(word, ONE) else self._word(word))
-        return multiplied([*above, *[building.word("I")] * (not word and not expr.is_number)], below)
-
-    def _word(self, word: Word) -> Term:
-        sort = sort_of(word[0].rows, word[-1].columns)
-        if (
-            word[0].kind == "features"
-            and word[0].rows is FUNCTIONS
-            and word[1:]
-            and word[-1].columns is ONE
-            and word[1].kind != "coordinates"
-        ):
-            inner = self.term(of_word(word[1:], ONE))
-            return inner.parts[0] if inner.word is forms.AS_VECTOR else Applied(forms.AS_FUNCTION, [inner])
-        chunks = self.chunks(word)
-        return self._of_chunks(chunks, word, sort)
-
-    def _atom(self, atom: Letter) -> Term:
-        if atom.kind not in ("closed", "trace"):
-            return self.letter(atom)
-        word = atom.args[0]
-        turns = [
-            own[k:] + own[:k]
-            for own in (word, transposed(word))
-            for k in range(len(word) if atom.kind == "trace" else 1)
-        ]
-        middle = next((k for k, x in enumerate(word) if k and x.kind == "coordinates" and word[k - 1] is x.T), None)
-        if middle is not None and atom.kind == "closed" and sum(plain(x).kind == "coordinates" for x in word) == 2:
-            return self.inner(of_word(word[:middle], ONE).T, of_word(word[middle:], ONE))
-        # A turn that cuts through a name would make up names for its halves.
-        turns = (
-            [own for own in turns if self._can_cut((own[-1], own[0]), 1)] or turns[:1]
-            if atom.kind == "trace"
-            else turns
-        )
-        found = min(map(self.chunks, turns), key=lambda own: (len(own), sum(x.word is TRANSPOSE for x in own)))
-        if atom.kind == "trace":
-            return called("trace", NUMBER, forms.composed(found, forms.MATRIX))
-        half = len(word) // 2
-        if len(found) == 2 and word == transposed(word) and len(word) % 2 == 0:
-            return self.inner(*[of_word(word[half:], ONE)] * 2)
-        if len(word) == len(found) == 2 and word[1].rows.kind == "feature space":
-            return self.inner(of_word(word[:1], ONE).T, of_word(word[1:], ONE))
-        return self._of_chunks(found, word, NUMBER)
-
-    def _of_chunks(self, chunks: list[Term], word: Word, sort: Sort) -> Term:
-        """The reader of claims knows no operator on the values of functions, so such a product is given to it."""
-        found = forms.composed(chunks, sort) if chunks[1:] else chunks[0]
-        is_on_values = any(own.rows is FUNCTIONS for own in (*word, word[-1].T))
-        is_made_up = any(own in self.names.on_values for own in found.free) or forms.AS_VALUES in found.words
-        return self.meaning(found, of_word(word, ONE), True) if chunks[1:] and is_on_values and is_made_up else found
 
     def _blocks(self, expr: Expr) -> Term | None:
         """A matrix on a direct sum, block by block, if each of its terms is in one block."""

@@ -61,7 +61,7 @@ def test_the_users_names_and_notation_are_kept_and_ours_step_aside():
 
 
 def test_a_step_that_only_z3_checked_says_so():
-    page = derive(Claim("sin(s)^2 <= 1", given={"s": "number"}), seconds=None)
+    page = derive("sin(Y.T @ Y)^2 <= 1", seconds=None)
     assert ("z3" in page.verdict.rests_on, "only z3 has checked" in page.markdown()) == (True, True)
     assert "z3" not in latex("logarithm")
 

@@ -14,7 +14,7 @@ from symkernel.language import building
 from symkernel.language.operators import INDEX
 from symkernel.provers.general import general_proof
 from symkernel.provers.showing import forms
-from symkernel.provers.showing.letters import Letters
+from symkernel.provers.showing.chunks import Chunks
 from symkernel.provers.showing.names import Names
 from symkernel.typeset.document import Document
 from symkernel.typeset.writers import as_markdown
@@ -37,8 +37,8 @@ def test_a_misprinted_line_would_be_noticed():
 
 
 def test_a_term_that_does_not_read_back_is_not_printed(monkeypatch):
-    chunks = Letters.chunks
-    monkeypatch.setattr(Letters, "chunks", lambda self, word: [forms.negated(own) for own in chunks(self, word)])
+    chunks = Chunks.chunks
+    monkeypatch.setattr(Chunks, "chunks", lambda self, word: [forms.negated(own) for own in chunks(self, word)])
     goal, page = goal_of("variance(u) >= 0", given={"u": "point"}), Document("")
     write_proof(page, general_proof(goal, list, list), WrittenClaim(goal))
     assert "cannot be written out" in as_markdown(page) and not list(page.chains())
