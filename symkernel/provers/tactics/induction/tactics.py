@@ -8,7 +8,7 @@ from symkernel.checker.letters import unit
 from symkernel.checker.nodes import Letter, Space
 from symkernel.provers.algebra.evident import scaled
 from symkernel.provers.algebra.knowledge import Effort, Knowledge, restated, times
-from symkernel.provers.algebra.shapes import denominator, letters_in
+from symkernel.provers.algebra.shapes import denominator, letters_in, plain
 from symkernel.provers.derived import Derived
 from symkernel.provers.tactics.induction import signs  # noqa: F401 (importing it enters its preparer)
 from symkernel.provers.tactics.induction.closed_forms import by_closed_form
@@ -20,6 +20,8 @@ from symkernel.provers.tactics.scalars.cases import by_indicators
 from symkernel.provers.tactics.scalars.roots import by_squaring
 from symkernel.provers.tactics.sums.inside import FOLDS, deep_letters, holds_folds, marked, quietly
 from symkernel.provers.tactics.sums.opening import terms_of
+
+_MOST_INVERSES = 2
 
 
 def _is_ordered(fold: Letter) -> bool:
@@ -115,9 +117,21 @@ def by_induction(knowledge: Knowledge, statement: Statement, effort: Effort) -> 
     )
 
 
+def _is_spectral(expr: Expr) -> bool:
+    """One step of a high power of an inverse is large, and the spectral theorem is the way for it."""
+    letters = deep_letters(expr)
+    words = [own.args[0] for own in letters if own.kind in ("closed", "trace")]
+    is_high = any(sum(plain(x).kind == "inverse" for x in word) > _MOST_INVERSES for word in words)
+    return is_high or any(own.kind == "eigenvectors" for own in letters)
+
+
 def by_adding_points(knowledge: Knowledge, statement: Statement, effort: Effort) -> Derived | None:
     """The last resort for a claim itself, whose sums, if it has any, have no order."""
-    if len(knowledge.notes["pending"]) > 1 or any(map(_is_ordered, _folds(statement.expr))):
+    if (
+        len(knowledge.notes["pending"]) > 1
+        or _is_spectral(statement.expr)
+        or any(map(_is_ordered, _folds(statement.expr)))
+    ):
         return None
     spaces = [own.args[0].space for own in _folds(statement.expr)]
     spaces += [own.columns for own in deep_letters(statement.expr) if own.kind == "name" and own.args[0] == "points"]
