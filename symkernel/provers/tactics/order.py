@@ -111,8 +111,4 @@ def _tried(tactic: Tactic, knowledge: Knowledge, statement: Statement, effort: E
     try:
         return tactic(knowledge, statement, effort)
     except (AstrayError, RejectedError):
-        import os  # DEBUGGING
-
-        if os.environ.get("STRICT"):  # DEBUGGING
-            raise  # DEBUGGING
         return None
