@@ -4,8 +4,9 @@ from __future__ import annotations
 
 from itertools import chain, count
 
-from symkernel.language.building import ONE, folded_loop, word
+from symkernel.language.building import ONE, difference, folded_loop, literal, word
 from symkernel.language.operators import BLANK, EACH, INDEX, LIST, SLICE
+from symkernel.language.operators import SUM as ADDITION
 from symkernel.language.substitution import bound_variable, substitute
 from symkernel.language.terms import Applied, Binder, Clause, Term, Variable
 from symkernel.typeset.boxes import SCRIPT, Piece, Pieces, glued, piece, separated
@@ -22,6 +23,11 @@ def count_of(sequence: Term) -> Term | None:
 
 def last_of(sequence: Term) -> Term | None:
     """Its last item, if it is a run or the first items of one."""
+    if sequence.is_word("range") and sequence.parts[0] == ONE:
+        stop = sequence.parts[1]
+        if stop.word is not ADDITION or stop.marks != ("+", "+") or ONE not in stop.parts:
+            return None if literal(stop) is not None else difference(stop, ONE)
+        return stop.parts[stop.parts[0] == ONE]
     if sequence.word is not INDEX or not count_of(sequence.parts[0]) or sequence.parts[1].word is not SLICE:
         return count_of(sequence)
     start, end = sequence.parts[1].parts

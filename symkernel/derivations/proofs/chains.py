@@ -12,7 +12,7 @@ from symkernel.derivations.proofs.formulas import Formulas
 from symkernel.derivations.proofs.parts import Parts
 from symkernel.derivations.proofs.rules import MULTIPLYING, core, is_of_rank_one
 from symkernel.language import building
-from symkernel.language.canonical import canonical
+from symkernel.language.canonical import Key, canonical
 from symkernel.language.sorts import NUMBER
 from symkernel.language.terms import Term
 from symkernel.provers.algebra.shapes import plain
@@ -49,13 +49,17 @@ def worked(formulas: Formulas, fact: Derived, is_cited: Callable[[Derived], bool
     if fact.relation == "!=" or (1 < len(signs) < 4 and all(map(is_cited, signs))):
         return stated(formulas, fact)
     start, squares = formulas.difference(fact), Parts(formulas, is_cited).sum(signs)
-    is_same = {canonical(own) for each in forms.summands(squares) for own in forms.summands(each)} == {
-        canonical(own) for own in forms.summands(start)
-    }
+    if _summands(squares) == _summands(start):
+        squares = Parts(formulas, is_cited, opens_all=True).sum(signs)
+    is_same = _summands(squares) == _summands(start)
     if is_same or (len(signs) == 1 and is_cited(signs[0]) and signs[0].right and signs[0].rule != "suppose"):
         return stated(formulas, fact)
     relation = fact.relation if fact.left.is_number else _OF_MATRICES[fact.relation]
     return Chain(start, [Step("==", squares), *[Step(relation, building.ZERO)] * bool(signs)])
+
+
+def _summands(term: Term) -> set[Key]:
+    return {canonical(own) for each in forms.summands(term) for own in forms.summands(each)}
 
 
 def is_plain_multiple(fact: Derived) -> bool:

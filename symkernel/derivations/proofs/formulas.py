@@ -131,13 +131,14 @@ class Formulas:
         first, weight, second = map(self.tidied, (fact.arguments[0], fact.arguments[1].expr, fact.arguments[2]))
         if first.columns is not ONE or first.rows is ONE:
             return None
+        first, second = (-own if max(own.terms.values(), default=0) < 0 else own for own in (first, second))
         if weight == identity(weight.rows):
             product = self.wording.inner(first, second)
         else:
             product = forms.composed([forms.transposed(self.term(first)), self.term(weight), self.term(second)], NUMBER)
         found = (
             forms.multiplied([self.wording.square(own, weight) for own in (first, second)]),
-            forms.raised(product, 2),
+            forms.raised(forms.unsigned(product)[1], 2),
         )
         return found if all(map(self.confirms, found, map(self.tidied, (fact.left, fact.right)))) else None
 
@@ -153,6 +154,8 @@ class Formulas:
         left, right = self.sides(statement)
         if statement.left.is_number and ">" in statement.relation and self.is_turned(right):
             return related(right, statement.relation.replace(">", "<"), left, statement.left)
+        if not statement.left.is_number and statement.relation != "==":
+            left, right = self.difference(statement), building.ZERO
         return related(left, statement.relation, right, statement.left)
 
     def is_turned(self, lesser: Term) -> bool:
@@ -184,6 +187,10 @@ def _regular_inverses(facts: Sequence[Derived]) -> set[Letter]:
     return {plain(x) for own in found for x in (*own.letters, *tidied(own).letters) if plain(x).kind == "inverse"}
 
 
+def _is_unconditional(fact: Derived) -> bool:
+    return all(own.kind != "case" for own in fact.context) and fact.right.letter not in fact.left.letters
+
+
 def _aliases(facts: Sequence[Derived]) -> dict[Letter, Expr]:
     """A word that only defines another goes by that one's name, and the search's name for a word is that word."""
     found: dict[Letter, Expr] = {}
@@ -194,12 +201,12 @@ def _aliases(facts: Sequence[Derived]) -> dict[Letter, Expr]:
             found |= {own: unit(tidied(scalar[()])) ** -1 * identity(fact.left.rows)} if own else {}
         if fact.rule == "definition" and left and right and left.args[0] == "clip" and right.kind == "function":
             found[right] = fact.left
-        if fact.rule == "definition" and left and left.args[0] == "lambda" and len(fact.right.terms) == 1:
+        if fact.rule == "definition" and left and left.args[0] in ("lambda", "S") and len(fact.right.terms) == 1:
             found[left] = fact.right
         if fact.relation != "==" or right is None or right.kind != "let":
             continue
         if fact.rule == "definition":
             found[right] = fact.left
-        elif right.args[0] == "S" and left is None and list(fact.left.terms.values()) == [1]:
+        elif right.args[0] == "S" and list(fact.left.terms.values()) == [1] and _is_unconditional(fact):
             found.setdefault(right, fact.left)
     return found

@@ -106,6 +106,8 @@ def _because(grounds: Sequence[Ground], numbers: Mapping[Line, int]) -> Parts:
     grounds = list(dict.fromkeys(grounds))
     cited = sorted(numbers[own] for own in grounds if isinstance(own, Line))
     words = [own for own in grounds if isinstance(own, Words)]
+    if any(str(own.parts[0]).startswith("summing ") for own in words):
+        words = [own for own in words if own.parts != ("summing",)]
     defined = [[own.subject] for own in grounds if isinstance(own, Definition)]
     nouns: list[Sequence[str | Term]] = [own.parts for own in words if not own.is_clause]
     nouns += [[f"the definition{'s' * (len(defined) > 1)} of ", *in_words(defined)]] * bool(defined)
@@ -118,7 +120,8 @@ def _because(grounds: Sequence[Ground], numbers: Mapping[Line, int]) -> Parts:
 def _sentence(line: Line, numbers: Mapping[Line, int]) -> Parts:
     stages = [own for stage in line.grounds if (own := _because(stage, numbers))]
     if line.lead is not None or not stages:
-        return line.lead if line.lead is not None else ["Expanding,"]
+        is_plain = len(line.chain.steps) == 1 and line.chain.steps[0].relation != "=="
+        return line.lead if line.lead is not None else ["By the signs of its terms," if is_plain else "Expanding,"]
     parts = [part for k, stage in enumerate(stages) for part in [", and then "] * bool(k) + stage]
     return [str(parts[0]).capitalize(), *parts[1:], ","]
 

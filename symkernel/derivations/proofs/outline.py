@@ -75,7 +75,9 @@ class Outline(Draft, ABC):
             self.shown.add(fact)
             return [Words(("the earlier claim ", self.formulas.statement(fact)))]
         if self.formulas.is_trivial(fact):
-            return []
+            # That a word may go by a name of the search's has its reasons, though the reader never meets the name.
+            has_name = any(own.kind == "let" and own.args[0] == "S" for own in map(plain, fact.expr.letters))
+            return self.all_grounds(fact.premises) if has_name else []
         if (general := self._general.get(fact)) is not None and fact.relation == "==":
             return self._as(fact, general)
         if rule == "hypothesis" or (rule == "combine" and fact.form in self._assumed):
@@ -109,7 +111,9 @@ class Outline(Draft, ABC):
         else:
             grounds = self.all_grounds(rules.premises_that_matter(fact))
         if rule in rules.DISPLAYED:
-            return self.display(fact, [said(rules.DISPLAYED[rule]), *grounds], is_bare=True)
+            is_of_matrices = rule == "tangent" and not fact.arguments[0].left.is_number
+            reason = rules.DISPLAYED[rule] + " of the determinant" * is_of_matrices
+            return self.display(fact, [said(reason), *grounds], is_bare=True)
         is_named = rule in rules.NAMED and (grounds or rule != "add_up")
         return [said(rules.NAMED[rule]), *grounds] if is_named else grounds
 
@@ -129,6 +133,8 @@ class Outline(Draft, ABC):
             return [said("the recurrence") if letter.kind == "recurrence" else self._splitting(fact.arguments[1])]
         if letter.kind == "function":
             return [Definition(letter.args[0])] if letter.args[0] != "pi" else []
+        if letter in self.formulas.wording.aliases and letter.args[0] == "S":
+            return []
         if letter.kind != "let":
             return [said(rules.DEFINITIONS[letter.kind])] if letter.kind in rules.DEFINITIONS else []
         left, right = self.formulas.sides(fact)

@@ -20,16 +20,14 @@ _ONE = number(1)
 
 
 class Parts:
-    """A fact that `is_cited` is given as the difference of its sides."""
+    """A fact that `is_cited` is the difference of its sides. With `opens_all`, even G is written as a square."""
 
-    def __init__(self, formulas: Formulas, is_cited: Callable[[Derived], bool]) -> None:
-        self._formulas, self._is_cited = formulas, is_cited
-        self._whole: Derived | None = None
+    def __init__(self, formulas: Formulas, is_cited: Callable[[Derived], bool], *, opens_all: bool = False) -> None:
+        self._formulas, self._is_cited, self._opens_all = formulas, is_cited, opens_all
 
     def sum(self, facts: list[Derived]) -> Term:
         """A part that is itself a sum keeps its brackets."""
         facts = [own for fact in facts for own in self._summands(fact)]
-        self._whole = facts[0] if len(facts) == 1 else None
         terms = [self._confirmed(own) for own in facts if self._formulas.tidied(own.expr)]
         return forms.added(terms, is_flat=len(terms) < 2)
 
@@ -68,7 +66,7 @@ class Parts:
         if rule == "scale":
             (first, left), (second, right) = map(self._factors, inner)
             return first * second, [*left, *right]
-        if rule == "square" and fact is not self._whole and len(value.terms) == 1:
+        if rule == "square" and not self._opens_all and len(value.terms) == 1:
             size, rest = common_factor(value)
             if size.is_unit and forms.length(term := formulas.term(rest)) == 1:
                 return size, [term]  # A Gram matrix or an eigenvalue is known to have its sign.

@@ -38,7 +38,7 @@ NAMED = {
 # These are displayed, after this reason.
 DISPLAYED = {
     "antisymmetry": "each side is at least the other",
-    "arithmetic": "real arithmetic (a step that only z3 has checked)",
+    "arithmetic": "real arithmetic (checked only by z3)",
     "below_trace": "a semidefinite matrix is at most its trace",
     "cancel": "the squared norm of the left side is 0",
     "diagonal": "the matrix is diagonal",
@@ -55,6 +55,11 @@ DEFINITIONS = {
     "coordinates": "Penrose's equations",
     "eigenvectors": "the eigenvectors are orthonormal",
     "indicator": "an indicator is 0 or 1",
+}
+OF_REGULARITY = {
+    "regular": "the matrix is definite",
+    "invertible": "it has an inverse",
+    "nonsingular": "its determinant is not 0",
 }
 MULTIPLYING = "multiplying out"
 # The search gives these reasons to steps that a reader takes without a word.

@@ -47,15 +47,32 @@ class StructuredOutline(Outline):
 
     def worked_out(self, fact: Derived) -> list[Ground]:
         """The grounds of a fact that is to be shown, though a step that merely used it would not show it."""
+        is_moved = fact.relation == "!=" and fact.rule in ("combine", "transpose")
+        if (is_moved or fact.rule in rules.OF_REGULARITY) and not fact.cites:
+            return self._regularity(fact)
+        if fact.relation == "!=" and fact.rule in rules.STRUCTURED:
+            return self.structured(fact)
         grounds = self.grounds(fact)
         if fact.rule == "discharge":
             return self.worked_out(fact.arguments[0])
         if self.is_cited(fact) or fact.rule in (*rules.STRUCTURED, "absurd"):
+            for line in grounds:
+                if isinstance(line, Line):
+                    line.is_minor = False
             return grounds
-        if fact.rule == "combine":
-            grounds = [*self.reason(fact), *self.all_grounds(fact.premises)]
+        grounds = [*self.reason(fact), *(self.all_grounds(fact.premises) if fact.rule == "combine" else grounds)]
         with self.within(fact):
             return self.display(fact, grounds, is_bare=fact.rule != "combine" and fact.relation in ("==", "!="))
+
+    def _regularity(self, fact: Derived) -> list[Ground]:
+        """That something is not 0, or is invertible, where this is the point and not a side condition."""
+        grounds: list[Ground] = [said(rules.OF_REGULARITY[fact.rule])] if fact.rule in rules.OF_REGULARITY else []
+        grounds = [] if fact.rule == "regular" and fact.arguments[0].left.is_number else grounds
+        for own in fact.premises:
+            is_main = fact.rule != "combine" or own.relation == "!="
+            grounds += self.worked_out(own) if is_main else self.grounds(own)
+        with self.within(fact):
+            return self.display(fact, grounds, is_bare=True)
 
     def _ending(self, fact: Derived, items: list[Item]) -> list[Item]:
         """The items of a block, which ends in this fact. A last line that only states it becomes a sentence."""
@@ -135,9 +152,9 @@ class StructuredOutline(Outline):
         start: Parts = ["At ", building.related(t, "==", building.ZERO)]
         if self.formulas.is_trivial(base):
             return Sentence([*start, " both sides are ", self.formulas.term(base.left), "."])
-        return Sentence(
-            [*start, " it says that ", self.formulas.statement(base), ", which holds ", self.grounds(base), "."]
-        )
+        start += [" it says that ", self.formulas.statement(base)]
+        grounds = self.grounds(base)
+        return Sentence([*start, ", which holds ", grounds, "."] if grounds else [*start, "."])
 
     def _growth(self, step: Derived, at: Index, items: list[Item]) -> list[Item] | None:
         """For a step that adds to the induction hypothesis: what each side gains, and how the gains compare."""

@@ -6,6 +6,7 @@ A proof takes the functions of a kernel's space for vectors. Three words say whi
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
+from itertools import groupby
 
 from flint import fmpq
 
@@ -154,6 +155,7 @@ def composed(factors: Sequence[Term], sort: Sort) -> Term:
             matrices += own.parts
         elif not own.is_word("I") and own != building.ONE:
             matrices.append(as_matrix(own))
+    matrices = [raised(own, len(list(run))) for own, run in groupby(matrices)]
     if len(matrices) > 1:
         return multiplied([*numbers, Applied(PRODUCT, matrices, "*" + "@" * (len(matrices) - 1), sort)])
     return multiplied([*numbers, matrices[0] if matrices else building.word("I")])

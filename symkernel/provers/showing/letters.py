@@ -5,8 +5,8 @@ from __future__ import annotations
 from abc import ABC, abstractmethod
 from collections.abc import Mapping
 
-from symkernel.checker.binding import substituted
-from symkernel.checker.expressions import Expr, dimension, of_letter
+from symkernel.checker.binding import leg, substituted
+from symkernel.checker.expressions import Expr, dimension, number, of_letter
 from symkernel.checker.letters import basis, features, steps
 from symkernel.checker.nodes import ONE, Index, Letter, Space, Time
 from symkernel.checker.reading.state import AT, FUNCTIONS
@@ -59,7 +59,7 @@ class Letters(ABC):
         """The list that a sum up to this time runs over."""
         label = {"T": "steps", "n": "members"}.get(time.space.args[0]) if time.space.kind == "space" else None
         if label is None:
-            stop = forms.added([self.count(time), building.ONE])
+            stop = self.term(dimension(steps(time)) + number(1))
             return building.word("range", building.ONE, stop)
         whole = building.word(label)
         return whole if time.kind == "end" else building.indexed(whole, forms.first(self.count(time)))
@@ -80,6 +80,8 @@ class Letters(ABC):
     def letter(self, x: Letter) -> Term:
         own, kind, args = of_letter(x), x.kind, x.args
         sort = sort_of(x.rows, x.columns)
+        if kind == "transposed" and x.T.kind == "sum" and x.columns is ONE and x.T.args[2].letter is None:
+            return self._fold(x.T, x.T.args[2].T)
         if kind == "transposed":
             return forms.transposed(self.letter(x.T))
         if kind in ("let", "name", "recurrence") and is_function(x):
@@ -108,11 +110,15 @@ class Letters(ABC):
         if kind == "sum" and basis(args[0]) in (args[2], args[2].T) and args[1].kind == "end":
             ones = self.meaning(called("ones", COLUMN, self.count(args[1])), own if x.columns is ONE else own.T)
             return ones if x.columns is ONE else forms.transposed(ones)
+        if kind == "sum" and args[1].kind == "end" and (column := _diagonal(args[0], args[2])) is not None:
+            return self.meaning(called("diag", MATRIX, self.term(column)), own, True)
         if kind in _FOLDS:
-            at = self.names.bound(args[0].space, own)
-            body = self.term(substituted(args[2], {args[0]: at}))
-            return self.folded(_FOLDS[kind], at, args[1], body)
+            return self._fold(x, args[2])
         return self._operator(x)
+
+    def _fold(self, x: Letter, body: Expr) -> Term:
+        at = self.names.bound(x.args[0].space, x)
+        return self.folded(_FOLDS[x.kind], at, x.args[1], self.term(substituted(body, {x.args[0]: at})))
 
     @abstractmethod
     def inversion(self, x: Letter) -> str:
@@ -218,6 +224,13 @@ class Letters(ABC):
         """The members' kernels share one name."""
         kernel = self.kernel(root) if root.rows is FUNCTIONS else None
         return "members" if kernel is not None and kernel.is_word("kernel[]") else root
+
+
+def _diagonal(at: Index, body: Expr) -> Expr | None:
+    """The column v, if the body is v[t] e e* for the unit vector e of the place."""
+    e = basis(at)
+    columns = (own for atom in body.letters if (own := leg(atom, e)) is not None and at not in own.free)
+    return next((own for own in columns if body == own.T * e * e * e.T), None)
 
 
 def is_function(x: Letter) -> bool:

@@ -45,7 +45,7 @@ def mapped(expr: Expr, rule: Callable[[Expr], Expr], kept: Container[Letter] = (
                 product([*(power(x, k) for x, k in monomial), product(map(of, word), identity(value.rows))], number(c))
                 for (monomial, word), c in value.terms.items()
             ]
-            return total(terms, value.rows, value.columns)
+            return _cancelled(total(terms, value.rows, value.columns))
         if isinstance(value, Letter) and value not in done:
             own = MAKERS[value.kind](*of(value.args)) if value.kind in _OPEN and value not in kept else of_letter(value)
             done[value] = own if value in kept else rule(own)
@@ -90,15 +90,19 @@ def tidied(expr: Expr, kept: Container[Letter] = (), names: Mapping[Letter, Expr
     found = mapped(expr, _cleared, kept)
     if names:
         found = mapped(found, lambda own: names.get(own.letter, own) if own.letter else own, kept)
-    # A letter cancels against its own unit.
-    units = {x.args[0].letter: of_letter(x) for x in found.letters if x.kind == "unit"}
-    if units.keys().isdisjoint(found.letters):
-        return found
+    return found
+
+
+def _cancelled(expr: Expr) -> Expr:
+    """An atom cancels against its own unit."""
+    units = {x.args[0].letter: of_letter(x) for x in expr.letters if x.kind == "unit"}
+    if units.keys().isdisjoint(expr.letters):
+        return expr
     terms = (
-        product((units.get(x, of_letter(x)) ** k for x, k in monomial), Expr(found.rows, found.columns, [(((), w), c)]))
-        for (monomial, w), c in found.terms.items()
+        product((units.get(x, of_letter(x)) ** k for x, k in monomial), Expr(expr.rows, expr.columns, [(((), w), c)]))
+        for (monomial, w), c in expr.terms.items()
     )
-    return total(terms, found.rows, found.columns)
+    return total(terms, expr.rows, expr.columns)
 
 
 def opened(expr: Expr, is_opened: Callable[[Letter], bool] = lambda _: True) -> Expr:

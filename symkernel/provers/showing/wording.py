@@ -79,6 +79,8 @@ class Wording(Products):
         return "inv" if x.rows is x.columns and (self.regular is None or x in self.regular) else "pinv"
 
     def condition(self, relation: str, of: Expr) -> Term:
+        if len(of.terms) == 1:
+            of = number(1 / abs(next(iter(of.terms.values())))) * of
         below = Expr(of.rows, of.columns, [(key, -c) for key, c in of.terms.items() if c < 0])
         if not of.is_number and relation != "==":
             return related(self.term(of), relation, building.ZERO, of)

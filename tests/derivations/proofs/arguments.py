@@ -32,6 +32,7 @@ CLAIMS = {
     "recurrence": ("norm2(h[T + 1]) == sum(y[t]^2*K(x[t], x[t]) - 2*y[t]*h[t](x[t]) for t in steps)", {"let": DESCENT}),
     "cases": ("max(s, 0)*min(s, 0) == 0", {"given": {"s": "number"}}),
     "inverses": ("inv(A) - inv(A + B) == inv(A + A @ inv(B) @ A)", {"given": {"A": "pd(m)", "B": "pd(m)"}}),
+    "invertible": ("det(A + A @ A) != 0", {"given": {"A": "pd(m)"}}),
     "blocks": ("det(block([[A, b], [b.T, 1]])) == det(A - b @ b.T)", {"given": {"A": "pd(m)", "b": "vector(m)"}}),
 }
 

@@ -41,6 +41,10 @@ def test_an_inequality_is_a_sum_of_squares():
     assert re.search(r"=.*\\lVert.*\\rVert.*\^2.*\\ge0", plain(latex("completed square")), re.S)
 
 
+def test_a_claim_of_invertibility_is_argued_and_not_left_as_a_side_condition():
+    assert missing(latex("invertible"), r"\succ 0", r"\ne 0", "the matrix is definite") == []
+
+
 def test_cases_are_cases():
     assert missing(latex("cases"), "by cases", "Case 1.", "Case 2.") == []
 
@@ -62,7 +66,7 @@ def test_the_users_names_and_notation_are_kept_and_ours_step_aside():
 
 def test_a_step_that_only_z3_checked_says_so():
     page = derive("sin(Y.T @ Y)^2 <= 1", seconds=None)
-    assert ("z3" in page.verdict.rests_on, "only z3 has checked" in page.markdown()) == (True, True)
+    assert ("z3" in page.verdict.rests_on, "checked only by z3" in page.markdown()) == (True, True)
     assert "z3" not in latex("logarithm")
 
 
