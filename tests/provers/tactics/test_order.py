@@ -22,9 +22,8 @@ def test_a_search_ends_when_its_work_is_spent(monkeypatch):
 
 
 def test_what_stays_open_of_an_induction_is_one_step():
-    open_goal = failure("prod(d[t] + 2*a for t in steps) == det(G + a*I)").open_goal
-    assert "prod" not in open_goal
-    assert "t" in open_goal
+    open_goal = failure("sum(d[t]^2 for t in steps) <= trace(G)").open_goal
+    assert open_goal == "K(x[t], x[t]) >= d[t]^2"
 
 
 def test_a_term_that_may_be_undefined_gives_the_condition_that_would_define_it():
