@@ -8,6 +8,7 @@ from symkernel.checker.expressions import Expr, identity, number, of_monomial
 from symkernel.checker.facts import Fact, Statement
 from symkernel.checker.nodes import Letter
 from symkernel.checker.rewriting import Rewriter
+from symkernel.derivations.proofs.abbreviations import rewritten
 from symkernel.derivations.proofs.formulas import Formulas
 from symkernel.derivations.proofs.parts import Parts
 from symkernel.derivations.proofs.rules import MULTIPLYING, core, is_of_rank_one
@@ -21,7 +22,7 @@ from symkernel.provers.showing import forms
 from symkernel.provers.showing.grouping import common_factor
 from symkernel.typeset.document import Chain, Step, equation
 
-_LONGEST_MIDDLE = 70
+_LONGEST_MIDDLE = 60
 # The checker works these words out as it reads them, so no fact says what they come to.
 _WORKED_BY_THE_READER = ("diff", "expect", "share", "projection")
 _OF_MATRICES = {">=": "psd", ">": "pd"}
@@ -56,6 +57,14 @@ def worked(formulas: Formulas, fact: Derived, is_cited: Callable[[Derived], bool
         return stated(formulas, fact)
     relation = fact.relation if fact.left.is_number else _OF_MATRICES[fact.relation]
     return Chain(start, [Step("==", squares), *[Step(relation, building.ZERO)] * bool(signs)])
+
+
+def _is_short(term: Term) -> bool:
+    """The matrix of an inverse does not count, since a long one gets a name."""
+    return (
+        forms.length(rewritten(term, lambda own: building.ONE if own.is_word("inv", "pinv") else None))
+        <= _LONGEST_MIDDLE
+    )
 
 
 def _summands(term: Term) -> set[Key]:
@@ -95,7 +104,7 @@ def _equation(
         cited[1:] and not all(map(is_plain_multiple, cited))
     ):
         zeros = Parts(formulas, is_cited).sum(cited)
-        if forms.length(zeros) <= _LONGEST_MIDDLE:
+        if _is_short(zeros):
             return equation(forms.subtracted(left, right), zeros, building.ZERO)
     middles = []
     if not parts and fact.left.letter is None:
@@ -107,7 +116,7 @@ def _equation(
     if any(own.uses(*_WORKED_BY_THE_READER) for own in (left, right)):
         middles = [formulas.expanded(fact.left), *middles, formulas.expanded(fact.right)]
     ends = canonical(left), canonical(right)
-    kept = [own for own in middles if canonical(own) not in ends and forms.length(own) <= _LONGEST_MIDDLE]
+    kept = [own for own in middles if canonical(own) not in ends and _is_short(own)]
     return equation(left, *dict.fromkeys(kept), right)
 
 

@@ -6,6 +6,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Iterable
 
 from symkernel.checker.expressions import Expr
+from symkernel.checker.letters import chosen
 from symkernel.checker.nodes import Index, Node
 from symkernel.derivations.proofs import chains, rules
 from symkernel.derivations.proofs.draft import Draft
@@ -26,6 +27,7 @@ class Outline(Draft, ABC):
         super().__init__(formulas)
         self._assumed = {own.form for own in found.reading.hypotheses if not own.context}
         self.conditions, self.supposed = dict[Derived, None](), dict[Node, list[Ground]]()
+        self.shifts_times = False  # This says whether a line about t steps serves for another number of them.
         self._general, self._grounds = general_versions(in_order(found.facts)), dict[Derived, list[Ground]]()
 
     @abstractmethod
@@ -41,6 +43,10 @@ class Outline(Draft, ABC):
 
     def all_grounds(self, facts: Iterable[Derived]) -> list[Ground]:
         return list(dict.fromkeys(own for fact in facts for own in self.grounds(fact)))
+
+    def cite(self, fact: Derived, grounds: list[Ground]) -> None:
+        """From now on, these are its grounds."""
+        self._grounds[fact] = grounds
 
     def forget(self, items: list[Item]) -> None:
         super().forget(items)
@@ -79,6 +85,7 @@ class Outline(Draft, ABC):
             has_name = any(own.kind == "let" and own.args[0] == "S" for own in map(plain, fact.expr.letters))
             return self.all_grounds(fact.premises) if has_name else []
         if (general := self._general.get(fact)) is not None and fact.relation == "==":
+            self.shifts_times |= self.formulas.sides(fact) != self.formulas.sides(general)
             return self._as(fact, general)
         if rule == "hypothesis" or (rule == "combine" and fact.form in self._assumed):
             self.shown.add(fact)
@@ -94,7 +101,7 @@ class Outline(Draft, ABC):
             return self.structured(fact)
         if rule == "combine":
             return self._combination(fact)
-        if rule in ("definition", "split", "advance"):
+        if rule in ("definition", "split", "advance", "selection"):
             return self._definition(fact)
         return self.condition(fact) if fact.relation == "!=" and rule != "arithmetic" else self._by_rule(fact)
 
@@ -126,6 +133,8 @@ class Outline(Draft, ABC):
         return self.display(fact, found, is_bare=True) if grounds and fact.relation != "==" else found
 
     def _definition(self, fact: Derived) -> list[Ground]:
+        if fact.rule == "selection":
+            return [Definition(self.formulas.term(chosen(fact.arguments[0])))]
         if fact.rule == "split":
             return [self._splitting(fact.arguments[0])] if fact.place == 0 else []
         letter = fact.arguments[0].letter
@@ -152,7 +161,7 @@ class Outline(Draft, ABC):
             return routine
         product = next((own for own in map(rules.core, fact.arguments[3]) if own.reason == rules.MULTIPLYING), None)
         if product is not None and _is_one(fact.left, "inverse"):
-            self._grounds[product] = self.all_grounds(product.premises)
+            self.cite(product, self.all_grounds(product.premises))
             return self.display(fact, [Words((rules.inversion(fact),)), *self.all_grounds(fact.premises)])
         grounds = self.all_grounds(fact.premises)
         needed = [own for own in fact.premises if not self.formulas.is_trivial(own)]

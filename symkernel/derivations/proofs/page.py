@@ -9,7 +9,7 @@ from symkernel.checker.letters import inverse
 from symkernel.checker.nodes import RejectedError
 from symkernel.checker.reading.state import FUNCTIONS
 from symkernel.derivations.proofs import chains
-from symkernel.derivations.proofs.abbreviations import Abbreviations, with_subscripts
+from symkernel.derivations.proofs.abbreviations import Abbreviations, rewritten, with_subscripts
 from symkernel.derivations.proofs.formulas import Formulas, MisprintError
 from symkernel.derivations.proofs.lines import Ground, Line, Parts, Sentence, as_blocks, said
 from symkernel.derivations.proofs.structures import StructuredOutline
@@ -37,6 +37,7 @@ from symkernel.typeset.document import (
 )
 from symkernel.typeset.forms import UNTIL
 from symkernel.typeset.glossary import meanings, schema
+from symkernel.typeset.printing import is_whole_sequence
 
 _MOST_CONDITIONS, _LONGEST_IN_TEXT = 4, 24
 _OF_CALCULUS = {"diff": "the rules of product and chain", "expect": "the moments of a Gaussian"}
@@ -57,7 +58,7 @@ class Argument:
         self._write_conditions()
         blocks, self.next_number = as_blocks(self.outline.items, first_number)
         abbreviations = Abbreviations(self.formulas.names, macros)
-        blocks = abbreviations.applied(blocks)
+        blocks = abbreviations.applied(mapped_blocks(blocks, _with_the_points_as_one))
         self.blocks = [*self._notation(blocks, abbreviations.definitions), *blocks]
 
     def _write_goals(self) -> None:
@@ -111,6 +112,10 @@ class Argument:
         glosses = self.formulas.names.explained(terms)
         terms += [own for gloss in glosses for own in gloss if isinstance(own, Term)]
         parts: Parts = []
+        if self.outline.shifts_times:
+            t = forms.index_variable("t")
+            times = in_words([[building.difference(t, building.ONE)], [building.word("T")]])
+            parts += ["A line that is only about the first ", t, " steps also serves for ", *times, ". "]
         if any(not {forms.AS_VECTOR, forms.AS_FUNCTION}.isdisjoint(own.words) for own in terms):
             parts.append("A function is taken as a vector of its kernel's space, with the inner product there. ")
         if glosses:
@@ -125,6 +130,10 @@ class Argument:
             equations = ([Applied(COMPARE, [own.start, own.steps[0].term], ["=="], TRUTH)] for own in definitions)
             parts += ["Put ", *in_words(list(equations)), "."]
         return [Paragraph(parts)] if parts else []
+
+
+def _with_the_points_as_one(term: Term) -> Term:
+    return rewritten(term, lambda own: building.word("X") if own.is_word("x[]") and is_whole_sequence(own) else None)
 
 
 def _share() -> Parts:
@@ -169,8 +178,7 @@ def _of_subscripts(terms: Sequence[Term]) -> list[Block]:
         t,
         " steps alone, and so on.",
     ]
-    times = [[building.difference(t, building.ONE)], [building.word("T")]]
-    return [Paragraph([*parts, " A line about any ", t, " steps also serves for ", *in_words(times), "."])]
+    return [Paragraph(parts)]
 
 
 def _write_argument(document: Document, proof: Proof, written: WrittenClaim, claim: Term, number: int) -> int:

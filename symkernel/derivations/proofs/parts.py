@@ -62,7 +62,7 @@ class Parts:
         if self._is_plain(fact):
             return value, []
         if self._is_cited(fact):
-            return _ONE, [formulas.difference(fact)]
+            return self._as_stated(fact, value)
         if rule == "scale":
             (first, left), (second, right) = map(self._factors, inner)
             return first * second, [*left, *right]
@@ -88,7 +88,12 @@ class Parts:
             return outside, [formulas.wording.folded("sum", fact.arguments[1], fact.arguments[2], body)]
         if parts := self._shown_parts(fact):
             return self._factors(parts[0]) if len(parts) == 1 else (_ONE, [forms.added(list(map(self._term, parts)))])
-        return _ONE, [formulas.difference(fact)]
+        return self._as_stated(fact, value)
+
+    def _as_stated(self, fact: Derived, value: Expr) -> Factors:
+        size, rest = common_factor(value)
+        is_multiple = len(value.terms) == 1 and size.is_unit
+        return (size, [self._formulas.term(rest)]) if is_multiple else (_ONE, [self._formulas.difference(fact)])
 
     def _is_plain(self, fact: Derived) -> bool:
         """Whether it is one product of atoms that shows its sign without more."""

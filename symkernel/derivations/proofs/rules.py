@@ -10,7 +10,7 @@ from symkernel.provers.derived import Derived, in_order
 from symkernel.provers.showing.tidying import are_same
 
 # How these are shown depends on what they are applied to.
-BY_THEIR_ARGUMENTS = ("combine", "definition", "split", "advance", "suppose")
+BY_THEIR_ARGUMENTS = ("combine", "definition", "split", "advance", "suppose", "selection")
 # These are arguments of their own.
 STRUCTURED = ("cases", "induction", "attained", "discharge")
 # These are taken silently within the step that uses them.
@@ -30,7 +30,6 @@ NAMED = {
     "order": "comparing the places",
     "power": "the laws of powers",
     "root": "the definition of the square root",
-    "selection": "the places that are kept",
     "termwise": "comparing the terms",
     "trace_of_product": "the trace of a product of semidefinite matrices is not negative",
     "whole": "a size is a whole number",
@@ -48,7 +47,7 @@ DISPLAYED = {
     "tangent": "the concavity of the logarithm",
 }
 # All the premises of these are side conditions.
-CONDITIONAL = ("invert", "tangent", "logarithm", "root", "exponential", "factor", "selection", "spectrum", "power")
+CONDITIONAL = ("invert", "tangent", "logarithm", "root", "exponential", "factor", "spectrum", "power")
 # The definition of a letter of such a kind is named in these words.
 DEFINITIONS = {
     "inverse": "Penrose's equations",
@@ -81,6 +80,7 @@ UNSAID = frozenset(
         "it is the inverse",
         "solving for it",
         "the blocks",
+        "the places that are kept",
         "the induction hypothesis",
         "the unit's value",
         "adding the step to the induction hypothesis",

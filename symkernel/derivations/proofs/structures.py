@@ -140,13 +140,20 @@ class StructuredOutline(Outline):
             items.append(Sentence(["Suppose that it holds for ", building.difference(t, building.ONE), "."], "Step."))
             for step in steps:
                 with self.block(cases) as inside:
-                    items += self._growth(step, at, inside) or self._ending(step, inside)
+                    items += self._growth(step, at, inside) or self._step(step, inside)
             first, *others = (Line(chains.stated(self.formulas, step), lead=[]) for step in steps)
             first.lead = ["We show by induction on ", t, " that"]
             self.enter(fact, first, *others, *items)
             self._inductions[steps] = [first, *others]
         self.shown.add(fact)
         return self._inductions[steps][fact.place % len(steps)]
+
+    def _step(self, step: Derived, items: list[Item]) -> list[Item]:
+        """The equation into which the induction hypothesis is put is always shown."""
+        for own in step.arguments[3] if step.rule == "combine" and step.relation == "==" else ():
+            if own.rule == "combine" and self.cases(own):
+                self.cite(own, self.worked_out(own))
+        return self._ending(step, items)
 
     def _base(self, base: Derived, t: Term) -> Sentence:
         start: Parts = ["At ", building.related(t, "==", building.ZERO)]

@@ -47,7 +47,9 @@ def common_start(expr: Expr, can_cut: Callable[[Word, int], bool]) -> tuple[Word
     """The longest word that each term starts with and may be cut after, and the rest."""
     words = [word for _, word in expr.terms]
     for k in range(min(map(len, words)), 0, -1):
-        if all(own[:k] == words[0][:k] and can_cut(own, k) for own in words):
+        # A cut between the two halves of a kernel, in every term, would bring in features that nothing needs.
+        is_in_kernel = words[0][k - 1].kind == "features" and all(own[k : k + 1] == (own[k - 1].T,) for own in words)
+        if not is_in_kernel and all(own[:k] == words[0][:k] and can_cut(own, k) for own in words):
             rows = words[0][k - 1].columns
             rest = (of_monomial(own, c) * of_word(word[k:], rows) for (own, word), c in expr.terms.items())
             return words[0][:k], reduce(Expr.__add__, rest)

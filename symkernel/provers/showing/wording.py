@@ -62,12 +62,8 @@ class Wording(Products):
                 if written.letter in self.aliases and written.letter.kind == "let":
                     continue
                 value = self.tidied(written)
-                is_name = len(value.letters) == len(value.terms) == 1 and value.letters[0].kind == "let"
-                is_wanted = (
-                    self._has_phrases
-                    or is_name
-                    or (length(term) == 1 and len(value.terms) == 1 and not term.is_word("fit", "alpha"))
-                )
+                kinds = [own.kind for own in value.letters] if len(value.terms) == 1 else []
+                is_wanted = self._has_phrases or kinds in (["let"], ["features", "let"])
                 if is_wanted and (value not in found or length(term) < length(found[value])):
                     found[value] = self.meaning(term, value) if term.word is forms.AS_VECTOR else term
         return self._phrases[indices]
