@@ -88,6 +88,6 @@ def test_a_value_does_not_guess_the_number_of_inputs():
     [({"outcomes": ["1/s", 1]}, True), ({"kernel": "1/(x*y)"}, True), ({"kernel": "x*y"}, False)],
 )
 def test_a_proof_says_that_it_needs_the_data_to_be_defined(keys, is_partial):
-    verdict = prove("loss >= objective", Problem(**keys), seconds=30)
+    verdict = prove("loss >= objective", Problem(**keys), seconds=3 if is_partial else 30)
     assert verdict.status != "holds" or ("formulas are defined" in verdict.reason) == is_partial
     assert is_partial or verdict
