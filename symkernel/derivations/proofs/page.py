@@ -129,7 +129,7 @@ class Argument:
         if definitions:
             equations = ([Applied(COMPARE, [own.start, own.steps[0].term], ["=="], TRUTH)] for own in definitions)
             parts += ["Put ", *in_words(list(equations)), "."]
-        return [Paragraph(parts)] if parts else []
+        return [Paragraph([*parts[:-1], str(parts[-1]).rstrip()])] if parts else []
 
 
 def _with_the_points_as_one(term: Term) -> Term:
