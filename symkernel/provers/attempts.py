@@ -26,6 +26,7 @@ _ALLOWANCES = (12_000, 160_000)
 class _Mode(NamedTuple):
     is_primal: bool
     knows_values: bool
+    knows_lemmas: bool = False
 
 
 class _Attempt:
@@ -57,6 +58,9 @@ class Attempts:
 
     def __init__(self, reading: Reading, facts: Sequence[Derived]) -> None:
         self._reading, self._facts, self._modes = reading, list(facts), _modes(reading)
+        # A lemma that does not bear on a claim can lead its search astray, so each mode is also tried with none.
+        if any(fact.cites for fact in facts):
+            self._modes = [own._replace(knows_lemmas=flag) for own in self._modes for flag in (True, False)]
         self._attempts: dict[_Mode, _Attempt] = {}
         self.open_goals: list[Statement] = []
 
@@ -65,7 +69,8 @@ class Attempts:
         attempt.root.allowance.left = allowance
         attempt.root.open_goals.clear()
         values = [k for k, own in enumerate(self._reading.hypotheses) if _is_value(own) and not mode.knows_values]
-        attempt.learn([fact for k, fact in enumerate(self._facts) if k not in values])
+        facts = [fact for k, fact in enumerate(self._facts) if k not in values]
+        attempt.learn([fact for fact in facts if mode.knows_lemmas or not fact.cites])
         return attempt
 
     def are_contradictory(self) -> bool:
