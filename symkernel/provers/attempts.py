@@ -58,9 +58,9 @@ class Attempts:
 
     def __init__(self, reading: Reading, facts: Sequence[Derived]) -> None:
         self._reading, self._facts, self._modes = reading, list(facts), _modes(reading)
-        # A lemma that does not bear on a claim can lead its search astray, so each mode is also tried with none.
+        # A lemma that does not bear on a claim can lead its search astray, so each mode is first tried with none.
         if any(fact.cites for fact in facts):
-            self._modes = [own._replace(knows_lemmas=flag) for own in self._modes for flag in (True, False)]
+            self._modes = [own._replace(knows_lemmas=flag) for own in self._modes for flag in (False, True)]
         self._attempts: dict[_Mode, _Attempt] = {}
         self.open_goals: list[Statement] = []
 
@@ -70,6 +70,7 @@ class Attempts:
         attempt.root.open_goals.clear()
         values = [k for k, own in enumerate(self._reading.hypotheses) if _is_value(own) and not mode.knows_values]
         facts = [fact for k, fact in enumerate(self._facts) if k not in values]
+        attempt.root.notes["lemmas"] = [fact for fact in facts if fact.cites]
         attempt.learn([fact for fact in facts if mode.knows_lemmas or not fact.cites])
         return attempt
 

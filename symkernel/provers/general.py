@@ -40,7 +40,7 @@ def general_proof(goal: Goal, supply: Supply, remedy: Remedy, earlier: Sequence[
         except RejectedError as error:
             raise StuckError(str(error)) from None
         except ContradictionError:
-            raise VacuousError from None
+            raise VacuousError(extra) from None
         if not (new := [term for term in dict.fromkeys(further) if term not in assumed.terms[1:]]):
             break
         extra = (*extra, *new)

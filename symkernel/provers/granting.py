@@ -11,6 +11,7 @@ from dataclasses import replace
 from symkernel.errors import InputError, UndecidedError
 from symkernel.language.arguments import sides
 from symkernel.language.building import ONE, whole_literal
+from symkernel.language.canonical import canonical
 from symkernel.language.context import KERNEL, KERNELS, METRIC, PARTS, POINTS, TARGET
 from symkernel.language.definitions import filled, unfolded
 from symkernel.language.operators import NEGATIVE, POWER, PRODUCT, SUM
@@ -53,7 +54,7 @@ def _granted(goal: Goal, needed: Term) -> Term:
         # Whatever the number of inputs, a polynomial has finitely many features.
         is_finite = term in map(filled, _OF_FINITE_RANK) and all(map(_is_polynomial, goal.context.sources))
         _require_true(goal, filled(IS_KERNEL) if is_finite and not goal.context.is_open(KERNELS) else term)
-    elif term in goal.conclusion.walk():
+    elif canonical(term) in (canonical(own) for own in goal.conclusion.walk() if own.size == term.size):
         raise StuckError(f"a proof would have to assume {text_of(term)}, which the claim itself speaks of")
     return term
 
@@ -67,11 +68,13 @@ def memberships(goal: Goal) -> list[Term]:
 
 def _is_about_an_open_kernel(goal: Goal, term: Term) -> bool:
     context, plain = goal.context, unfolded(term)
+    if term.is_word("in_domain"):
+        return False
     if any(own.sort == KERNEL.sort and context.is_open(own) for own in term.free):
         return True
     if context.is_open(KERNELS) and plain.uses("kernel[]"):
         return True
-    return not context.sources and any(word.needs in PARTS and word.key != "in_domain" for word in plain.words)
+    return not context.sources and any(word.needs in PARTS for word in plain.words)
 
 
 def _is_polynomial(formula: object) -> bool:

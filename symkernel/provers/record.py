@@ -68,7 +68,11 @@ class StuckError(Exception):
 
 
 class VacuousError(Exception):
-    """Nothing can meet the hypotheses."""
+    """Nothing that has a point can meet the hypotheses, together with the `extra` ones that a proof would add."""
+
+    def __init__(self, extra: tuple[Term, ...] = ()) -> None:
+        super().__init__()
+        self.extra = extra
 
 
 def joined_scripts(scripts: Iterable[str]) -> str:

@@ -8,10 +8,11 @@ from dataclasses import replace
 from functools import partial
 
 from symkernel.deadline import OutOfTimeError, seconds_left
-from symkernel.errors import abridged
+from symkernel.errors import InputError, abridged
 from symkernel.exact.numbers.threads import rare_collections
 from symkernel.language.context import INPUT_DIM, KERNELS, OUTCOMES, POINTS
 from symkernel.language.formulas import Formula
+from symkernel.language.terms import Term
 from symkernel.language.text import text_of
 from symkernel.problems.claim import Claim
 from symkernel.problems.goal import Goal
@@ -71,14 +72,28 @@ def prove(
                 return _proved(space, _general(goal, earlier), looked, size, seed)
             return at_each_size(space, size)
         return _proved(space, _proof(goal, size, earlier), looked, size, seed)
-    except VacuousError:
+    except VacuousError as error:
         if not _is_met(looked, space):
-            reason = "the hypotheses contradict each other"
-            return verdict_on(goal, "inapplicable", reason, evidence=looked.evidence, rests_on=["the proof search"])
+            return _vacuous(space, error.extra, looked, seed)
         stuck = StuckError("what a proof has to assume contradicts the hypotheses")
     except StuckError as error:
         stuck = error
     return _unproved(goal, search(space, seed=seed, instances=_last_look()), stuck, size)
+
+
+def _vacuous(space: SearchSpace, extra: Sequence[Term], looked: Verdict, seed: int) -> Verdict:
+    """The hypotheses may still be met where there are no points, and the claim may be false there."""
+    reason = "the hypotheses contradict each other"
+    if space.varies(POINTS):
+        empty = replace(space.problem, assume=(*space.problem.assume, Formula.of("T == 0")))
+        with suppress(InputError):
+            if (
+                found := search(SearchSpace(space.claim, empty, space.others), seed=seed, instances=_FIRST_LOOK)
+            ).witness:
+                return replace(found, hypotheses=tuple(hypothesis.text for hypothesis in space.goal.hypotheses))
+        reason += ", unless there are no points at all"
+    goal = space.goal.also_assuming(extra)
+    return verdict_on(goal, "inapplicable", reason, evidence=looked.evidence, rests_on=["the proof search"])
 
 
 def _by_check(space: SearchSpace, seed: int, earlier: Sequence[Proof]) -> Verdict:

@@ -99,6 +99,33 @@ def test_contradictory_hypotheses_prove_nothing(assume):
     assert prove(claim, Problem(assume=assume), seconds=None).status == "inapplicable"
 
 
+def test_hypotheses_that_only_no_points_meet_can_still_refute():
+    problem = Problem(assume=["all(y[t] > 1 for t in steps)", "all(y[t] < 1 for t in steps)"])
+    assert prove("T > 5", problem, seconds=None).status == "refuted"
+    assert prove("T < 5", problem, seconds=None).reason.endswith("unless there are no points at all")
+
+
+def test_a_contradiction_lists_the_hypothesis_that_the_proof_added():
+    verdict = prove("fit(u) > 0", Problem(given={"u": "point"}, assume="K(u, u) < 0"), seconds=None)
+    assert verdict.status == "inapplicable"
+    assert "psd(K)" in verdict.hypotheses
+
+
+@pytest.mark.parametrize(
+    ("claim", "keys"),
+    [
+        ("all(psd(kernel[q]) for q in members)", {}),
+        ("K(y[1], y[1]) >= 0", {"domain": "x > 0", "assume": "T >= 1"}),
+    ],
+)
+def test_what_a_claim_asks_is_not_assumed(claim, keys):
+    assert not prove(claim, Problem(**keys), seconds=1)
+
+
+def test_a_mean_over_no_variables_is_no_fault():
+    assert "fault" not in prove("expect(1 for z in normal(0)) == T^0", seconds=1).reason
+
+
 def test_a_contradiction_that_the_prover_cannot_see():
     assert prove("loss >= objective", Problem(assume=["rank(G) > T"]), seconds=None).status != "holds"
 

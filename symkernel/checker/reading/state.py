@@ -43,7 +43,8 @@ def reads(*keys: str) -> Callable[[Function], Function]:
 
 
 def letter_of(expr: Expr) -> Letter:
-    assert expr.letter is not None
+    if expr.letter is None:
+        raise RejectedError("a variable has no entries")
     return expr.letter
 
 

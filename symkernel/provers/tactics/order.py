@@ -11,7 +11,7 @@ from symkernel.deadline import require_time
 from symkernel.provers.algebra import definitions, pseudoinverses, units  # noqa: F401 (importing them enters their preparers)
 from symkernel.provers.algebra.knowledge import AstrayError, Effort, Knowledge
 from symkernel.provers.derived import Derived
-from symkernel.provers.tactics import basic, equalities, points
+from symkernel.provers.tactics import basic, citing, equalities, points
 from symkernel.provers.tactics.determinants import bounds, classical, factors, links, products, signs  # noqa: F401 (a preparer)
 from symkernel.provers.tactics.induction import tactics as induction
 from symkernel.provers.tactics.scalars import cases
@@ -19,7 +19,7 @@ from symkernel.provers.tactics.scalars import tactics as scalars
 from symkernel.provers.tactics.scalars.signs import by_known_signs
 from symkernel.provers.tactics.spectral import tactics as spectral
 from symkernel.provers.tactics.squares import tactics as squares
-from symkernel.provers.tactics.sums import entries, extremes, flattening, gram, hypotheses, pairs, terms, termwise
+from symkernel.provers.tactics.sums import counts, entries, extremes, flattening, gram, hypotheses, pairs, terms, termwise  # noqa: F401 (a learner)
 
 Tactic = Callable[[Knowledge, Statement, Effort], Derived | None]
 # Each has the least effort at which it is tried.
@@ -32,6 +32,7 @@ TACTICS: list[tuple[Tactic, Effort]] = [
     (by_known_signs, Effort.SIDE),
     (flattening.by_flattening, Effort.SIDE),
     (terms.by_sum_of_squares, Effort.FULL),
+    (citing.by_citing, Effort.FULL),
     (induction.by_induction, Effort.FULL),
     (points.by_written_points, Effort.FULL),
     (basic.by_completion, Effort.FULL),
@@ -62,6 +63,7 @@ TACTICS: list[tuple[Tactic, Effort]] = [
     (squares.by_both_orders, Effort.FULL),
     (spectral.by_eigenvalues, Effort.FULL),
     (cases.by_guards, Effort.FULL),
+    (cases.by_weights, Effort.FULL),
     (terms.by_single_terms, Effort.FULL),
     (termwise.by_entries, Effort.FULL),
     (extremes.by_attaining, Effort.FULL),

@@ -2,8 +2,10 @@
 
 import pytest
 
+from symkernel.checker.replay import replay
 from symkernel.language.text import text_of
 from symkernel.provers import attempts
+from symkernel.provers.derived import in_order
 from symkernel.provers.search import NoProofError, find_proof
 from tests.provers.statements import goal_of, theorem
 
@@ -52,3 +54,10 @@ def test_an_earlier_proof_serves_only_where_its_hypotheses_are_assumed():
     later = goal_of(lemma, given=given, assume=["c < 0"])
     with pytest.raises(NoProofError):
         find_proof(later.conclusion, later.context, earlier)
+
+
+def test_a_bound_on_the_loss_cites_the_identity():
+    identity, bound = goal_of("ridge_identity"), goal_of("loss >= objective")
+    found = find_proof(bound.conclusion, bound.context, [find_proof(identity.conclusion, identity.context)])
+    assert any(fact.cites for fact in in_order(found.facts))
+    assert replay(bound.conclusion, bound.context, found.entries).rests_on == ()
