@@ -175,6 +175,9 @@ WORKLOADS = {
         "search",
         status="undecided",
     ),
+    "identity": Workload(
+        "proof of ridge_identity for every T", (1,), lambda n: {"claims": ["ridge_identity"]}, "prove"
+    ),
     "induction": Workload("proof of clipped_bound for every T", (1,), lambda n: {"claims": ["clipped_bound"]}, "prove"),
     "unknowns": Workload(
         "proof that order does not matter, by size",

@@ -14,9 +14,10 @@ from symkernel.spaces.evaluator import setting_of
 from symkernel.spaces.setting import Setting
 from symkernel.verbs import checking, shares
 from symkernel.verbs.chains import by_links, with_failed_link
-from symkernel.verbs.premises import by_proof
 from symkernel.verbs.refuting import refutation_at
 from symkernel.verbs.verdict import Verdict
+
+_SLOW = "Computing it would take long."
 
 
 def check(goal: Goal, setting: Setting | None = None, *, proofs: bool = True) -> Verdict:
@@ -45,11 +46,13 @@ def _decided(goal: Goal, setting: Setting, one_by_one: Callable[[], Verdict] | N
                 verdict = compute()
         except OutOfTimeError:
             require_time()
-            obstacle = "Computing it would take long."
+            obstacle = _SLOW
         except (LimitError, MemoryError):
             obstacle = "It is too large to compute."
     if verdict is None or verdict.status == "undecided":
-        if is_provable and (proved := by_proof(goal, setting, obstacle)) is not None:
+        from symkernel.verbs.premises import by_proof  # Most checks never need the prover.
+
+        if is_provable and (proved := by_proof(goal, setting, obstacle, can_be_computed=obstacle is _SLOW)) is not None:
             return proved
         verdict = _refuted_at_one(goal) if verdict is None else verdict
     if one_by_one is None:

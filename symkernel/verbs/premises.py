@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
 
+from symkernel.deadline import OutOfTimeError
 from symkernel.errors import SymkernelError
 from symkernel.language.building import TRUE, conjunction, related
 from symkernel.language.context import KERNELS, OUTCOMES, POINTS, RIDGE, TARGET
@@ -16,10 +17,14 @@ from symkernel.problems.claim import Claim
 from symkernel.problems.goal import Goal
 from symkernel.provers.granting import memberships
 from symkernel.provers.record import StuckError, VacuousError
+from symkernel.searching.space import SearchSpace
+from symkernel.searching.trials import tried
 from symkernel.spaces.setting import Setting
 from symkernel.verbs import checking, shares
 from symkernel.verbs.extent import is_total
 from symkernel.verbs.verdict import Verdict, verdict_on
+
+_INSTANCES = 30
 
 
 class _Premises:
@@ -48,13 +53,27 @@ class _Premises:
         return list(filter(self.is_true, [*statements, *memberships(self.goal)]))
 
 
-def by_proof(goal: Goal, setting: Setting, obstacle: str) -> Verdict | None:
-    """The verdict, if there is a proof whose premises are true here. `obstacle` says why it was not computed."""
+def _is_false_on_other_data(goal: Goal) -> bool:
+    """A brief look for small data that refute the claim, which costs far less than a search for a proof that fails."""
+    parts = {part: value for part, value in goal.problem.parts.items() if part not in (POINTS, OUTCOMES)}
+    with suppress(SymkernelError, OutOfTimeError), shares.LOOK_BEFORE_A_PROOF_FOR_DATA():
+        space = SearchSpace(goal.claim, replace(goal.problem, parts=parts))
+        return tried(space, seed=0, executor=None, most=_INSTANCES).found is not None
+    return False
+
+
+def by_proof(goal: Goal, setting: Setting, obstacle: str, *, can_be_computed: bool = False) -> Verdict | None:
+    """The verdict, if there is a proof whose premises are true here. `obstacle` says why it was not computed.
+
+    If computing can go on, most of the time is kept for that.
+    """
+    if can_be_computed and POINTS in goal.problem and _is_false_on_other_data(goal):
+        return None
     from symkernel.provers.general import attempted_proof  # Most checks never need the prover.
 
     premises = _Premises(goal, setting)
     try:
-        with shares.PROOF_FOR_DATA():
+        with shares.PROOF_BEFORE_COMPUTING() if can_be_computed else shares.PROOF_FOR_DATA():
             proof = attempted_proof(goal, premises.all_of, premises.those_true)
     except (StuckError, VacuousError):
         return None

@@ -22,6 +22,8 @@ class Share(NamedTuple):
 
 # These are the stages of check, and of showing a value.
 HEAD_START = Share(1 / 3, 1.0, is_head_start=True)
+LOOK_BEFORE_A_PROOF_FOR_DATA = Share(0.05, 0.2)
+PROOF_BEFORE_COMPUTING = Share(0.4, 10.0)
 PROOF_FOR_DATA = Share(0.7, 10.0)
 PLAIN_REPLAY = Share(1 / 4, 1.0)
 NAMING_A_FAILED_LINK = Share(1 / 4, 1.0)

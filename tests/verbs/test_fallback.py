@@ -5,6 +5,7 @@ from random import Random
 import pytest
 
 from symkernel import Claim, LimitError, Problem, Ridge, check, limits
+from symkernel.provers import general
 from symkernel.verbs import shares
 
 SMALL = Ridge("1 + x*y", [0, 1, 2], [1, 3, 2])
@@ -81,3 +82,11 @@ def test_identities_hold_on_a_gaussian_kernel(true, false):
     verdict = check(true, run)
     assert verdict and verdict.proof is not None
     assert check(false, run).status == "refuted"
+
+
+def test_no_proof_is_sought_of_what_small_data_refute(monkeypatch):
+    monkeypatch.setattr(shares, "HEAD_START", shares.HEAD_START._replace(most_seconds=0))
+    monkeypatch.setattr(shares, "LOOK_BEFORE_A_PROOF_FOR_DATA", shares.Share(1))
+    monkeypatch.setattr(general, "find_proof", lambda *_: pytest.fail("a proof was sought"))
+    assert check("loss <= 100", SMALL)
+    assert check("loss <= objective", SMALL).status == "refuted"
