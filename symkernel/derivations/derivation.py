@@ -103,7 +103,7 @@ def _in_general(
         return _on_its_example(claim, goal, notation, verdict.reason)
     proof = verdict.proof
     if proof is not None:
-        goal, proof = more_general(space, proof) or (goal, proof)
+        goal, proof = more_general(space, proof, earlier) or (goal, proof)
         goal = with_what_is_needed(goal, proof)
     document = Document(title_of(goal, is_proved=proof is not None), notation=notation_for(goal, notation))
     write_statement(document, written := WrittenClaim(goal))

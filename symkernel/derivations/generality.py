@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from contextlib import AbstractContextManager
 from dataclasses import replace
 from math import inf
@@ -22,7 +23,7 @@ def time_for_a_proof() -> AbstractContextManager[None]:
     return shares.PROOF_FOR_A_PAGE() if seconds_left() < inf else shares.PROOF_FOR_AN_UNTIMED_PAGE()
 
 
-def more_general(space: SearchSpace, proof: Proof) -> tuple[Goal, Proof] | None:
+def more_general(space: SearchSpace, proof: Proof, earlier: Sequence[Proof]) -> tuple[Goal, Proof] | None:
     """A theorem for any constants and weights that meet its hypotheses, if it is proved so.
 
     That reads better than a proof for the least constants and for equal weights.
@@ -40,7 +41,7 @@ def more_general(space: SearchSpace, proof: Proof) -> tuple[Goal, Proof] | None:
         return None
     try:
         with time_for_a_proof():
-            verdict = prove(claim, problem, others=space.others)
+            verdict = prove(claim, problem, others=space.others, earlier=earlier)
     except OutOfTimeError:
         return None
     return (SearchSpace(claim, problem, space.others).goal, verdict.proof) if verdict and verdict.proof else None

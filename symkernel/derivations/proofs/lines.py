@@ -66,6 +66,16 @@ def _cited(item: Item) -> Iterator[Line]:
         yield from (own for own in (part if isinstance(part, list) else [part]) if isinstance(own, Line))
 
 
+def without_unused(items: Sequence[Item], optional: Sequence[Item], wanted: Sequence[Ground]) -> list[Item]:
+    """The items, but for those `optional` lines on which nothing that stays or is `wanted` rests."""
+    kept, cited = list[Item](), set(wanted)
+    for item in reversed(items):
+        if not isinstance(item, Line) or item.lead is not None or item not in optional or item in cited:
+            kept.append(item)
+            cited.update(_cited(item))
+    return kept[::-1]
+
+
 def _end(chain: Chain) -> Term:
     return chain.steps[-1].term
 

@@ -11,7 +11,7 @@ from symkernel.checker.reading.state import FUNCTIONS
 from symkernel.derivations.proofs import chains
 from symkernel.derivations.proofs.abbreviations import Abbreviations, rewritten, with_subscripts
 from symkernel.derivations.proofs.formulas import Formulas, MisprintError
-from symkernel.derivations.proofs.lines import Ground, Line, Parts, Sentence, as_blocks, said
+from symkernel.derivations.proofs.lines import Ground, Line, Parts, Sentence, as_blocks, said, without_unused
 from symkernel.derivations.proofs.structures import StructuredOutline
 from symkernel.derivations.statements import WrittenClaim
 from symkernel.errors import LimitError
@@ -65,10 +65,12 @@ class Argument:
         outline, pairs = self.outline, list(zip(self._found.facts, self._found.reading.goals))
         proofs = [chains.restated_as(self.formulas, goal, fact) for fact, goal in pairs if goal.role == "claim"]
         outline.name_numbers(proofs)
+        early = list(outline.items)
         grounds = [own for fact in proofs if fact.expr or fact.relation != "==" for own in outline.worked_out(fact)]
         grounds += (identities := self._identities())
         for fact in (fact for fact, goal in pairs if goal.role != "claim"):
             outline.condition(fact)
+        outline.items[:] = without_unused(outline.items, early, grounds)
         if grounds and not identities and not all(own.expr for own in proofs):
             outline.items.append(Sentence(["In the rest of the claim, the two sides are the same once written out."]))
         if not grounds:

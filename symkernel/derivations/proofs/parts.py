@@ -82,10 +82,9 @@ class Parts:
         if rule == "trace_of_product":
             return _ONE, [forms.called("trace", NUMBER, forms.composed(list(map(self._term, inner)), forms.MATRIX))]
         if rule == "add_up":
-            size, terms = self._factors(inner[0])
-            outside = size if fact.arguments[1] not in size.free else _ONE
-            body = forms.multiplied(terms) if outside is size else self._term(inner[0])
-            return outside, [formulas.wording.folded("sum", fact.arguments[1], fact.arguments[2], body)]
+            # Its terms are read back one by one, since equal fractions may be split into different sums.
+            found = formulas.wording.folded("sum", fact.arguments[1], fact.arguments[2], self._confirmed(inner[0]))
+            return _ONE, [formulas.wording.meaning(found, value, is_needed=True)]
         if parts := self._shown_parts(fact):
             return self._factors(parts[0]) if len(parts) == 1 else (_ONE, [forms.added(list(map(self._term, parts)))])
         return self._as_stated(fact, value)

@@ -58,6 +58,12 @@ def test_a_line_has_a_number_only_if_it_is_cited(label):
     assert set(re.findall(r"\((\d+)\)", prose)) == set(numbers)
 
 
+@pytest.mark.parametrize("label", ["ridge", "determinant", "ensemble", "other ridge", "inverses"])
+def test_no_line_is_printed_that_nothing_uses(label):
+    *lines, _ = document_of(label).chains()
+    assert all(line.steps[-1].reason for line in lines)
+
+
 def test_the_users_names_and_notation_are_kept_and_ours_step_aside():
     claim = Claim("A <= K(u, u)", given={"u": "point"}, let={"A": "variance(u)"})
     proof = derive(claim, notation={"a": r"\sigma^2"}, seconds=None).latex().partition("Proof}")[2]
