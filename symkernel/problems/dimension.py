@@ -2,7 +2,7 @@
 
 A use that fits only one number, such as `x*y` or `K([0, 1], [2, 3])`, fixes it. A coordinate such as x2 shows only that
 there are at least two. That settles the number for a formula in coordinates alone. A formula that also takes the
-whole point, as dot(x, y) does, is another function in each dimension.
+whole point, as dot(x, y) does, is another function in each dimension, and so is a kernel that is left open.
 """
 
 from __future__ import annotations
@@ -11,7 +11,7 @@ from collections.abc import Iterable, Sequence
 
 from symkernel.language.arguments import X, takes_whole_point
 from symkernel.language.building import number
-from symkernel.language.context import POINTS, Context
+from symkernel.language.context import KERNEL, KERNELS, POINTS, Context
 from symkernel.language.definitions import formula
 from symkernel.language.elaboration import check_sizes
 from symkernel.language.operators import KERNEL_OF
@@ -47,13 +47,16 @@ def inferred_inputs(context: Context, terms: Sequence[Term], sizes: Sizes) -> in
     """The number of inputs that these claims are about, or None if they are about each from the least up."""
     if isinstance(count := sizes.value(INPUT_DIM), int):
         return count
+    if context.is_open(KERNEL) or context.is_open(KERNELS):
+        return None  # It may take the whole point.
     least, formulas = sizes.least_inputs, formulas_in(context) + further_kernels(context, terms)
     is_whole = any(map(takes_whole_point, formulas))
     if context[POINTS] is not None:
         return max(least, 1)  # There are no points, so more inputs could change nothing.
     if least:
         return least if not is_whole or _is_same_in_every_dimension(formulas, terms) else None
-    return 1 if X in free_in(terms) and not is_whole else None
+    has_points = any(own.kind in ("point", "points") for own in context.declarations.values())
+    return 1 if (X in free_in(terms) or has_points) and not is_whole else None
 
 
 def _is_same_in_every_dimension(formulas: Sequence[Term], terms: Sequence[Term]) -> bool:

@@ -15,7 +15,7 @@ from symkernel.exact.deciding.feasible import Point
 from symkernel.exact.deciding.reliance import reliance
 from symkernel.exact.numbers.threads import rare_collections
 from symkernel.language.arguments import highest_coordinate
-from symkernel.language.context import DOMAIN, INPUT_DIM, OUTCOMES, POINTS, RIDGE
+from symkernel.language.context import DOMAIN, INPUT_DIM, KERNEL, KERNELS, OUTCOMES, POINTS, RIDGE
 from symkernel.language.definitions import filled
 from symkernel.language.sorts import FUNCTION
 from symkernel.language.text import text_of
@@ -106,7 +106,8 @@ def where_it_lives(goal: Goal) -> str:
     if problem[POINTS] and not goal.context.givens:
         return ""
     domain = f" on the domain {text_of(problem[DOMAIN])}" if DOMAIN in problem else ""
-    is_inferred = problem.sources and goal.dimension is not None and INPUT_DIM.name not in problem.sizes
+    has_kernel = KERNEL in goal.context or KERNELS in goal.context
+    is_inferred = has_kernel and goal.dimension is not None and INPUT_DIM.name not in problem.sizes
     return domain + (f" with input_dim = {goal.dimension}, as the formulas suggest" if is_inferred else "")
 
 

@@ -122,6 +122,34 @@ def test_what_a_claim_asks_is_not_assumed(claim, keys):
     assert not prove(claim, Problem(**keys), seconds=1)
 
 
+PARALLEL = "dot(u, v)^2 == dot(u, u)*dot(v, v)"
+
+
+@pytest.mark.parametrize(
+    ("claim", "keys"),
+    [
+        (PARALLEL, {"domain": "x1 > 0"}),
+        (f"{PARALLEL} and norm2(K(x, u)) >= 0", {}),
+        (PARALLEL, {"points": []}),
+        ("input_dim == 2", {"assume": "member(x2)"}),
+        ("rank(X) <= 1", {"domain": "x1 > 0"}),
+    ],
+)
+def test_an_open_kernel_has_any_number_of_inputs(claim, keys):
+    assert not prove(claim, Problem(given={"u": "point", "v": "point"}, **keys), seconds=2)
+
+
+def test_a_number_of_inputs_that_is_forced_is_named():
+    given = {"u": "point", "v": "point"}
+    assert "input_dim = 1" in prove(f"{PARALLEL} and u*v == v*u", Problem(given=given), seconds=None).reason
+    assert "input_dim = 1" in check(PARALLEL, Problem(kernel="1", given=given)).reason
+
+
+def test_a_loop_over_nothing_is_no_contradiction():
+    problem = Problem(assume=["T == 12", "all(t > 5 for t in range(1, 1))"])
+    assert prove("T > 50", problem, seconds=2).status != "inapplicable"
+
+
 def test_a_mean_over_no_variables_is_no_fault():
     assert "fault" not in prove("expect(1 for z in normal(0)) == T^0", seconds=1).reason
 

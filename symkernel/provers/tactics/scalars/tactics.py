@@ -8,7 +8,7 @@ from functools import partial
 
 from symkernel.checker.expressions import of_letter
 from symkernel.checker.facts import Statement
-from symkernel.checker.nodes import Index, RejectedError
+from symkernel.checker.nodes import EMPTY, Index, RejectedError
 from symkernel.deadline import require_time
 from symkernel.provers.algebra.evident import atom_sign, evident, unity, weakened
 from symkernel.provers.algebra.knowledge import AstrayError, Effort, Knowledge
@@ -16,6 +16,7 @@ from symkernel.provers.algebra.shapes import denominator
 from symkernel.provers.derived import Derived
 from symkernel.provers.tactics import basic
 from symkernel.provers.tactics.scalars import cases, elimination, factoring, learners  # noqa: F401 (importing it enters its learner)
+from symkernel.provers.tactics.scalars.chords import by_chord
 from symkernel.provers.tactics.scalars.contradictions import contradiction
 from symkernel.provers.tactics.scalars.growth import by_monotony
 from symkernel.provers.tactics.scalars.intervals import on_intervals
@@ -86,6 +87,7 @@ def _with_full_effort(view: Scalars, statement: Statement) -> Iterator[Method]:
         yield partial(factoring.by_two_inequalities, view, statement)
     else:
         growing, near = [atom for atom in form.letters if is_function(atom, "log", "exp")], projected(form, premises)
+        yield partial(by_chord, view, statement)
         yield partial(factoring.by_factors, view, statement, effort)
         yield partial(by_monotony, view, statement, atoms_in(form, *(own.form for own in premises)))
         yield partial(elimination.by_bound, view, statement, growing, premises)
@@ -158,7 +160,8 @@ def _seems_consistent(knowledge: Knowledge) -> bool:
 
 def is_contradictory(knowledge: Knowledge) -> bool:
     """Whether the facts about numbers cannot all be true, or those about each step only if there are no steps."""
-    places = (own for fact in knowledge.universal for own in fact.context if isinstance(own, Index))
+    places = [own for fact in knowledge.universal for own in fact.context if isinstance(own, Index)]
+    places = [own for own in places if own.space.kind == "space" and own.space is not EMPTY]
     of_spaces = {
         own.space: own for own in sorted(places, key=lambda own: own.key) if own.is_variable and not own.space.free
     }
