@@ -15,12 +15,15 @@ from symkernel.provers.algebra.knowledge import AstrayError, Effort, Knowledge
 from symkernel.provers.algebra.shapes import all_letters, occurs, plain
 from symkernel.provers.algebra.work import ExhaustedError
 from symkernel.provers.derived import Derived
+from symkernel.provers.tactics.induction.tactics import ordered_spaces
 from symkernel.provers.tactics.induction.words import words_of
 from symkernel.provers.tactics.order import prove
 from symkernel.provers.tactics.scalars.tactics import is_contradictory
 
 # The work for one goal in one mode. Nearly every proof takes less than the first, if it is sought in the right mode.
 _ALLOWANCES = (12_000, 160_000)
+# An induction takes more, and its right mode is the primal one. To cut it short would only be to do its work twice.
+_FOR_INDUCTION = 6
 
 
 class _Mode(NamedTuple):
@@ -84,10 +87,12 @@ class Attempts:
 
     def proof(self, goal: Stated, effort: Effort) -> Derived | None:
         modes, self.open_goals = list(self._modes), [goal]
+        share = _FOR_INDUCTION if ordered_spaces(goal.expr) else 1
         for allowance in _ALLOWANCES:
             for mode in list(modes):
+                work = min(allowance * share, _ALLOWANCES[-1]) if mode.is_primal else allowance
                 try:
-                    if fact := self._ready(mode, allowance).proof(goal, effort):
+                    if fact := self._ready(mode, work).proof(goal, effort):
                         self._facts.append(fact)
                         return fact
                     modes.remove(mode)

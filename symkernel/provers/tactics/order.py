@@ -13,18 +13,31 @@ from symkernel.provers.algebra.knowledge import AstrayError, Effort, Knowledge
 from symkernel.provers.derived import Derived
 from symkernel.provers.tactics import basic, citing, equalities, points
 from symkernel.provers.tactics.determinants import bounds, classical, factors, links, products, signs  # noqa: F401 (a preparer)
+from symkernel.provers.tactics.induction import closed_forms
 from symkernel.provers.tactics.induction import tactics as induction
 from symkernel.provers.tactics.scalars import cases
 from symkernel.provers.tactics.scalars import tactics as scalars
 from symkernel.provers.tactics.scalars.signs import by_known_signs
 from symkernel.provers.tactics.spectral import tactics as spectral
 from symkernel.provers.tactics.squares import tactics as squares
-from symkernel.provers.tactics.sums import counts, entries, extremes, flattening, gram, hypotheses, pairs, terms, termwise  # noqa: F401 (a learner)
+from symkernel.provers.tactics.sums import (  # noqa: F401 (a learner)
+    counts,
+    diagonals,
+    entries,
+    extremes,
+    flattening,
+    gram,
+    hypotheses,
+    pairs,
+    terms,
+    termwise,
+)
 
 Tactic = Callable[[Knowledge, Statement, Effort], Derived | None]
 # Each has the least effort at which it is tried.
 TACTICS: list[tuple[Tactic, Effort]] = [
     (basic.by_hypothesis, Effort.EVIDENT),
+    (cases.by_exclusion, Effort.FULL),
     (basic.by_rewriting, Effort.EVIDENT),
     (signs.by_sign, Effort.SIDE),
     (cases.as_guarded_regular, Effort.FULL),
@@ -47,6 +60,7 @@ TACTICS: list[tuple[Tactic, Effort]] = [
     (pairs.pair_by_pair, Effort.FULL),
     (gram.by_gram, Effort.FULL),
     (termwise.term_by_term, Effort.SIDE),
+    (diagonals.by_diagonals, Effort.FULL),
     (entries.entry_by_entry, Effort.FULL),
     (cases.by_indicators, Effort.FULL),
     (links.by_links, Effort.FULL),
@@ -67,6 +81,7 @@ TACTICS: list[tuple[Tactic, Effort]] = [
     (terms.by_single_terms, Effort.FULL),
     (termwise.by_entries, Effort.FULL),
     (extremes.by_attaining, Effort.FULL),
+    (closed_forms.by_geometric_sum, Effort.FULL),
     (scalars.by_solver, Effort.FULL),
     (induction.by_adding_points, Effort.FULL),
 ]

@@ -1,17 +1,17 @@
-"""Values that induction gives: of a product of variances, and of a sum or a recurrence that has had no step yet."""
+"""Values that induction gives: of a product of variances, of a geometric sum, and of a fold before its first step."""
 
 from __future__ import annotations
 
-from symkernel.checker.expressions import number, of_letter
+from symkernel.checker.expressions import identity, number, of_letter
 from symkernel.checker.facts import Statement
-from symkernel.checker.letters import MAKERS, after, det, indicator, place, start
+from symkernel.checker.letters import MAKERS, after, before, det, indicator, place, start, steps
 from symkernel.checker.nodes import Letter
 from symkernel.provers.algebra.equations import define
 from symkernel.provers.algebra.knowledge import Effort, Knowledge, prepares, restated
-from symkernel.provers.algebra.shapes import ratio
+from symkernel.provers.algebra.shapes import coefficients, ratio
 from symkernel.provers.derived import Derived, by, each_by
 from symkernel.provers.tactics.induction.steps import at_the_end
-from symkernel.provers.tactics.sums.inside import FOLDS, new_index, rewritten_by
+from symkernel.provers.tactics.sums.inside import FOLDS, marked, new_index, rewritten_by
 from symkernel.provers.tactics.sums.signs import term_at
 
 
@@ -50,6 +50,30 @@ def by_closed_form(knowledge: Knowledge, statement: Statement, effort: Effort) -
         lemma = Statement(of_letter(atom), "==", det(factor * words("G + a*I", None)))
         if at not in factor.free and (fact := at_the_end(knowledge, lemma, at.space, effort)):
             return fact if fact.form == statement.form else _with(knowledge, statement, fact, effort)
+    return None
+
+
+def by_geometric_sum(knowledge: Knowledge, statement: Statement, effort: Effort) -> Derived | None:
+    """The goal is tried again with the value of its sum of powers, which induction gives."""
+    sums = [own for own in statement.expr.letters if own.kind == "sum" and own.args[1].kind == "end"]
+    for atom in () if knowledge.notes.get("inducting") else sums:
+        at, term = term_at(knowledge, atom)
+        if (power := term.letter) is None or power.kind != "det" or any(word for _, word in power.args[0].terms):
+            continue
+        base = coefficients(power.args[0])[()]
+        firsts = {steps(before(at)): number(1), steps(after(at)): base}
+        if (first := firsts.get(power.args[0].rows)) is None or at in base.free:
+            continue
+        last = det(base * identity(at.space))
+        lemma = Statement((number(1) - base) * of_letter(atom), "==", first * (number(1) - last))
+        with marked(knowledge, "inducting"):
+            if fact := at_the_end(knowledge, lemma, at.space, effort):
+                aside = knowledge.fork()
+                aside.notes["pending"] = set()
+                sign = knowledge.prove(Statement(last, ">="), Effort.SIDE)
+                for own in filter(None, (sign, fact)):
+                    aside.learn(own)
+                return aside.prove(statement, effort)
     return None
 
 

@@ -39,6 +39,11 @@ def _folds(expr: Expr) -> list[Letter]:
     return [own for own in deep_letters(expr) if own.kind in FOLDS]
 
 
+def ordered_spaces(expr: Expr) -> list[Space]:
+    """The spaces over which it has on-line quantities, recurrences or products."""
+    return [own.args[0].space for own in _folds(expr) if _is_ordered(own)]
+
+
 def _with_potential(
     knowledge: Knowledge, statement: Statement, potential: Expr, of: Space, effort: Effort
 ) -> Derived | None:
@@ -103,8 +108,7 @@ def _over(knowledge: Knowledge, statement: Statement, spaces: list[Space], effor
 
 def by_induction(knowledge: Knowledge, statement: Statement, effort: Effort) -> Derived | None:
     """For on-line quantities, recurrences and products, which little else can reach."""
-    spaces = [own.args[0].space for own in _folds(statement.expr) if _is_ordered(own)]
-    if not spaces:
+    if not (spaces := ordered_spaces(statement.expr)):
         return None
     roots = [of_letter(own) for own in statement.expr.letters if own.kind == "function" and own.args[0] == "sqrt"]
     if any(own.kind == "det" for root in roots for own in deep_letters(root)):

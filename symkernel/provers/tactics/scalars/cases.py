@@ -4,14 +4,15 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 
-from symkernel.checker.expressions import Expr, of_letter
+from symkernel.checker.expressions import Expr, number, of_letter
 from symkernel.checker.facts import Statement, case
+from symkernel.checker.logic import moved, opposite
 from symkernel.checker.nodes import Letter
 from symkernel.provers.algebra.knowledge import Effort, Knowledge
 from symkernel.provers.algebra.shapes import all_letters
-from symkernel.provers.derived import Derived
+from symkernel.provers.derived import Derived, by
 from symkernel.provers.tactics.scalars.contradictions import contradiction
-from symkernel.provers.tactics.scalars.functions import statement_of
+from symkernel.provers.tactics.scalars.functions import clash, statement_of
 from symkernel.provers.tactics.scalars.pieces import IN_PIECES, Pieces
 from symkernel.provers.tactics.scalars.premises import atoms_in, is_function, powers_of
 from symkernel.provers.tactics.scalars.signs import on_a_guess
@@ -106,6 +107,24 @@ def by_indicators(knowledge: Knowledge, statement: Statement, effort: Effort) ->
     return on_first_of(knowledge, statement, (own for own in atoms if own.kind == "indicator"))
 
 
+def by_exclusion(knowledge: Knowledge, statement: Statement, effort: Effort) -> Derived | None:
+    """If a claim is plainly false in one case, as the rest of an `or` may be, the other case must be the true one."""
+    atoms = [own for own in statement.expr.letters if own.kind == "indicator" and own.args[1].is_number]
+    if len(atoms) != 1 or not statement.expr.is_number or len(knowledge.notes["pending"]) > 1:
+        return None
+    split = statement_of(atoms[0])
+    for is_true in (True, False):
+        if knowledge.prove(opposite(moved(statement, {atoms[0]: number(int(not is_true))})), Effort.EVIDENT):
+            rest = on_a_guess(knowledge, moved(statement, {atoms[0]: number(int(is_true))}))
+            if rest is None or (fact := knowledge.prove(split if is_true else opposite(split))) is None:
+                return None
+            value, other = supposed(split, is_true)[0], supposed(split, not is_true)[1]
+            proof = by("combine", statement.left, statement.relation, statement.right, (rest,), (value,))
+            branches = proof, from_absurdity(statement, clash(other, fact))
+            return either_way(split, *(branches if is_true else branches[::-1]), "only one case is possible")
+    return None
+
+
 def as_guarded_regular(knowledge: Knowledge, statement: Statement, effort: Effort) -> Derived | None:
     """What is not 0 may have another sign in each case, so the cases come before the search for a sign."""
     return by_indicators(knowledge, statement, effort) if statement.relation == "!=" else None
@@ -119,6 +138,25 @@ def by_pieces(knowledge: Knowledge, statement: Statement, effort: Effort) -> Der
     return on_first_of(
         knowledge, statement, _atoms(knowledge, statement) if any(own.kind == "function" for own in atoms) else ()
     )
+
+
+def by_weights(knowledge: Knowledge, statement: Statement, effort: Effort) -> Derived | None:
+    """A combination of matrices may be definite for one reason if a weight is positive, and for another if it is 0."""
+    letter = statement.expr.letter
+    matrix = letter.args[0] if letter is not None and letter.kind == "det" else statement.expr
+    if statement.relation not in (">", "!=") or matrix.is_number:
+        return None
+    for sign in (own for own in knowledge.signs if own.rule == "hypothesis" and own.relation == ">="):
+        split, letters = Statement(sign.left, ">", sign.right), sign.expr.letters
+        is_weight = sign.expr.is_number and letters and all(x.kind == "name" and x in matrix.letters for x in letters)
+        if is_weight and not any(case(*split.form, is_true) in knowledge.context for is_true in (True, False)):
+            vanishing = assuming(knowledge, split, False)
+            vanishing.learn(by("antisymmetry", sign, supposed(split, False)[1], reason="the weight is 0"))
+            if (if_zero := on_a_guess(vanishing, statement)) is None:
+                return None
+            if_positive = on_a_guess(assuming(knowledge, split, True), statement)
+            return if_positive and either_way(split, if_positive, if_zero, "by cases on the weight")
+    return None
 
 
 def _guards(knowledge: Knowledge) -> list[Letter]:

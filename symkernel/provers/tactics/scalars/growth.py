@@ -25,7 +25,7 @@ _MOST_POINTS, _MOST_FACTORS = 6, 12
 _CONCAVITY, _CONVEXITY = "the concavity of the logarithm", "the convexity of the exponential"
 
 
-class _Point(NamedTuple):
+class Point(NamedTuple):
     """A point of the logarithm's graph: that a number is positive, and an equation for its logarithm."""
 
     sign: Derived
@@ -40,29 +40,29 @@ class _Point(NamedTuple):
         return bool(self.equation.expr) and any(is_function(atom, "exp") for atom in self.sign.expr.letters)
 
 
-def _plain(sign: Derived) -> _Point:
-    return _Point(sign, restated(Statement(log(sign.expr), "==", log(sign.expr))))
+def _plain(sign: Derived) -> Point:
+    return Point(sign, restated(Statement(log(sign.expr), "==", log(sign.expr))))
 
 
-def _exponential(atom: Letter) -> _Point:
+def _exponential(atom: Letter) -> Point:
     equation, sign = each_by("definition", of_letter(atom), reason="the definition of exp")
-    return _Point(sign, equation)
+    return Point(sign, equation)
 
 
-def _points(knowledge: Knowledge, atoms: Sequence[Letter]) -> list[_Point]:
+def points_of(knowledge: Knowledge, atoms: Sequence[Letter]) -> list[Point]:
     found = []
     for atom in dict.fromkeys(atoms):
         if is_function(atom, "exp"):
             found.append(_exponential(atom))
         elif is_function(atom, "log") and (positive := knowledge.prove(Statement(atom.args[1][0], ">"), Effort.SIDE)):
             found.append(_plain(positive))
-    distinct: dict[tuple[Expr, Expr], _Point] = {}
+    distinct: dict[tuple[Expr, Expr], Point] = {}
     for point in found:
         distinct.setdefault((knowledge.normal(point.sign.expr), knowledge.normal(point.height)), point)
     return list(distinct.values())[:_MOST_POINTS]
 
 
-def _cleared_tangent(point: _Point, base: _Point) -> Derived:
+def cleared_tangent(point: Point, base: Point) -> Derived:
     """The graph lies below its tangent at the base. Both sides are multiplied by the base."""
     p, q = point.sign.expr, base.sign.expr
     parts = times(-p, by("invert", by("regular", base.sign))), times(q, point.equation), times(-q, base.equation)
@@ -74,30 +74,30 @@ def _cleared_tangent(point: _Point, base: _Point) -> Derived:
     )
 
 
-def _tangent(knowledge: Knowledge, point: _Point, base: _Point) -> Derived:
+def _tangent(knowledge: Knowledge, point: Point, base: Point) -> Derived:
     """It divides only by a base that is a unit already, so that the normal forms stay as they are."""
     if point.equation.expr or base.equation.expr or not knowledge.normal(base.sign.expr).is_unit:
-        return _cleared_tangent(point, base)
+        return cleared_tangent(point, base)
     return by("tangent", point.sign, base.sign, reason=_CONCAVITY)
 
 
-def _product(points: Sequence[_Point]) -> _Point:
+def point_of_product(points: Sequence[Point]) -> Point:
     sign, equation = _plain(unity(UNITY))
     for point in points:
         law = by("logarithm", point.sign, sign, reason="the logarithm of a product")
         statement = Statement(law.left, "==", equation.right + point.height)
         sign, equation = scaled(point.sign, sign), restated(statement, law, equation, point.equation)
-    return _Point(sign, equation)
+    return Point(sign, equation)
 
 
-def _two_products(points: Sequence[_Point], powers: Sequence[fmpq]) -> tuple[_Point, _Point] | None:
+def _two_products(points: Sequence[Point], powers: Sequence[fmpq]) -> tuple[Point, Point] | None:
     """Those of the positive and of the negative powers, once these are made the least whole numbers."""
     whole = [int(own * lcm(*(int(other.q) for other in powers))) for own in powers]
     whole = [own // gcd(*whole) for own in whole]
     if sum(map(abs, whole)) > _MOST_FACTORS:
         return None
     above, below = ([own for own, k in zip(points, whole) for _ in range(sign * k)] for sign in (1, -1))
-    return _product(above), _product(below)
+    return point_of_product(above), point_of_product(below)
 
 
 def _relations(values: Sequence[Expr]) -> Iterator[list[fmpq]]:
@@ -114,7 +114,7 @@ def by_monotony(knowledge: Knowledge, statement: Statement, atoms: Sequence[Lett
     form = knowledge.normal(statement.expr)
     if not any(is_function(own, "log") for own in form.letters):
         return None
-    points = _points(knowledge, [*form.letters, *(own for own in atoms if is_function(own, "exp"))])
+    points = points_of(knowledge, [*form.letters, *(own for own in atoms if is_function(own, "exp"))])
     relation = next(
         (own for own in _relations([*(knowledge.normal(own.height) for own in points), form]) if own[-1]), None
     )
@@ -125,14 +125,14 @@ def by_monotony(knowledge: Knowledge, statement: Statement, atoms: Sequence[Lett
         return None
     claim = Statement(larger.height, statement.relation, smaller.height)
     multiple = restated(
-        Statement(larger.sign.expr * claim.expr, claim.relation), order, _cleared_tangent(smaller, larger)
+        Statement(larger.sign.expr * claim.expr, claim.relation), order, cleared_tangent(smaller, larger)
     )
     fact = divided(claim, multiple, larger.sign, "the monotony of the logarithm")
     scale = ratio(form, knowledge.normal(claim.expr))
     return knowledge.conclude(statement, [weighted(scale.rational, fact)]) if scale and scale.rational else None
 
 
-def _laws(knowledge: Knowledge, points: Sequence[_Point]) -> Iterator[Derived]:
+def _laws(knowledge: Knowledge, points: Sequence[Point]) -> Iterator[Derived]:
     """Products are equal if their logarithms are."""
     for powers in _relations([knowledge.normal(own.height) for own in points]):
         if (pair := _two_products(points, powers)) is None:
@@ -146,7 +146,7 @@ def _laws(knowledge: Knowledge, points: Sequence[_Point]) -> Iterator[Derived]:
             yield restated(Statement(first.sign.expr, "==", second.sign.expr), *parts, reason="the law of exponents")
 
 
-def _gathered(knowledge: Knowledge, form: Expr) -> list[tuple[_Point, _Point]]:
+def _gathered(knowledge: Knowledge, form: Expr) -> list[tuple[Point, Point]]:
     """The logarithms that have a common coefficient in the form, as those of two products."""
     groups: dict[Monomial, dict[Letter, fmpq]] = {}
     for (monomial, _), c in form.terms.items():
@@ -154,17 +154,17 @@ def _gathered(knowledge: Knowledge, form: Expr) -> list[tuple[_Point, _Point]]:
             groups.setdefault(tuple(pair for pair in monomial if pair[0] is not atom), {})[atom] = c
     found = []
     for group in groups.values():
-        if len(group) > 1 and len(points := _points(knowledge, list(group))) == len(group):
+        if len(group) > 1 and len(points := points_of(knowledge, list(group))) == len(group):
             found += [pair] if (pair := _two_products(points, list(group.values()))) else []
     return found[:2]
 
 
-def _further_points(knowledge: Knowledge, points: Sequence[_Point], form: Expr) -> Iterator[_Point]:
+def _further_points(knowledge: Knowledge, points: Sequence[Point], form: Expr) -> Iterator[Point]:
     """A product of exponentials in the form, a square root in it, and the reciprocal of a constant."""
     for monomial, _ in form.terms:
         powers = [atom for atom, k in monomial if is_function(atom, "exp") for _ in range(k)]
         if 1 < len(powers) <= _MOST_FACTORS:
-            yield _product([_exponential(atom) for atom in powers])
+            yield point_of_product([_exponential(atom) for atom in powers])
     if any(not own.is_exponential for own in points):
         for atom in (own for own in atoms_in(form) if is_function(own, "sqrt")):
             if positive := knowledge.prove(Statement(of_letter(atom), ">"), Effort.SIDE):
@@ -175,7 +175,7 @@ def _further_points(knowledge: Knowledge, points: Sequence[_Point], form: Expr) 
 
 def learn_growth(knowledge: Knowledge, goal: Expr, atoms: Sequence[Letter]) -> None:
     """Add the facts about those of the atoms that are logarithms and exponentials."""
-    if not (points := _points(knowledge, atoms)):
+    if not (points := points_of(knowledge, atoms)):
         return
     for law in list(_laws(knowledge, points)) if any(own.is_exponential for own in points) else ():
         if not law.right.letters or not law.left.letters:

@@ -21,7 +21,7 @@ from symkernel.provers.tactics.scalars.steps import ABSURD, UNITY, ZERO, either_
 _STATED = ("hypothesis", "instance")
 
 
-def _told_by(equation: Derived, indicator: Letter) -> Derived:
+def told_by(equation: Derived, indicator: Letter) -> Derived:
     """Raises RejectedError unless the equation says that the indicator is 1, or that one about numbers is 0."""
     split, slope = statement_of(indicator), equation.expr.terms.get((((indicator, 1),), ()), fmpq(1))
     is_true = ((), ()) in equation.expr.terms
@@ -66,7 +66,7 @@ def _learn(knowledge: Knowledge, fact: Derived) -> bool:
     roots = [own for own in letters if is_function(own, "sqrt")]
     with suppress(RejectedError):
         if fact.relation == "==" and fact.rule != "suppose" and [own.kind for own in letters] == ["indicator"]:
-            knowledge.learn(_told_by(fact, letters[0]))
+            knowledge.learn(told_by(fact, letters[0]))
         elif fact.rule in _STATED and len(roots) == 1 and (squared := _squared(knowledge, fact, roots[0])):
             vanishing = list(kept_by(knowledge, UNITY, squared.expr, squared)) if squared.relation == "==" else []
             for own in (*vanishing, squared):

@@ -13,6 +13,7 @@ from symkernel.checker.facts import Statement
 from symkernel.deadline import require_time
 from symkernel.provers.algebra.evident import monomial_sign
 from symkernel.provers.algebra.knowledge import AstrayError, Knowledge, times
+from symkernel.provers.algebra.work import Allowance
 from symkernel.provers.derived import Derived
 from symkernel.provers.tactics.scalars.premises import Premise
 from symkernel.provers.tactics.scalars.simplex import combination
@@ -21,6 +22,7 @@ from symkernel.provers.tactics.scalars.steps import ABSURD, from_absurdity, prod
 Powers = tuple[int, ...]
 Polynomial = dict[Powers, fmpq]
 _ROUNDS, _MOST_PRODUCTS, _MOST_COLUMNS, _MOST_QUICK_COLUMNS, _MOST_TRIALS = 4, 250, 500, 50, 25_000
+_ENTRIES_TO_A_TERM = 4  # So many entries of a linear programme take about as long as rewriting one term.
 # This row of the programme adds up the weights of the strict terms.
 _STRICT: Powers = (1 << 30,)
 
@@ -146,7 +148,7 @@ class _Programme:
         is_weak = any(column.multiplier[k] for k in self.weak)
         return not is_weak and all(own.relation == ">" for own in column.product.factors)
 
-    def solution(self, degree: int) -> tuple[fmpq, list[tuple[_Column, fmpq]]] | None:
+    def solution(self, degree: int, allowance: Allowance) -> tuple[fmpq, list[tuple[_Column, fmpq]]] | None:
         """A multiple of the goal, and weighted columns that add up to it. The multiple 0 shows a contradiction."""
         products = self.products(degree)
         for found in self.columns(products):
@@ -155,6 +157,7 @@ class _Programme:
             columns = [_Column(self.nothing, own, 1) for own in slack]
             columns += [_Column(products[k], shift, sign) for k, shift, sign in found]
             vectors = [*({own: fmpq(1)} for own in slack), *found.values()]
+            allowance.spend(sum(map(len, vectors)) // _ENTRIES_TO_A_TERM)
             if self.relation != ">":
                 weights, scale = combination(vectors, self.goal), fmpq(1)
             else:
@@ -194,7 +197,7 @@ def as_sum_of_products(
         programme.widen()
     has_signs = any(not own.is_equation for own in programme.facts)
     for degree in degrees if has_signs else degrees[:1]:
-        if (solution := programme.solution(degree)) is not None:
+        if (solution := programme.solution(degree, knowledge.allowance)) is not None:
             scale, columns = solution
             parts = [programme.fact(knowledge, column, weight / (scale or 1)) for column, weight in columns]
             reason = "a sum of products of known signs" if degree > 1 else ""

@@ -45,6 +45,7 @@ class Scalars(Knowledge):
     def __init__(self, outer: Knowledge, prover: Prover, *, is_folded: bool) -> None:
         super().__init__(prover, is_primal=outer.is_primal)
         self.outer, self.is_folded, self.budget = outer, is_folded, Budget()
+        self.allowance = outer.allowance
         if is_folded:
             self.context, self.signs, self.regular = outer.context, _stated_signs(outer), list(outer.regular)
         else:

@@ -115,7 +115,7 @@ class _System:
             Block(k, {i: {i: UNITY} for i, j in own if i == j}, {at: zeros.divided(own[at])[0] for at in own})
             for k, own in enumerate(entries)
         ]
-        found: Solution | None = sum_of_squares(blocks, zeros.divided(target)[0], method)
+        found: Solution | None = sum_of_squares(blocks, zeros.divided(target)[0], method, self.knowledge.allowance)
         if found is None:
             return None
         taken = (

@@ -13,6 +13,7 @@ from itertools import combinations, combinations_with_replacement
 
 from flint import fmpq
 
+from symkernel.provers.algebra.work import Allowance
 from symkernel.provers.tactics.scalars import simplex
 from symkernel.provers.tactics.squares import solvers
 from symkernel.provers.tactics.squares.vectors import UNITY, ZERO, Vector, combination, completed_squares, solution
@@ -23,6 +24,7 @@ Place = tuple[int, Pair]  # It is that of an entry in the Gram matrix of a block
 Solution = list[tuple[int, fmpq, Vector]]
 _MOST_EXACT, _MOST_SEMIDEFINITE, _MOST_REDUCTIONS = 200, 2500, 4
 _MOST_SIMPLEX, _FEW_SQUARES = 60, 2
+_LINEAR_WORK, _SEMIDEFINITE_WORK = 5, 10  # An entry of a Gram matrix takes as long as rewriting so many terms.
 _RATIOS = (-UNITY, UNITY, fmpq(-2), fmpq(-1, 2), fmpq(2), fmpq(1, 2))
 _DENOMINATORS = (1, 4, 24, 720, 10**5)
 
@@ -180,14 +182,20 @@ def _near(blocks: list[Block], target: Vector, matrices: Sequence[solvers.Matrix
     return None if inner is None else _near(narrower, target, inner, depth + 1)
 
 
-def sum_of_squares(all_blocks: list[Block], target: Vector, method: Method) -> Solution | None:
+def sum_of_squares(
+    all_blocks: list[Block], target: Vector, method: Method, allowance: Allowance | None = None
+) -> Solution | None:
+    """Each program is paid for by its size before it is solved."""
     if not (blocks := _pruned(all_blocks, target)):
         return None if target else []
+    allowance, size = allowance or Allowance(), len(_places(blocks))
+    allowance.spend(_LINEAR_WORK * size)
     found = _directly(blocks, target, method)
-    if found is not None or method < Method.SEMIDEFINITE or len(_places(blocks)) > _MOST_SEMIDEFINITE:
+    if found is not None or method < Method.SEMIDEFINITE or size > _MOST_SEMIDEFINITE:
         return found
     # The matrices of least trace give the fewest squares, but they may be irrational where others are not.
     for is_least in (True, False):
+        allowance.spend(_SEMIDEFINITE_WORK * size)
         if (matrices := solvers.gram_matrices([own.entries for own in blocks], target, is_least=is_least)) is None:
             return None
         if (found := _near(blocks, target, matrices)) is not None:

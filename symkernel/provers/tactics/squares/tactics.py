@@ -49,7 +49,12 @@ def _within(knowledge: Knowledge, statement: Statement, reach: Reach) -> Derived
 
 
 def by_few_squares(knowledge: Knowledge, statement: Statement, effort: Effort) -> Derived | None:
-    """This search is short, so it can go before the tactics that break a statement into many."""
+    """This search is short, so it can go before the tactics that break a statement into many.
+
+    It knows little of a logarithm or a maximum, so a number that shows one is first left to the scalar tactics.
+    """
+    if statement.expr.is_number and any(own.kind in ("function", "largest") for own in statement.expr.letters):
+        return None
     return _within(knowledge, statement, MIDDLE)
 
 

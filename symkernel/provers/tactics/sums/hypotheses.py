@@ -38,6 +38,7 @@ def _multipliers(knowledge: Knowledge, form: Expr, fact: Derived, indices: list[
 
 def by_summed_hypotheses(knowledge: Knowledge, statement: Statement, effort: Effort) -> Derived | None:
     assumed = [own for own in knowledge.universal if own.rule == "hypothesis" and own.relation == "=="]
+    assumed += knowledge.notes.get("assumed of each", ())
     assumed = [own for own in assumed if own.expr.is_number and len(own.context - knowledge.context) == 2]
     if not assumed or not statement.expr.is_number or knowledge.notes.get("summed") or not shows_sums(statement.expr):
         return None

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from itertools import permutations
+
 from symkernel.checker.expressions import Expr, dimension, identity, number, of_letter
 from symkernel.checker.facts import Statement
 from symkernel.checker.letters import basis, end, indicator, place
@@ -10,6 +12,7 @@ from symkernel.provers.algebra.equations import define
 from symkernel.provers.algebra.evident import unity
 from symkernel.provers.algebra.knowledge import Knowledge, prepares, restated, times
 from symkernel.provers.derived import Derived, by, each_by
+from symkernel.provers.tactics.scalars.steps import ABSURD, either_way, from_absurdity, supposed, weighted
 from symkernel.provers.tactics.sums.inside import deep_letters, new_index
 
 _UNITY = number(1)
@@ -38,22 +41,31 @@ def _earlier_place(knowledge: Knowledge, letter: Letter) -> None:
     indices = sorted((own.args[0] for own in gap.letters if own.kind == "place"), key=lambda own: own.key)
     if len(indices) != 2 or indices[0].space is not indices[1].space or not {*indices} <= knowledge.context:
         return
-    own, forward = of_letter(letter), place(indices[1]) - place(indices[0])
-    if relation == ">=" and gap in (forward, -forward) and knowledge.rewritten(own) == own:
-        define(knowledge, _complement(gap))
+    for pair in permutations(indices) if knowledge.rewritten(of_letter(letter)) == of_letter(letter) else ():
+        forward = place(pair[1]) - place(pair[0])
+        spellings = {(">=", forward - _UNITY): True, (">=", -forward): False, (">", _UNITY - forward): False}
+        if (agrees := spellings.get((relation, gap))) is not None:
+            define(knowledge, _by_strict_order(Statement(gap, relation), pair[0], pair[1], agrees=agrees))
 
 
-def _complement(gap: Expr) -> Derived:
-    """A number is at least 0 unless its negative is positive."""
-    statement, zero = Statement(indicator(">=", gap), "==", _UNITY - indicator(">", -gap)), number(0)
-    found = []
-    for is_true in (True, False):
-        value, sign = each_by("suppose", gap, ">=", zero, is_true)
-        agreeing = restated(statement, value, each_by("suppose", -gap, ">", zero, not is_true)[0])
-        nothing = restated(Statement(zero, ">"), sign, each_by("suppose", -gap, ">", zero, is_true)[1])
-        other = by("absurd", statement.left, "==", statement.right, nothing)
-        found.append(by("cases", ">", -gap, *((other, agreeing) if is_true else (agreeing, other))))
-    return by("cases", ">=", gap, *found, reason="the opposite order")
+def _by_strict_order(other: Statement, first: Index, second: Index, *, agrees: bool) -> Derived:
+    """The indicator of a statement that says that the first place is the earlier, or else says the opposite."""
+    gap = place(second) - place(first)
+    order, value = Statement(gap, ">"), indicator(">", gap)
+    statement = Statement(indicator(*other.form), "==", value if agrees else _UNITY - value)
+    whole = each_by("order", first, second)[3], times(_UNITY - gap, supposed(order)[0])
+
+    def where(is_true: bool, is_earlier: bool) -> Derived:
+        (own, sign), (known, ordered) = supposed(other, is_true), supposed(order, is_earlier)
+        if (is_true == is_earlier) == agrees:
+            return restated(statement, own, weighted(-1 if agrees else 1, known))
+        # The two signs are opposite, or become so since places are whole numbers.
+        choices = (ordered,), (ordered, unity(_UNITY)), whole
+        parts = next(parts for parts in choices if not sum((x.expr for x in parts), sign.expr))
+        return from_absurdity(statement, restated(ABSURD, sign, *parts))
+
+    found = [either_way(order, where(is_true, True), where(is_true, False)) for is_true in (True, False)]
+    return either_way(other, found[0], found[1], "the same order" if agrees else "the opposite order")
 
 
 def vanishing(value: Expr, at: Index) -> Derived:

@@ -24,6 +24,12 @@ def term_at(knowledge: Knowledge, fold: Letter) -> tuple[Index, Expr]:
     return at, substituted(fold.args[-1], {fold.args[0]: at})
 
 
+def is_diagonal(fold: Letter, at: Index, term: Expr) -> bool:
+    """Whether the sum, which has this term at the index, is a diagonal matrix."""
+    is_whole = term.rows is term.columns is at.space and fold.args[1].kind == "end"
+    return is_whole and term == trace(term) * basis(at) * basis(at).T
+
+
 @prepares("sum")
 def _sign(knowledge: Knowledge, letter: Letter) -> None:
     if letter.T is not letter or not has_room(knowledge, letter):
@@ -32,7 +38,7 @@ def _sign(knowledge: Knowledge, letter: Letter) -> None:
     there = inside(knowledge, at, is_named=True)
     if sign := there.prove(Statement(term, ">="), Effort.EVIDENT):
         knowledge.learn(sign := by("add_up", sign, at, time, reason=_REASON))
-    if term.rows is at.space and term == trace(term) * basis(at) * basis(at).T and time.kind == "end":
+    if is_diagonal(letter, at, term):
         _of_diagonal(knowledge, letter, at, trace(term), sign)
 
 

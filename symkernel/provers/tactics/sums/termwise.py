@@ -25,11 +25,15 @@ _LEFT_TO_CASES = ("abs", "max", "min", "sqrt")
 def above_term(sign: Derived, at: Index, other: Index) -> Derived:
     """A sum of semidefinite terms is at least its term at the other place."""
     same = basis(at).T * basis(other)
-    square = by("square", _UNITY - same, unity(_UNITY))
-    apart = restated(Statement(_UNITY, ">=", same), square, times(-_UNITY, each_by("order", at, other)[1]))
+    square, idempotence = by("square", _UNITY - same, unity(_UNITY)), each_by("order", at, other)[1]
+    apart = restated(Statement(_UNITY, ">=", same), square, times(-_UNITY, idempotence))
     rest = by("add_up", scaled(apart, sign), at, end(at.space))
     statement = Statement(sum_(at, end(at.space), sign.expr), ">=", substituted(sign.expr, {at: other}))
-    return restated(statement, rest, reason="a sum of terms that are not negative is at least each of them")
+    # A part of the term that is the same at each place is counted once.
+    constants = [own for own in terms_of(sign.expr) if at not in own.free]
+    once = [times(-own, by("add_up", idempotence, at, end(at.space))) for own in constants if own.is_number]
+    once = once if statement.expr != rest.expr else []
+    return restated(statement, rest, *once, reason="a sum of terms that are not negative is at least each of them")
 
 
 def _strictly(knowledge: Knowledge, body: Expr, rest: Expr, at: Index, effort: Effort) -> list[Derived] | None:

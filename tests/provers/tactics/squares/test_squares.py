@@ -7,6 +7,7 @@ from itertools import combinations_with_replacement
 import pytest
 from flint import fmpq, fmpq_mat
 
+from symkernel.provers.algebra.work import Allowance, ExhaustedError
 from symkernel.provers.tactics import basic, order
 from symkernel.provers.tactics.squares import tactics
 from symkernel.provers.tactics.squares.gram import Block, Method, sum_of_squares
@@ -186,3 +187,11 @@ def test_a_polynomial_with_double_roots_is_a_square_and_just_below_it_is_none(ro
     assert combination((c, block.product(own, own)) for _, c, own in found) == target
     lower = combination([(fmpq(1), target), (fmpq(-1, 10**12), {0: fmpq(1)})])
     assert sum_of_squares([block], lower, Method.SEMIDEFINITE) is None
+
+
+def test_a_program_is_paid_for_from_the_allowance():
+    one, allowance = {0: fmpq(1)}, Allowance()
+    blocks, allowance.left = [Block(0, {0: one}, {(0, 0): one})], 0
+    assert sum_of_squares(blocks, one, Method.LINEAR)
+    with pytest.raises(ExhaustedError):
+        sum_of_squares(blocks, one, Method.LINEAR, allowance)

@@ -1,0 +1,59 @@
+"""A diagonal matrix is semidefinite if its entries are not negative, though that may take a search to show."""
+
+from __future__ import annotations
+
+from symkernel.checker.binding import substituted
+from symkernel.checker.expressions import Expr, Word, of_letter, of_monomial, total, trace
+from symkernel.checker.facts import Statement
+from symkernel.checker.letters import basis, end
+from symkernel.provers.algebra.evident import scaled, unity
+from symkernel.provers.algebra.knowledge import Effort, Knowledge
+from symkernel.provers.derived import Derived, by
+from symkernel.provers.tactics.sums.inside import deep_letters, has_room, marked, new_index, proved_at, quietly
+from symkernel.provers.tactics.sums.signs import is_diagonal, term_at
+
+_MOST_DIAGONALS = 2
+
+
+def _diagonals(knowledge: Knowledge, expr: Expr) -> list[Expr]:
+    """A sum over the places is split into its terms, so those that stand between the same factors are put together."""
+    found: dict[tuple[Word, Word], Expr] = {}
+    for (monomial, word), c in expr.terms.items():
+        for k, own in enumerate(word):
+            if own.kind == "sum" and has_room(knowledge, own) and is_diagonal(own, *term_at(knowledge, own)):
+                around, part = (word[:k], word[k + 1 :]), of_monomial(monomial, c) * of_letter(own)
+                found[around] = found[around] + part if around in found else part
+    return list(found.values())
+
+
+def _sign(knowledge: Knowledge, diagonal: Expr, effort: Effort) -> Derived | None:
+    if not diagonal or knowledge.prove(Statement(diagonal, ">="), Effort.EVIDENT):
+        return None
+    at = new_index(knowledge, diagonal.rows, diagonal)
+    entry = total(
+        of_monomial(monomial, c) * trace(substituted(own.args[2], {own.args[0]: at}))
+        for (monomial, (own,)), c in diagonal.terms.items()
+    )
+    sign = proved_at(knowledge, [at], Statement(entry, ">="), effort)
+    projection = by("square", basis(at).T, unity(entry))
+    return sign and by("add_up", scaled(sign, projection), at, end(at.space), reason="no entry is negative")
+
+
+def by_diagonals(knowledge: Knowledge, statement: Statement, effort: Effort) -> Derived | None:
+    """The goal is tried again with the signs of its diagonal matrices, which may be terms, weights or ridges."""
+    if statement.relation == "==" or knowledge.notes.get("diagonals") or knowledge.indices:
+        return None
+    matrices = [own.args[0] for own in deep_letters(statement.expr) if own.kind in ("inverse", "det")]
+    diagonals = list(
+        dict.fromkeys(own for matrix in (statement.expr, *matrices) for own in _diagonals(knowledge, matrix))
+    )
+    with marked(knowledge, "diagonals"), quietly(knowledge):
+        signs = [_sign(knowledge, own, effort) for own in diagonals[:_MOST_DIAGONALS]]
+        if not any(signs):
+            return None
+        aside = knowledge.fork()
+        aside.notes["pending"] = set()
+        aside.prepared = {own: True for own in aside.prepared if own.kind not in ("inverse", "det")}
+        for sign in filter(None, signs):
+            aside.learn(sign)
+        return aside.prove(statement, effort)
