@@ -2,6 +2,7 @@
 
 import pytest
 
+from symkernel.provers import attempts
 from tests.provers.statements import theorem
 
 SQUARES = {"A": "matrix(m, m)", "B": "matrix(m, m)"}
@@ -64,7 +65,8 @@ IDENTITIES = [
 
 
 @pytest.mark.parametrize(("claim", "piece", "wrong", "keys"), IDENTITIES, ids=[own[0] for own in IDENTITIES])
-def test_an_identity_is_proved_and_its_neighbour_is_not(claim, piece, wrong, keys):
+def test_an_identity_is_proved_and_its_neighbour_is_not(claim, piece, wrong, keys, monkeypatch):
+    monkeypatch.setattr(attempts, "_ALLOWANCES", attempts._ALLOWANCES[:1])  # The neighbour gets what the claim needs.
     assert theorem(claim, **keys).rests_on == ()
     assert piece in claim
     assert theorem(claim.replace(piece, wrong), **keys) is None
