@@ -58,7 +58,7 @@ def prove(
     goal, looked = space.goal, search(space, seed=seed, instances=_FIRST_LOOK)
     if looked.status == "refuted":
         return looked
-    if seconds_left() > _AMPLE_SECONDS:
+    if size is None and seconds_left() > _AMPLE_SECONDS:
         # The search for a proof of a false claim could use all of that time, so a longer look comes before most of it.
         if (proof := _quick_proof(goal, earlier)) is not None:
             return _proved(space, proof, looked, size, seed)
@@ -194,18 +194,25 @@ def _each(links: Sequence[Goal], size: int | None, earlier: Sequence[Proof]) -> 
 
 
 def _proof_of_one(goal: Goal, size: int | None, earlier: Sequence[Proof]) -> Proof:
-    """A proof for every size, or else up to this one. Raises StuckError if there is neither."""
-    try:
-        with shares.GENERAL_PROOF() if size is None else shares.GENERAL_PROOF_BEFORE_SIZES():
+    """A proof for every size, or else up to this one. Raises StuckError if there is neither.
+
+    Unknowns are quick at small sizes, and a search that fails is not. So with a size, the search is first only brief.
+    """
+    if size is None:
+        with shares.GENERAL_PROOF():
             return _general(goal, earlier)
-    except StuckError:
-        if size is None:
-            raise
+    with suppress(StuckError), shares.GENERAL_PROOF_BEFORE_SIZES():
+        return _general(goal, earlier)
     try:
         with shares.PROOF_UP_TO_A_SIZE():
             return by_unknowns(goal, size)
     except OutOfTimeError:
-        raise StuckError("time ran out during the algebra. Allow more with seconds, or lower the size") from None
+        stuck = StuckError("time ran out during the algebra. Allow more with seconds, or lower the size")
+    except StuckError as error:
+        stuck = error
+    with suppress(StuckError), shares.GENERAL_PROOF():
+        return _general(goal, earlier)
+    raise stuck
 
 
 def _unproved(goal: Goal, looked: Verdict, stuck: StuckError, size: int | None) -> Verdict:

@@ -1,28 +1,10 @@
 """Each true statement about determinants is proved, and its false neighbour is not."""
 
-import re
-
 import pytest
 
 from tests.provers.statements import theorem
+from tests.provers.tactics.matrices import proved
 
-SORTS = {
-    "A": "matrix(m, m)",
-    "B": "matrix(m, m)",
-    "U": "matrix(m, r)",
-    "V": "matrix(r, m)",
-    "W": "matrix(r, r)",
-    "P": "pd(m)",
-    "Q": "pd(m)",
-    "R": "pd(r)",
-    "M": "psd(m)",
-    "N": "psd(m)",
-    "Z": "points(m)",
-    "u": "vector(m)",
-    "v": "vector(m)",
-    "z": "point",
-    "c": "number",
-}
 BOTH = "block([[P, U], [U.T, R]])"
 
 # Each has a statement with one gap, what makes it true, what makes it false, and its hypotheses.
@@ -62,12 +44,6 @@ INEQUALITIES = [
     ("where(log(det(I + G/a)), points=join(X, Z)) {} log(det(I + G/a)) + log(det(I + K(Z, Z)/a))", "<=", "<"),
     ("log(det(I + U @ U.T)) <= r*log({} + trace(U @ U.T)/r)", "1", "1/2"),
 ]
-
-
-def proved(case, gap):
-    claim, *assume = (text.format(gap) for text in (case[0], *case[3:]))
-    words = set(re.findall(r"\w+", " ".join([claim, *assume])))
-    return theorem(claim, given={name: sort for name, sort in SORTS.items() if name in words}, assume=assume)
 
 
 @pytest.mark.parametrize("case", IDENTITIES + INEQUALITIES, ids=lambda case: case[0].format(case[1]))

@@ -1,7 +1,8 @@
 """Each true statement about eigenvalues, or about functions of one matrix, is proved, and its neighbour is not."""
 
 import pytest
-from tests.provers.tactics.determinants.test_determinants import proved
+
+from tests.provers.tactics.matrices import proved
 
 # Each has a statement with one gap, what makes it true, what makes it false, and its hypotheses.
 FUNCTIONS = [
