@@ -155,9 +155,10 @@ def _whole_rows(value: Any) -> Table:
     if type(value) is not list or not set(map(type, value)) <= {list, tuple} or len(set(map(len, value))) != 1:
         return ()
     cells = list(chain.from_iterable(value))
-    if len(value) > limits.TABLE_ROWS or not set(map(type, cells)) <= {int, fmpq}:
+    if len(value) > limits.TABLE_ROWS or not (kinds := set(map(type, cells))) <= {int, fmpq, Fraction}:
         return ()
-    return tuple(zip(*[map(fmpq, cells)] * len(value[0])))
+    numbers = (fmpq(cell.numerator, cell.denominator) for cell in cells) if Fraction in kinds else map(fmpq, cells)
+    return tuple(zip(*[numbers] * len(value[0])))
 
 
 def rows(value: object, noun: str) -> Table:

@@ -6,16 +6,19 @@ from functools import cached_property
 from itertools import pairwise
 from typing import Any, NamedTuple
 
-from flint import fmpq, fmpq_poly
+from flint import fmpq, fmpq_poly, fmpz
 
 from symkernel import limits
 from symkernel.errors import UndefinedError
 from symkernel.exact.matrices.definiteness import is_semidefinite
 from symkernel.exact.matrices.fast import sequential
 from symkernel.exact.matrices.fast.sequential import Coefficients
+from symkernel.exact.matrices.fast.units import in_units
 from symkernel.exact.matrices.matrix import BallMatrix, DiagonalMatrix, Matrix, RationalMatrix
+from symkernel.exact.matrices.products import is_rational
 from symkernel.exact.numbers.case import POSITIVE
 from symkernel.exact.numbers.column import Column
+from symkernel.exact.numbers.costs import product_cost
 from symkernel.exact.numbers.quotient import ONE, ZERO, Quotient, Scalar
 from symkernel.exact.numbers.scalars import (
     accept_positive,
@@ -30,6 +33,7 @@ from symkernel.spaces.design import Design
 from symkernel.spaces.noise import plus_diagonal, precisions
 
 _DENSE_BY_PRIMES_FROM = 24
+_NUMBERS_BY_PRIMES_FROM = 20_000  # These are the word products of one update.
 _LOW_RANK_BY_PRIMES_FROM = 600
 
 
@@ -77,7 +81,7 @@ def steps(design: Design, outcomes: Matrix, ridge: Scalar | Matrix) -> Steps:
 def _with_one_ridge(design: Design, outcomes: Matrix, ridge: Scalar) -> tuple[Scalar, Scalar]:
     found = None
     if type(ridge) is not Quotient and design.low_rank:
-        found = _by_updates(*_weighted(design), outcomes, ridge)
+        found = _by_primes(design, outcomes, ridge) or _by_updates(*_weighted(design), outcomes, ridge)
     elif type(ridge) is not Quotient:
         found = _by_elimination(design.gram.shifted(ridge), outcomes, ridge)
     if found is not None:
@@ -120,6 +124,23 @@ def _by_elimination(system: Matrix, outcomes: Matrix, ridge: Scalar) -> tuple[Sc
 def _weighted(design: Design) -> tuple[Matrix, Matrix]:
     _, phi, sigma = design.features
     return phi, (sigma @ phi.transposed()).transposed()
+
+
+def _by_primes(design: Design, outcomes: Matrix, ridge: Scalar) -> tuple[Scalar, Scalar] | None:
+    """With many features or long ones, elimination modulo primes costs less than updating an adjugate."""
+    _, phi, sigma = design.features
+    if not (type(phi) is type(outcomes) is RationalMatrix and is_rational(sigma) and type(ridge) is fmpq and ridge > 0):
+        return None
+    if phi.width**2 * product_cost(2 * phi.width * phi.bits) < _NUMBERS_BY_PRIMES_FROM or not is_semidefinite(sigma):
+        return None
+    from symkernel.exact.matrices.fast.minors import updated_minors
+
+    units = in_units(phi, sigma.scaled(1 / ridge))
+    if (found := updated_minors(units, list(map(int, outcomes.integers.entries())))) is None:
+        return None
+    minors = list(map(fmpz, [units.lead, *found[0]]))
+    errors = Column(fmpq(value, last * outcomes.denominator) for value, last in zip(found[1], minors))
+    return Column(outcomes.entries) - errors, Column(fmpq(new - last, last) for last, new in pairwise(minors)) * ridge
 
 
 def _by_updates(phi: Matrix, weighted: Matrix, outcomes: Matrix, ridge: Scalar) -> tuple[Scalar, Scalar] | None:

@@ -8,7 +8,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from itertools import accumulate, islice, pairwise
-from math import isqrt, prod
+from math import isqrt
 from operator import mul
 from typing import Any
 
@@ -16,22 +16,20 @@ import numpy as np
 from flint import fmpq_poly
 
 from symkernel.deadline import require_time
-from symkernel.exact.matrices.fast.residues import Array, Basis, Integers, prime_bits, primes, primes_beyond, reduce
+from symkernel.exact.matrices.fast.residues import Array, Basis, Integers, prime_bits, primes_beyond, reduce
 from symkernel.exact.numbers.costs import longest_entry, require_affordable, require_characteristic
 
 _STAGES = 10
 _BLOCK = 8
-_PANEL = 16
 _BAND = 20
 _CELLS_IN_CACHE = 1 << 16
-_CELLS_IN_MEMORY = 1 << 21
 
 
-def _ints(integers: Any) -> list[int]:
+def whole_entries(integers: Any) -> list[int]:
     return list(map(int, integers.entries()))
 
 
-def _row_norms(entries: list[int], size: int) -> list[int]:
+def row_norms(entries: list[int], size: int) -> list[int]:
     return [isqrt(sum([e * e for e in entries[i : i + size]])) + 1 for i in range(0, size * size, size)]
 
 
@@ -43,7 +41,7 @@ def _minor_bounds(norms: list[int]) -> list[int]:
     return list(accumulate(sums, max))
 
 
-def _groups(moduli: Sequence[int], cells: int, budget: int) -> Iterator[tuple[slice, Array]]:
+def prime_groups(moduli: Sequence[int], cells: int, budget: int) -> Iterator[tuple[slice, Array]]:
     """A few primes at a time, each group with its primes shaped to broadcast over matrices."""
     step = max(1, budget // cells)
     for start in range(0, len(moduli), step):
@@ -67,8 +65,8 @@ def _sums_before(values: Array, p: Array) -> Array:
 
 def bordered_polynomials(gram: Any, outcomes: Any) -> tuple[list[fmpq_poly], list[fmpq_poly]]:
     """As in `sequential`. Early levels hold short numbers, so primes are added in stages as the numbers grow."""
-    size, entries, ys = gram.nrows(), _ints(gram), _ints(outcomes)
-    bounds = [bound * (1 + sum(map(abs, ys))) for bound in _minor_bounds(_row_norms(entries, size))]
+    size, entries, ys = gram.nrows(), whole_entries(gram), whole_entries(outcomes)
+    bounds = [bound * (1 + sum(map(abs, ys))) for bound in _minor_bounds(row_norms(entries, size))]
     reach = max(sum(map(abs, row)) for row in (ys, *(entries[i : i + size] for i in range(0, size * size, size))))
     bits, source = prime_bits(size, bounds[-1].bit_length(), reach), Integers([-value for value in entries + ys])
     determinants: list[list[int]] = [[1] for _ in range(size + 1)]
@@ -99,7 +97,7 @@ def _bordered_levels(
     bands = [range(max(start, levels[0]), min(start + _BAND, size)) for start in range(0, size, _BAND)]
     kept = np.zeros((len(moduli), size - levels.stop, size))
     found = np.zeros((len(moduli), len(levels), 2, size + 1))
-    for group, p in _groups(moduli, _BAND * size, _CELLS_IN_CACHE):
+    for group, p in prime_groups(moduli, _BAND * size, _CELLS_IN_CACHE):
         # Small entries are their own residues, and then one product serves the whole group of primes.
         is_shared = source.bits + 1 < moduli[-1].bit_length()
         data = source.modulo(moduli[:1] if is_shared else moduli[group]).reshape(-1, size + 1, size)
@@ -125,7 +123,7 @@ def _bordered_levels(
 def updated_polynomials(features: Any, sigma: Any, outcomes: Any) -> tuple[list[fmpq_poly], list[fmpq_poly]]:
     """As in `sequential`, for `K = features @ sigma @ features.T` with a semidefinite sigma."""
     steps, size = features.nrows(), features.ncols()
-    fs, weights, ys = _ints(features.transpose()), _ints(sigma), _ints(outcomes)
+    fs, weights, ys = whole_entries(features.transpose()), whole_entries(sigma), whole_entries(outcomes)
     require_characteristic(size, 2 * longest_entry(features) + longest_entry(sigma))
     # Each coefficient of D[t] grows with t, and by Cauchy and Schwarz one of N[t] is at most |y| times as large.
     last = (-sigma * (features.transpose() * features)).charpoly().coeffs()[::-1]
@@ -137,7 +135,7 @@ def updated_polynomials(features: Any, sigma: Any, outcomes: Any) -> tuple[list[
     held = 64 * steps * size * max(2 * len(moduli), 3 * size)
     require_affordable("the on-line steps", bits=held, word_products=len(moduli) * steps * size**3)
     found = np.empty((size, len(moduli), 2, blocks * _BLOCK))
-    for group, p in _groups(moduli, steps * size * size, _CELLS_IN_CACHE):
+    for group, p in prime_groups(moduli, steps * size * size, _CELLS_IN_CACHE):
         data = np.zeros((len(p), size + 1, blocks * _BLOCK))
         data[..., :steps] = source.modulo(moduli[group]).reshape(len(p), -1, steps)
         data = _transposed(data, _BLOCK)
@@ -163,47 +161,3 @@ def updated_polynomials(features: Any, sigma: Any, outcomes: Any) -> tuple[list[
 def _transposed(values: Array, width: int) -> Array:
     """The last axis, read as rows of this width, and written out column by column."""
     return np.swapaxes(values.reshape(*values.shape[:-1], -1, width), -1, -2).reshape(values.shape)
-
-
-def leading_minors(symmetric: Any, right: Any) -> tuple[list[int], list[int]] | None:
-    """The leading minors, and the same with their last column replaced by `right`. None if one seems to vanish."""
-    size, entries, ys = symmetric.nrows(), _ints(symmetric), _ints(right)
-    bound = prod(_row_norms(entries, size)) * (1 + sum(map(abs, ys)))
-    bits, source = prime_bits(size, bound.bit_length()), Integers(entries + ys)
-    needed = len(primes_beyond(bits, bound)) + 1
-    lucky: list[int] = []
-    outputs, tried = [], 0
-    while prod(lucky) <= 4 * bound:
-        moduli = primes(bits, tried + max(needed - len(lucky), 2))[tried:]
-        tried += len(moduli)
-        for group, p in _groups(moduli, size * size, _CELLS_IN_MEMORY):
-            data = source.modulo(moduli[group]).reshape(-1, size + 1, size)
-            found = _minors_modulo(data.transpose(0, 2, 1), moduli[group], p)
-            # A prime that divides a minor cannot go on. If all do, the minor itself is most likely zero.
-            usable = found[:, : size - 1].all(axis=1)
-            if (len(p) > 1 and not usable.any()) or tried > 2 * needed + 8:
-                return None
-            lucky += [prime for prime, good in zip(moduli[group], np.ravel(usable)) if good]
-            outputs.append(found[usable])
-    values = Basis(lucky).integers(np.vstack(outputs))
-    return values[:size], values[size:]
-
-
-def _minors_modulo(rows: Array, moduli: list[int], p: Array) -> Array:
-    """Symmetric elimination in panels, so that most of the work is one matrix product for each."""
-    size = rows.shape[1]
-    upper, inverses = np.zeros(rows.shape), np.zeros((len(p), 1, size))
-    minors, residuals = np.ones((len(p), size + 1)), np.zeros((len(p), size))
-    for start in range(0, size, _PANEL):
-        end = min(start + _PANEL, size)
-        ratios = reduce(upper[:, :start, start:end].transpose(0, 2, 1) * inverses[:, :, :start], p)
-        panel = reduce(rows[:, start:end, start:] - ratios @ upper[:, :start, start:], p)
-        for t in range(start, end):
-            ratios = reduce(upper[:, None, start:t, t] * inverses[:, :, start:t], p)
-            upper[:, t : t + 1, t:] = reduce(panel[:, None, t - start, t - start :] - ratios @ upper[:, start:t, t:], p)
-            pivots = zip(upper[:, t, t].astype(np.int64).tolist(), moduli)
-            inverses[:, 0, t] = [
-                pivot and (pow(pivot, -1, prime) + prime // 2) % prime - prime // 2 for pivot, prime in pivots
-            ]
-            minors[:, t + 1], residuals[:, t] = reduce(upper[:, t, [t, size]] * minors[:, t : t + 1], p[:, 0]).T
-    return np.hstack([minors[:, 1:], residuals])

@@ -73,7 +73,7 @@ def eliminate(symmetric: Matrix, right: Matrix) -> tuple[list[Scalar], list[Scal
     """
     size = symmetric.height
     if size > _SCALAR_PIVOTS and type(symmetric) is RationalMatrix and type(right) is RationalMatrix:
-        from symkernel.exact.matrices.fast.modular import leading_minors
+        from symkernel.exact.matrices.fast.minors import leading_minors
 
         if (found := leading_minors(symmetric.integers, right.integers)) is not None:
             minors, residuals = found
