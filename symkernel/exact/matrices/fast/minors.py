@@ -25,7 +25,7 @@ _CELLS_IN_CACHE, _CELLS_IN_MEMORY = 1 << 16, 1 << 21
 
 
 class _Eliminated(NamedTuple):
-    """By prime: the rows as their pivots find them, the inverses of the pivots, and the minors from the empty one on."""
+    """By prime: the rows as their pivots find them, the pivots' inverses, and the minors from the empty one on."""
 
     upper: Array
     inverses: Array
@@ -95,9 +95,10 @@ def minor_bound(units: Units, outcomes: list[int]) -> int:
     """At least the size of all that `updated_minors` gives, for a semidefinite K = F @ mixing @ F.T.
 
     The minors D[t] of K + I grow, since each pivot is 1 + d[t] with a variance d[t] >= 0. The other outputs are
-    D[t-1] (y[t] - gamma[t]). By Cauchy and Schwarz gamma[t]^2 <= d[t] |y|^2, so (y[t] - gamma[t])^2 <= (1 + d[t]) |y|^2, and
-    they are at most |y| sqrt(D[t-1] D[t]). By Sylvester the last minor is det(I + mixing @ F.T @ F). If mixing is
-    diagonal, that is the determinant of a definite matrix with the same diagonal, so Hadamard's inequality bounds it.
+    D[t-1] (y[t] - gamma[t]). The weights that gamma[t] gives the outcomes have a squared norm of at most d[t]. So by
+    Cauchy and Schwarz (y[t] - gamma[t])^2 <= (1 + d[t]) |y|^2, and those outputs are at most |y| sqrt(D[t-1] D[t]).
+    By Sylvester the last minor is det(I + mixing @ F.T @ F). If mixing is diagonal, that matrix is similar to a
+    definite one with the same diagonal, so Hadamard's inequality bounds it.
     """
     mixing, size = units.mixing, len(units.columns)
     if sum(map(bool, mixing.entries())) == sum(bool(mixing[i, i]) for i in range(size)):
@@ -120,10 +121,8 @@ def updated_minors(units: Units, outcomes: list[int]) -> Minors | None:
         word_products=steps * size**2 * bound.bit_length() / 100,
     )
     whole, below = units.mixing.numer_denom()
-    data, mixing = (
-        Integers([entry for own in (*units.columns, outcomes) for entry in own]),
-        Integers(whole_entries(whole)),
-    )
+    data = Integers([entry for own in (*units.columns, outcomes) for entry in own])
+    mixing = Integers(whole_entries(whole))
     # Each sum below has one product for each feature or for each step of a batch, and one more term.
     bits = prime_bits(max(size, _STEPS_AT_ONCE) + 1, max(bound.bit_length(), data.bits, mixing.bits))
 

@@ -7,6 +7,7 @@ import pytest
 from flint import fmpq_poly, fmpz_mat
 
 from symkernel.exact.matrices.fast import modular, sequential
+from symkernel.exact.matrices.fast.minors import leading_minors
 from symkernel.exact.matrices.fast.residues import primes
 from symkernel.exact.matrices.matrix import RationalMatrix
 
@@ -103,20 +104,20 @@ def test_updated_polynomials_of_hard_features(feature, outcome):
 @pytest.mark.parametrize("size", [1, 2, 15, 16, 17, 24, 25, 31, 32, 33, 49])
 def test_leading_minors_around_the_size_of_a_panel(size):
     system = indefinite(size, 20), random_matrix(size, 1, 70)
-    assert modular.leading_minors(*system) == minors_one_by_one(*system)
+    assert leading_minors(*system) == minors_one_by_one(*system)
 
 
 @pytest.mark.parametrize("kind", shape(1))
 def test_leading_minors_of_hard_matrices(kind):
     system = shape(25)[kind], random_matrix(25, 1, 3)
     expected = minors_one_by_one(*system)
-    assert modular.leading_minors(*system) == (expected if all(expected[0][:-1]) else None)
+    assert leading_minors(*system) == (expected if all(expected[0][:-1]) else None)
 
 
 def test_the_last_minor_may_vanish():
     factor = random_matrix(26, 25, 5)
     system = factor * factor.transpose(), random_matrix(26, 1, 3)
-    found = modular.leading_minors(*system)
+    found = leading_minors(*system)
     assert found == minors_one_by_one(*system)
     assert found[0][-1] == 0
 
@@ -128,4 +129,4 @@ def test_primes_that_divide_a_minor_are_passed_over(count, place):
     for i in range(place):
         symmetric[i, place] = symmetric[place, i] = 0
     symmetric[place, place] = prod(primes(23, count))
-    assert modular.leading_minors(symmetric, right) == minors_one_by_one(symmetric, right)
+    assert leading_minors(symmetric, right) == minors_one_by_one(symmetric, right)
