@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from functools import cached_property
+from functools import cached_property, reduce
 from itertools import pairwise
 from typing import Any, NamedTuple
 
@@ -71,6 +71,8 @@ def steps(design: Design, outcomes: Matrix, ridge: Scalar | Matrix) -> Steps:
     design.require_fit_for_regression()
     if not design.size:
         found = ZERO, ZERO
+    elif design.low_rank and (modular := _by_primes(design, outcomes, ridge)):
+        found = modular
     elif isinstance(ridge, Matrix):
         found = (_with_scaled_rows if design.low_rank else _with_diagonal)(design, outcomes, ridge)
     else:
@@ -81,7 +83,7 @@ def steps(design: Design, outcomes: Matrix, ridge: Scalar | Matrix) -> Steps:
 def _with_one_ridge(design: Design, outcomes: Matrix, ridge: Scalar) -> tuple[Scalar, Scalar]:
     found = None
     if type(ridge) is not Quotient and design.low_rank:
-        found = _by_primes(design, outcomes, ridge) or _by_updates(*_weighted(design), outcomes, ridge)
+        found = _by_updates(*_weighted(design), outcomes, ridge)
     elif type(ridge) is not Quotient:
         found = _by_elimination(design.gram.shifted(ridge), outcomes, ridge)
     if found is not None:
@@ -126,21 +128,26 @@ def _weighted(design: Design) -> tuple[Matrix, Matrix]:
     return phi, (sigma @ phi.transposed()).transposed()
 
 
-def _by_primes(design: Design, outcomes: Matrix, ridge: Scalar) -> tuple[Scalar, Scalar] | None:
+def _by_primes(design: Design, outcomes: Matrix, ridge: Scalar | Matrix) -> tuple[Scalar, Scalar] | None:
     """With many features or long ones, elimination modulo primes costs less than updating an adjugate."""
     _, phi, sigma = design.features
-    if not (type(phi) is type(outcomes) is RationalMatrix and is_rational(sigma) and type(ridge) is fmpq and ridge > 0):
+    if not (type(phi) is type(outcomes) is RationalMatrix and is_rational(sigma)):
         return None
-    if phi.width**2 * product_cost(2 * phi.width * phi.bits) < _NUMBERS_BY_PRIMES_FROM or not is_semidefinite(sigma):
+    if phi.width**2 * product_cost(2 * phi.width * phi.bits) < _NUMBERS_BY_PRIMES_FROM:
+        return None
+    ridges = ridge.entries if isinstance(ridge, Matrix) else [ridge] * design.size
+    if set(map(type, ridges)) != {fmpq} or min(ridges) <= 0 or not is_semidefinite(sigma):
         return None
     from symkernel.exact.matrices.fast.minors import updated_minors
 
-    units = in_units(phi, sigma.scaled(1 / ridge))
-    if (found := updated_minors(units, list(map(int, outcomes.integers.entries())))) is None:
+    unit = reduce(fmpq.gcd, ridges)
+    units, multiples = in_units(phi, sigma.scaled(1 / unit)), [int((own / unit).p) for own in ridges]
+    if (found := updated_minors(units, list(map(int, outcomes.integers.entries())), multiples)) is None:
         return None
     minors = list(map(fmpz, [units.lead, *found[0]]))
     errors = Column(fmpq(value, last * outcomes.denominator) for value, last in zip(found[1], minors))
-    return Column(outcomes.entries) - errors, Column(fmpq(new - last, last) for last, new in pairwise(minors)) * ridge
+    pivots = Column(fmpq(new, last) for last, new in pairwise(minors))
+    return Column(outcomes.entries) - errors, pivots * unit - Column(ridges)
 
 
 def _by_updates(phi: Matrix, weighted: Matrix, outcomes: Matrix, ridge: Scalar) -> tuple[Scalar, Scalar] | None:

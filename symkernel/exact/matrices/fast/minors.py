@@ -12,6 +12,7 @@ from math import isqrt, prod
 from typing import Any, NamedTuple
 
 import numpy as np
+from flint import fmpq
 
 from symkernel.deadline import require_time
 from symkernel.exact.matrices.fast.modular import prime_groups, row_norms, whole_entries
@@ -91,14 +92,15 @@ def leading_minors(symmetric: Any, right: Any) -> Minors | None:
     return _recovered(modulo, bits, bound, size * size)
 
 
-def minor_bound(units: Units, outcomes: list[int]) -> int:
+def minor_bound(units: Units, outcomes: list[int], ridges: list[int]) -> int:
     """At least the size of all that `updated_minors` gives, for a semidefinite K = F @ mixing @ F.T.
 
-    The minors D[t] of K + I grow, since each pivot is 1 + d[t] with a variance d[t] >= 0. The other outputs are
+    The minors D[t] grow, since each pivot is a ridge plus a variance, and so at least 1 + d[t]. The other outputs are
     D[t-1] (y[t] - gamma[t]). The weights that gamma[t] gives the outcomes have a squared norm of at most d[t]. So by
     Cauchy and Schwarz (y[t] - gamma[t])^2 <= (1 + d[t]) |y|^2, and those outputs are at most |y| sqrt(D[t-1] D[t]).
-    By Sylvester the last minor is det(I + mixing @ F.T @ F). If mixing is diagonal, that matrix is similar to a
-    definite one with the same diagonal, so Hadamard's inequality bounds it.
+    The last minor is at most the product of the ridges times det(I + K), which is det(I + mixing @ F.T @ F) by
+    Sylvester. If mixing is diagonal, that matrix is similar to a definite one with the same diagonal, so Hadamard's
+    inequality bounds it.
     """
     mixing, size = units.mixing, len(units.columns)
     if sum(map(bool, mixing.entries())) == sum(bool(mixing[i, i]) for i in range(size)):
@@ -106,22 +108,23 @@ def minor_bound(units: Units, outcomes: list[int]) -> int:
     else:
         system = mixing * units.moments()
         last = (system + system**0).det()
-    return int((last * units.lead).ceil()) * (isqrt(sum([y * y for y in outcomes])) + 1)
+    return int((fmpq(units.lead) * last).ceil()) * prod(ridges) * (isqrt(sum([y * y for y in outcomes])) + 1)
 
 
-def updated_minors(units: Units, outcomes: list[int]) -> Minors | None:
-    """Those of `F @ mixing @ F.T + I` for a semidefinite mixing, each times the lead, for two steps or more.
+def updated_minors(units: Units, outcomes: list[int], ridges: list[int]) -> Minors | None:
+    """Those of `F @ mixing @ F.T + diag(ridges)`, each times the lead, for a semidefinite mixing and positive ridges.
 
-    The steps are taken a few at a time. All that the earlier ones leave is a mean and a covariance in feature space.
+    The steps, at least two, are taken a few at a time. All that the earlier ones leave is a mean and a covariance in
+    feature space.
     """
-    size, steps, bound = len(units.columns), len(outcomes), minor_bound(units, outcomes)
+    size, steps, bound = len(units.columns), len(outcomes), minor_bound(units, outcomes, ridges)
     require_affordable(
         "the on-line steps",
         bits=8 * steps * bound.bit_length(),
         word_products=steps * size**2 * bound.bit_length() / 100,
     )
     whole, below = units.mixing.numer_denom()
-    data = Integers([entry for own in (*units.columns, outcomes) for entry in own])
+    data = Integers([entry for own in (*units.columns, outcomes, ridges) for entry in own])
     mixing = Integers(whole_entries(whole))
     # Each sum below has one product for each feature or for each step of a batch, and one more term.
     bits = prime_bits(max(size, _STEPS_AT_ONCE) + 1, max(bound.bit_length(), data.bits, mixing.bits))
@@ -132,11 +135,11 @@ def updated_minors(units: Units, outcomes: list[int]) -> Minors | None:
         last, inverse = reduce(np.array(scalars, dtype=np.float64), p[:, 0]).T
         state = np.zeros((len(p), size, 1 + size))  # It holds minus the mean, and then the covariance.
         state[:, :, 1:] = reduce(mixing.modulo(moduli).reshape(-1, size, size) * inverse[:, None, None], p)
-        residues, found = data.modulo(moduli).reshape(len(p), size + 1, steps), []
+        residues, found = data.modulo(moduli).reshape(len(p), size + 2, steps), []
         for start in range(0, steps, _STEPS_AT_ONCE):
             require_time()
             batch = residues[:, :, start : start + _STEPS_AT_ONCE]
-            done = _eliminated(_system(batch[:, :-1], batch[:, -1], state, moduli), moduli, p, last)
+            done = _eliminated(_system(batch, state, moduli), moduli, p, last)
             found.append(done.outputs())
             last = done.minors[:, -1]
             if start + _STEPS_AT_ONCE < steps:
@@ -146,15 +149,16 @@ def updated_minors(units: Units, outcomes: list[int]) -> Minors | None:
     return _recovered(modulo, bits, bound, size * max(size, _STEPS_AT_ONCE, steps // 4))
 
 
-def _system(features: Array, outcomes: Array, state: Array, moduli: list[int]) -> Array:
-    """For a batch of steps: their covariance plus I, their errors, and their covariance with the features."""
+def _system(batch: Array, state: Array, moduli: list[int]) -> Array:
+    """For a batch of steps: their covariance plus the ridges, their errors, and their covariance with the features."""
+    features, outcomes, ridges = batch[:, :-2], batch[:, -2], batch[:, -1:]
     size, count = features.shape[1:]
     rows = np.empty((len(moduli), count, count + 1 + size))
     for few, p in prime_groups(moduli, size * size, _CELLS_IN_CACHE):
         right = features[few].transpose(0, 2, 1) @ state[few]
         right[:, :, 0] += outcomes[few]
         rows[few, :, count:] = reduce(right, p)
-        rows[few, :, :count] = reduce(right[:, :, 1:] @ features[few] + np.eye(count), p)
+        rows[few, :, :count] = reduce(right[:, :, 1:] @ features[few] + np.eye(count) * ridges[few], p)
     return rows
 
 

@@ -16,21 +16,24 @@ from symkernel.exact.matrices.matrix import rational_matrix
 from symkernel.spaces import online
 
 
-def one_by_one(phi, sigma, outcomes):
+def one_by_one(phi, sigma, outcomes, ridges):
     rows = (phi * sigma * phi.transpose()).tolist()
     for t, row in enumerate(rows):
-        row[t] += 1
+        row[t] += ridges[t]
     sizes = range(1, len(rows) + 1)
     minors = [fmpq_mat([row[:t] for row in rows[:t]]).det() for t in sizes]
     return minors, [fmpq_mat([[*row[: t - 1], y] for row, y in zip(rows[:t], outcomes)]).det() for t in sizes]
 
 
-def assert_agree(phi, sigma, outcomes):
+def assert_agree(phi, sigma, outcomes, ridges=None):
     """Gives the largest output, as a share of the bound."""
     units = in_units(rational_matrix(phi), rational_matrix(sigma))
-    found = updated_minors(units, outcomes)
-    assert [[fmpq(value, units.lead) for value in side] for side in found] == list(one_by_one(phi, sigma, outcomes))
-    share = fmpq(max(abs(value) for side in found for value in side), minor_bound(units, outcomes))
+    ridges = ridges or [1] * len(outcomes)
+    found = updated_minors(units, outcomes, ridges)
+    assert [[fmpq(value, units.lead) for value in side] for side in found] == list(
+        one_by_one(phi, sigma, outcomes, ridges)
+    )
+    share = fmpq(max(abs(value) for side in found for value in side), minor_bound(units, outcomes, ridges))
     assert share <= 1
     return share
 
@@ -48,7 +51,8 @@ def test_random_decimals(seed, steps, size, is_diagonal):
     sigma = root * root.transpose()
     if is_diagonal:
         sigma = fmpq_mat([[sigma[i, i] * (i == j) * draw.randrange(3) for j in range(size)] for i in range(size)])
-    assert_agree(decimals(draw, steps, size), sigma, [draw.randint(-(2**70), 2**70) for _ in range(steps)])
+    outcomes, highest = [draw.randint(-(2**70), 2**70) for _ in range(steps)], draw.choice([1, 9, 2**60])
+    assert_agree(decimals(draw, steps, size), sigma, outcomes, [draw.randint(1, highest) for _ in range(steps)])
 
 
 def test_the_bound_is_nearly_reached():
@@ -69,11 +73,14 @@ def test_a_prime_that_divides_a_denominator_or_a_minor_is_passed_over(bits):
 
 
 @pytest.mark.parametrize("kernel", ["(1 + dot(x, y))^2", "(dot(x, y) + (1 + x1)*(1 + y1))^2", "1 - dot(x, y)/10^9"])
-def test_the_steps_of_a_problem_are_the_same_by_either_route(kernel, monkeypatch):
+@pytest.mark.parametrize(
+    "ridge", ["3/10", 0, [f"{2 + 2 * (t % 3)}/5" for t in range(40)]], ids=["number", "zero", "column"]
+)
+def test_the_steps_of_a_problem_are_the_same_by_either_route(kernel, ridge, monkeypatch):
     points = [list(map(str, row)) for row in decimals(Random(0), 40, 2).tolist()]
 
     def steps(threshold):
         monkeypatch.setattr(online, "_NUMBERS_BY_PRIMES_FROM", threshold)
-        return Ridge(kernel, points, [f"{t % 7}/4" for t in range(40)], ridge="3/10").value("[gamma[:], d[:]]")
+        return Ridge(kernel, points, [f"{t % 7}/4" for t in range(40)], ridge=ridge).value("[gamma[:], d[:]]")
 
     assert steps(0) == steps(10**18)
