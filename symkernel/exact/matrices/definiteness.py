@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 from contextlib import suppress
+from typing import Any
 
-from flint import ctx, fmpq
+from flint import ctx, fmpq, fmpq_mat
 
 from symkernel.deadline import require_time
 from symkernel.exact.matrices.elimination import independent_columns, rank
@@ -16,6 +17,7 @@ from symkernel.exact.numbers.scalars import divide, dot, holds, is_zero
 
 _SMALL = 12
 _BASE_BITS, _BITS_FOR_EACH_ROW = 128, 2
+_PIVOT_GROWTH = 4
 
 
 def is_semidefinite(source: Matrix) -> bool:
@@ -30,6 +32,8 @@ def is_semidefinite(source: Matrix) -> bool:
             raise
         return False  # symmetric or not, the form takes a negative value
     if source.height > _SMALL and type(source) is RationalMatrix:
+        if (is_positive := _sign_by_short_pivots(source)) is not None:
+            return is_positive
         if _is_plainly_definite(source):
             return True
         # A symmetric matrix is congruent to its block on independent columns, padded with zeros.
@@ -52,6 +56,8 @@ def is_definite(source: Matrix) -> bool:
             raise
         return False
     if source.height > _SMALL and type(source) is RationalMatrix:
+        if (is_positive := _sign_by_short_pivots(source)) is not None:
+            return is_positive
         return _is_plainly_definite(source) or (rank(source) == source.height and _has_positive_pivots(source))
     if source.height > _SMALL and type(source) is BallMatrix and _has_positive_pivots(source):
         return True
@@ -64,6 +70,33 @@ def is_definite(source: Matrix) -> bool:
             ratio = divide(leading[i], leading[pivot])
             rows[i][i:] = [entry - ratio * other for entry, other in zip(rows[i][i:], leading[i:])]
     return True
+
+
+def _sign_by_short_pivots(source: RationalMatrix) -> bool | None:
+    """True if the symmetric matrix is definite, and False if it is not even semidefinite. None leaves that open.
+
+    The matrix is congruent to its first pivots beside their Schur complement, so their signs are among its own.
+    In a matrix with structure the minors cancel, and the pivots stay about as short as the entries. In a generic one
+    the k-th is k times as long, and primes are much faster. The limit on length only chooses between those routes.
+    """
+    return _sign_by_halves(fmpq_mat(source.integers), _PIVOT_GROWTH * source.bits)
+
+
+def _sign_by_halves(symmetric: Any, most_bits: int) -> bool | None:
+    rows, half = symmetric.tolist(), symmetric.nrows() // 2
+    if not half:
+        pivot = rows[0][0]
+        return bool(pivot > 0) if pivot < 0 or (pivot > 0 and pivot.height_bits() <= most_bits) else None
+    corner = fmpq_mat([row[:half] for row in rows[:half]])
+    if not (is_positive := _sign_by_halves(corner, most_bits)):
+        return is_positive
+    require_time()
+    border, rest = (fmpq_mat([row[half:] for row in part]) for part in (rows[:half], rows[half:]))
+    # A corner with short pivots may still have a long inverse. One mixture of the columns shows that cheaply.
+    mixture = border * fmpq_mat(len(rows) - half, 1, list(range(half, len(rows))))
+    if any(entry.height_bits() > most_bits for entry in corner.solve(mixture).entries()):
+        return None
+    return _sign_by_halves(rest - border.transpose() * corner.solve(border), most_bits)
 
 
 def _is_plainly_definite(source: RationalMatrix) -> bool:
