@@ -2,17 +2,19 @@
 
 from __future__ import annotations
 
+from symkernel import limits
 from symkernel.errors import InputError, UndefinedError
 from symkernel.evaluation.evaluator import Evaluator
-from symkernel.evaluation.indexing import EVERY_PLACE
+from symkernel.evaluation.indexing import EVERY_PLACE, position
 from symkernel.evaluation.operators import SCALARS, Value, as_matrix
 from symkernel.evaluation.running import running_fold
-from symkernel.exact.numbers.column import NeedsLoopError
+from symkernel.exact.numbers.column import Column, NeedsLoopError
 from symkernel.exact.numbers.scalars import batch_total, product, spread
-from symkernel.language.building import folded_loop, is_scalar_product
+from symkernel.language.building import each, folded_loop, is_scalar_product
 from symkernel.language.functions import PRODUCT_OF_ALL, TOTAL
-from symkernel.language.operators import NEGATIVE, POWER, SUM
-from symkernel.language.terms import Term, Variable
+from symkernel.language.operators import APPLY, INDEX, NEGATIVE, POWER, SUM
+from symkernel.language.sorts import NUMBER
+from symkernel.language.terms import Applied, Term, Variable
 
 _BATCH_FROM = 8
 
@@ -32,11 +34,18 @@ def folded_at_once(evaluator: Evaluator, fold: Term) -> Value | None:
 def _as_batch(evaluator: Evaluator, fold: Term) -> Value | None:
     """The value of the fold, if its body is plain arithmetic on the entries at the step. Otherwise None."""
     loop = folded_loop(fold)
-    if loop is None or len(loop.variables) != 1 or not loop.parts[1].is_word("steps"):
+    if fold.word is None or loop is None or not loop.clauses[-1][1].is_word("steps"):
         return None
-    step, count, outer = loop.variables[0], evaluator.size("T") or 0, evaluator.variables
+    *earlier, (step, steps) = loop.clauses
+    count, outer = evaluator.size("T") or 0, evaluator.variables
     if step is None or count < _BATCH_FROM or not _is_plain(loop.body, step):
         return None
+    if earlier:
+        if count ** sum(source.is_word("steps") for _, source in loop.clauses) > limits.SEQUENCE_LENGTH:
+            return None  # The loop will refuse so many rounds.
+        # A double sum is a sum of sums, and each of the inner ones is a batch.
+        inner = Applied(fold.word, [each(loop.body, (step, steps))], fold.marks, fold.sort)
+        return evaluator.value(Applied(fold.word, [each(inner, *earlier)], fold.marks, fold.sort))
     evaluator.variables = {**outer, step: EVERY_PLACE}
     try:
         if type(batch := evaluator.value(loop.body)) not in SCALARS:
@@ -53,5 +62,33 @@ def _is_plain(term: Term, step: Variable) -> bool:
         return True
     if term.word is not None and term.word.length == "T":
         return term.word.compute is not None and term.parts == (step,)
+    if term.word is APPLY:
+        return place_of_step(term, step) is not None
+    if term.word is INDEX:
+        return _is_entry(term) and [part for part in term.parts if step in part.free] == [step]
     is_arithmetic = term.word in (SUM, NEGATIVE, POWER) or is_scalar_product(term)
     return is_arithmetic and all(_is_plain(part, step) for part in term.parts)
+
+
+def place_of_step(application: Term, step: Variable) -> int | None:
+    """Which argument is `x[step]`, if the application is a number and the step enters it nowhere else."""
+    places = [place for place, part in enumerate(application.parts) if step in part.free]
+    if len(places) != 1 or places[0] == 0 or application.sort != NUMBER:
+        return None
+    point = application.parts[places[0]]
+    return places[0] - 1 if point.is_word("x[]") and point.parts == (step,) else None
+
+
+def _is_entry(indexing: Term) -> bool:
+    return len(indexing.parts) == 3 and indexing.sort == NUMBER and indexing.parts[0].sort.kind == "matrix"
+
+
+def line_of_entries(evaluator: Evaluator, indexing: Term) -> Column | None:
+    """The row or the column that an entry such as `G[s, t]` is in a batch. Outside one, None."""
+    if not any(evaluator.variables.get(own) is EVERY_PLACE for own in indexing.free):
+        return None
+    matrix, indices = as_matrix(evaluator.value(indexing.parts[0])), list(map(evaluator.value, indexing.parts[1:]))
+    if any(index is EVERY_PLACE and side != evaluator.size("T") for index, side in zip(indices, matrix.size)):
+        raise NeedsLoopError
+    rows, columns = (range(n) if i is EVERY_PLACE else [position(i, n)] for i, n in zip(indices, matrix.size))
+    return Column(matrix.selected(rows, columns).dense.entries)

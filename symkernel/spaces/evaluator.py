@@ -9,7 +9,7 @@ from typing import NamedTuple, Self
 from flint import fmpq
 
 from symkernel.errors import InputError, UndefinedError
-from symkernel.evaluation.batches import folded_at_once
+from symkernel.evaluation.batches import folded_at_once, line_of_entries
 from symkernel.evaluation.conditionals import in_pieces, is_in_pieces
 from symkernel.evaluation.evaluator import Evaluator
 from symkernel.evaluation.function import Function, Monomials, monomials_of
@@ -21,15 +21,17 @@ from symkernel.language.building import number
 from symkernel.language.canonical import canonical
 from symkernel.language.context import DOMAIN, Context
 from symkernel.language.functions import MAXIMUM, MINIMUM, PRODUCT_OF_ALL, TOTAL
-from symkernel.language.operators import APPLY, IF, KERNEL_OF, PRODUCT, SUM, WHERE
+from symkernel.language.operators import APPLY, IF, INDEX, KERNEL_OF, PRODUCT, SUM, WHERE
 from symkernel.language.sorts import FEATURES, Size
 from symkernel.language.substitution import substitute
 from symkernel.language.terms import Binder, Term, Variable
 from symkernel.spaces.algebra import ARITHMETIC, Algebra, on_the_domain
+from symkernel.spaces.at_data import Row, at_data_point
 from symkernel.spaces.changes import changed_setting
 from symkernel.spaces.derived import PointwiseKernel
 from symkernel.spaces.indefinite import is_kernel
 from symkernel.spaces.kernel import FormulaKernel, Kernel
+from symkernel.spaces.lemmas import is_plainly_fitted_member, is_plainly_semidefinite
 from symkernel.spaces.rkhs import Space
 from symkernel.spaces.rules.shapes import Reason
 from symkernel.spaces.setting import KernelCache, OpenDimensionError, Setting
@@ -69,6 +71,7 @@ class ClaimEvaluator(Evaluator):
         self.finding: Finding | None = None
         self._norms: dict[str, Value] = {}
         self._kernels: dict[Term, Kernel] = {}
+        self._rows: dict[tuple[Term, ...], Row] = {}
 
     def unbound(self, variable: Variable) -> Value:
         if variable.role == "size":
@@ -107,7 +110,8 @@ class ClaimEvaluator(Evaluator):
         if term.word is APPLY and _has_lists_of_points(term):
             found = self.by_fast_route(term)
             return self._on_lists(term) if found is None else found
-        found = self.by_fast_route(term) if term.word is not None and term.word.form == "call" else None
+        may_be_fast = term.word in (APPLY, INDEX) or (term.word is not None and term.word.form == "call")
+        found = self.by_fast_route(term) if may_be_fast else None
         return super().computed(term) if found is None else found
 
     def _made_kernel(self, term: Term) -> Kernel:
@@ -143,8 +147,15 @@ class ClaimEvaluator(Evaluator):
             return folded_at_once(self, term)
         if term.word is APPLY and [part.word and part.word.key for part in term.parts] == ["K", "X", "X"]:
             return collapsed(self.setting.design.lazy_gram)
-        if term.is_word("psd") and term.parts[0].is_word("G") and self.setting.kernel.reason is not None:
-            return self.noted("psd", self.setting.design, self.setting.design.is_semidefinite)  # G is never built.
+        if term.word is APPLY:
+            return at_data_point(self, term, self._rows)
+        if term.word is INDEX:
+            return line_of_entries(self, term)
+        if term.is_word("psd") and is_plainly_semidefinite(term.parts[0], self.setting):
+            return self.noted("psd", self.setting.design, True)
+        is_in_metric = term.is_word("member") and len(term.parts) == 1
+        if is_in_metric and is_plainly_fitted_member(term.parts[0], self.setting, self.value):
+            return self.noted("member", None, True)
         if term.is_word("norm2") and len(self.variables) > 1 and set(map(type, self.variables.values())) == {fmpq}:
             # A double sum over members meets each distance twice.
             key = canonical(substitute(term, {own: number(value) for own, value in self.variables.items()}))[1]
