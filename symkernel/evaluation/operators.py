@@ -14,7 +14,8 @@ from symkernel.exact.matrices.lazy import IDENTITY, LazyMatrix
 from symkernel.exact.matrices.matrix import Matrix, column, from_rows, inner_product
 from symkernel.exact.matrices.powers import dense_power
 from symkernel.exact.numbers import scalars
-from symkernel.exact.numbers.column import Column, each
+from symkernel.exact.numbers.column import Column
+from symkernel.exact.numbers.columnwise import at_each
 from symkernel.exact.numbers.elementary import absolute, real_power
 from symkernel.exact.numbers.quotient import ONE, Quotient, Scalar, unpacked
 
@@ -179,7 +180,7 @@ def elementwise(operation: Callable[..., Scalar], name: str, *arguments: Value) 
             raise InputError(f"{name} takes numbers, not {noun(argument)}.")
     if Function in map(type, arguments):
         return Function.pointwise(operation, *arguments)
-    return each(operation, *map(unpacked, arguments))
+    return at_each(operation, *map(unpacked, arguments))
 
 
 def dot(left: Value, right: Value) -> Value:

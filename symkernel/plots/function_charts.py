@@ -2,29 +2,25 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from functools import partial
 from math import nan, sqrt
 
 from flint import fmpq
 
 from symkernel.errors import InputError, abridged
-from symkernel.evaluation.operators import as_matrix
-from symkernel.exact.matrices.matrix import inner_product
 from symkernel.exact.numbers.quotient import Scalar
-from symkernel.exact.numbers.scalars import is_zero
 from symkernel.language.arguments import coordinates
 from symkernel.language.building import applied, list_of, number, word
 from symkernel.language.context import DOMAIN, KERNELS, TARGET
-from symkernel.language.definitions import filled
 from symkernel.language.formulas import Formula
-from symkernel.language.terms import Term
 from symkernel.language.text import text_of
 from symkernel.plots import wording
 from symkernel.plots.axes import Line, View, line_through
 from symkernel.plots.chart import Band, Chart, Curve
-from symkernel.plots.sampling import is_large_and_dense, prepared, require_something, sample
-from symkernel.plots.tracing import Trace, traces, values_at
+from symkernel.plots.posterior import fit_and_variance
+from symkernel.plots.sampling import prepared, require_something, sample
+from symkernel.plots.tracing import Trace, along, traces, values_at
 from symkernel.problems import entries
 from symkernel.problems.goal import Goal
 from symkernel.problems.problem import Problem
@@ -106,10 +102,7 @@ def fit_chart(problem: Problem, view: View, *, noise: bool = False) -> Chart:
     goal, setting = prepared(word("fit"), problem)
     line = line_through(setting, view)
 
-    def rows_at(places: Sequence[fmpq]) -> list[list[float]]:
-        return values_at(goal, setting, lambda e: [_along(line, goal.conclusion, e), _variance(line, e)], places)
-
-    (xs, fit), (places, variances) = traces(line.places, rows_at)
+    (xs, fit), (places, variances) = traces(line.places, partial(fit_and_variance, goal, setting, line))
     require_something([fit])
     outcomes, ridges = sample(goal, setting, lambda e: [e.setting.outcomes.entries, [e.setting.ridge] if noise else []])
     variance_at = dict(zip(places, variances))
@@ -132,33 +125,10 @@ def fit_chart(problem: Problem, view: View, *, noise: bool = False) -> Chart:
 
 def _traces_of_items(goal: Goal, setting: Setting, line: Line) -> list[Trace]:
     """A trace for each function in the list that is the goal's conclusion."""
-    functions = goal.conclusion.parts
-    found = traces(line.places, partial(values_at, goal, setting, lambda e: [_along(line, g, e) for g in functions]))
+
+    def functions(evaluator: ClaimEvaluator) -> list[Callable[[fmpq], Scalar]]:
+        return [along(line, term, evaluator) for term in goal.conclusion.parts]
+
+    found = traces(line.places, lambda places: sample(goal, setting, partial(values_at, functions, places)))
     require_something([ys for _, ys in found])
     return found
-
-
-def _along(line: Line, term: Term, evaluator: ClaimEvaluator) -> Callable[[fmpq], Scalar]:
-    """A function of the input, as one of the place on the line."""
-    function = evaluator.function(evaluator.value(term))
-    return lambda place: evaluator.applied(function, [line.point(place)])
-
-
-def _variance(line: Line, evaluator: ClaimEvaluator) -> Callable[[fmpq], Scalar]:
-    """The variance, as a function of the place on the line."""
-    setting = evaluator.setting
-    if not is_large_and_dense(setting):
-        return _along(line, filled("variance(x)"), evaluator)
-    # One inverse serves every place, where `variance` would solve the system again for each.
-    if setting.context.has_ridge_for_each_point:
-        text = "inv(G + diag(a))"
-    else:
-        text = "pinv(G)" if is_zero(setting.ridge) else "inv(G + a*I)"
-    inverse = as_matrix(evaluator.value(filled(text))).dense
-
-    def value(place: fmpq) -> Scalar:
-        point = evaluator.point(line.point(place))
-        sections = setting.kernel.between(setting.points, point)
-        return setting.kernel.between(point, point).at(0) - inner_product(sections, inverse @ sections)
-
-    return value

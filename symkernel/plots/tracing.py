@@ -9,22 +9,24 @@ from math import nan
 from flint import fmpq
 
 from symkernel.exact.numbers.quotient import Scalar
-from symkernel.plots.sampling import Values, as_floats, defined, sample
-from symkernel.problems.goal import Goal
+from symkernel.language.terms import Term
+from symkernel.plots.axes import Line
+from symkernel.plots.sampling import Values, as_floats, defined
 from symkernel.spaces.evaluator import ClaimEvaluator
-from symkernel.spaces.setting import Setting
 
 Trace = tuple[list[float], list[float]]
 Functions = Callable[[ClaimEvaluator], Sequence[Callable[[fmpq], Scalar]]]
 
 
-def values_at(goal: Goal, setting: Setting, functions: Functions, places: Sequence[fmpq]) -> list[list[float]]:
-    """A row for each function, with its value at each place, or NaN where it has none."""
+def along(line: Line, term: Term, evaluator: ClaimEvaluator) -> Callable[[fmpq], Scalar]:
+    """A function of the input, as one of the place on the line."""
+    function = evaluator.function(evaluator.value(term))
+    return lambda place: evaluator.applied(function, [line.point(place)])
 
-    def compute(evaluator: ClaimEvaluator) -> list[Values]:
-        return [[defined(function, place) for place in places] for function in functions(evaluator)]
 
-    return sample(goal, setting, compute)
+def values_at(functions: Functions, places: Sequence[fmpq], evaluator: ClaimEvaluator) -> list[Values]:
+    """A row for each function, with its value at each place, or None where it has none."""
+    return [[defined(function, place) for place in places] for function in functions(evaluator)]
 
 
 def traces(places: Sequence[fmpq], rows_at: Callable[[Sequence[fmpq]], list[list[float]]]) -> list[Trace]:

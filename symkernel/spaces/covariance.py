@@ -3,19 +3,22 @@
 from __future__ import annotations
 
 import operator
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+
+from flint import arb
 
 from symkernel import limits
 from symkernel.evaluation.function import Basis, Function, Monomials
-from symkernel.exact.matrices.matrix import Matrix, column, identity, matrix
-from symkernel.exact.numbers.case import NONNEGATIVE, tracked
+from symkernel.exact.matrices.matrix import Matrix, RationalMatrix, column, identity, matrix
+from symkernel.exact.numbers.case import NONNEGATIVE, POSITIVE, tracked
 from symkernel.exact.numbers.quotient import ZERO, Scalar
 from symkernel.exact.numbers.ring import Exponents
 from symkernel.exact.numbers.scalars import is_surely
 from symkernel.spaces.derived import DerivedKernel
 from symkernel.spaces.expansion import Expansion
 from symkernel.spaces.fitting import Solver
+from symkernel.spaces.noise import plus_diagonal
 from symkernel.spaces.rules.shapes import Reason
 
 
@@ -79,3 +82,37 @@ class Variance(Basis):
 
 def variance_of(solver: Solver) -> Function:
     return Function(solver.design.kernel.dimension, [(Variance(solver), identity(1))])
+
+
+class Posterior:
+    """Balls for the fit and the variance at many points. Those of the variance are as coarse as floats."""
+
+    def __init__(self, solver: Solver, outcomes: Matrix) -> None:
+        from symkernel.exact.matrices.fast.refinement import Refiner  # It imports NumPy.
+
+        self._design, self._weights = solver.design, solver.coefficients(outcomes).as_balls()
+        gram, least = solver.design.gram, solver.ridge
+        if solver.has_column:
+            least = min(solver.ridge.entries)
+            gram = plus_diagonal(gram, [entry - least for entry in solver.ridge.entries])
+        self._refiner = Refiner(gram, least)
+
+    @staticmethod
+    def applies_to(solver: Solver) -> bool:
+        """Whether the ridge bounds the inverse, and the kernel is symmetric away from the data too."""
+        if solver.has_column and type(solver.ridge) is not RationalMatrix:
+            return False
+        ridges = solver.ridge.entries if solver.has_column else [solver.ridge]
+        is_positive = all(is_surely(ridge, POSITIVE) for ridge in ridges)
+        return is_positive and solver.design.kernel.is_symmetric and solver.design.is_known_semidefinite
+
+    def prior_at(self, point: Matrix) -> tuple[Scalar, Matrix]:
+        """`K(u, u)` and `k(u)`."""
+        kernel = self._design.kernel
+        return kernel.between(point, point).at(0), kernel.between(point, self._design.points)
+
+    def given_data(self, priors: Sequence[tuple[Scalar, Matrix]]) -> list[tuple[arb, arb]]:
+        """The fit and the variance for each of these results of `prior_at`."""
+        rows = [sections.as_balls() for _, sections in priors]
+        explained = self._refiner.quadratic_forms(rows)
+        return [((row * self._weights)[0, 0], own - part) for (own, _), row, part in zip(priors, rows, explained)]

@@ -1,0 +1,93 @@
+"""A fit and its variance along a line."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from functools import cache
+
+from flint import arb, fmpq
+
+from symkernel.errors import UndefinedError
+from symkernel.evaluation.operators import as_matrix
+from symkernel.exact.matrices.matrix import inner_product
+from symkernel.exact.numbers.case import current
+from symkernel.exact.numbers.quotient import Scalar
+from symkernel.exact.numbers.scalars import is_zero
+from symkernel.language.definitions import filled
+from symkernel.plots.axes import Line
+from symkernel.plots.sampling import Values, defined, is_large_and_dense, sample
+from symkernel.plots.tracing import along, values_at
+from symkernel.problems.goal import Goal
+from symkernel.spaces.covariance import Posterior
+from symkernel.spaces.evaluator import ClaimEvaluator
+from symkernel.spaces.setting import Setting
+
+_BAND_RESOLUTION = 1e-4  # of its greatest width, which is below a pixel
+_PLACES_AT_ONCE = 128
+
+
+def fit_and_variance(goal: Goal, setting: Setting, line: Line, places: Sequence[fmpq]) -> list[list[float]]:
+    """A row for the fit and one for its variance."""
+
+    def one_by_one(evaluator: ClaimEvaluator) -> list[Callable[[fmpq], Scalar]]:
+        return [along(line, goal.conclusion, evaluator), _variance(line, evaluator)]
+
+    def compute(evaluator: ClaimEvaluator) -> list[Values]:
+        solver = evaluator.setting.solver
+        if current().precision is None or not is_large_and_dense(evaluator.setting) or not Posterior.applies_to(solver):
+            return values_at(one_by_one, places, evaluator)
+        return _together(Posterior(solver, evaluator.setting.outcomes), line, places, evaluator)
+
+    return sample(goal, setting, compute)
+
+
+def _together(posterior: Posterior, line: Line, places: Sequence[fmpq], evaluator: ClaimEvaluator) -> list[Values]:
+    """The variances come from floats with a bound on their rounding, except where that bound would show."""
+    means: dict[int, Scalar] = {}
+    variances: dict[int, Scalar] = {}
+    for start in range(0, len(places), _PLACES_AT_ONCE):
+        found = {}
+        for index, place in enumerate(places[start : start + _PLACES_AT_ONCE], start):
+            try:
+                found[index] = posterior.prior_at(evaluator.point(line.point(place)))
+            except UndefinedError:
+                continue
+        for index, (mean, variance) in zip(found, posterior.given_data(list(found.values()))):
+            means[index], variances[index] = mean, variance
+    height = max((ball.abs_lower() for ball in variances.values() if ball.is_finite()), default=arb(0))
+    closely = cache(lambda: _variance(line, evaluator))
+    for index, ball in variances.items():
+        if is_fine_enough(ball, height):
+            variances[index] = arb(0) if ball.contains(0) else ball.mid()
+        else:
+            variances[index] = defined(closely(), places[index])
+    return [list(map(row.get, range(len(places)))) for row in (means, variances)]
+
+
+def is_fine_enough(variance: arb, height: arb) -> bool:
+    """Whether the square roots of any two numbers in the ball differ by less than the band's resolution.
+
+    For 0 <= u <= v, `(sqrt(v) - sqrt(u))^2` is at most `v - u`, and also at most `(v - u)^2/(4*u)`.
+    """
+    allowed = height * _BAND_RESOLUTION**2
+    return bool(2 * variance.rad() < allowed or variance.rad() ** 2 < allowed * variance.lower())
+
+
+def _variance(line: Line, evaluator: ClaimEvaluator) -> Callable[[fmpq], Scalar]:
+    """The variance, as a function of the place on the line."""
+    setting = evaluator.setting
+    if not is_large_and_dense(setting):
+        return along(line, filled("variance(x)"), evaluator)
+    # One inverse serves every place, where `variance` would solve the system again for each.
+    if setting.context.has_ridge_for_each_point:
+        text = "inv(G + diag(a))"
+    else:
+        text = "pinv(G)" if is_zero(setting.ridge) else "inv(G + a*I)"
+    inverse = as_matrix(evaluator.value(filled(text))).dense
+
+    def value(place: fmpq) -> Scalar:
+        point = evaluator.point(line.point(place))
+        sections = setting.kernel.between(setting.points, point)
+        return setting.kernel.between(point, point).at(0) - inner_product(sections, inverse @ sections)
+
+    return value
