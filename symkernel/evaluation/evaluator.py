@@ -7,6 +7,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from flint import fmpq, fmpq_poly
 
 from symkernel import limits
+from symkernel.counting import counted
 from symkernel.deadline import require_time
 from symkernel.errors import InputError, SymkernelError, UndecidedError, UndefinedError, abridged
 from symkernel.evaluation import operators
@@ -245,7 +246,7 @@ class Evaluator:
         difference = left if type(right) is fmpq and not right and has_size else operators.subtract(left, right)
         if type(difference) is Function:
             return self.is_zero_function(difference)
-        return as_matrix(difference).dense.is_zero()
+        return as_matrix(difference).is_zero()
 
     def is_zero_function(self, function: Function) -> bool:
         raise InputError("functions can be compared only in a claim.")
@@ -322,7 +323,7 @@ class Evaluator:
         outer, values = self.variables, as_list(self.value(source))
         limits.require(rounds * len(values), limits.SEQUENCE_LENGTH, "the number of rounds of the loops")
         try:
-            for value in values:
+            for value in counted(values, "steps"):
                 require_time()
                 self.variables = {**outer, variable: value}
                 yield from self._looped(body, later, rounds * len(values)) if later else [self.value(body)]

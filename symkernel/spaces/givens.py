@@ -5,6 +5,7 @@ from __future__ import annotations
 from itertools import islice
 
 from symkernel import limits
+from symkernel.deadline import require_time
 from symkernel.errors import LimitError, UndecidedError, UndefinedError
 from symkernel.evaluation.data import matrix_of
 from symkernel.evaluation.function import Function
@@ -23,6 +24,7 @@ from symkernel.spaces.setting import Setting
 from symkernel.spaces.table_kernel import TableKernel
 
 _OPEN_FIX = "Give it a value or a smaller size, or use search."
+_SECONDS_FOR_A_PRODUCT = 1e-5
 
 
 def given_values(context: Context, setting: Setting) -> dict[Variable, Value]:
@@ -103,6 +105,7 @@ def _any_function(
         return sum(parts, Function.constant(kernel.dimension, ZERO))
     # A witness is a combination of sections, so it needs at least one point to have them at.
     rows = [*setting.points.rows(), *given_points] or list(islice(kernel.samples(), 1))
+    require_time(len(rows) ** 2 * _SECONDS_FOR_A_PRODUCT)  # Its norm has a term for each pair of these unknowns.
     span = Sections(kernel, from_rows(rows, kernel.dimension)), column(unknowns(len(rows)))
     if not setting.has_remainders:
         return Function(kernel.dimension, [span])

@@ -9,6 +9,7 @@ from dataclasses import dataclass, field
 from flint import fmpq
 
 from symkernel import limits
+from symkernel.deadline import require_time
 from symkernel.errors import UndecidedError, UndefinedError
 from symkernel.evaluation.data import Table
 from symkernel.evaluation.function import Basis, Function, Monomials
@@ -27,6 +28,7 @@ from symkernel.spaces.rules.closure import construction
 from symkernel.spaces.rules.shapes import KernelDomain, Reason
 
 _TRIED_ON_A_CORNER_FROM = 40
+_SECONDS_FOR_AN_ENTRY = 2e-6  # about the least, for a formula that is evaluated pair by pair
 _EXPONENTIAL_DEGREES = 20_000
 _EXACT_SIZES = (12, 9, 8, 7, 6, 6, 6, 5)  # the most points for 1, 2, … atoms
 
@@ -172,6 +174,7 @@ class FormulaKernel(Kernel):
     def gram(self, points: Matrix) -> Matrix:
         if points.height > _TRIED_ON_A_CORNER_FROM and current().precision is None:
             self.gram(points.select(range(_EXACT_SIZES[0] + 1)))  # which shows early if exact algebra is out of reach
+        require_time(points.height**2 * _SECONDS_FOR_AN_ENTRY)
         if not self.is_symmetric:
             return matrix(points.height, points.height, _related(self.between(points, points).entries, points.height))
         size = points.height

@@ -9,7 +9,6 @@ from symkernel.checker.nodes import ONE, Space, require
 from symkernel.checker.reading.indexing import selected
 from symkernel.checker.reading.kernels import (
     ARE_KERNELS,
-    IS_FINITE,
     as_point,
     base_features,
     coordinates_in,
@@ -121,8 +120,9 @@ def _named_features(reader: Reader, term: Term) -> Value:
     require(setting.features is problem.features and setting.points is problem.points, "the features may have changed")
     reader.value(filled("K"))
     reader.need("psd(Sigma)")
-    reader.need(IS_FINITE)  # The features of any other kernel serve only at the data's points.
-    reader.traits |= {"off the data", "features"}
+    reader.traits.add("features")
+    if term.is_word("phi") or setting.space is not problem.space:
+        reader.traits.add("off the data")  # Without a finite rank, other steps have other features.
     if term.is_word("phi"):
         return PHI.T * as_point(reader, reader.value(term.parts[0]), term.parts[0])
     return SIGMA if term.is_word("Sigma") else restriction(setting.space) * setting.points.T * PHI

@@ -11,6 +11,7 @@ from symkernel.checker.expressions import identity
 from symkernel.checker.facts import Fact, Statement
 from symkernel.checker.nodes import Index, RejectedError, require
 from symkernel.checker.reading import calculus, definitions, matrices, recurrences  # noqa: F401 (they enter words)
+from symkernel.checker.reading.kernels import IS_FINITE
 from symkernel.checker.reading.places import fixed_in, require_place
 from symkernel.checker.reading.problem import known_of_problem, reader_of, require_data
 from symkernel.checker.reading.state import AT, FIRST, SECOND, TRUE, Met, Reader, every
@@ -61,6 +62,8 @@ def _missing(reader: Reader) -> tuple[Term, ...]:
     require(not {"norms", "order"} <= reader.traits, "an order between kernels, beside norms, is beyond the checker")
     if "K" in reader.traits and filled("psd(K)") not in assumed:
         needs.add(filled("psd(K)" if "off the data" in reader.traits else "psd(G)"))
+    if {"features", "off the data"} <= reader.traits:
+        needs.add(filled(IS_FINITE))  # The features of any other kernel serve only at the data's points.
     return tuple(sorted(needs - assumed, key=text_of))
 
 

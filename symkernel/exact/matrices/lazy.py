@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from flint import arb
+from flint import arb, fmpq
 
 from symkernel.errors import InputError, UndefinedError
 from symkernel.exact.matrices import elimination
@@ -199,6 +199,14 @@ class LazyMatrix:
                 frame = left if is_sandwich else beside([left, multiplied_out(outer[1]).transposed()], left.height)
                 return (LazyMatrix.of(frame.transposed()) @ self @ LazyMatrix.of(frame)).dense
         return self.dense
+
+    def is_zero(self) -> bool:
+        """Only the zero matrix has rank 0, so a compression can tell. Symbols and balls are easier entry by entry."""
+        is_plain = all(type(t.scale) is fmpq and t.factors and all(map(is_rational, t.factors)) for t in self.terms)
+        if min(self.size) < _FACTORED_FROM or not is_plain:
+            return self.dense.is_zero()
+        # Most matrices that are not zero show it in their first row.
+        return self.selected([0], range(self.size[1])).dense.is_zero() and self.compressed().is_zero()
 
     def is_semidefinite(self) -> bool:
         self.square_size("psd")

@@ -21,6 +21,7 @@ from symkernel.spaces.algebra import on_the_domain
 from symkernel.spaces.evaluator import ClaimEvaluator
 from symkernel.spaces.indefinite import is_kernel
 from symkernel.spaces.kernel import Kernel
+from symkernel.spaces.lemmas import is_in_a_summand
 
 IS_KERNEL = "psd(K)"
 _define = partial(define, needs="kernel")
@@ -46,7 +47,9 @@ def _is_semidefinite(evaluator: ClaimEvaluator, value: Value) -> bool:
 
 
 def _is_member(evaluator: ClaimEvaluator, function: Value, kernel: Value = None) -> bool:
-    return evaluator.noted("member", function, evaluator.space(kernel).contains(evaluator.function(function)))
+    space, own = evaluator.space(kernel), evaluator.function(function)
+    is_inside = is_in_a_summand(own, space.kernel, evaluator.setting) or space.contains(own)
+    return evaluator.noted("member", function, is_inside)
 
 
 def _inner(evaluator: ClaimEvaluator, left: Value, right: Value, kernel: Value = None) -> Value:
