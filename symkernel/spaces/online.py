@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from functools import cached_property, reduce
 from itertools import pairwise
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from flint import fmpq, fmpq_poly, fmpz
 
@@ -17,7 +17,7 @@ from symkernel.exact.matrices.fast.units import in_units
 from symkernel.exact.matrices.matrix import BallMatrix, DiagonalMatrix, Matrix, RationalMatrix
 from symkernel.exact.matrices.products import is_rational
 from symkernel.exact.numbers.case import POSITIVE
-from symkernel.exact.numbers.column import Column
+from symkernel.exact.numbers.column import Column, last_of
 from symkernel.exact.numbers.costs import product_cost
 from symkernel.exact.numbers.quotient import ONE, ZERO, Quotient, Scalar
 from symkernel.exact.numbers.scalars import (
@@ -61,8 +61,8 @@ class Steps(NamedTuple):
 class _Polynomials(NamedTuple):
     """With m = scale * a: `gamma[t] == numerators[t](m) / (outcome_scale * determinants[t](m))`."""
 
-    determinants: list[Any]
-    numerators: list[Any]
+    determinants: Column
+    numerators: Column
     scale: fmpq = ONE
     outcome_scale: fmpq = ONE
 
@@ -192,27 +192,29 @@ def _polynomials(design: Design, outcomes: Matrix) -> _Polynomials:
         return _Polynomials(_prepared(determinants), _prepared(numerators))
     from symkernel.exact.matrices.fast import modular
 
-    route: Any = modular.updated_polynomials if features else modular.bordered_polynomials
-    scale = rational[0].denominator ** 2 * rational[1].denominator if features else rational[0].denominator
-    polynomials, tops = route(*(source.integers for source in rational))
-    return _Polynomials(polynomials, tops, fmpq(scale), fmpq(rational[-1].denominator))
+    integers, outcome_scale = rational[-1].integers, fmpq(rational[-1].denominator)
+    if features:
+        below, above = modular.updated_polynomials(in_units(rational[0], rational[1]), integers)
+        return _Polynomials(Column(packed=below), Column(packed=above), ONE, outcome_scale)
+    polynomials, tops = modular.bordered_polynomials(rational[0].integers, integers)
+    return _Polynomials(Column(polynomials), Column(tops), fmpq(rational[0].denominator), outcome_scale)
 
 
-def _prepared(polynomials: Coefficients) -> list[Any]:
+def _prepared(polynomials: Coefficients) -> Column:
     """FLINT's polynomials if the coefficients allow, otherwise the coefficients from the lowest power up."""
     if all(set(map(type, coefficients)) <= {fmpq} for coefficients in polynomials):
-        return [fmpq_poly(coefficients[::-1]) for coefficients in polynomials]
-    return [coefficients[::-1] for coefficients in polynomials]
+        return Column(fmpq_poly(coefficients[::-1]) for coefficients in polynomials)
+    return Column(coefficients[::-1] for coefficients in polynomials)
 
 
-def _at(polynomials: list[Any], point: Scalar) -> Scalar:
-    if polynomials and type(polynomials[0]) is fmpq_poly:
-        return rational_polynomial_at(Column(polynomials), point)
-    return Column(polynomial_at(coefficients, point) for coefficients in polynomials)
+def _at(polynomials: Column, point: Scalar) -> Scalar:
+    if polynomials.length and type(last_of(polynomials)) is fmpq_poly:
+        return rational_polynomial_at(polynomials, point)
+    return Column(polynomial_at(coefficients, point) for coefficients in polynomials.items)
 
 
 def _part(batch: Scalar, where: slice) -> Scalar:
-    return Column(batch.items[where]) if type(batch) is Column else Quotient(batch.ring, _part(batch.numerator, where))
+    return batch.part(where) if type(batch) is Column else Quotient(batch.ring, _part(batch.numerator, where))
 
 
 def _at_ridge(design: Design, found: _Polynomials, ridge: Scalar) -> tuple[Scalar, Scalar]:
@@ -226,12 +228,13 @@ def _at_ridge(design: Design, found: _Polynomials, ridge: Scalar) -> tuple[Scala
     inverse = divide(ONE, divisor)
     predictions = _at(found.numerators, point) * (inverse * (1 / found.outcome_scale))
     if design.low_rank:
-        return predictions, (after - before) * (inverse * ridge)
+        # As a factor the ridge cancels from d[t] / a, and a sum over the steps still telescopes.
+        return predictions, (after - before) * (inverse * (ridge.factored() if type(ridge) is Quotient else ridge))
     return predictions, (after - before * point) * (inverse * (1 / found.scale))
 
 
 def _limits(design: Design, found: _Polynomials) -> tuple[Scalar, Scalar]:
-    determinants, numerators = ([p if type(p) is list else p.coeffs() for p in side] for side in found[:2])
+    determinants, numerators = ([p if type(p) is list else p.coeffs() for p in side.items] for side in found[:2])
     predictions, variances = [], []
     for before, after, numerator in zip(determinants, determinants[1:], numerators):
         predictions.append(_limit(numerator, before) * (1 / found.outcome_scale))

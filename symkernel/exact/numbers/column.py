@@ -15,16 +15,38 @@ class NeedsLoopError(Exception):
 
 
 class Column:
-    """A list with elementwise `+ - * **`. A lone value on the other side stands for a column of copies."""
+    """A list with elementwise `+ - * **`. A lone value on the other side stands for a column of copies.
 
-    __slots__ = ("items",)
+    Polynomials may be `packed` as residues (see `matrices/fast/packed.py`). The list is then made only if it is read.
+    """
 
-    def __init__(self, items: Iterable[Any]) -> None:
-        self.items = list(items)
+    __slots__ = ("_items", "packed")
+
+    def __init__(self, items: Iterable[Any] = (), *, packed: Any = None) -> None:
+        self._items, self.packed = None if packed else list(items), packed
+
+    @property
+    def items(self) -> list[Any]:
+        if self._items is None:
+            self._items = self.packed.items()
+        return self._items
+
+    @property
+    def length(self) -> int:
+        return int(self.packed.length) if self.packed else len(self.items)
+
+    def part(self, where: slice) -> Column:
+        return Column(packed=self.packed.part(where)) if self.packed else Column(self.items[where])
 
     def _with(self, operation: Callable[[Any, Any], Any], other: Any) -> Any:
         if hasattr(other, "absorbs_columns"):
             return NotImplemented
+        if self.packed:
+            operand = (other.packed or other.items) if type(other) is Column else other
+            if found := self.packed.combined(operation, operand):
+                return Column(packed=found)
+        elif type(other) is Column and other.packed and self.is_rational():
+            return -other + self if operation is operator.sub else operation(other, self)
         return each(operation, self, other)
 
     def __add__(self, other: Any) -> Any:
@@ -40,19 +62,25 @@ class Column:
     __rmul__ = __mul__
 
     def __rsub__(self, other: Any) -> Any:
-        return each(operator.sub, other, self)
+        return -self + other if self.packed else each(operator.sub, other, self)
 
     def __neg__(self) -> Column:
+        if self.packed:
+            return Column(packed=self.packed.combined(operator.mul, -1))
         return Column(map(operator.neg, self.items))
 
     def __pow__(self, exponent: int) -> Any:
+        if self.packed and exponent in (1, 2):
+            return self * self if exponent == 2 else self
         return each(operator.pow, self, exponent)
 
     def __eq__(self, other: object) -> bool:
-        return type(other) is Column and self.items == other.items
+        if type(other) is not Column:
+            return False
+        return bool(self.packed.equals(other.packed)) if self.packed and other.packed else self.items == other.items
 
     def is_rational(self) -> bool:
-        return set(map(type, self.items)) <= {fmpq}
+        return not self.packed and set(map(type, self.items)) <= {fmpq}
 
 
 def each(function: Callable[..., Any], *values: Any) -> Any:
@@ -60,6 +88,12 @@ def each(function: Callable[..., Any], *values: Any) -> Any:
     if Column not in map(type, values):
         return function(*values)
     return Column(map(function, *(value.items if type(value) is Column else repeat(value) for value in values)))
+
+
+def last_of(value: Any) -> Any:
+    if type(value) is not Column:
+        return value
+    return value.packed.at(-1) if value.packed else value.items[-1]
 
 
 def items_of(value: Any) -> list[Any]:

@@ -15,7 +15,7 @@ from flint import fmpq
 from flint.utils.flint_exceptions import DomainError
 
 from symkernel.deadline import require_time
-from symkernel.exact.numbers.column import Column, each, items_of
+from symkernel.exact.numbers.column import Column, each, last_of
 from symkernel.exact.numbers.costs import require_polynomial
 from symkernel.exact.numbers.ring import Exponents, Generator, Polynomial, Ring, joined, ring_of
 
@@ -30,8 +30,9 @@ _UNCHECKED_TERM_PRODUCTS = 100_000
 class Quotient:
     """`numerator * prod(factor ** exponent)`, where each factor is primitive and an exponent may be negative.
 
-    With Columns for polynomials it is a batch of quotients of one shape. There is no `/`: `scalars.divide` is the one
-    way to divide, because it first asks whether the divisor vanishes.
+    With Columns for polynomials it is a batch of quotients of one shape, in which a packed factor need not be
+    primitive. There is no `/`: `scalars.divide` is the one way to divide, because it first asks whether the divisor
+    vanishes.
     """
 
     __slots__ = ("factors", "numerator", "ring")
@@ -45,14 +46,26 @@ class Quotient:
         """How many quotients the batch holds, or None for a single one."""
         for part in (self.numerator, *(factor for factor, _ in self.factors)):
             if type(part) is Column:
-                return len(part.items)
+                return part.length
         return None
 
     def into(self, ring: Ring) -> Quotient:
         if ring is self.ring:
             return self
-        move = partial(ring.convert, source=self.ring)
-        return Quotient(ring, each(move, self.numerator), tuple((each(move, f), e) for f, e in self.factors))
+        move, own = partial(ring.convert, source=self.ring), self.with_primitive_factors()
+        return Quotient(ring, each(move, own.numerator), tuple((each(move, f), e) for f, e in own.factors))
+
+    def with_primitive_factors(self) -> Quotient:
+        """The same value with no packed factor."""
+        if not any(type(factor) is Column and factor.packed for factor, _ in self.factors):
+            return self
+        numerator, factors = self.numerator, []
+        for factor, exponent in self.factors:
+            is_packed = type(factor) is Column and factor.packed
+            content, primitive = _primitive(self.ring, factor) if is_packed else (ONE, factor)
+            numerator = _times(numerator, content**exponent)
+            factors.append((primitive, exponent))
+        return Quotient(self.ring, numerator, _merged((), factors))
 
     def _combine(self, other: Scalar, same_ring: Callable[[Quotient, Quotient], Scalar], plain: Any) -> Scalar:
         if type(other) is Quotient:
@@ -99,12 +112,12 @@ class Quotient:
         ring = self.ring
         if type(self.numerator) is not Column:
             content, factors = ring.split(self.numerator)
+        elif self.numerator.packed and (lead := self.numerator.packed.common_lead()):
+            # Residues do not show a content. Monic factors match each other just as well.
+            content, factors = lead, [(self.numerator * (1 / lead), 1)]
         elif all(self.numerator.items) and not all(item.is_constant() for item in self.numerator.items):
-            if ring.are_monic(self.numerator.items):
-                content, factors = ONE, [(self.numerator, 1)]
-            else:
-                content = each(ring.content, self.numerator)
-                factors = [(each(operator.truediv, self.numerator, content), 1)]
+            content, primitive = _primitive(ring, self.numerator)
+            factors = [(primitive, 1)]
         else:
             return self
         return Quotient(ring, content * ring.one, _merged(self.factors, factors))
@@ -127,7 +140,9 @@ class Quotient:
         numerator = self.numerator.items[index] if type(self.numerator) is Column else self.numerator
         factors = []
         for factor, exponent in self.factors:
-            pieces = self.ring.split(factor.items[index])[1] if type(factor) is Column else [(factor, 1)]
+            content, pieces = self.ring.split(factor.items[index]) if type(factor) is Column else (ONE, [(factor, 1)])
+            if content != 1:
+                numerator = numerator * content**exponent
             factors += [(piece, k * exponent) for piece, k in pieces]
         return simplest(self.ring, numerator, _merged((), factors))
 
@@ -206,6 +221,14 @@ def coefficients_in(value: Scalar, names: Sequence[str]) -> dict[Exponents, Scal
     return {key: lowest_terms(simplest(rest, rest.from_terms(terms), inverse)) for key, terms in groups.items()}
 
 
+def _primitive(ring: Ring, polynomials: Column) -> tuple[Scalar, Column]:
+    """The contents of non-zero polynomials, and what is left of them."""
+    if ring.are_monic(polynomials.items):
+        return ONE, Column(polynomials.items)
+    content = each(ring.content, polynomials)
+    return content, each(operator.truediv, polynomials, content)
+
+
 def _aligned(first: Iterable[tuple[Polynomial, int]], second: Iterable[tuple[Polynomial, int]]) -> list[list[Any]]:
     """Rows of a factor, its exponent in the first product, and its exponent in the second."""
     rows: list[list[Any]] = [[factor, exponent, 0] for factor, exponent in first]
@@ -230,9 +253,9 @@ def _expand(ring: Ring, start: Polynomial, powers: list[tuple[Polynomial, int]],
     if (
         check
         or len(powers) > _UNCHECKED_FACTORS
-        or any(e > _UNCHECKED_FACTORS or (not ring.is_line and len(items_of(f)[-1]) > 100) for f, e in powers)
+        or any(e > _UNCHECKED_FACTORS or (not ring.is_line and len(last_of(f)) > 100) for f, e in powers)
     ):
-        ring.require_room((items_of(f)[-1] * ring.one, e) for f, e in [(start, 1), *powers])
+        ring.require_room((last_of(f) * ring.one, e) for f, e in [(start, 1), *powers])
     parts = [factor if exponent == 1 else factor**exponent for factor, exponent in powers]
     return folded(_times, [*parts, start])
 
@@ -241,7 +264,7 @@ def _times(left: Polynomial, right: Polynomial) -> Polynomial:
     """Spares a whole batch its multiplication by one."""
     if type(left) is Column and type(right) is not Column and right == 1:
         return left
-    if type(right) is Column and type(left) is not Column and left == 1 and type(right.items[0]) is type(left):
+    if type(right) is Column and type(left) is not Column and left == 1 and type(last_of(right)) is type(left):
         return right
     return left * right
 
@@ -256,16 +279,26 @@ def folded(operation: Callable[[Any, Any], Any], values: list[Any]) -> Any:
 
 def _multiply(left: Quotient, right: Quotient) -> Scalar:
     ring = left.ring
-    first, second = items_of(left.numerator)[-1], items_of(right.numerator)[-1]
+    first, second = last_of(left.numerator), last_of(right.numerator)
     if len(first) * len(second) > _UNCHECKED_TERM_PRODUCTS:
         ring.require_room([(first, 1), (second, 1)])
     return simplest(ring, _times(left.numerator, right.numerator), _merged(left.factors, right.factors))
+
+
+def _beside(term: Quotient, other: Quotient) -> Quotient:
+    """The term, factored if its numerator is a factor of a batch, which then keeps that factor out of its items."""
+    if type(other.numerator) is Column and type(term.numerator) is type(term.ring.one) and len(term.numerator) > 1:
+        factored = term.factored()
+        if any(exponent > 0 and (factor, exponent) in other.factors for factor, exponent in factored.factors):
+            return factored
+    return term
 
 
 def _add(left: Quotient, right: Quotient) -> Scalar:
     ring = left.ring
     if left.factors == right.factors:
         return simplest(ring, left.numerator + right.numerator, left.factors)
+    left, right = _beside(left, right), _beside(right, left)
     rows = _aligned(left.factors, right.factors)
     first = _expand(ring, left.numerator, [(f, e - other) for f, e, other in rows if e > other])
     second = _expand(ring, right.numerator, [(f, e - other) for f, other, e in rows if e > other])

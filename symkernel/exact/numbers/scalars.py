@@ -27,7 +27,7 @@ from symkernel.exact.numbers.case import (
     current,
     mirrored,
 )
-from symkernel.exact.numbers.column import Column, NeedsLoopError, each, items_of
+from symkernel.exact.numbers.column import Column, NeedsLoopError, each, items_of, last_of
 from symkernel.exact.numbers.costs import product_cost, require_affordable
 from symkernel.exact.numbers.quotient import ONE, ZERO, Quotient, Scalar, folded, lowest_terms, simplest, unpacked
 from symkernel.exact.numbers.ring import Ring
@@ -182,6 +182,9 @@ def batch_total(batch: Scalar, length: int) -> Scalar:
     """The sum of a batch. A leading stretch that shares a denominator, or telescopes, is summed on bare polynomials."""
     if type(batch) is not Quotient or not batch.length:
         return total(spread(batch, length))
+    if (found := _packed_total(batch)) is not None:
+        return found
+    batch = batch.with_primitive_factors()
     ring, numerators = batch.ring, spread(batch.numerator, length)
     shared = tuple((factor, exponent) for factor, exponent in batch.factors if type(factor) is not Column)
     varying = [(factor.items, exponent) for factor, exponent in batch.factors if type(factor) is Column]
@@ -198,6 +201,18 @@ def batch_total(batch: Scalar, length: int) -> Scalar:
             (factor, -exponent) for items, exponent in varying if exponent < 0 for factor in _distinct(items[done:])
         )
     return head + total([batch.item(place) for place in range(done, length)])
+
+
+def _packed_total(batch: Quotient) -> Scalar | None:
+    """The sum of a batch that is all residues, if it telescopes from end to end."""
+    shared = tuple((factor, exponent) for factor, exponent in batch.factors if type(factor) is not Column)
+    varying = [(factor.packed, exponent) for factor, exponent in batch.factors if type(factor) is Column]
+    above = batch.numerator.packed if type(batch.numerator) is Column else None
+    if above and len(varying) == 2 and all(factor and exponent == -1 for factor, exponent in varying):
+        for (before, _), (after, _) in permutations(varying):
+            if (running := above.telescoped(before, after)) is not None:
+                return Quotient(batch.ring, running, (*shared, (Column([after.at(-1)]), -1))).item(0)
+    return None
 
 
 def _distinct(polynomials: list[Any]) -> list[Any]:
@@ -236,7 +251,8 @@ def polynomial_at(coefficients: Sequence[Scalar], point: Scalar) -> Scalar:
 
 def rational_polynomial_at(polynomial: fmpq_poly | Column, point: Scalar) -> Scalar:
     """The value of a polynomial with rational coefficients, or of each of a column of them."""
-    degree = max((p.degree() for p in items_of(polynomial)[-1:]), default=0)  # the last of a column is the longest
+    count = polynomial.length if type(polynomial) is Column else 1
+    degree = last_of(polynomial).degree() if count else 0  # the last of a column is the longest
     if type(point) is fmpq:
         limits.require(degree * (point.height_bits() - 1), limits.NUMBER_BITS * 10, "the size in bits of a power")
         return each(lambda p: p(point), polynomial)
@@ -244,7 +260,7 @@ def rational_polynomial_at(polynomial: fmpq_poly | Column, point: Scalar) -> Sca
         inner = point.fraction()[0]
         if inner.is_gen():
             return simplest(point.ring, polynomial)
-        point.ring.require_room([(inner, max(degree, 1))], copies=len(items_of(polynomial)))
+        point.ring.require_room([(inner, max(degree, 1))], copies=count)
         return simplest(point.ring, each(lambda p: p(inner), polynomial))
     return each(lambda p: _horner(p.coeffs(), point), polynomial)
 

@@ -7,16 +7,19 @@ in j, and a level is one matrix product. A proved bound on the results says how 
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
-from itertools import accumulate, islice, pairwise
+from itertools import accumulate, chain, pairwise
 from math import isqrt
 from operator import mul
 from typing import Any
 
 import numpy as np
-from flint import fmpq_poly
+from flint import fmpq, fmpq_poly
 
+from symkernel.counting import counted
 from symkernel.deadline import require_time
+from symkernel.exact.matrices.fast.packed import Packed, packed
 from symkernel.exact.matrices.fast.residues import Array, Basis, Integers, prime_bits, primes_beyond, reduce
+from symkernel.exact.matrices.fast.units import Units
 from symkernel.exact.numbers.costs import longest_entry, require_affordable, require_characteristic
 
 _STAGES = 10
@@ -44,7 +47,7 @@ def _minor_bounds(norms: list[int]) -> list[int]:
 def prime_groups(moduli: Sequence[int], cells: int, budget: int) -> Iterator[tuple[slice, Array]]:
     """A few primes at a time, each group with its primes shaped to broadcast over matrices."""
     step = max(1, budget // cells)
-    for start in range(0, len(moduli), step):
+    for start in counted(range(0, len(moduli), step), "groups of primes"):
         require_time()
         yield slice(start, start + step), np.array(moduli[start : start + step], dtype=np.float64)[:, None, None]
 
@@ -120,42 +123,43 @@ def _bordered_levels(
     return kept.reshape(len(moduli), -1), reduce(np.hstack(outputs), np.array(moduli, dtype=np.float64)[:, None])
 
 
-def updated_polynomials(features: Any, sigma: Any, outcomes: Any) -> tuple[list[fmpq_poly], list[fmpq_poly]]:
-    """As in `sequential`, for `K = features @ sigma @ features.T` with a semidefinite sigma."""
-    steps, size = features.nrows(), features.ncols()
-    fs, weights, ys = whole_entries(features.transpose()), whole_entries(sigma), whole_entries(outcomes)
-    require_characteristic(size, 2 * longest_entry(features) + longest_entry(sigma))
+def updated_polynomials(units: Units, outcomes: Any) -> tuple[Packed, Packed]:
+    """As in `sequential`, for features in their units with a semidefinite mixing, and whole outcomes."""
+    steps, size, ys = len(units.columns[0]), len(units.columns), whole_entries(outcomes)
+    weights, denominator = units.mixing.numer_denom()
+    source, mixing = Integers([*chain(*units.columns), *ys]), Integers([*whole_entries(weights), units.lead])
+    require_characteristic(size, 2 * max(max(map(abs, f)) for f in units.columns).bit_length() + longest_entry(weights))
     # Each coefficient of D[t] grows with t, and by Cauchy and Schwarz one of N[t] is at most |y| times as large.
-    last = (-sigma * (features.transpose() * features)).charpoly().coeffs()[::-1]
+    # N[t] is a difference of two determinants like D[t], so the lead makes it whole too.
+    bounds = [int(c.p) for c in ((-units.mixing * units.moments()).charpoly() * units.lead).coeffs()]
     length = isqrt(sum(map(mul, ys, ys))) + 1
-    bounds = list(accumulate((int(coefficient) * length for coefficient in last), max))
-    source, mixing = Integers(fs + ys), Integers(weights)
-    bits = prime_bits(max(size, _BLOCK), max(bounds[-1].bit_length(), source.bits, mixing.bits))
-    moduli, blocks = primes_beyond(bits, bounds[-1]), steps // _BLOCK + 1
+    largest = max(bounds) * length
+    bits = prime_bits(max(size + 1, _BLOCK), max(largest.bit_length(), source.bits, mixing.bits))
+    # The denominator of the mixing divides the lead, so it has an inverse modulo each of these primes.
+    moduli, blocks = primes_beyond(bits, largest, avoiding=units.lead), steps // _BLOCK + 1
     held = 64 * steps * size * max(2 * len(moduli), 3 * size)
     require_affordable("the on-line steps", bits=held, word_products=len(moduli) * steps * size**3)
-    found = np.empty((size, len(moduli), 2, blocks * _BLOCK))
+    determinants, numerators = np.empty((len(moduli), size + 1, steps + 1)), np.empty((len(moduli), size, steps))
     for group, p in prime_groups(moduli, steps * size * size, _CELLS_IN_CACHE):
         data = np.zeros((len(p), size + 1, blocks * _BLOCK))
         data[..., :steps] = source.modulo(moduli[group]).reshape(len(p), -1, steps)
         data = _transposed(data, _BLOCK)
         f, y = data[:, :-1], data[:, -1:]
-        vectors = g = reduce(mixing.modulo(moduli[group]).reshape(-1, size, size) @ f, p)
+        sigma, lead = np.split(mixing.modulo(moduli[group])[..., None], [-1], axis=1)
+        inverse = reduce(np.array([float(pow(int(denominator), -1, q)) for q in moduli[group]])[:, None, None], p)
+        g = reduce(reduce(sigma * inverse, p).reshape(-1, size, size) @ f, p)
+        vectors, determinants[group, size:] = reduce(g * lead, p), lead
         moments, covariances = _sums_before(f * y, p), _sums_before(g[:, :, None] * f[:, None], p[..., None])
-        for level in range(size):
+        for power in reversed(range(size)):
             coefficient = _sums_before(reduce(np.einsum("pit,pit->pt", f, vectors), p[:, 0]), p[:, 0])
-            found[level, group, 0] = coefficient
-            found[level, group, 1] = reduce(np.einsum("pit,pit->pt", moments, vectors), p[:, 0])
-            if level + 1 < size:
+            top = reduce(np.einsum("pit,pit->pt", moments, vectors), p[:, 0])
+            determinants[group, power] = _transposed(coefficient, blocks)[:, : steps + 1]
+            numerators[group, power] = _transposed(top, blocks)[:, :steps]
+            if power:
                 vectors = reduce(g * coefficient[:, None] - np.einsum("pijt,pjt->pit", covariances, vectors), p)
-    levels = []
-    for residues, bound in zip(found, bounds[1:]):
-        require_time()
-        basis = Basis(primes_beyond(bits, bound))
-        in_order = _transposed(residues[: len(basis.moduli)], blocks)[..., : steps + 1]
-        levels.append(basis.integers(in_order.reshape(len(in_order), -1)))
-    rows = zip(*levels[::-1])
-    return [fmpq_poly([*row, 1]) for row in islice(rows, steps + 1)], [fmpq_poly([*row]) for row in islice(rows, steps)]
+    scale = fmpq(1, units.lead)
+    tops = [bound * length for bound in bounds[:-1]]
+    return packed(determinants, moduli, bounds, scale), packed(numerators, moduli, tops, scale)
 
 
 def _transposed(values: Array, width: int) -> Array:

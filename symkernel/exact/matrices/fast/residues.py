@@ -50,13 +50,17 @@ def primes(bits: int, count: int) -> list[int]:
     return found[:count]
 
 
-def primes_beyond(bits: int, bound: int) -> list[int]:
-    """Enough primes to recover any integer of at most this size: their product is over four times as large."""
+def primes_beyond(bits: int, bound: int, avoiding: int = 1) -> list[int]:
+    """Enough primes to recover any integer of at most this size: their product is over four times as large.
+
+    None of them divides `avoiding`, which is not zero.
+    """
     chosen, product = [], 1
-    for prime in primes(bits, (bound.bit_length() + 2) // (bits - 1) + 1):
-        chosen.append(prime)
-        if (product := product * prime) > 4 * bound:
-            break
+    for prime in primes(bits, (bound.bit_length() + avoiding.bit_length() + 1) // (bits - 1) + 1):
+        if avoiding % prime:
+            chosen.append(prime)
+            if (product := product * prime) > 4 * bound:
+                break
     return chosen
 
 

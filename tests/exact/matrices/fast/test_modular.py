@@ -9,6 +9,7 @@ from flint import fmpq_poly, fmpz_mat
 from symkernel.exact.matrices.fast import modular, sequential
 from symkernel.exact.matrices.fast.minors import leading_minors
 from symkernel.exact.matrices.fast.residues import primes
+from symkernel.exact.matrices.fast.units import in_units
 from symkernel.exact.matrices.matrix import RationalMatrix
 
 
@@ -58,10 +59,11 @@ def assert_routes_agree(name, *integers):
     assert list(getattr(modular, name)(*integers)) == [[fmpq_poly(c[::-1]) for c in side] for side in expected]
 
 
-def assert_updates_agree(features, sigma, outcomes):
-    expected = sequential.updated_polynomials(*map(RationalMatrix, (features, features * sigma, outcomes)))
-    found = modular.updated_polynomials(features, sigma, outcomes)
-    assert list(found) == [[fmpq_poly(c[::-1]) for c in side] for side in expected]
+def assert_updates_agree(features, sigma, outcomes, denominator=1):
+    phi, weighted = RationalMatrix(features, denominator), RationalMatrix(features * sigma, denominator)
+    expected = sequential.updated_polynomials(phi, weighted, RationalMatrix(outcomes))
+    found = modular.updated_polynomials(in_units(phi, RationalMatrix(sigma)), outcomes)
+    assert [side.items() for side in found] == [[fmpq_poly(c[::-1]) for c in side] for side in expected]
 
 
 @pytest.mark.parametrize("size", range(1, 35))
@@ -130,3 +132,17 @@ def test_primes_that_divide_a_minor_are_passed_over(count, place):
         symmetric[i, place] = symmetric[place, i] = 0
     symmetric[place, place] = prod(primes(23, count))
     assert leading_minors(symmetric, right) == minors_one_by_one(symmetric, right)
+
+
+@pytest.mark.parametrize("denominator", [1000, 3**40, primes(25, 3)[0] * primes(25, 3)[2]])
+def test_updated_polynomials_of_features_in_different_units(denominator):
+    """The last denominator has primes in it that would otherwise be used."""
+    units = from_function(3, lambda i, j: (i == j) * [denominator, 10, 1][i])
+    root = indefinite(3, 4)
+    assert_updates_agree(random_matrix(20, 3, 9) * units, root * root, random_matrix(20, 1, 9), denominator)
+
+
+@pytest.mark.parametrize("bits", range(20, 50))
+def test_updated_polynomials_where_a_numerator_is_near_its_bound(bits):
+    """With one feature the last numerator is `f * f * y`, which is about half of its bound."""
+    assert_updates_agree(fmpz_mat([[2**10], [2**10 + 1]]), fmpz_mat([[1]]), fmpz_mat([[2**bits - 1], [0]]))
