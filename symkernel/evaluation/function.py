@@ -9,7 +9,7 @@ import operator
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
-from functools import reduce
+from functools import cached_property, reduce
 from typing import Any
 
 from flint import fmpq, fmpz, fmpz_mat
@@ -21,6 +21,8 @@ from symkernel.exact.numbers.costs import require_affordable
 from symkernel.exact.numbers.quotient import ONE, ZERO, Scalar
 from symkernel.exact.numbers.ring import Exponents, Generator, ring_of
 from symkernel.exact.numbers.scalars import by_squaring, power, spread
+
+_MOST_SUMMANDS = 12  # Inner products by summands grow with the square of their number.
 
 
 class Basis(ABC):
@@ -111,13 +113,41 @@ class Pointwise(Basis):
 
 
 class Function:
-    """A sum of parts, each a basis with a column of weights. At most one part is in monomials."""
+    """A sum of parts, each a basis with a column of weights. At most one part is in monomials.
+
+    A rational polynomial may be held as `summands`: others, each with a factor. Its part is built only on demand.
+    """
+
+    summands: Mapping[Function, fmpq] | None = None
 
     def __init__(
         self, dimension: int, parts: Sequence[tuple[Basis, Matrix]], known: Mapping[str, Scalar] | None = None
     ) -> None:
         """`known` holds exact values, by the text of a rational point, where the weights would give only balls."""
         self.dimension, self.parts, self._known = dimension, tuple(parts), known
+
+    @classmethod
+    def _of_summands(cls, dimension: int, summands: Mapping[Function, fmpq]) -> Function:
+        function = cls.__new__(cls)
+        function.dimension, function.summands, function._known = dimension, summands, None
+        return function
+
+    @cached_property
+    def parts(self) -> tuple[tuple[Basis, Matrix], ...]:
+        assert self.summands is not None
+        return reduce(operator.add, (own.scaled(factor) for own, factor in self.summands.items())).parts
+
+    def as_summands(self) -> Mapping[Function, fmpq] | None:
+        """The function as a combination of rational polynomials, if it is one."""
+        if self.summands is not None:
+            return self.summands
+        kinds = [(type(basis), type(weights)) for basis, weights in self.parts]
+        return {self: ONE} if kinds == [(Monomials, RationalMatrix)] else None
+
+    def kept_apart(self) -> Function:
+        """The same function, which stays a summand in its combinations. Adding would multiply long denominators."""
+        summands = self.as_summands()
+        return self if summands is None else Function._of_summands(self.dimension, summands)
 
     @classmethod
     def polynomial(cls, dimension: int, terms: Mapping[Exponents, Scalar]) -> Function:
@@ -153,9 +183,15 @@ class Function:
         return column([self._known.get(str(row), value) for row, value in zip(points.rows(), values.entries)])
 
     def scaled(self, factor: Scalar) -> Function:
+        if self.summands is not None and type(factor) is fmpq:
+            return Function._of_summands(self.dimension, {own: c * factor for own, c in self.summands.items()})
         return Function(self.dimension, [(basis, weights.scaled(factor)) for basis, weights in self.parts])
 
     def __add__(self, other: Function) -> Function:
+        if (self.summands or other.summands) and (mine := self.as_summands()) and (theirs := other.as_summands()):
+            summands = {own: mine.get(own, ZERO) + theirs.get(own, ZERO) for own in (*mine, *theirs)}
+            if len(summands) <= _MOST_SUMMANDS:
+                return Function._of_summands(self.dimension, summands)
         parts = list(self.parts)
         for basis, weights in other.parts:
             for place, (known, held) in enumerate(parts):

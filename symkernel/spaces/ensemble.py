@@ -26,7 +26,7 @@ class Ensemble:
     def members(self) -> list[Function]:
         """In monomials where there are any, since every later step adds and subtracts them."""
         fits = [project(Design(kernel, self.points), self.target) for kernel in self.kernels]
-        return [Function(fit.dimension, [found]) if (found := fit.in_monomials()) else fit for fit in fits]
+        return [Function(fit.dimension, [found]).kept_apart() if (found := fit.in_monomials()) else fit for fit in fits]
 
     @tracked
     def mean(self) -> Function:

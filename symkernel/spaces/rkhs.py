@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from itertools import islice, product
+from weakref import WeakKeyDictionary
 
 from symkernel.errors import UndecidedError, UndefinedError
 from symkernel.evaluation.function import Function, Monomials
@@ -18,6 +19,7 @@ from symkernel.exact.matrices.elimination import (
 from symkernel.exact.matrices.matrix import (
     DiagonalMatrix,
     Matrix,
+    RationalMatrix,
     beside,
     column,
     from_rows,
@@ -27,7 +29,7 @@ from symkernel.exact.matrices.matrix import (
 )
 from symkernel.exact.numbers.case import ImpreciseError, current, tracked
 from symkernel.exact.numbers.quotient import ONE, ZERO, Scalar
-from symkernel.exact.numbers.scalars import total
+from symkernel.exact.numbers.scalars import dot, total
 from symkernel.language.terms import Term
 from symkernel.spaces.calculus.representer import Representer
 from symkernel.spaces.expansion import Expansion
@@ -36,6 +38,20 @@ from symkernel.spaces.rules.shapes import proportion
 from symkernel.spaces.table_kernel import Indicators
 
 _OUTSIDE = "the function is not in the kernel's space"
+
+
+class _Summand:
+    """What is known of a member with rational coefficients: `dual` is `pinv(Sigma) @ coefficients`."""
+
+    def __init__(self, coefficients: Matrix, dual: Matrix) -> None:
+        self._row, self._dual = coefficients.transposed(), dual
+        self._products: WeakKeyDictionary[_Summand, Scalar] = WeakKeyDictionary()
+
+    def inner(self, other: _Summand) -> Scalar:
+        if other not in self._products:
+            # Sigma is symmetric, and so is its pseudo-inverse.
+            self._products[other] = other._products[self] = (self._row @ other._dual).at(0)
+        return self._products[other]
 
 
 class Space:
@@ -119,6 +135,27 @@ class Space:
             return coefficients
         return coefficients if (sigma @ (self._inverse @ coefficients) - coefficients).is_zero() else None
 
+    @tracked
+    def _summands(self) -> WeakKeyDictionary[Function, _Summand | None] | None:
+        """Only for a rational Sigma, where nothing that is remembered can depend on the case."""
+        basis, sigma = self.require_finite("membership")
+        is_rational = type(sigma.values if type(sigma) is DiagonalMatrix else sigma) is RationalMatrix
+        return WeakKeyDictionary() if is_rational and type(basis) is Monomials else None
+
+    def _by_summands(self, function: Function) -> Mapping[_Summand, Scalar] | None:
+        """The function as a combination of members. If a summand is outside the space, the sum may still be inside."""
+        if (summands := function.as_summands()) is None or (known := self._summands) is None:
+            return None
+        found = {}
+        for own, factor in summands.items():
+            if own not in known:
+                coefficients = self._member_coefficients(own)
+                known[own] = None if coefficients is None else _Summand(coefficients, self._inverse @ coefficients)
+            if (summand := known[own]) is None:
+                return None
+            found[summand] = factor
+        return found
+
     def _sections(self, function: Function, *, remainders: bool = True) -> list[tuple[Sections, Matrix]]:
         self._require_symmetric()
         parts = []
@@ -158,6 +195,8 @@ class Space:
     def inner(self, left: Function, right: Function) -> Scalar:
         if self._finite is None:
             return self._by_sections(left, right)
+        if (left.summands or right.summands) and (us := self._by_summands(left)) and (vs := self._by_summands(right)):
+            return dot(us.values(), (dot(vs.values(), map(u.inner, vs)) for u in us))
         first = self._member_coefficients(left)
         second = first if right is left else self._member_coefficients(right)
         if first is None or second is None:
