@@ -13,6 +13,7 @@ ORDER = [
     "errors",
     "limits",
     "deadline",
+    "counting",
     "workers",
     "exact",
     "language",

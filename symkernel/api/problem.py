@@ -14,6 +14,7 @@ from symkernel.api.keys import plain_keys
 from symkernel.api.meanings import kept_as_symbols, named_like_words, require_no_word, unmet_conditions
 from symkernel.api.multiprecision import sympy_float
 from symkernel.api.outgoing import ToSympy, as_sympy_matrix
+from symkernel.api.progress import progress
 from symkernel.api.symbols import CONSTANTS
 from symkernel.derivations.display import problem_math
 from symkernel.errors import InputError
@@ -98,6 +99,7 @@ class Problem:
         problem, plain = self._with_expression(reader, expression)
         return problem._value(reader, plain, named_like_words(reader.met, self._problem), digits)
 
+    @progress("value")
     def show(self, expression: Any, *, digits: int = 15) -> Value:
         """The expression's exact value, its certified digits, and the conditions under which it is valid."""
         reader = Reader(self._symbols)
@@ -131,10 +133,12 @@ class Problem:
         claim, assumed = Claim(expression, assume=hypotheses), Claim(self._problem.assume)
         return prepare(claim, self._problem, symbols=symbols, others=[assumed], is_statement=False)
 
+    @progress("value")
     def _shown(self, expression: Any, digits: int) -> Shown:
         goal = self._goal(expression)
         return whole_value(goal, self._setting(goal), digits)
 
+    @progress("value")
     def _value(self, reader: Reader, expression: Any, symbols: Collection[str] = (), digits: int = 15) -> Any:
         digits = _digit_count(digits)
         hypotheses = reader.symbols.hypotheses(set(symbols) - self._problem.data_symbols)

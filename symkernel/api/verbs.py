@@ -12,6 +12,7 @@ from symkernel import limits
 from symkernel.api.claim import claim_and_problem, with_example
 from symkernel.api.derivation import Derivation
 from symkernel.api.problem import Problem, core_problem
+from symkernel.api.progress import progress
 from symkernel.api.verdict import Verdict
 from symkernel.deadline import deadline
 from symkernel.derivations import derivation
@@ -28,6 +29,7 @@ from symkernel.verbs import search as hunt
 from symkernel.verbs.verdict import certified_in
 
 
+@progress("check")
 def check(claim: Any, problem: Any = None, *, seconds: float | None = None, proofs: bool = True) -> Verdict:
     """The verdict on this problem, for every admissible value of its symbols.
 
@@ -45,6 +47,7 @@ def check(claim: Any, problem: Any = None, *, seconds: float | None = None, proo
     return Verdict.of(checking.within(goal, work, limit), goal)
 
 
+@progress("search")
 def search(
     claim: Any,
     problem: Any = None,
@@ -71,6 +74,7 @@ def search(
         return Verdict.of(checking.within(space.goal, work, None if executor else limit), space.goal)
 
 
+@progress("prove")
 def prove(
     claim: Any,
     problem: Any = None,
@@ -105,6 +109,7 @@ def _lemmas(using: Any) -> list[Proof]:
     return certified_in(verdicts)
 
 
+@progress("verify")
 def verify(certificate: PathLike | Mapping[str, Any], *, seconds: float | None = 60) -> Verdict:
     """The checker's verdict on a certificate, or on the file that holds one. It is `undecided` if the proof is bad.
 
@@ -118,6 +123,7 @@ def verify(certificate: PathLike | Mapping[str, Any], *, seconds: float | None =
     return Verdict.of(checking.within(read.goal, partial(verifying.verify, read), duration(seconds)), read.goal)
 
 
+@progress("derive")
 def derive(
     claim: Any, problem: Any = None, *, notation: Mapping[str, str] | None = None, seconds: float | None = None
 ) -> Derivation:

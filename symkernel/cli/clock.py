@@ -1,5 +1,6 @@
-"""A script that counts seconds on standard error until standard input closes: `clock.py LABEL`."""
+"""A script that shows progress on standard error until standard input closes: `clock.py LABEL BOARD`."""
 
+import os
 import sys
 import threading
 import time
@@ -7,15 +8,23 @@ import time
 CLEAR_LINE = "\r\x1b[K"
 
 
-def _count(label: str, finished: threading.Event) -> None:
-    start, pause = time.monotonic(), 1.0
-    while not finished.wait(pause):
-        seconds, pause = time.monotonic() - start, 0.5
-        print(f"{CLEAR_LINE}{label}: {seconds:.0f} s (Ctrl-C stops)", end="", file=sys.stderr, flush=True)
+def _show(label: str, path: str, finished: threading.Event) -> None:
+    from symkernel.counting import QUIET_SECONDS, SECONDS_BETWEEN_LINES, board_at, progress_line
+
+    start, pause = time.monotonic(), QUIET_SECONDS
+    with board_at(path) as board:
+        while not finished.wait(pause):
+            # A line that wrapped could not be cleared.
+            width, pause = os.get_terminal_size(sys.stderr.fileno()).columns or 80, SECONDS_BETWEEN_LINES
+            line = f"{progress_line(label, start, board)} (Ctrl-C stops)"
+            if len(line) >= width:
+                line = progress_line(label, start, board)[1 - width :]
+            print(CLEAR_LINE + line, end="", file=sys.stderr, flush=True)
 
 
 if __name__ == "__main__":
+    sys.path.append(os.path.dirname(os.path.dirname(os.path.dirname(os.path.abspath(__file__)))))
     done = threading.Event()
-    threading.Thread(target=_count, args=(sys.argv[1], done)).start()
+    threading.Thread(target=_show, args=(sys.argv[1], sys.argv[2], done)).start()
     sys.stdin.buffer.read()
     done.set()

@@ -1,4 +1,4 @@
-"""A running clock on the terminal. It has a process of its own, since FLINT does not yield to threads."""
+"""A running clock and count on the terminal. It has a process of its own, since FLINT does not yield to threads."""
 
 from __future__ import annotations
 
@@ -8,6 +8,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 from symkernel.cli import clock
+from symkernel.counting import new_board
 from symkernel.errors import abridged
 
 
@@ -19,7 +20,12 @@ def progress(label: str) -> Iterator[None]:
         return
     shown = abridged(" ".join("".join(c if c.isprintable() else " " for c in label).split()), 40)
     command = [sys.executable, "-I", "-S", clock.__file__, shown]
-    with subprocess.Popen(command, stdin=subprocess.PIPE, start_new_session=True) as counting:
+    with (
+        new_board() as board,
+        subprocess.Popen(
+            [*command, board.path if board else ""], stdin=subprocess.PIPE, start_new_session=True
+        ) as counting,
+    ):
         try:
             yield
         finally:

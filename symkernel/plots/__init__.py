@@ -16,6 +16,7 @@ from symkernel.api.incoming import Reader
 from symkernel.api.keys import plain_values
 from symkernel.api.meanings import named_like_words, require_no_word
 from symkernel.api.problem import Problem
+from symkernel.api.progress import progress
 from symkernel.errors import InputError
 from symkernel.plots.axes import View
 from symkernel.plots.function_charts import ensemble_chart, fit_chart, functions_chart
@@ -60,6 +61,7 @@ def _name(reader: Reader, symbol: Any) -> str:
     return reader.symbols.add(symbol) if isinstance(symbol, sympy.Symbol) else str(symbol)
 
 
+@progress("the functions plot")
 def functions(
     problem: Problem,
     expressions: Any = None,
@@ -81,6 +83,7 @@ def functions(
     return figure_of([functions_chart(fixed, plain, view)], ax)
 
 
+@progress("the ensemble plot")
 def ensemble(
     problem: Problem,
     *,
@@ -95,6 +98,7 @@ def ensemble(
     return figure_of([ensemble_chart(_with_values(problem, values), _view(problem, over, samples, along, at))], ax)
 
 
+@progress("the fit plot")
 def fit(
     problem: Problem,
     *,
@@ -112,6 +116,7 @@ def fit(
     )
 
 
+@progress("the sides plot")
 def sides(
     claim: Any,
     problem: Any = None,
@@ -131,6 +136,7 @@ def sides(
     return figure_of([chart], ax)
 
 
+@progress("the loss plot")
 def loss(
     problem: Problem,
     *,

@@ -3,10 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from functools import cache
 
 from flint import arb, fmpq
 
+from symkernel.counting import counted
 from symkernel.errors import UndefinedError
 from symkernel.evaluation.operators import as_matrix
 from symkernel.exact.matrices.matrix import inner_product
@@ -45,18 +47,17 @@ def _together(posterior: Posterior, line: Line, places: Sequence[fmpq], evaluato
     """The variances come from floats with a bound on their rounding, except where that bound would show."""
     means: dict[int, Scalar] = {}
     variances: dict[int, Scalar] = {}
-    for start in range(0, len(places), _PLACES_AT_ONCE):
-        found = {}
-        for index, place in enumerate(places[start : start + _PLACES_AT_ONCE], start):
-            try:
-                found[index] = posterior.prior_at(evaluator.point(line.point(place)))
-            except UndefinedError:
-                continue
-        for index, (mean, variance) in zip(found, posterior.given_data(list(found.values()))):
-            means[index], variances[index] = mean, variance
+    waiting = {}
+    for index, place in enumerate(counted(places, "places")):
+        with suppress(UndefinedError):
+            waiting[index] = posterior.prior_at(evaluator.point(line.point(place)))
+        if len(waiting) == _PLACES_AT_ONCE or index == len(places) - 1:
+            for own, (mean, variance) in zip(waiting, posterior.given_data(list(waiting.values()))):
+                means[own], variances[own] = mean, variance
+            waiting.clear()
     height = max((ball.abs_lower() for ball in variances.values() if ball.is_finite()), default=arb(0))
     closely = cache(lambda: _variance(line, evaluator))
-    for index, ball in variances.items():
+    for index, ball in counted(variances.items(), "places"):
         if is_fine_enough(ball, height):
             variances[index] = arb(0) if ball.contains(0) else ball.mid()
         else:

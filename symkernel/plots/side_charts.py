@@ -9,6 +9,7 @@ from math import nan
 
 from flint import fmpq
 
+from symkernel.counting import counted
 from symkernel.errors import InputError, UndefinedError, abridged, suggestion
 from symkernel.evaluation.data import value_of
 from symkernel.evaluation.operators import as_scalar
@@ -118,7 +119,7 @@ class _Sweep:
         self._shared: Setting | None = None
 
     def rows_at(self, places: Sequence[fmpq]) -> list[list[float]]:
-        return list(map(list, zip(*map(self._at, places))))
+        return list(map(list, zip(*map(self._at, counted(places, "places")))))
 
     def _at(self, place: fmpq) -> list[float]:
         goal = closed_goal(self.claim, self.problem.with_values({self.symbol: number(place)}))

@@ -8,6 +8,7 @@ from math import nan
 
 from flint import fmpq
 
+from symkernel.counting import counted
 from symkernel.exact.numbers.quotient import Scalar
 from symkernel.language.terms import Term
 from symkernel.plots.axes import Line
@@ -26,7 +27,9 @@ def along(line: Line, term: Term, evaluator: ClaimEvaluator) -> Callable[[fmpq],
 
 def values_at(functions: Functions, places: Sequence[fmpq], evaluator: ClaimEvaluator) -> list[Values]:
     """A row for each function, with its value at each place, or None where it has none."""
-    return [[defined(function, place) for place in places] for function in functions(evaluator)]
+    chosen = functions(evaluator)
+    columns = [[defined(function, place) for function in chosen] for place in counted(places, "places")]
+    return [[values[row] for values in columns] for row in range(len(chosen))]
 
 
 def traces(places: Sequence[fmpq], rows_at: Callable[[Sequence[fmpq]], list[list[float]]]) -> list[Trace]:

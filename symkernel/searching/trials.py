@@ -9,6 +9,7 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from itertools import chain, islice, repeat, zip_longest
 
+from symkernel.counting import advance, board_at, counting
 from symkernel.deadline import OutOfTimeError, deadline, require_time, seconds_left
 from symkernel.errors import InputError, LimitError
 from symkernel.exact.numbers.threads import rare_collections
@@ -48,10 +49,11 @@ class Tally:
 def tried(space: SearchSpace, *, seed: int, executor: Executor | None, most: int | None) -> Tally:
     """The tally up to the first counterexample, the current deadline, or the `most` instances."""
     whole = Tally()
-    for tally in _tallies(Proposer(space), seed, executor, most):
-        whole.add(tally)
-        if whole.found is not None or seconds_left() <= 0:
-            break
+    with counting("instances", most):
+        for tally in _tallies(Proposer(space), seed, executor, most):
+            whole.add(tally)
+            if whole.found is not None or seconds_left() <= 0:
+                break
     return whole
 
 
@@ -77,7 +79,9 @@ def _random_tallies(proposer: Proposer, seed: int, executor: Executor | None, le
                 arguments = space.claim, space.problem, tuple(space.others), seed, number, size, seconds_left()
                 pending.append(executor.submit(_remote_tally, *arguments))
             if pending and (not size or len(pending) >= _IN_FLIGHT):
-                yield pending.popleft().result(min(max(seconds_left(), 0), 1e6))
+                tally = pending.popleft().result(min(max(seconds_left(), 0), 1e6))
+                advance("instances", tally.counts.total())
+                yield tally
     except TimeoutError:
         return
     finally:
@@ -88,7 +92,7 @@ def _random_tallies(proposer: Proposer, seed: int, executor: Executor | None, le
 def _remote_tally(
     claim: Claim, problem: Problem, others: tuple[Claim, ...], seed: int, number: int, size: int, seconds: float
 ) -> Tally:
-    with deadline(seconds), rare_collections():
+    with deadline(seconds), rare_collections(), board_at(None):  # A forked process inherits the board.
         return _random_tally(Proposer(SearchSpace(claim, problem, others)), seed, number, size)
 
 
@@ -114,6 +118,7 @@ def _tally(proposer: Proposer, instances: Iterable[Instance], draw: Draw) -> Tal
             if is_due and is_small and (better := solved(proposer, instance, outcome, draw)) is not None:
                 instance, outcome = better, _outcome(space, better)
             tally.counts[outcome.result] += 1
+            advance("instances")
             if outcome.result == "false":
                 tally.found = instance
                 break

@@ -7,6 +7,7 @@ from itertools import repeat
 
 from flint import fmpq
 
+from symkernel.counting import counted
 from symkernel.evaluation.evaluator import Evaluator
 from symkernel.evaluation.memory import require_room_for
 from symkernel.evaluation.operators import Value, as_scalar
@@ -30,7 +31,7 @@ def values_at_pairs(formula: Term, left: Matrix, right: Matrix, *, lower_half: b
     # In bands of rows, so that the clock and the memory are looked at on the way.
     values: list[Scalar] = []
     step = max(1, _PAIRS_AT_ONCE // right.height)
-    for start in range(0, left.height, step):
+    for start in counted(range(0, left.height, step), "bands of rows"):
         band = range(start, min(start + step, left.height))
         values += _values(formula, left.select(band), right, lengths[start : start + step])
         require_room_for(sum(lengths), like=values[-2:])

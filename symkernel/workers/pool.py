@@ -17,6 +17,7 @@ from pathlib import Path
 from threading import Timer
 from typing import Any, TypeVar
 
+from symkernel.counting import free_board
 from symkernel.deadline import OutOfTimeError, deadline
 from symkernel.errors import LimitError
 
@@ -58,7 +59,8 @@ class _Worker:
 
     def run(self, work: Callable[[], Any], seconds: float) -> tuple[bool, Any]:
         """Whether the work failed, and its result or its error. The clock starts once the worker has its imports."""
-        request, end = pickle.dumps((work, seconds)), float("inf")
+        board = free_board()
+        request, end = pickle.dumps((work, seconds, board and board.path)), float("inf")
         timer = Timer(seconds + _GRACE_SECONDS, self._process.kill)
         try:
             pickle.dump(request, self._requests)
@@ -73,6 +75,8 @@ class _Worker:
             raise LimitError("the work is too large: its process died, most likely for lack of memory.") from None
         finally:
             timer.cancel()
+            if board is not None:
+                board.clear()  # A worker that was killed has left its count there.
         timer.join()
         outcome: tuple[bool, Any] = pickle.loads(reply)
         return outcome

@@ -10,6 +10,7 @@ from contextlib import suppress
 from importlib import import_module
 from typing import IO
 
+from symkernel.counting import board_at
 from symkernel.deadline import deadline
 from symkernel.errors import SymkernelError
 
@@ -33,10 +34,10 @@ def _outcome(request: bytes, replies: IO[bytes]) -> bytes:
     """Whether the work failed, and its result or its error, pickled. An empty message says that work has begun."""
     try:
         try:
-            work, seconds = pickle.loads(request)
+            work, seconds, board = pickle.loads(request)
         finally:
             _send(b"", replies)
-        with deadline(seconds):
+        with deadline(seconds), board_at(board):
             return pickle.dumps((False, work()))
     except Exception as error:
         if not isinstance(error, SymkernelError):

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from flint import fmpq, fmpz, nmod_mat
 
+from symkernel.counting import counted
 from symkernel.deadline import require_time
 from symkernel.errors import UndefinedError
 from symkernel.exact.matrices.matrix import (
@@ -55,7 +56,7 @@ def _pivot_row(rows: list[list[Scalar]], start: int, place: int) -> int | None:
 def _forward(source: Matrix) -> tuple[list[list[Scalar]], list[int], list[Scalar]]:
     """Gaussian elimination: rows with leading ones, their columns, and the signed pivots."""
     rows, places, pivots = source.rows(), list[int](), []
-    for place in range(source.width):
+    for place in counted(range(source.width), "columns"):
         require_time()
         top = len(places)
         if (index := _pivot_row(rows, top, place)) is None:

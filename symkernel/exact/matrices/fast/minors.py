@@ -14,6 +14,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from flint import fmpq
 
+from symkernel.counting import counted
 from symkernel.deadline import require_time
 from symkernel.exact.matrices.fast.modular import prime_groups, row_norms, whole_entries
 from symkernel.exact.matrices.fast.residues import Array, Basis, Integers, prime_bits, primes, primes_beyond, reduce
@@ -136,7 +137,7 @@ def updated_minors(units: Units, outcomes: list[int], ridges: list[int]) -> Mino
         state = np.zeros((len(p), size, 1 + size))  # It holds minus the mean, and then the covariance.
         state[:, :, 1:] = reduce(mixing.modulo(moduli).reshape(-1, size, size) * inverse[:, None, None], p)
         residues, found = data.modulo(moduli).reshape(len(p), size + 2, steps), []
-        for start in range(0, steps, _STEPS_AT_ONCE):
+        for start in counted(range(0, steps, _STEPS_AT_ONCE), "groups of steps"):
             require_time()
             batch = residues[:, :, start : start + _STEPS_AT_ONCE]
             done = _eliminated(_system(batch, state, moduli), moduli, p, last)

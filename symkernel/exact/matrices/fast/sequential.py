@@ -11,6 +11,7 @@ from typing import Any
 
 from flint import fmpq, fmpz, fmpz_mat
 
+from symkernel.counting import counted
 from symkernel.deadline import require_time
 from symkernel.exact.matrices.elimination import solve
 from symkernel.exact.matrices.matrix import BallMatrix, Matrix, RationalMatrix, beside
@@ -25,7 +26,7 @@ _SCALAR_PIVOTS = 24
 def bordered_polynomials(gram: Matrix, outcomes: Matrix) -> tuple[Coefficients, Coefficients]:
     """D[0..T] and N[0..T-1] by Berkowitz's step, which never divides."""
     determinants, numerators = [[ONE]], []
-    for t, row in enumerate(gram.rows()):
+    for t, row in enumerate(counted(gram.rows(), "steps")):
         require_time()
         corner, border, last = gram.select(range(t), range(t)), gram.select(range(t), [t]), determinants[-1]
         vectors = _adjugate_times(corner, last, border)
@@ -40,7 +41,7 @@ def updated_polynomials(features: Matrix, weighted: Matrix, outcomes: Matrix) ->
     size = features.width
     determinants, numerators = [[ONE] + [ZERO] * size], []
     covariance, moment = RationalMatrix(fmpz_mat(size, size)).scaled(ONE), [ZERO] * size
-    for t, (feature, outcome) in enumerate(zip(features.rows(), outcomes.entries)):
+    for t, (feature, outcome) in enumerate(zip(counted(features.rows(), "steps"), outcomes.entries)):
         require_time()
         update = weighted.select([t]).transposed()
         vectors = _adjugate_times(covariance, determinants[-1], update)
@@ -82,7 +83,7 @@ def eliminate(symmetric: Matrix, right: Matrix) -> tuple[list[Scalar], list[Scal
     if size > _SCALAR_PIVOTS and type(symmetric) is BallMatrix:
         return _eliminate_by_halves(symmetric, right)
     rows = [[*row, value] for row, value in zip(symmetric.rows(), right.entries)]
-    for t in range(size - 1):
+    for t in counted(range(size - 1), "steps"):
         require_time()
         row = rows[t]
         if is_zero(row[t]):
