@@ -14,8 +14,8 @@ from symkernel.evaluation.operators import Value, as_list, as_scalar, as_vector,
 from symkernel.exact.matrices.matrix import Matrix, column
 from symkernel.exact.numbers.quotient import Scalar
 from symkernel.exact.numbers.scalars import is_zero, total
-from symkernel.language.operators import INDEX, SLICE, is_column_of_ridges
-from symkernel.language.terms import Term
+from symkernel.language.operators import COMPARE, EACH, INDEX, SLICE, is_column_of_ridges
+from symkernel.language.terms import Binder, Term
 from symkernel.spaces.kernel import Kernel
 from symkernel.spaces.noise import ridge_column
 from symkernel.spaces.setting import Setting, nonnegative_ridge
@@ -66,8 +66,23 @@ def _chosen(evaluator: Outside, steps: Term) -> Sequence[int]:
     count = evaluator.setting.count
     if steps.word is INDEX and steps.parts[0].is_word("steps") and [p.word for p in steps.parts[1:]] == [SLICE]:
         return positions(evaluator.value(steps.parts[1]), count)
+    unwanted = evaluator.value(term) if count and (term := _left_out(steps)) is not None else None
+    if type(unwanted) is fmpq and unwanted.q == 1 and 1 <= unwanted < count:
+        return [*range(int(unwanted) - 1), *range(int(unwanted), count)]
     places = [position(step, count) for step in as_list(evaluator.value(steps))]
     return range(len(places)) if places == list(range(len(places))) else places
+
+
+def _left_out(steps: Term) -> Term | None:
+    """The t of `[s for s in steps if s != t]`. A loop that leaves out each step would make T^2 such comparisons."""
+    if not isinstance(steps, Binder) or steps.word is not EACH or len(steps.clauses) != 2:
+        return None
+    (step, source), (later, condition) = steps.clauses
+    is_filter = later is None and source.is_word("steps") and steps.body == step
+    if not (is_filter and condition.word is COMPARE and condition.marks == ("!=",)):
+        return None
+    other = condition.parts[condition.parts[0] == step]
+    return other if step in condition.parts and step not in other.free else None
 
 
 def _numbers(value: Value, count: int, role: str) -> list[Scalar]:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from functools import cached_property
 from typing import NamedTuple
 
@@ -98,10 +99,15 @@ class Design:
         is_rational = type(features.phi) is type(sigma) is RationalMatrix
         return RunningProduct(features.phi, features.phi) if is_rational else None
 
-    def prefix(self, count: int) -> Prefix | None:
-        """The design of the first points, if it can share its moments with the other prefixes."""
+    def part(self, places: Sequence[int]) -> Part | None:
+        """The design of the first points or of all but one, if it can share its moments with others like it."""
+        count, missing = len(places), None
+        if places != range(count):
+            missing = next((place for place, own in enumerate(places) if place != own), count)
+            if count != self.size - 1 or list(places) != [*range(missing), *range(missing + 1, self.size)]:
+                return None
         running = self.running_moments if count > _ALWAYS_DENSE else None
-        return Prefix(self, running, count) if running and count > self.expansion.sigma.height else None
+        return Part(self, running, places, missing) if running and count > self.expansion.sigma.height else None
 
     def _factors(self) -> tuple[Matrix, ...]:
         features = self.low_rank
@@ -152,17 +158,25 @@ class Design:
         self.require_symmetric()
 
 
-class Prefix(Design):
-    """The first points of a design of low rank. They are copied only if something needs more than their moments."""
+class Part(Design):
+    """The first points of a design of low rank, or all but the `missing` one.
+
+    They are copied only if something needs more than their moments.
+    """
 
     has_low_rank = is_semidefinite = is_assumed = True
 
-    def __init__(self, whole: Design, running: RunningProduct, size: int) -> None:
-        self.kernel, self.size, self._whole, self._running = whole.kernel, size, whole, running
+    def __init__(self, whole: Design, running: RunningProduct, places: Sequence[int], missing: int | None) -> None:
+        self.kernel, self.size, self.places, self.missing = whole.kernel, len(places), places, missing
+        self._whole, self._running = whole, running
+
+    def share_of(self, product: RunningProduct) -> Matrix:
+        """A product over the rows of the whole design, over these alone."""
+        return product.up_to(self.size) if self.missing is None else product.without(self.missing)
 
     @cached_property
     def points(self) -> Matrix:  # type: ignore[override]
-        return self._whole.points.select(range(self.size))
+        return self._whole.points.select(self.places)
 
     @property
     def expansion(self) -> Expansion:
@@ -174,4 +188,4 @@ class Prefix(Design):
 
     @tracked
     def moments(self) -> Matrix:
-        return self._running.up_to(self.size)
+        return self.share_of(self._running)

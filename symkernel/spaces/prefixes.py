@@ -1,4 +1,4 @@
-"""Runs on the first points of some rational data of low rank. A loop over them takes time linear in T."""
+"""Runs on the first points of rational data of low rank, or on all but one. None costs a pass over its points."""
 
 from __future__ import annotations
 
@@ -13,7 +13,7 @@ from symkernel.exact.numbers.column import Column
 from symkernel.exact.numbers.quotient import ZERO, Scalar
 from symkernel.exact.numbers.scalars import batch_total
 from symkernel.spaces import online
-from symkernel.spaces.design import Design
+from symkernel.spaces.design import Design, Part
 from symkernel.spaces.fitting import Solver
 from symkernel.spaces.ridge import Run
 from symkernel.spaces.running import RunningProduct
@@ -50,7 +50,7 @@ class Prefixes:
         elif known.predictions.length >= count:
             return known
         size = min(2 * count, self.design.size) if known else count
-        design = self.design.prefix(size)
+        design = self.design.part(range(size))
         assert design is not None
         self._steps = ridge, online.steps(design, self.outcomes.select(range(size)), ridge)
         return self._steps[1]
@@ -64,15 +64,38 @@ class Prefixes:
         return self._loss[1]
 
 
-class PrefixRun(Run):
+class PartRun(Run):
     """With one ridge for all the points. Its fit and its objective come from moments alone."""
 
-    def __init__(self, solver: Solver, shared: Prefixes) -> None:
-        self.solver, self.design, self.ridge, self._shared = solver, solver.design, solver.ridge, shared
+    design: Part
+
+    def __init__(self, solver: Solver, part: Part, shared: Prefixes) -> None:
+        self.solver, self.design, self.ridge, self._shared = solver, part, solver.ridge, shared
 
     @cached_property
     def outcomes(self) -> Matrix:  # type: ignore[override]
-        return self._shared.outcomes.select(range(self.design.size))
+        return self._shared.outcomes.select(self.design.places)
+
+    @tracked
+    def _solution(self) -> tuple[Matrix, Matrix, Matrix]:
+        """`Phi.T @ Y`, the w for which the fit has the weights `Sigma @ w` on the features, and those weights."""
+        moment = self.design.share_of(self._shared.moments)
+        dual = self.solver.in_feature_space(moment)
+        return moment, dual, self.design.expansion.sigma @ dual
+
+    @property
+    def function(self) -> Function:
+        return Function(self.design.kernel.dimension, [(self.design.expansion.basis, self._solution[2])])
+
+    @tracked
+    def objective(self) -> Scalar:
+        (moment, dual, weights), squares = self._solution, self.design.share_of(self._shared.squares).at(0)
+        error = squares - 2 * inner_product(moment, weights) + inner_product(weights, self.design.moments @ weights)
+        return error + self.ridge * inner_product(dual, weights)
+
+
+class PrefixRun(PartRun):
+    """Its on-line steps are the first of those of a longer prefix."""
 
     @tracked
     def steps(self) -> online.Steps:
@@ -85,20 +108,3 @@ class PrefixRun(Run):
     @tracked
     def loss(self) -> Scalar:
         return self._shared.loss(self.ridge, self.design.size) if type(self.ridge) is fmpq else self._summed_loss()
-
-    @tracked
-    def _solution(self) -> tuple[Matrix, Matrix, Matrix]:
-        """`Phi.T @ Y`, the w for which the fit has the weights `Sigma @ w` on the features, and those weights."""
-        moment = self._shared.moments.up_to(self.design.size)
-        dual = self.solver.in_feature_space(moment)
-        return moment, dual, self.design.expansion.sigma @ dual
-
-    @property
-    def function(self) -> Function:
-        return Function(self.design.kernel.dimension, [(self.design.expansion.basis, self._solution[2])])
-
-    @tracked
-    def objective(self) -> Scalar:
-        (moment, dual, weights), squares = self._solution, self._shared.squares.up_to(self.design.size).at(0)
-        error = squares - 2 * inner_product(moment, weights) + inner_product(weights, self.design.moments @ weights)
-        return error + self.ridge * inner_product(dual, weights)

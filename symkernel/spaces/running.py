@@ -1,6 +1,8 @@
-"""Sums over the first rows of a matrix, for loops that ask for one prefix after another."""
+"""Sums over the first rows of a matrix, for loops that ask for one prefix after another, or leave out each row."""
 
 from __future__ import annotations
+
+from functools import cached_property
 
 from symkernel.exact.matrices.matrix import Matrix
 
@@ -14,6 +16,14 @@ class RunningProduct:
 
     def _over(self, rows: range) -> Matrix:
         return self._left.select(rows).transposed() @ self._right.select(rows)
+
+    @cached_property
+    def _whole(self) -> Matrix:
+        return self._left.transposed() @ self._right
+
+    def without(self, place: int) -> Matrix:
+        """The product over all the other rows, by a downdate of rank one."""
+        return self._whole - self._over(range(place, place + 1))
 
     def up_to(self, count: int) -> Matrix:
         place, product = self._last

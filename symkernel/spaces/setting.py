@@ -35,14 +35,14 @@ from symkernel.language.context import (
 from symkernel.language.substitution import replaced
 from symkernel.language.terms import Term, Variable
 from symkernel.language.words import CLAIM
-from symkernel.spaces.design import Design, Prefix
+from symkernel.spaces.design import Design, Part
 from symkernel.spaces.domain import Domain
 from symkernel.spaces.ensemble import Ensemble
 from symkernel.spaces.fitting import Solver
 from symkernel.spaces.kernel import FormulaKernel, Kernel
 from symkernel.spaces.noise import ridge_column
 from symkernel.spaces.online import Series
-from symkernel.spaces.prefixes import Prefixes, PrefixRun
+from symkernel.spaces.prefixes import PartRun, Prefixes, PrefixRun
 from symkernel.spaces.ridge import Run
 from symkernel.spaces.rkhs import Space
 from symkernel.spaces.table_kernel import TableKernel
@@ -156,9 +156,9 @@ class Setting:
 
     @tracked
     def design(self) -> Design:
-        outer, is_prefix = self._outer, self._chosen == range(self.count)
-        if outer and is_prefix and outer.kernel is self.kernel and (prefix := outer.design.prefix(self.count)):
-            return prefix
+        outer, chosen = self._outer, self._chosen
+        if outer and chosen is not None and outer.kernel is self.kernel and (part := outer.design.part(chosen)):
+            return part
         return Design(self.kernel, self.points, is_assumed=not (self.is_changed_kernel or self._has_new_points))
 
     @tracked
@@ -187,8 +187,8 @@ class Setting:
     @tracked
     def run(self) -> Run:
         outer, is_inherited = self._outer, "outcomes" not in vars(self) and self._has_rational_outcomes
-        if outer and is_inherited and type(self.design) is Prefix and not self.has_ridge_column:
-            return PrefixRun(self.solver, outer._prefixes)
+        if outer and is_inherited and type(part := self.design) is Part and not self.has_ridge_column:
+            return (PrefixRun if part.missing is None else PartRun)(self.solver, part, outer._prefixes)
         return Run(self.solver, self.outcomes)
 
     @tracked
