@@ -77,7 +77,7 @@ class Column:
     def __eq__(self, other: object) -> bool:
         if type(other) is not Column:
             return False
-        return bool(self.packed.equals(other.packed)) if self.packed and other.packed else self.items == other.items
+        return bool(self.packed.is_same_as(other.packed)) if self.packed and other.packed else self.items == other.items
 
     def is_rational(self) -> bool:
         return not self.packed and set(map(type, self.items)) <= {fmpq}

@@ -15,12 +15,20 @@ from math import prod
 from typing import Any
 
 import numpy as np
-from flint import fmpq, fmpq_poly
+from flint import fmpq, fmpq_poly, fmpz
 
 from symkernel.deadline import require_time
-from symkernel.exact.matrices.fast.residues import Array, Basis, Integers, prime_bits, primes_beyond, reduce
+from symkernel.exact.matrices.fast.residues import (
+    EXACT,
+    Array,
+    Basis,
+    Integers,
+    largest_residue,
+    prime_bits,
+    primes_beyond,
+    reduce,
+)
 
-_EXACT = 2**52
 _MOST_OPERATIONS = 64
 _MOST_BITS = 20_000
 _MOST_CELLS = 1 << 24
@@ -54,7 +62,7 @@ class _Field:
 
     def __init__(self, prime: int, moduli: Sequence[int]) -> None:
         require_time()
-        self.prime, self.moduli, self.reach = prime, moduli, prime // 2 + 2
+        self.prime, self.moduli, self.reach = prime, moduli, largest_residue(prime)
         self._known: dict[_Whole, tuple[Array, int]] = {}
 
     def loose(self, whole: _Whole) -> tuple[Array, int]:
@@ -155,10 +163,10 @@ class _Result(_Whole):
         return first + second
 
     def residues(self, field: _Field) -> tuple[Array, int]:
-        read = field.reduced if self._reach(field) > _EXACT else lambda whole: field.loose(whole)[0]
+        read = field.reduced if self._reach(field) > EXACT else lambda whole: field.loose(whole)[0]
         left, right = read(self._left), read(self._right)
         reach = self._reach(field)
-        assert reach <= _EXACT
+        assert reach <= EXACT
         if self._operation is operator.mul:
             return _product(left, right, self.terms), reach
         return self._operation(_padded(left, self.terms), _padded(right, self.terms)), reach
@@ -222,7 +230,7 @@ class Packed:
             return value if (value.bits, value.length) == (self.bits, self.length) else None
         if type(value) in (int, fmpq, fmpq_poly):
             polynomial = fmpq_poly(value)
-            coefficients = polynomial.numer().coeffs() or [0]
+            coefficients = polynomial.numer().coeffs() or [fmpz(0)]
             terms = len(coefficients)
         elif type(value) is list and len(value) == self.length and set(map(type, value)) == {fmpq}:
             polynomial = fmpq_poly([*value, 1])  # FLINT finds the common denominator, and the 1 keeps final zeros
@@ -238,7 +246,7 @@ class Packed:
             return self.whole
         return _Result(operator.mul, self.whole, _Given([int((self.scale / unit).p)], 1, self.length))
 
-    def equals(self, other: Packed) -> bool:
+    def is_same_as(self, other: Packed) -> bool:
         if self.whole is other.whole and self.scale == other.scale:
             return True
         if (difference := self.combined(operator.sub, other)) is None:
@@ -275,7 +283,7 @@ class Packed:
         moduli = primes_beyond(self.bits, bound, avoiding=lead)
         if len(moduli) * terms * self.length > _MOST_CELLS:
             return None
-        if not before.part(slice(1, None)).equals(after.part(slice(-1))):
+        if not before.part(slice(1, None)).is_same_as(after.part(slice(-1))):
             return None
         sums = np.zeros((len(moduli), terms, self.length + 1))
         for place, prime in enumerate(moduli):

@@ -6,7 +6,7 @@ of products that we form stays below 2^53, where float64 arithmetic on integers 
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import cached_property
 from math import prod
 from typing import Any, TypeAlias
@@ -18,11 +18,14 @@ from numpy.typing import NDArray
 from symkernel import limits
 
 Array: TypeAlias = NDArray[np.float64]
+EXACT = 2**52  # leaves room to reduce
 _LIMB, _HALF = 16, 15
 _LARGEST_PRIME_BITS = 30
 _MOST_BITS = 500_000  # keeps the sums over limbs and over primes below 2^52, with primes to spare
 _SHORT_LIMBS = 12
 _CELLS_AT_ONCE = 1 << 21
+_CELLS_IN_CACHE = 1 << 15
+_LEAST_COLUMNS = 256
 _PRIMES: dict[int, list[int]] = {}
 
 
@@ -73,10 +76,20 @@ def reduce(values: Array, moduli: Array | float) -> Array:
     return values
 
 
-def _halves(residues: Array) -> tuple[Array, Array]:
-    """high * 2^15 + low, each of at most 2^14 or so, for products that would otherwise be too long."""
-    high = np.rint(residues * 2.0**-_HALF)
-    return high, residues - high * 2.0**_HALF
+def _times(operation: Callable[[Array, Array], Array], left: Array, right: Array, moduli: Array, reach: int) -> Array:
+    """A reduced product of residues, entry by entry or as matrices, whose entries would be at most `reach` in size.
+
+    If that is too long, the left goes as high * 2^15 + low, each of at most 2^14 or so.
+    """
+    if reach <= EXACT:
+        return reduce(operation(left, right), moduli)
+    high = np.rint(left * 2.0**-_HALF)
+    low = left - high * 2.0**_HALF
+    return reduce(reduce(operation(high, right), moduli) * 2.0**_HALF + operation(low, right), moduli)
+
+
+def largest_residue(prime: int) -> int:
+    return prime // 2 + 2
 
 
 class Integers:
@@ -121,22 +134,27 @@ class Basis:
     def __init__(self, moduli: Sequence[int]) -> None:
         self.moduli, whole = list(moduli), prod(moduli)
         self._column = np.array(moduli, dtype=np.float64)[:, None]
+        self._reach = largest_residue(max(moduli, default=0))
         self._parts = [*(whole // p for p in moduli), -whole]
         inverses = [pow(part % p, -1, p) for part, p in zip(self._parts, moduli)]
         self._inverses = reduce(np.array(inverses, dtype=np.float64)[:, None], self._column)
 
     def _coordinates(self, residues: Array) -> Array:
         """The c with value == c @ parts. The last is the nearest integer to a sum that is within 1/4 of one."""
-        high, low = _halves(self._inverses)
-        weights = reduce(reduce(residues * high, self._column) * 2.0**_HALF + residues * low, self._column)
+        weights = _times(np.multiply, self._inverses, residues, self._column, self._reach**2)
         return np.vstack([weights, np.rint((1.0 / self._column).T @ weights)])
 
     def extend(self, residues: Array, moduli: Sequence[int]) -> Array:
         """The residues of the same integers modulo other primes."""
         table = Integers(self._parts).modulo(moduli)
-        column, coordinates = np.array(moduli, dtype=np.float64)[:, None], self._coordinates(residues)
-        high, low = _halves(table)
-        return reduce(reduce(high @ coordinates, column) * 2.0**_HALF + low @ coordinates, column)
+        column, found = np.array(moduli, dtype=np.float64)[:, None], np.empty((len(moduli), residues.shape[1]))
+        # The last coordinate is at most the number of primes, which is less than the largest residue.
+        reach = len(self._parts) * self._reach * largest_residue(max(moduli))
+        step = max(_LEAST_COLUMNS, _CELLS_IN_CACHE // len(self._parts))
+        for start in range(0, residues.shape[1], step):
+            coordinates = self._coordinates(residues[:, start : start + step])
+            found[:, start : start + step] = _times(np.matmul, table, coordinates, column, reach)
+        return found
 
     @cached_property
     def _digits(self) -> Array:

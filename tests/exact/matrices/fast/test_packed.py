@@ -66,8 +66,8 @@ def test_a_multiple_of_the_first_primes_is_not_zero(count):
     moduli, zero = primes(BITS, count), pack([fmpq_poly()])
     left, right = pack([fmpq_poly([0, prod(moduli[::2])])]), pack([fmpq_poly([prod(moduli[1::2])])])
     product = left.combined(operator.mul, right)
-    assert not product.equals(zero)
-    assert not zero.combined(operator.add, prod(moduli)).equals(zero)
+    assert not product.is_same_as(zero)
+    assert not zero.combined(operator.add, prod(moduli)).is_same_as(zero)
 
 
 @pytest.mark.parametrize("terms", [11, 12, 40])

@@ -48,3 +48,16 @@ def test_the_primes_are_prime_distinct_and_of_the_size_asked_for():
 def test_numbers_too_long_for_exact_sums_are_refused():
     with pytest.raises(LimitError):
         prime_bits(10, 10**8)
+
+
+@pytest.mark.parametrize(("bits", "count"), [(25, 15), (25, 16), (25, 70), (26, 3), (26, 4), (27, 2), (28, 2), (30, 9)])
+def test_extension_on_both_sides_of_the_length_at_which_products_are_halved(bits, count):
+    """The first values have the largest coordinates but for one. With 70 primes the columns take two passes."""
+    *moduli, other = primes(bits, count + 1)
+    whole, draw = prod(moduli), random.Random(count)
+    *others, last = moduli
+    start = sum(whole // p * (p // 2) for p in others)
+    values = [sign * (start % (whole // last)) for sign in (1, -1)]
+    values += [draw.randrange(-whole // 4 + 1, whole // 4) for _ in range(600)]
+    (row,) = Basis(moduli).extend(Integers(values).modulo(moduli), [other])
+    assert all((int(r) - value) % other == 0 for r, value in zip(row, values, strict=True))
