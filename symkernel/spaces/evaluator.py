@@ -21,7 +21,7 @@ from symkernel.language.building import number
 from symkernel.language.canonical import canonical
 from symkernel.language.context import DOMAIN, Context
 from symkernel.language.functions import MAXIMUM, MINIMUM, PRODUCT_OF_ALL, TOTAL
-from symkernel.language.operators import APPLY, IF, INDEX, KERNEL_OF, PRODUCT, SUM, WHERE
+from symkernel.language.operators import APPLY, COMPARE, IF, INDEX, KERNEL_OF, PRODUCT, SUM, WHERE
 from symkernel.language.sorts import FEATURES, Size
 from symkernel.language.substitution import substitute
 from symkernel.language.terms import Binder, Term, Variable
@@ -31,7 +31,7 @@ from symkernel.spaces.changes import changed_setting
 from symkernel.spaces.derived import PointwiseKernel
 from symkernel.spaces.indefinite import is_kernel
 from symkernel.spaces.kernel import FormulaKernel, Kernel
-from symkernel.spaces.lemmas import is_plainly_fitted_member, is_plainly_semidefinite
+from symkernel.spaces.lemmas import is_plainly_fitted_member, is_plainly_semidefinite, is_plainly_unequal
 from symkernel.spaces.rkhs import Space
 from symkernel.spaces.rules.shapes import Reason
 from symkernel.spaces.setting import KernelCache, OpenDimensionError, Setting
@@ -110,7 +110,7 @@ class ClaimEvaluator(Evaluator):
         if term.word is APPLY and _has_lists_of_points(term):
             found = self.by_fast_route(term)
             return self._on_lists(term) if found is None else found
-        may_be_fast = term.word in (APPLY, INDEX) or (term.word is not None and term.word.form == "call")
+        may_be_fast = term.word in (APPLY, COMPARE, INDEX) or (term.word is not None and term.word.form == "call")
         found = self.by_fast_route(term) if may_be_fast else None
         return super().computed(term) if found is None else found
 
@@ -151,6 +151,9 @@ class ClaimEvaluator(Evaluator):
             return at_data_point(self, term, self._rows)
         if term.word is INDEX:
             return line_of_entries(self, term)
+        if term.word is COMPARE and is_plainly_unequal(term, self.setting, self.value):
+            self.finding = Finding("==", None, None, False, self.variables, term)
+            return False
         if term.is_word("psd") and is_plainly_semidefinite(term.parts[0], self.setting):
             return self.noted("psd", self.setting.design, True)
         is_in_metric = term.is_word("member") and len(term.parts) == 1

@@ -24,7 +24,7 @@ from symkernel.spaces.setting import Setting
 from symkernel.spaces.table_kernel import TableKernel
 
 _OPEN_FIX = "Give it a value or a smaller size, or use search."
-_SECONDS_FOR_A_PRODUCT = 1e-5
+_SECONDS_FOR_AN_EXPONENT = 2e-5  # with the atoms that irrational values of a kernel bring
 
 
 def given_values(context: Context, setting: Setting) -> dict[Variable, Value]:
@@ -105,7 +105,8 @@ def _any_function(
         return sum(parts, Function.constant(kernel.dimension, ZERO))
     # A witness is a combination of sections, so it needs at least one point to have them at.
     rows = [*setting.points.rows(), *given_points] or list(islice(kernel.samples(), 1))
-    require_time(len(rows) ** 2 * _SECONDS_FOR_A_PRODUCT)  # Its norm has a term for each pair of these unknowns.
+    # Its norm has a term for each pair of these unknowns, and each term has an exponent for every unknown.
+    require_time(len(rows) ** 3 * _SECONDS_FOR_AN_EXPONENT)
     span = Sections(kernel, from_rows(rows, kernel.dimension)), column(unknowns(len(rows)))
     if not setting.has_remainders:
         return Function(kernel.dimension, [span])

@@ -1,4 +1,4 @@
-"""Hypotheses that are true by construction, so that no Gram matrix is built in order to verify them."""
+"""Hypotheses that can be decided without building a Gram matrix."""
 
 from __future__ import annotations
 
@@ -9,9 +9,12 @@ from symkernel.errors import UndecidedError
 from symkernel.evaluation.function import Function
 from symkernel.evaluation.indexing import position
 from symkernel.evaluation.operators import Value
+from symkernel.exact.matrices.lazy import LazyMatrix
 from symkernel.language.terms import Term
 from symkernel.spaces.kernel import Kernel
 from symkernel.spaces.setting import Setting
+
+_CORNER, _CORNER_FIRST_FROM = range(2), 12
 
 
 def is_plainly_semidefinite(matrix: Term, setting: Setting) -> bool:
@@ -22,6 +25,22 @@ def is_plainly_semidefinite(matrix: Term, setting: Setting) -> bool:
     if not matrix.is_word("G", "Sigma") or setting.kernel.reason is None:
         return False
     return (matrix.is_word("G") or setting.kernel.expansion() is None) and setting.design.is_semidefinite
+
+
+def is_plainly_unequal(comparison: Term, setting: Setting, value: Callable[[Term], Value]) -> bool:
+    """Whether it says that a large G equals a matrix, from which it differs in its first rows and columns."""
+    others = [side for side in comparison.parts if not side.is_word("G")]
+    if comparison.marks != ("==",) or len(others) != 1 or setting.count < _CORNER_FIRST_FROM:
+        return False
+    if setting.kernel.reason is None or setting.design.has_low_rank:
+        return False
+    setting.kernel.require_inside(setting.points)  # So all of G is defined.
+    if type(other := value(others[0])) is not LazyMatrix or other.shape != (setting.count, setting.count):
+        return False
+    with suppress(UndecidedError):
+        corner = setting.kernel.gram(setting.points.select(_CORNER))
+        return not (corner - other.selected(_CORNER, _CORNER).dense).is_zero()
+    return False
 
 
 def is_plainly_fitted_member(function: Term, setting: Setting, value: Callable[[Term], Value]) -> bool:

@@ -43,6 +43,25 @@ def test_an_ensemble_theorem_needs_no_gram_matrix(theorem, no_gram):
     assert check(theorem, Ensemble([GAUSSIAN, AFFINE], points=MANY, target="1 + x")).proof
 
 
+@pytest.mark.parametrize("ridge", [1, "a"])
+def test_a_corner_shows_that_a_kernel_is_not_linear(ridge, no_gram):
+    assert check("finite_dimensional_bound", Ridge(GAUSSIAN, MANY, MANY, ridge=ridge)).status == "inapplicable"
+
+
+@pytest.mark.parametrize(
+    ("claim", "status"),
+    [
+        ("G == gram(K)", "holds"),
+        ("2 * gram(K) == G", "refuted"),
+        ("not G == x[:] @ x[:].T", "holds"),
+        ("G == gram(K) + x[:] @ x[:].T - x[:] @ x[:].T", "holds"),
+        ("G == [[K(x[s], x[t]) + (1 if s == T else 0) for t in steps] for s in steps]", "refuted"),
+    ],
+)
+def test_a_corner_agrees_with_the_whole(claim, status):
+    assert check(claim, Ridge("1/(1 + (x - y)^2)", MANY[:12], MANY[:12], ridge=1), proofs=False).status == status
+
+
 def test_only_a_head_start_heeds_the_estimate(monkeypatch):
     monkeypatch.setattr(kernel, "_SECONDS_FOR_AN_ENTRY", 1e6)
     goal = prepare(as_claim("G[1, 2] > 0"), Ridge(GAUSSIAN, [0, 1], [0, 1], ridge=1)._problem)
