@@ -90,12 +90,16 @@ class Posterior:
     def __init__(self, solver: Solver, outcomes: Matrix) -> None:
         from symkernel.exact.matrices.fast.refinement import Refiner  # It imports NumPy.
 
-        self._design, self._weights = solver.design, solver.coefficients(outcomes).as_balls()
+        self._design, points = solver.design, solver.design.points
+        self._steps = (
+            {str(row): step for step, row in enumerate(points.rows())} if type(points) is RationalMatrix else {}
+        )
         gram, least = solver.design.gram, solver.ridge
         if solver.has_column:
             least = min(solver.ridge.entries)
             gram = plus_diagonal(gram, [entry - least for entry in solver.ridge.entries])
         self._refiner = Refiner(gram, least)
+        self._weights = (self._refiner.solve(outcomes) or solver.coefficients(outcomes)).as_balls()
 
     @staticmethod
     def applies_to(solver: Solver) -> bool:
@@ -107,8 +111,10 @@ class Posterior:
         return is_positive and solver.design.kernel.is_symmetric and solver.design.is_known_semidefinite
 
     def prior_at(self, point: Matrix) -> tuple[Scalar, Matrix]:
-        """`K(u, u)` and `k(u)`."""
-        kernel = self._design.kernel
+        """`K(u, u)` and `k(u)`. At a point of the data, the Gram matrix has them already."""
+        kernel, gram = self._design.kernel, self._design.gram
+        if (step := self._steps.get(str(point.entries))) is not None:
+            return gram.at(step, step), gram.select([step])
         return kernel.between(point, point).at(0), kernel.between(point, self._design.points)
 
     def given_data(self, priors: Sequence[tuple[Scalar, Matrix]]) -> list[tuple[arb, arb]]:
