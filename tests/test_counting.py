@@ -14,6 +14,7 @@ import pytest
 
 import symkernel
 from symkernel import Ridge, plots, search
+from symkernel.cli import clock
 from symkernel.counting import Board, advance, counted, counting, free_board, new_board
 from symkernel.deadline import OutOfTimeError, deadline
 from symkernel.workers.pool import bounded
@@ -125,3 +126,9 @@ def test_a_notebook_shows_the_count_and_then_clears_it():
     Client(notebook, timeout=120, resources={"metadata": {"path": HOME}}).execute()
     assert any(re.match(r"search: \d+ s, [\d,]+ instances, at most", line) for line in lines)
     assert [output["data"] for output in notebook.cells[1].outputs] == [{"text/plain": ""}]
+
+
+def test_the_clock_removes_the_board_of_a_caller_that_is_gone():
+    with new_board() as board:
+        subprocess.run([sys.executable, "-I", "-S", clock.__file__, "work", board.path], input=b"", check=True)
+        assert not Path(board.path).parent.exists()

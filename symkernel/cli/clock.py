@@ -4,6 +4,7 @@ import os
 import sys
 import threading
 import time
+from contextlib import suppress
 
 CLEAR_LINE = "\r\x1b[K"
 
@@ -28,3 +29,7 @@ if __name__ == "__main__":
     threading.Thread(target=_show, args=(sys.argv[1], sys.argv[2], done)).start()
     sys.stdin.buffer.read()
     done.set()
+    # The caller is gone, as after Ctrl-C, and could not remove the board.
+    with suppress(OSError):
+        os.remove(sys.argv[2])
+        os.rmdir(os.path.dirname(sys.argv[2]))
