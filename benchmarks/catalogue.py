@@ -8,6 +8,7 @@ import json
 import platform
 import sys
 import tempfile
+from concurrent.futures import ProcessPoolExecutor
 from itertools import product
 from pathlib import Path
 from time import perf_counter
@@ -98,7 +99,9 @@ def main():
     with tempfile.TemporaryDirectory() as folder:
         path = (options.data or Path(folder, "diabetes.csv")).resolve()
         if options.data is None:
-            write_diabetes(path)
+            # A child's peak memory starts from its parent's, so scikit-learn is never imported here.
+            with ProcessPoolExecutor(1) as pool:
+                pool.submit(write_diabetes, path).result()
         table = {key: value for key in ("inputs", "outcome", "header") if (value := getattr(options, key)) is not None}
         table["data"] = str(path)
         try:

@@ -14,6 +14,7 @@ Finite dimensions lose nothing. One of two models serves, and `Reader.traits` re
 1. Take the functions on finitely many points: those that the claim names, and a witness to each equation of functions
    and each order of kernels that is false. This keeps values, equations and orders, and the norms of combinations of
    sections. If the claim never goes "off the data", take the data's points alone, on which psd(G) makes K a kernel.
+   There the named features give K whatever its rank. Anywhere else they do so only if it is finite.
 2. For other "norms", cut each space of infinite dimension down to the span of the sections at those points and of the
    parts of the least-norm splits of the functions that the claim names. This keeps values, equations, norms and
    membership. A false "order" stays false, but a true one may not stay true, so it can only be a goal.
