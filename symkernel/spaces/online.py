@@ -33,6 +33,7 @@ from symkernel.spaces.design import Design
 from symkernel.spaces.noise import plus_diagonal, precisions
 
 _DENSE_BY_PRIMES_FROM = 24
+_DENSE_IS_FASTER_BY = 15
 _NUMBERS_BY_PRIMES_FROM = 20_000  # These are the word products of one update.
 _LOW_RANK_BY_PRIMES_FROM = 600
 
@@ -65,6 +66,7 @@ class _Polynomials(NamedTuple):
     numerators: Column
     scale: fmpq = ONE
     outcome_scale: fmpq = ONE
+    are_of_features: bool = True  # Otherwise the determinants are those of the Gram matrix, of growing degree.
 
 
 def steps(design: Design, outcomes: Matrix, ridge: Scalar | Matrix) -> Steps:
@@ -89,7 +91,7 @@ def _with_one_ridge(design: Design, outcomes: Matrix, ridge: Scalar) -> tuple[Sc
     if found is not None:
         return found
     polynomials = _polynomials(design, outcomes)
-    return _limits(design, polynomials) if is_zero(ridge) else _at_ridge(design, polynomials, ridge)
+    return _limits(polynomials) if is_zero(ridge) else _at_ridge(design, polynomials, ridge)
 
 
 def _with_scaled_rows(design: Design, outcomes: Matrix, ridges: Matrix) -> tuple[Scalar, Scalar]:
@@ -167,8 +169,15 @@ def _require_few_points(design: Design) -> None:
     limits.require(design.size, limits.FULL_RANK_POINTS, "the number of points at full rank with this ridge", fix)
 
 
+def _pays_in_features(design: Design, rank: int) -> bool:
+    """The work grows as T r^4 in feature space, and as T^5 on a rational Gram matrix, with a smaller factor."""
+    is_possible = design.size <= limits.FULL_RANK_POINTS and all(map(is_rational, design.features[1:]))
+    return not (is_possible and rank >= _DENSE_BY_PRIMES_FROM and design.size**4 < _DENSE_IS_FASTER_BY * rank**4)
+
+
 def _polynomials(design: Design, outcomes: Matrix) -> _Polynomials:
-    if features := design.low_rank:
+    features = design.low_rank
+    if features := features if features and _pays_in_features(design, features.phi.width) else None:
         sources = [features.phi, features.sigma, outcomes]
         is_large = design.size * features.phi.width >= _LOW_RANK_BY_PRIMES_FROM
         is_large = (
@@ -189,7 +198,7 @@ def _polynomials(design: Design, outcomes: Matrix) -> _Polynomials:
             determinants, numerators = sequential.updated_polynomials(*_weighted(design), outcomes)
         else:
             determinants, numerators = sequential.bordered_polynomials(design.gram, outcomes)
-        return _Polynomials(_prepared(determinants), _prepared(numerators))
+        return _Polynomials(_prepared(determinants), _prepared(numerators), are_of_features=bool(features))
     from symkernel.exact.matrices.fast import modular
 
     integers, outcome_scale = rational[-1].integers, fmpq(rational[-1].denominator)
@@ -197,7 +206,7 @@ def _polynomials(design: Design, outcomes: Matrix) -> _Polynomials:
         below, above = modular.updated_polynomials(in_units(rational[0], rational[1]), integers)
         return _Polynomials(Column(packed=below), Column(packed=above), ONE, outcome_scale)
     polynomials, tops = modular.bordered_polynomials(rational[0].integers, integers)
-    return _Polynomials(Column(polynomials), Column(tops), fmpq(rational[0].denominator), outcome_scale)
+    return _Polynomials(Column(polynomials), Column(tops), fmpq(rational[0].denominator), outcome_scale, False)
 
 
 def _prepared(polynomials: Coefficients) -> Column:
@@ -227,18 +236,18 @@ def _at_ridge(design: Design, found: _Polynomials, ridge: Scalar) -> tuple[Scala
         accept_positive(last)
     inverse = divide(ONE, divisor)
     predictions = _at(found.numerators, point) * (inverse * (1 / found.outcome_scale))
-    if design.low_rank:
+    if found.are_of_features:
         # As a factor the ridge cancels from d[t] / a, and a sum over the steps still telescopes.
         return predictions, (after - before) * (inverse * (ridge.factored() if type(ridge) is Quotient else ridge))
     return predictions, (after - before * point) * (inverse * (1 / found.scale))
 
 
-def _limits(design: Design, found: _Polynomials) -> tuple[Scalar, Scalar]:
+def _limits(found: _Polynomials) -> tuple[Scalar, Scalar]:
     determinants, numerators = ([p if type(p) is list else p.coeffs() for p in side.items] for side in found[:2])
     predictions, variances = [], []
     for before, after, numerator in zip(determinants, determinants[1:], numerators):
         predictions.append(_limit(numerator, before) * (1 / found.outcome_scale))
-        variances.append(_limit([ZERO, *after] if design.low_rank else after, before) * (1 / found.scale))
+        variances.append(_limit([ZERO, *after] if found.are_of_features else after, before) * (1 / found.scale))
     return Column(predictions), Column(variances)
 
 
