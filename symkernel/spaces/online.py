@@ -169,15 +169,18 @@ def _require_few_points(design: Design) -> None:
     limits.require(design.size, limits.FULL_RANK_POINTS, "the number of points at full rank with this ridge", fix)
 
 
-def _pays_in_features(design: Design, rank: int) -> bool:
+def _pays_in_features(design: Design) -> bool:
     """The work grows as T r^4 in feature space, and as T^5 on a rational Gram matrix, with a smaller factor."""
-    is_possible = design.size <= limits.FULL_RANK_POINTS and all(map(is_rational, design.features[1:]))
+    if (features := design.low_rank) is None:
+        return False
+    rank = features.phi.width
+    is_possible = design.size <= limits.FULL_RANK_POINTS and is_rational(features.phi) and is_rational(features.sigma)
     return not (is_possible and rank >= _DENSE_BY_PRIMES_FROM and design.size**4 < _DENSE_IS_FASTER_BY * rank**4)
 
 
 def _polynomials(design: Design, outcomes: Matrix) -> _Polynomials:
-    features = design.low_rank
-    if features := features if features and _pays_in_features(design, features.phi.width) else None:
+    features = design.low_rank if _pays_in_features(design) else None
+    if features:
         sources = [features.phi, features.sigma, outcomes]
         is_large = design.size * features.phi.width >= _LOW_RANK_BY_PRIMES_FROM
         is_large = (
