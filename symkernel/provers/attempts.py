@@ -10,6 +10,7 @@ from symkernel.checker.expressions import Expr
 from symkernel.checker.facts import Context, Statement
 from symkernel.checker.letters import unit
 from symkernel.checker.nodes import Index, RejectedError
+from symkernel.checker.reading.problem import OF_FORMULA
 from symkernel.checker.reading.statements import Reading, Stated
 from symkernel.provers.algebra.knowledge import AstrayError, Effort, Knowledge
 from symkernel.provers.algebra.shapes import all_letters, occurs, plain
@@ -137,4 +138,4 @@ def _modes(reading: Reading) -> list[_Mode]:
 def _is_value(hypothesis: Stated) -> bool:
     """Whether it gives the value that the problem fixes for the ridge or the kernel."""
     is_of_ridge = hypothesis.relation == "==" and hypothesis.left.is_unit and hypothesis.right.rational is not None
-    return is_of_ridge or hypothesis.purpose == "the kernel's formula"
+    return is_of_ridge or hypothesis.purpose == OF_FORMULA

@@ -24,6 +24,7 @@ from symkernel.language.definitions import filled
 from symkernel.language.terms import Term, Variable
 
 _STEPS = space("T")
+OF_FORMULA = "the kernel's formula"  # This is the purpose of each fact that a fixed kernel gives.
 
 
 def reader_of(context: Context) -> Reader:
@@ -118,7 +119,7 @@ def _of_formula(reader: Reader, first: Term, second: Term) -> None:
     def at(u: Expr, v: Expr) -> None:
         value = u.T * reader.problem.features * reader.problem.features.T * v
         with reader.having(arguments={"x": u, "y": v}):
-            _equal(reader, value, number_of(reader, reader.context[KERNEL]), "the kernel's formula")
+            _equal(reader, value, number_of(reader, reader.context[KERNEL]), OF_FORMULA)
 
     reader.value(filled("K"))
     lists: list[list[Run]] = [as_list(reader, reader.value(own)) for own in (first, second)]
