@@ -13,8 +13,9 @@ from symkernel.errors import LimitError
 from symkernel.language.terms import Term
 from symkernel.language.text import text_of
 from symkernel.problems.goal import Goal
-from symkernel.provers.record import Proof, StuckError, VacuousError
-from symkernel.provers.search import ContradictionError, Found, NoProofError, find_proof
+from symkernel.provers.failures import StuckError, VacuousError
+from symkernel.provers.record import Proof
+from symkernel.provers.search import ContradictionError, Found, find_proof
 
 # What may be assumed, given what the checker's model lacks. It raises StuckError if one of those may not be.
 Supply = Callable[[Sequence[Term]], Sequence[Term]]
@@ -33,10 +34,8 @@ def general_proof(goal: Goal, supply: Supply, remedy: Remedy, earlier: Sequence[
         except MissingHypothesesError as error:
             stuck = StuckError(f"a proof needs {' and '.join(map(text_of, error.terms))}")
             further = supply(error.terms)
-        except NoProofError as error:
-            is_doubtful, conditions = error.may_be_undefined, tuple(error.conditions)
-            stuck = StuckError(error.reason, error.open_goal, may_be_undefined=is_doubtful, conditions=conditions)
-            further = remedy(conditions) if is_doubtful or conditions else ()
+        except StuckError as error:
+            stuck, further = error, remedy(error.conditions) if error.may_be_undefined or error.conditions else ()
         except RejectedError as error:
             raise StuckError(str(error)) from None
         except ContradictionError:

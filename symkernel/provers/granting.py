@@ -20,7 +20,7 @@ from symkernel.language.terms import Term
 from symkernel.language.text import text_of
 from symkernel.problems.goal import Goal
 from symkernel.problems.outcomes import closed_outcome, outcomes
-from symkernel.provers.record import StuckError
+from symkernel.provers.failures import StuckError
 from symkernel.spaces.evaluator import setting_of
 from symkernel.spaces.setting import OpenDimensionError
 from symkernel.spaces.words.ensembles import ARE_KERNELS

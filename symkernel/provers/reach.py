@@ -5,7 +5,7 @@ from __future__ import annotations
 from symkernel.language.context import KERNELS, OUTCOMES, POINTS, RIDGE, TARGET, Context
 from symkernel.language.operators import APPLY, INDEX, WHERE
 from symkernel.language.terms import Term, Variable
-from symkernel.provers.record import StuckError
+from symkernel.provers.failures import StuckError
 
 _KINDS_OF_GIVENS = ("number", "point", "function")
 _CHANGES = {"", "steps", "outcomes", "ridge"}

@@ -17,6 +17,7 @@ from symkernel.provers.algebra.shapes import all_letters
 from symkernel.provers.attempts import Attempts
 from symkernel.provers.derived import Derived, in_order
 from symkernel.provers.encoding import entries_of, facts_of
+from symkernel.provers.failures import StuckError
 from symkernel.provers.showing.text import shown
 
 _METHODS = {
@@ -41,26 +42,6 @@ class Found:
     def questions(self) -> tuple[str, ...]:
         """What z3 is asked, in SMT-LIB."""
         return tuple(question(own, own.arguments[3]) for own in in_order(self.facts) if own.rule == "arithmetic")
-
-
-class NoProofError(Exception):
-    """`conditions` are claims that would close the open goals of definedness, if there are such for all of them."""
-
-    def __init__(
-        self,
-        reason: str,
-        open_goal: str | None = None,
-        *,
-        may_be_undefined: bool = False,
-        conditions: tuple[Term, ...] = (),
-    ) -> None:
-        super().__init__(reason)
-        self.reason, self.open_goal, self.may_be_undefined, self.conditions = (
-            reason,
-            open_goal,
-            may_be_undefined,
-            conditions,
-        )
 
 
 class ContradictionError(Exception):
@@ -113,11 +94,11 @@ def _proofs(conclusion: Term, reading: Reading, earlier: Sequence[Found]) -> tup
     if left:
         asked = tuple(goal.condition for goal in left if goal.condition is not None)
         text = shown(left[0], reading.reader, conclusion)
-        raise NoProofError(f"it is not shown {left[0].purpose}", text, may_be_undefined=True, conditions=asked)
+        raise StuckError(f"it is not shown {left[0].purpose}", text, may_be_undefined=True, conditions=asked)
     for goal in reading.goals:
         if not is_proved(goal, Effort.FULL):
             simplest = min(attempts.open_goals, key=_complexity)
-            raise NoProofError(f"{goal.purpose} stayed open", shown(simplest, reading.reader, conclusion))
+            raise StuckError(f"{goal.purpose} stayed open", shown(simplest, reading.reader, conclusion))
     return tuple(proved[goal] for goal in reading.goals)
 
 
@@ -134,7 +115,7 @@ def _summary(facts: Sequence[Derived]) -> str:
 
 
 def find_proof(conclusion: Term, context: Context, earlier: Sequence[Found] = ()) -> Found:
-    """Raises NoProofError, or RejectedError if the checker cannot read the claim. It may reuse `earlier` proofs."""
+    """Raises StuckError, or RejectedError if the checker cannot read the claim. It may reuse `earlier` proofs."""
     reading = read(conclusion, context)
     facts = _proofs(conclusion, reading, earlier)
     return Found(reading, facts, entries_of(facts), _summary(facts))

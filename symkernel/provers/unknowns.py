@@ -20,9 +20,10 @@ from symkernel.language.terms import Binder, Term, Variable
 from symkernel.problems.goal import Goal
 from symkernel.problems.outcomes import outcomes
 from symkernel.problems.problem import row_numbers
+from symkernel.provers.failures import StuckError
 from symkernel.provers.granting import granted
 from symkernel.provers.reach import require_within_reach
-from symkernel.provers.record import Proof, StuckError
+from symkernel.provers.record import Proof
 from symkernel.provers.vectors import holds_for_members, in_any_space
 from symkernel.provers.words import OF_THE_GRAM_MATRIX, in_words, is_argument, unsupported
 from symkernel.spaces.evaluator import setting_of

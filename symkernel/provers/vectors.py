@@ -21,7 +21,7 @@ from symkernel.language.context import WEIGHTS
 from symkernel.language.sorts import NUMBER
 from symkernel.language.terms import Term
 from symkernel.problems.goal import Goal
-from symkernel.provers.record import StuckError
+from symkernel.provers.failures import StuckError
 from symkernel.provers.words import OF_VECTORS, in_words, unsupported
 
 

@@ -8,8 +8,8 @@ from symkernel.language.definitions import definition_of, unfolded
 from symkernel.language.terms import Term, Variable
 from symkernel.language.text import text_of
 from symkernel.language.words import VOCABULARY, Word, word_named
+from symkernel.provers.failures import StuckError
 from symkernel.provers.reach import is_strange_form
-from symkernel.provers.record import StuckError
 
 Words = frozenset[Word]
 

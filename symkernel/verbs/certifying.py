@@ -13,7 +13,8 @@ from symkernel.errors import InputError, UndecidedError
 from symkernel.exact.numbers.threads import rare_collections
 from symkernel.problems.certificates import VERSION, stated_goal
 from symkernel.problems.witnesses import statement_keys
-from symkernel.provers.record import Proof, StuckError, VacuousError
+from symkernel.provers.failures import StuckError, VacuousError
+from symkernel.provers.record import Proof
 from symkernel.workers.pool import bounded
 
 

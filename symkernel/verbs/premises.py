@@ -15,8 +15,8 @@ from symkernel.language.formulas import Formula
 from symkernel.language.terms import Term
 from symkernel.problems.claim import Claim
 from symkernel.problems.goal import Goal
+from symkernel.provers.failures import StuckError, VacuousError
 from symkernel.provers.granting import memberships
-from symkernel.provers.record import StuckError, VacuousError
 from symkernel.searching.space import SearchSpace
 from symkernel.searching.trials import tried
 from symkernel.spaces.setting import Setting

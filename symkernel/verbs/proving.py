@@ -18,9 +18,10 @@ from symkernel.problems.claim import Claim
 from symkernel.problems.goal import Goal
 from symkernel.problems.preparation import prepare
 from symkernel.problems.problem import Problem
+from symkernel.provers.failures import StuckError, VacuousError
 from symkernel.provers.granting import granted, is_routine, memberships
 from symkernel.provers.links import joined_proof, link_goals, link_name
-from symkernel.provers.record import Proof, StuckError, VacuousError
+from symkernel.provers.record import Proof
 from symkernel.provers.unknowns import by_unknowns, obstacle_to_unknowns
 from symkernel.searching.space import SearchSpace
 from symkernel.searching.trials import tried

@@ -17,7 +17,7 @@ from symkernel.language.substitution import substitute
 from symkernel.problems.goal import Goal
 from symkernel.problems.outcomes import outcomes
 from symkernel.problems.preparation import prepare
-from symkernel.provers.record import StuckError
+from symkernel.provers.failures import StuckError
 from symkernel.searching.space import SearchSpace
 from symkernel.spaces.evaluator import setting_of
 from symkernel.verbs import shares

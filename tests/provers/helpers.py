@@ -12,9 +12,9 @@ from symkernel.errors import UndecidedError
 from symkernel.language.context import KERNEL, KERNELS, OUTCOMES, POINTS, RIDGE, TARGET, WEIGHTS
 from symkernel.language.definitions import filled, formula
 from symkernel.problems.catalogue import as_claim
+from symkernel.provers.failures import StuckError, VacuousError
 from symkernel.provers.general import general_proof
 from symkernel.provers.granting import granted, memberships
-from symkernel.provers.record import StuckError, VacuousError
 from symkernel.provers.unknowns import by_unknowns
 from symkernel.searching.instance import Instance
 from symkernel.searching.proposals import Proposer

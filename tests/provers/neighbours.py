@@ -8,9 +8,9 @@ from symkernel.deadline import OutOfTimeError, deadline
 from symkernel.errors import InputError, UndecidedError
 from symkernel.language.formulas import Formula
 from symkernel.problems.problem_files import read_job
+from symkernel.provers.failures import StuckError, VacuousError
 from symkernel.provers.general import general_proof
 from symkernel.provers.granting import granted, memberships
-from symkernel.provers.record import StuckError, VacuousError
 from symkernel.searching.space import SearchSpace
 from symkernel.verbs.search import search
 from tests.mutants import formula_mutants

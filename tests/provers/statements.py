@@ -8,7 +8,8 @@ from symkernel.language.context import Hypothesis
 from symkernel.language.text import text_of
 from symkernel.problems.preparation import prepare
 from symkernel.problems.problem_files import read_job
-from symkernel.provers.search import NoProofError, find_proof
+from symkernel.provers.failures import StuckError
+from symkernel.provers.search import find_proof
 
 
 def goal_of(claim, **keys):
@@ -27,6 +28,6 @@ def theorem(claim, **keys):
     goal = goal_of(claim, **keys)
     try:
         found = find_proof(goal.conclusion, goal.context)
-    except NoProofError:
+    except StuckError:
         return None
     return replay(goal.conclusion, goal.context, json.loads(json.dumps(found.entries)))

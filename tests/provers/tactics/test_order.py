@@ -6,13 +6,14 @@ from symkernel.checker.replay import replay
 from symkernel.language.text import text_of
 from symkernel.provers import attempts
 from symkernel.provers.derived import in_order
-from symkernel.provers.search import NoProofError, find_proof
+from symkernel.provers.failures import StuckError
+from symkernel.provers.search import find_proof
 from tests.provers.statements import goal_of, theorem
 
 
 def failure(claim, **keys):
     goal = goal_of(claim, **keys)
-    with pytest.raises(NoProofError) as caught:
+    with pytest.raises(StuckError) as caught:
         find_proof(goal.conclusion, goal.context)
     return caught.value
 
@@ -52,7 +53,7 @@ def test_an_earlier_proof_serves_only_where_its_hypotheses_are_assumed():
     earlier = [find_proof(first.conclusion, first.context)]
     assert find_proof(first.conclusion, first.context, earlier).facts[-1].cites
     later = goal_of(lemma, given=given, assume=["c < 0"])
-    with pytest.raises(NoProofError):
+    with pytest.raises(StuckError):
         find_proof(later.conclusion, later.context, earlier)
 
 
