@@ -16,17 +16,31 @@ from symkernel.spaces.kernel import Kernel
 from symkernel.spaces.rkhs import Space
 
 
+class _Member:
+    def __init__(self, kernel: Kernel, points: Matrix, target: Function) -> None:
+        self._kernel, self._points, self._target = kernel, points, target
+
+    @tracked
+    def fit(self) -> Function:
+        """In monomials where there are any, since every later step adds and subtracts them."""
+        fit = project(Design(self._kernel, self._points), self._target)
+        return Function(fit.dimension, [found]).kept_apart() if (found := fit.in_monomials()) else fit
+
+
 class Ensemble:
     def __init__(
         self, kernels: Sequence[Kernel], points: Matrix, target: Function, weights: Sequence[Scalar], metric: Space
     ) -> None:
         self.kernels, self.points, self.target, self.weights, self.metric = kernels, points, target, weights, metric
+        self._members = [_Member(kernel, points, target) for kernel in kernels]
 
-    @tracked
+    def member(self, place: int) -> Function:
+        """The fit of one member, counted from 0. The others, which may cost far more, are not fitted for it."""
+        return self._members[place].fit
+
+    @property
     def members(self) -> list[Function]:
-        """In monomials where there are any, since every later step adds and subtracts them."""
-        fits = [project(Design(kernel, self.points), self.target) for kernel in self.kernels]
-        return [Function(fit.dimension, [found]).kept_apart() if (found := fit.in_monomials()) else fit for fit in fits]
+        return [own.fit for own in self._members]
 
     @tracked
     def mean(self) -> Function:

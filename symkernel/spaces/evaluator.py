@@ -31,7 +31,12 @@ from symkernel.spaces.changes import changed_setting
 from symkernel.spaces.derived import PointwiseKernel
 from symkernel.spaces.indefinite import is_kernel
 from symkernel.spaces.kernel import FormulaKernel, Kernel
-from symkernel.spaces.lemmas import is_plainly_fitted_member, is_plainly_semidefinite, is_plainly_unequal
+from symkernel.spaces.lemmas import (
+    is_plainly_fitted_member,
+    is_plainly_orthogonal,
+    is_plainly_semidefinite,
+    is_plainly_unequal,
+)
 from symkernel.spaces.rkhs import Space
 from symkernel.spaces.rules.shapes import Reason
 from symkernel.spaces.setting import KernelCache, OpenDimensionError, Setting
@@ -159,6 +164,8 @@ class ClaimEvaluator(Evaluator):
         is_in_metric = term.is_word("member") and len(term.parts) == 1
         if is_in_metric and is_plainly_fitted_member(term.parts[0], self.setting, self.value):
             return self.noted("member", None, True)
+        if term.is_word("inner") and is_plainly_orthogonal(term, self.setting, self.value):
+            return fmpq(0)
         if term.is_word("norm2") and len(self.variables) > 1 and set(map(type, self.variables.values())) == {fmpq}:
             # A double sum over members meets each distance twice.
             key = canonical(substitute(term, {own: number(value) for own, value in self.variables.items()}))[1]

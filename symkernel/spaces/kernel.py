@@ -25,6 +25,7 @@ from symkernel.spaces.domain import Domain
 from symkernel.spaces.expansion import Expansion, expand, extent
 from symkernel.spaces.pairs import values_at_pairs
 from symkernel.spaces.rules.closure import construction
+from symkernel.spaces.rules.infinite import has_infinite_rank
 from symkernel.spaces.rules.shapes import KernelDomain, Reason
 
 _TRIED_ON_A_CORNER_FROM = 40
@@ -88,6 +89,16 @@ class Kernel(ABC):
     def is_symmetric(self) -> bool:
         """Whether that is known without looking at any values."""
         return self.reason is not None
+
+    @property
+    def has_infinite_rank(self) -> bool:
+        """True only if that is proved."""
+        return False
+
+    def require_possibly_finite(self, wanted: str) -> None:
+        """What exists only for a finite rank is undefined where the rank is proved to be infinite."""
+        if self.has_infinite_rank:
+            raise UndefinedError(f"{wanted} needs a finite rank, and the kernel's space has infinite dimension")
 
     def in_dimensions(self) -> list[Kernel]:
         return [self]
@@ -207,6 +218,10 @@ class FormulaKernel(Kernel):
     @tracked
     def reason(self) -> Reason | None:
         return construction(self.formula, KernelDomain(self.domain, self.any_dimension))
+
+    @tracked
+    def has_infinite_rank(self) -> bool:
+        return self.reason is not None and has_infinite_rank(self.reason, self.domain)
 
     def by_coefficients(self) -> bool | None:
         """Monomials are independent on any open set, so there the coefficients decide."""

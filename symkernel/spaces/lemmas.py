@@ -8,8 +8,12 @@ from contextlib import suppress
 from symkernel.errors import UndecidedError
 from symkernel.evaluation.function import Function
 from symkernel.evaluation.indexing import position
-from symkernel.evaluation.operators import Value
+from symkernel.evaluation.operators import Value, as_function
 from symkernel.exact.matrices.lazy import LazyMatrix
+from symkernel.exact.numbers.case import NULL
+from symkernel.exact.numbers.scalars import is_surely
+from symkernel.language.operators import NEGATIVE, SUM
+from symkernel.language.sorts import FUNCTION
 from symkernel.language.terms import Term
 from symkernel.spaces.kernel import Kernel
 from symkernel.spaces.setting import Setting
@@ -52,6 +56,36 @@ def is_plainly_fitted_member(function: Term, setting: Setting, value: Callable[[
     setting.kernel.require_inside(setting.points)
     setting.ensemble.target.at(setting.points)
     return True
+
+
+def is_plainly_orthogonal(inner: Term, setting: Setting, value: Callable[[Term], Value]) -> bool:
+    """Whether one side of an inner product in K is zero, and the other is in the space. No costly fit is computed."""
+    if len(inner.parts) != 2 or not inner.uses("fhat[]") or not _is_infinite_sum(setting.kernel, setting):
+        return False
+
+    def is_costly(term: Term) -> bool:
+        if not term.is_word("fhat[]") or term.sort != FUNCTION:
+            return False
+        return not setting.space(setting.kernels[position(value(term.parts[0]), len(setting.kernels))]).is_finite
+
+    def is_member(term: Term) -> bool:
+        if is_costly(term):
+            return is_plainly_fitted_member(term, setting, value)
+        return is_in_a_summand(as_function(value(term), setting.dimension), setting.kernel, setting)
+
+    def is_zero(side: Term) -> bool:
+        if any(map(is_costly, _summands(side))):
+            return False
+        polynomial = as_function(value(side), setting.dimension).in_monomials()
+        return polynomial is not None and all(is_surely(weight, NULL) for weight in polynomial[1].entries)
+
+    pairs = (inner.parts, inner.parts[::-1])
+    return any(is_zero(one) and all(map(is_member, _summands(other))) for one, other in pairs)
+
+
+def _summands(term: Term) -> list[Term]:
+    """The terms of a sum, without their signs."""
+    return [own for part in term.parts for own in _summands(part)] if term.word in (SUM, NEGATIVE) else [term]
 
 
 def is_in_a_summand(function: Function, kernel: Kernel, setting: Setting) -> bool:

@@ -25,6 +25,7 @@ from symkernel.verbs.extent import is_total
 from symkernel.verbs.verdict import Verdict, verdict_on
 
 _INSTANCES = 30
+_ONLY_IN_GENERAL = "It is proved for all data that meet its hypotheses, but whether these data do is not decided."
 
 
 class _Premises:
@@ -65,7 +66,7 @@ def _is_false_on_other_data(goal: Goal) -> bool:
 def by_proof(goal: Goal, setting: Setting, obstacle: str, *, can_be_computed: bool = False) -> Verdict | None:
     """The verdict, if there is a proof whose premises are true here. `obstacle` says why it was not computed.
 
-    If computing can go on, most of the time is kept for that.
+    An undecided hypothesis gives `undecided`. If computing can go on, most of the time is kept for that.
     """
     if can_be_computed and POINTS in goal.problem and _is_false_on_other_data(goal):
         return None
@@ -80,6 +81,9 @@ def by_proof(goal: Goal, setting: Setting, obstacle: str, *, can_be_computed: bo
     met = premises.verdict(TRUE)
     if met.status == "inapplicable":
         return verdict_on(goal, "inapplicable", met.reason, evidence=met.evidence, rests_on=met.rests_on)
+    if met.status == "undecided" and goal.is_closed:
+        # Computing would stop at the same hypothesis. With symbols it might still find a counterexample elsewhere.
+        return verdict_on(goal, "undecided", met.reason, notes=(_ONLY_IN_GENERAL,))
     if not met or not premises.is_true(conjunction(_definedness(goal))):
         return None
     note = f"{obstacle} A proof for all data was used, {proof.summary}; its hypotheses are met here."

@@ -126,3 +126,35 @@ def test_a_product_is_zero_as_its_entries_are(seed, changed_row, width):
     difference = first + second.scaled(-ONE)
     with NumericCase():
         assert difference.is_zero() == difference.dense.is_zero() == (changed_row is None)
+
+
+def test_features_of_an_infinite_rank_are_refused_without_a_gram_matrix(no_gram):
+    assert check("primal_dual", Ridge(GAUSSIAN, MANY, MANY, ridge=1)).status == "inapplicable"
+
+
+@pytest.mark.parametrize("theorem", ["sum_of_kernels", "orthogonal_errors"])
+def test_a_theorem_on_norms_in_a_sum_needs_no_gram_matrix(theorem, no_gram):
+    assert check(theorem, Ensemble([GAUSSIAN, AFFINE], points=MANY, target="1 + x")).proof
+
+
+@pytest.mark.parametrize(
+    ("claim", "points", "status"),
+    [
+        ("inner(f - fhat[1], f - fhat[2]) == 0", [0, 1], "holds"),
+        ("inner(fhat[2] - f, -fhat[1]) == 1", [0, 1], "refuted"),
+        ("sum(inner(fhat[p], f - fhat[2]) for p in members) == 0", [0, 1], "holds"),
+        ("inner(f - fhat[1], f - fhat[2]) == 0", [0], "undecided"),
+        ("inner(x^2 - fhat[1], f - fhat[2]) == 0", [0, 1], "undecided"),
+        ("inner(fhat[1], f - fhat[2], kernel[2]) == 0", [0, 1], "undecided"),
+        ("inner(fhat[3], f - fhat[2]) == 0", [0, 1], "inapplicable"),
+    ],
+)
+def test_only_a_member_is_orthogonal_to_an_error_that_is_zero(claim, points, status):
+    assert check(claim, Ensemble([GAUSSIAN, AFFINE], points=points, target="1 + x"), proofs=False).status == status
+
+
+def test_a_proof_names_the_hypothesis_that_is_not_decided():
+    verdict = check("orthogonal_errors", Ensemble([GAUSSIAN, AFFINE], points=[0], target="1 + x"))
+    assert verdict.status == "undecided"
+    assert "the hypothesis all(inner(" in verdict.reason
+    assert "proved for all data" in verdict.notes[0]

@@ -22,6 +22,7 @@ from symkernel.spaces.rules.matern import matern
 from symkernel.spaces.rules.shapes import (
     KernelDomain,
     Reason,
+    Shape,
     constant,
     distributed,
     factored,
@@ -50,20 +51,20 @@ class _Rules:
                 self._known[term] = None
         return self._known[term]
 
-    def _all(self, rule: str, term: Term, parts: Sequence[Term]) -> Reason | None:
+    def _all(self, rule: str, term: Term, parts: Sequence[Term], shape: Shape | None = None) -> Reason | None:
         premises = []
         for part in parts:
             if (reason := self.kernel(part)) is None:
                 return None
             premises.append(reason)
-        return Reason(rule, term, tuple(premises))
+        return Reason(rule, term, tuple(premises), shape)
 
     def _by_shape(self, term: Term) -> Reason | None:
         parts, domain = term.parts, self.domain
         if not sides(term):
             return Reason("a constant that is not negative", term) if is_surely(constant(term), NONNEGATIVE) else None
         if term.word is SUM:
-            return self._all("a sum of kernels", term, signed_terms(term)) or self._collected(term)
+            return self._all("a sum of kernels", term, signed_terms(term), "sum") or self._collected(term)
         if term.word is PRODUCT and term.marks == ("*", "@") and parts[0].word is TRANSPOSE:
             return self.kernel(word("dot", parts[0].parts[0], parts[1]))
         if term.word is syntax.NEGATIVE or is_scalar_product(term):
@@ -80,7 +81,7 @@ class _Rules:
             term.is_word("min") and len(parts) == 2 and not term.marks and domain.are_twins(parts[0], parts[1])
         )
         if is_twin_minimum and domain.is_everywhere(parts[0], lambda value: holds(value, NONNEGATIVE)):
-            return Reason("Brownian motion, at times that are not negative", term)
+            return Reason("Brownian motion, at times that are not negative", term, shape="strict")
         return None
 
     def _by_family(self, term: Term) -> Reason | None:
@@ -121,9 +122,9 @@ class _Rules:
         if not mixed:
             return Reason("g(x)*g(y), times a constant that is not negative", term)
         if firsts:
-            return self._all("g(x)*K*g(y) for a kernel K", term, [product_of(mixed)])
+            return self._all("g(x)*K*g(y) for a kernel K", term, [product_of(mixed)], "product")
         rule = "a product of kernels" if len(mixed) > 1 else "a kernel times a constant that is not negative"
-        return self._all(rule, term, mixed) or self._with_matern_factor(term, mixed)
+        return self._all(rule, term, mixed, "product") or self._with_matern_factor(term, mixed)
 
     def _with_matern_factor(self, term: Term, factors: list[Term]) -> Reason | None:
         """Neither factor of a Matérn kernel is a kernel alone, so they must be found as a pair."""
@@ -139,7 +140,9 @@ class _Rules:
                 others.remove(partner)
                 rest = self.kernel(product_of(others))
                 return rest and (
-                    Reason("a product of kernels", term, (pair, rest)) if others else pair._replace(formula=term)
+                    Reason("a product of kernels", term, (pair, rest), "product")
+                    if others
+                    else pair._replace(formula=term)
                 )
         return None
 
@@ -151,7 +154,7 @@ class _Rules:
             return None
         exponent = constant(power)
         if (whole := as_integer(exponent)) is not None and whole >= 0:
-            return self._all("a whole power of a kernel", term, [base])
+            return self._all("a whole power of a kernel", term, [base], "product" if whole else None)
         if base.is_word("exp"):
             return self._exponential(term, product_of([power, base.parts[0]]))
         if not is_surely(exponent, NEGATIVE):
@@ -159,7 +162,7 @@ class _Rules:
         while base.word is POWER and not sides(base.parts[1]) and is_surely(constant(base.parts[1]), POSITIVE):
             base = base.parts[0]
         if (inner := negative_type(base, self.domain)) and inner.is_positive:
-            return Reason("a negative power of a positive function of negative type", term, (inner.reason,))
+            return Reason("a negative power of a positive function of negative type", term, (inner.reason,), "strict")
         return self._geometric_series(term, base)
 
     def _geometric_series(self, term: Term, base: Term) -> Reason | None:
@@ -169,7 +172,8 @@ class _Rules:
             return None
         if not self.domain.is_everywhere(on_diagonal(base), lambda value: holds(value, POSITIVE)):
             return None
-        return self._all("a convergent power series in a kernel", term, [product_of(factors) for _, factors in terms])
+        kernels = [product_of(factors) for _, factors in terms]
+        return self._all("a convergent power series in a kernel", term, kernels, "strict")
 
     def _exponential(self, term: Term, exponent: Term) -> Reason | None:
         """The exponent may add up kernels, negatives of functions of negative type, constants, and g(x) + g(y)."""
@@ -187,7 +191,9 @@ class _Rules:
                 return self._exponential_of_polynomial(term, exponent)
         if not self._are_mirrored(single["x"], single["y"]):
             return self._exponential_of_polynomial(term, exponent)
-        return Reason("exp of kernels, less functions of negative type, plus g(x) + g(y)", term, tuple(premises))
+        return Reason(
+            "exp of kernels, less functions of negative type, plus g(x) + g(y)", term, tuple(premises), "strict"
+        )
 
     def _are_mirrored(self, firsts: list[tuple[Scalar, list[Term]]], seconds: list[tuple[Scalar, list[Term]]]) -> bool:
         left = list(seconds)
@@ -203,4 +209,4 @@ class _Rules:
     def _exponential_of_polynomial(self, term: Term, exponent: Term) -> Reason | None:
         expansion = self.domain.expansion(exponent)
         is_kernel = expansion is not None and is_conditionally_semidefinite(expansion, ONE)
-        return Reason("exp of a polynomial kernel plus g(x) + g(y)", term) if is_kernel else None
+        return Reason("exp of a polynomial kernel plus g(x) + g(y)", term, shape="strict") if is_kernel else None

@@ -42,7 +42,7 @@ def matern(term: Term, domain: KernelDomain) -> Reason | None:
     q0, q1, q2 = (divide(terms.pop((k,), ZERO), c**k) for k in range(3))
     if terms or not all(is_surely(weight, NONNEGATIVE) for weight in (q0 - q1, q1 - 3 * q2, q2)):
         return None
-    return Reason("a Matérn kernel of a Euclidean distance", term)
+    return Reason("a Matérn kernel of a Euclidean distance", term, shape="strict")
 
 
 def _atoms(value: object) -> list[Generator]:

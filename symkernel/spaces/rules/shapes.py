@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from symkernel.evaluation.evaluator import Evaluator
 from symkernel.evaluation.operators import Value, as_scalar
@@ -21,14 +21,21 @@ from symkernel.spaces.domain import Domain
 from symkernel.spaces.expansion import Expansion, expand, extent
 
 _MOST_TERMS = 200_000
+Shape = Literal["strict", "sum", "product"]
 
 
 class Reason(NamedTuple):
-    """A rule, the formula that it applies to, and the reasons that it rests on."""
+    """A rule, the formula that it applies to, and the reasons that it rests on.
+
+    `shape` is what the rule says of the rank. The formula may be the "sum" of its premises, or a "product" in which
+    each is a factor beside other kernels. A "strict" one is `h(x) * h(y) * L(g(x), g(y))` for a positive h and an L
+    that is strictly definite where its diagonal is not zero, as a mixture of Gaussians is. `g(x)` is the image of x.
+    """
 
     rule: str
     formula: Term | None = None
     premises: tuple[Reason, ...] = ()
+    shape: Shape | None = None
 
 
 class KernelDomain(NamedTuple):

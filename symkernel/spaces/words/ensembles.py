@@ -89,7 +89,7 @@ _define_fitted(
     "list(function, n)",
     definition="sum(c[t] * kernel[p](x, x[t]) "
     "for c in [pinv(gram(kernel[p])) @ [f(x[s]) for s in steps]] for t in steps)",
-    compute=lambda e: Entries.of(e.setting.ensemble.members),
+    compute=lambda e: Entries(len(e.setting.kernels), e.setting.ensemble.member),
     symbol=r"\hat{f}",
     spare=r"\hat{h} for the members",
     gloss="the projection of $f$ with $kernel[p]$",

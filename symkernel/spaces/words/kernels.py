@@ -22,6 +22,7 @@ from symkernel.spaces.evaluator import ClaimEvaluator
 from symkernel.spaces.indefinite import is_kernel
 from symkernel.spaces.kernel import Kernel
 from symkernel.spaces.lemmas import is_in_a_summand
+from symkernel.spaces.rkhs import Space
 
 IS_KERNEL = "psd(K)"
 _define = partial(define, needs="kernel")
@@ -54,6 +55,12 @@ def _is_member(evaluator: ClaimEvaluator, function: Value, kernel: Value = None)
 
 def _inner(evaluator: ClaimEvaluator, left: Value, right: Value, kernel: Value = None) -> Value:
     return evaluator.space(kernel).inner(evaluator.function(left), evaluator.function(right))
+
+
+def _finite_space(evaluator: ClaimEvaluator, wanted: str, kernel: Value = None) -> Space:
+    space = evaluator.space(kernel)
+    space.kernel.require_possibly_finite(wanted)
+    return space
 
 
 def _expansion(evaluator: ClaimEvaluator, function: Value, points: Value) -> Value:
@@ -106,7 +113,7 @@ _define_in_space(
     "dim",
     "The dimension of the RKHS",
     "number",
-    compute=lambda e: fmpq(e.space().dimension),
+    compute=lambda e: fmpq(_finite_space(e, "dim").dimension),
     symbol=r"\dim",
     layout="before the space",
 )
@@ -147,7 +154,7 @@ _define_in_space(
     "basis(kernel)",
     "A basis of its space, as in `basis(K)`",
     "kernel -> list(function)",
-    compute=lambda e, kernel: e.space(kernel).basis,
+    compute=lambda e, kernel: _finite_space(e, "basis", kernel).basis,
     gloss="$basis(K)$ is a basis of the space of $K$",
 )
 _define_in_space(
