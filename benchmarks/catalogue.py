@@ -36,9 +36,10 @@ def is_of_ensembles(name):
 
 
 def keys_of(name, kernel, ridge, table):
-    """An ensemble pairs the kernel with an affine one, whose space holds the target."""
+    """An ensemble pairs the kernel with an affine one, whose space holds the target. It has no outcomes."""
     keys = table | {"ridge": RIDGES[ridge]}
     if is_of_ensembles(name):
+        keys.pop("outcome", None)
         return keys | {"kernels": [KERNELS[kernel], "1 + dot(x, y)"], "target": "1 + x1"}
     return keys | {"kernel": KERNELS[kernel]}
 

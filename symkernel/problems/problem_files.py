@@ -119,7 +119,11 @@ def _data(keys: Mapping[str, Any]) -> Data:
     is_ensemble |= keys.get("kernels") is not None and keys.get("outcome") is None and keys.get("ridge") is None
     if not isinstance(path, str | Path):
         raise InputError('data: the path of a file is needed, such as "runs.csv".')
-    for key in ("points", "outcomes", *(["outcome"] if is_ensemble else [])):
+    if is_ensemble and keys.get("outcome") is not None:
+        raise InputError(
+            "outcome: an ensemble learns its target, so its table has only inputs. Choose them with inputs."
+        )
+    for key in ("points", "outcomes"):
         if keys.get(key) is not None:
             hint = " To choose the table's column, write outcome." if key == "outcomes" else ""
             raise InputError(f"data and {key} cannot both be given here. Keep one of them.{hint}")

@@ -73,6 +73,7 @@ def test_a_saved_problem_is_the_same_problem(tmp_path, keys):
         ('kernel = "x*y"\ngiven = { g = "vector" }', "given: g"),
         ('kernel = "x*y"\ndata = "absent.csv"', "cannot read"),
         ('kernel = "x*y"\ndata = "runs.csv"\npoints = [1]', "data and points"),
+        ('kernels = ["x*y"]\ntarget = "x"\ndata = "runs.csv"\noutcome = 2', "ensemble.*only inputs"),
         ('kernel = "x*y"\ninputs = ["u"]', "no data"),
         ("gram = [[1]]\npoints = [0]", r"1\.\.1"),
         (b'kernel = "\x81"', "UTF-8"),
