@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Mapping
+from functools import cached_property
 from itertools import repeat
 
 from flint import fmpq
@@ -10,11 +11,12 @@ from flint import fmpq
 from symkernel.counting import counted
 from symkernel.evaluation.evaluator import Evaluator
 from symkernel.evaluation.memory import require_room_for
-from symkernel.evaluation.operators import Value, as_scalar
+from symkernel.evaluation.operators import Value, as_scalar, elementwise
 from symkernel.evaluation.points import at_point, whole_point
-from symkernel.exact.matrices.matrix import Matrix, RationalMatrix
+from symkernel.exact.matrices.matrix import Matrix, RationalMatrix, beside, column
+from symkernel.exact.numbers import elementary
 from symkernel.exact.numbers.column import Column, NeedsLoopError
-from symkernel.exact.numbers.quotient import Scalar
+from symkernel.exact.numbers.quotient import ONE, Scalar
 from symkernel.exact.numbers.scalars import spread
 from symkernel.language.arguments import X, Y, argument, place_of
 from symkernel.language.terms import Term, Variable
@@ -89,24 +91,37 @@ class _Pairs(Mapping[Variable, Value]):
         # The members of an ensemble all ask for the products of the same points.
         known: dict[int, Column] = vars(self.left).setdefault("products", {}) if self.left is self.right else {}
         count = sum(self.lengths)
-        return known[count] if count in known else known.setdefault(count, self._products())
+        return (
+            known[count] if count in known else known.setdefault(count, self._of(self.left @ self.right.transposed()))
+        )
 
-    def _products(self) -> Column:
-        whole = self.left @ self.right.transposed()
+    def _of(self, whole: Matrix) -> Column:
         assert type(whole) is RationalMatrix
         rows = whole.integers.tolist()
         wanted = [entry for row, length in zip(rows, self.lengths) for entry in row[:length]]
         return Column(map(fmpq, wanted) if whole.denominator == 1 else map(fmpq, wanted, repeat(whole.denominator)))
 
+    @cached_property
     def squared_distances(self) -> Column:
-        first, second = ([sum(v * v for v in row) for row in side.rows()] for side in (self.left, self.right))
-        squares = Column([u + v for u, length in zip(first, self.lengths) for v in second[:length]])
-        result: Column = squares - self.products() * 2
-        return result
+        """Each is the product of (u, |u|^2, 1) and (-2 v, 1, |v|^2). The same points v serve many calls."""
+        left, right, known = self.left, self.right, vars(self.right)
+        if "for_distances" not in known:
+            known["for_distances"] = beside(
+                [right.scaled(fmpq(-2)), _ones(right), _norms(right)], right.height
+            ).transposed()
+        return self._of(beside([left, _norms(left), _ones(left)], left.height) @ known["for_distances"])
+
+
+def _norms(points: Matrix) -> Matrix:
+    return column([sum(v * v for v in row) for row in points.rows()])
+
+
+def _ones(points: Matrix) -> Matrix:
+    return column([ONE] * points.height)
 
 
 class _PairEvaluator(Evaluator):
-    """Takes dot(x, y) and dist2(x, y) from one product of matrices."""
+    """Takes dot(x, y), dist2(x, y) and dist(x, y) from one product of matrices."""
 
     def __init__(self, pairs: _Pairs) -> None:
         super().__init__(pairs)
@@ -114,6 +129,9 @@ class _PairEvaluator(Evaluator):
         self._is_rational = type(pairs.left) is type(pairs.right) is RationalMatrix and pairs.left.width > 1
 
     def computed(self, term: Term) -> Value:
-        if not (self._is_rational and term.is_word("dot", "dist2") and set(term.parts) == {X, Y}):
+        if not (self._is_rational and term.is_word("dot", "dist2", "dist") and set(term.parts) == {X, Y}):
             return super().computed(term)
-        return self._pairs.products() if term.is_word("dot") else self._pairs.squared_distances()
+        if term.is_word("dot"):
+            return self._pairs.products()
+        squares = self._pairs.squared_distances
+        return squares if term.is_word("dist2") else elementwise(elementary.sqrt, "dist", squares)
