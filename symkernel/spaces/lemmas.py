@@ -63,24 +63,36 @@ def is_plainly_orthogonal(inner: Term, setting: Setting, value: Callable[[Term],
     if len(inner.parts) != 2 or not inner.uses("fhat[]") or not _is_infinite_sum(setting.kernel, setting):
         return False
 
+    def function(term: Term) -> Function:
+        return as_function(value(term), setting.dimension)
+
     def is_costly(term: Term) -> bool:
         if not term.is_word("fhat[]") or term.sort != FUNCTION:
             return False
-        return not setting.space(setting.kernels[position(value(term.parts[0]), len(setting.kernels))]).is_finite
+        return setting.kernels[position(value(term.parts[0]), len(setting.kernels))].expansion() is None
 
     def is_member(term: Term) -> bool:
         if is_costly(term):
             return is_plainly_fitted_member(term, setting, value)
-        return is_in_a_summand(as_function(value(term), setting.dimension), setting.kernel, setting)
+        return is_in_a_summand(function(term), setting.kernel, setting)
 
     def is_zero(side: Term) -> bool:
-        if any(map(is_costly, _summands(side))):
-            return False
-        polynomial = as_function(value(side), setting.dimension).in_monomials()
-        return polynomial is not None and all(is_surely(weight, NULL) for weight in polynomial[1].entries)
+        return not any(map(is_costly, _summands(side))) and _is_plainly_zero(function(side))
 
-    pairs = (inner.parts, inner.parts[::-1])
-    return any(is_zero(one) and all(map(is_member, _summands(other))) for one, other in pairs)
+    if any(is_zero(one) and all(map(is_member, _summands(other))) for one, other in (inner.parts, inner.parts[::-1])):
+        return True
+    # A polynomial that no costly fit can cancel makes the inner product raise. It does so here, before they are fitted.
+    for side in inner.parts:
+        cheap = [term for term in _summands(side) if not is_costly(term)]
+        rest = side if len(cheap) == len(_summands(side)) else cheap[0] if len(cheap) == 1 else None
+        if rest is not None and (own := function(rest)).in_monomials() is not None:
+            setting.space().contains(own)
+    return False
+
+
+def _is_plainly_zero(function: Function) -> bool:
+    polynomial = function.in_monomials()
+    return polynomial is not None and all(is_surely(weight, NULL) for weight in polynomial[1].entries)
 
 
 def _summands(term: Term) -> list[Term]:

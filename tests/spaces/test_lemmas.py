@@ -158,3 +158,10 @@ def test_a_proof_names_the_hypothesis_that_is_not_decided():
     assert verdict.status == "undecided"
     assert "the hypothesis all(inner(" in verdict.reason
     assert "proved for all data" in verdict.notes[0]
+
+
+@pytest.mark.parametrize("third", ["1", "laplace"])
+def test_an_inner_product_that_cannot_be_known_is_given_up_before_a_costly_fit(third, no_gram):
+    verdict = check("orthogonal_errors", Ensemble([GAUSSIAN, AFFINE, third], points=MANY, target="1 + x"))
+    assert verdict.status == "undecided"
+    assert "the hypothesis all(inner(" in verdict.reason
