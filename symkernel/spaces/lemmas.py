@@ -18,7 +18,8 @@ from symkernel.language.terms import Term
 from symkernel.spaces.kernel import Kernel
 from symkernel.spaces.setting import Setting
 
-_CORNER, _CORNER_FIRST_FROM = range(2), 12
+# Exact algebra on irrational entries may be out of reach from six points. With fewer, a refutation shows all of G.
+_CORNER, _CORNER_FIRST_FROM = range(2), 6
 
 
 def is_plainly_semidefinite(matrix: Term, setting: Setting) -> bool:
@@ -32,7 +33,7 @@ def is_plainly_semidefinite(matrix: Term, setting: Setting) -> bool:
 
 
 def is_plainly_unequal(comparison: Term, setting: Setting, value: Callable[[Term], Value]) -> bool:
-    """Whether it says that a large G equals a matrix, from which it differs in its first rows and columns."""
+    """Whether it says that G equals a matrix, from which it differs in its first rows and columns."""
     others = [side for side in comparison.parts if not side.is_word("G")]
     if comparison.marks != ("==",) or len(others) != 1 or setting.count < _CORNER_FIRST_FROM:
         return False

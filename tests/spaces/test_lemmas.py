@@ -165,3 +165,9 @@ def test_an_inner_product_that_cannot_be_known_is_given_up_before_a_costly_fit(t
     verdict = check("orthogonal_errors", Ensemble([GAUSSIAN, AFFINE, third], points=MANY, target="1 + x"))
     assert verdict.status == "undecided"
     assert "the hypothesis all(inner(" in verdict.reason
+
+
+@pytest.mark.parametrize("count", [2, 5, 6, 8, 11])
+def test_a_corner_serves_wherever_exact_algebra_on_the_whole_may_not(count):
+    points = [f"{place**3}/97" for place in range(count)]
+    assert check("finite_dimensional_bound", Ridge("matern", points, points, ridge="a")).status == "inapplicable"
