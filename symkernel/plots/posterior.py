@@ -8,10 +8,12 @@ from functools import cache
 
 from flint import arb, fmpq
 
+from symkernel import limits
 from symkernel.counting import counted
 from symkernel.errors import UndefinedError
 from symkernel.evaluation.operators import as_matrix
-from symkernel.exact.matrices.matrix import inner_product
+from symkernel.exact.matrices.elimination import solve
+from symkernel.exact.matrices.matrix import BallMatrix, inner_product
 from symkernel.exact.numbers.case import current
 from symkernel.exact.numbers.quotient import Scalar
 from symkernel.exact.numbers.scalars import is_zero
@@ -22,6 +24,7 @@ from symkernel.plots.tracing import along, values_at
 from symkernel.problems.goal import Goal
 from symkernel.spaces.covariance import Posterior
 from symkernel.spaces.evaluator import ClaimEvaluator
+from symkernel.spaces.fitting import Solver
 from symkernel.spaces.setting import Setting
 
 _BAND_RESOLUTION = 1e-4  # of its greatest width, which is below a pixel
@@ -35,12 +38,39 @@ def fit_and_variance(goal: Goal, setting: Setting, line: Line, places: Sequence[
         return [along(line, goal.conclusion, evaluator), _variance(line, evaluator)]
 
     def compute(evaluator: ClaimEvaluator) -> list[Values]:
-        solver = evaluator.setting.solver
-        if current().precision is None or not is_large_and_dense(evaluator.setting) or not Posterior.applies_to(solver):
+        if (posterior := _posterior(evaluator.setting)) is None:
             return values_at(one_by_one, places, evaluator)
-        return _together(Posterior(solver, evaluator.setting.outcomes), line, places, evaluator)
+        return _together(posterior, line, places, evaluator)
 
     return sample(goal, setting, compute)
+
+
+def _posterior(setting: Setting) -> Posterior | None:
+    """The route through floats, where it applies."""
+    solver = setting.solver
+    if current().precision is None or not is_large_and_dense(setting):
+        return None
+    if solver.is_limit:
+        return _interpolant(setting)
+    return Posterior(solver, setting.outcomes) if Posterior.applies_to(solver) else None
+
+
+def _interpolant(setting: Setting) -> Posterior | None:
+    """At ridge 0 the fit passes through the mean outcome at each distinct point, if their Gram matrix is definite."""
+    from symkernel.exact.matrices.fast.floats import eigenvalue_floor  # It imports NumPy.
+
+    design, outcomes = setting.design, setting.outcomes
+    if not design.kernel.is_symmetric:
+        return None
+    if design.repeats is not None:
+        design, choice = design.repeats
+        outcomes = solve(choice.transposed() @ choice, choice.transposed() @ outcomes)
+    if (floor := eigenvalue_floor(design.gram)) is not None:
+        return Posterior(Solver(design, setting.ridge), outcomes, floor)
+    if type(design.gram) is BallMatrix:
+        what = "at ridge 0 this Gram matrix is nearly singular, and for that the number of points"
+        limits.require(design.size, limits.INTERPOLATED_POINTS, what, "Give a small positive ridge, such as 1/1000.")
+    return None
 
 
 def _together(posterior: Posterior, line: Line, places: Sequence[fmpq], evaluator: ClaimEvaluator) -> list[Values]:
@@ -82,8 +112,14 @@ def _variance(line: Line, evaluator: ClaimEvaluator) -> Callable[[fmpq], Scalar]
     # One inverse serves every place, where `variance` would solve the system again for each.
     if setting.context.has_ridge_for_each_point:
         text = "inv(G + diag(a))"
+    elif not is_zero(setting.ridge):
+        text = "inv(G + a*I)"
     else:
-        text = "pinv(G)" if is_zero(setting.ridge) else "inv(G + a*I)"
+        text = "pinv(G)"
+        if setting.design.repeats is not None:
+            # A repeated point tells nothing new, and balls could not show that it makes G singular.
+            steps = {str(row): step for step, row in enumerate(setting.points.rows())}
+            evaluator = ClaimEvaluator(setting := setting.changed(sorted(steps.values())))
     inverse = as_matrix(evaluator.value(filled(text))).dense
 
     def value(place: fmpq) -> Scalar:

@@ -3,18 +3,21 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
+from contextlib import suppress
+from functools import partial
 from math import isfinite, nan
 
 from flint import arb, fmpq
 
 from symkernel.errors import InputError, UndecidedError, UndefinedError
-from symkernel.exact.deciding.signs import at_rising_precision, certified_digits
+from symkernel.exact.deciding.signs import QUICK_PRECISIONS, NumericCase, at_rising_precision, certified_digits
 from symkernel.exact.numbers.case import ImpreciseError, current
 from symkernel.exact.numbers.quotient import Quotient, Scalar
 from symkernel.exact.numbers.threads import rare_collections
 from symkernel.language.context import OUTCOMES, Context
 from symkernel.language.formulas import Formula
 from symkernel.language.terms import Term, Variable
+from symkernel.plots import coarse
 from symkernel.problems.claim import Claim
 from symkernel.problems.goal import Goal
 from symkernel.problems.outcomes import closed_outcome, evaluator_for
@@ -106,24 +109,31 @@ def is_large_and_dense(setting: Setting) -> bool:
 def sample(goal: Goal, setting: Setting, compute: Callable[[ClaimEvaluator], Sequence[Values]]) -> list[list[float]]:
     """The rows that `compute` gives, as floats, at whatever precision each row needs."""
 
-    def attempt() -> list[list[float]]:
+    def attempt(is_coarse: bool = False) -> list[list[float]]:
         own = setting
         ridge = setting.ridge if OUTCOMES in setting.context and has_plain_ridge(setting.context) else None
         if type(ridge) is fmpq and ridge and is_large_and_dense(setting):
             # An exact solve would give thousands of digits. A ridge that is a ball makes it a solve in balls.
             own = setting.changed(ridge=enclosed(ridge))
-        return list(map(_floats, compute(evaluator_for(goal.conclusion, goal, own))))
+        if is_coarse:
+            coarse.take_coarse_steps(own := own.changed())
+        return list(map(partial(_floats, is_coarse=is_coarse), compute(evaluator_for(goal.conclusion, goal, own))))
 
+    if len(setting.context[OUTCOMES] or ()) >= coarse.FROM_POINTS and goal.conclusion.uses(*coarse.STEP_WORDS):
+        with suppress(UndecidedError, UndefinedError), NumericCase(QUICK_PRECISIONS[0]):
+            return attempt(is_coarse=True)
     return at_rising_precision(attempt)
 
 
-def _floats(values: Values) -> list[float]:
+def _floats(values: Values, *, is_coarse: bool = False) -> list[float]:
     balls = [arb(certified_digits(v, 17)) if type(v) is Quotient else None if v is None else arb(v) for v in values]
     known = [ball for ball in balls if ball is not None]
     height = max((ball.abs_lower() for ball in known if ball.is_finite()), default=arb(0))
-    if not all(ball.is_finite() and ball.rad() < height * _RESOLUTION + _SMALLEST for ball in known):
+    least, share = height * _RESOLUTION + _SMALLEST, coarse.RESOLUTION if is_coarse else 0
+    if not all(ball.is_finite() and ball.rad() < least + share * ball.abs_lower() for ball in known):
         raise ImpreciseError("the enclosure is too wide to draw")
-    floats = [nan if ball is None else 0.0 if ball.contains(0) else float(ball) for ball in balls]
+    middle = coarse.without_noise if is_coarse else float
+    floats = [nan if ball is None else 0.0 if ball.contains(0) else middle(ball) for ball in balls]
     return [value if isfinite(value) and abs(value) < _LARGEST else nan for value in floats]
 
 

@@ -4,13 +4,15 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import partial
 from itertools import chain
 from math import nan
 
 from flint import fmpq
 
 from symkernel.counting import counted
-from symkernel.errors import InputError, UndefinedError, abridged, suggestion
+from symkernel.deadline import OutOfTimeError
+from symkernel.errors import InputError, LimitError, UndefinedError, abridged, suggestion
 from symkernel.evaluation.data import value_of
 from symkernel.evaluation.operators import as_scalar
 from symkernel.exact.deciding.signs import at_rising_precision
@@ -23,7 +25,7 @@ from symkernel.language.context import OUTCOMES, POINTS, RIDGE, WEIGHTS
 from symkernel.language.operators import AND, COMPARE, LIST, NOT, OR
 from symkernel.language.terms import Term, Variable
 from symkernel.language.text import text_of
-from symkernel.plots import grids
+from symkernel.plots import grids, pacing
 from symkernel.plots.chart import Chart, Curve, spans_magnitudes
 from symkernel.plots.sampling import (
     closed_goal,
@@ -33,7 +35,7 @@ from symkernel.plots.sampling import (
     require_something,
     sample,
 )
-from symkernel.plots.tracing import traces
+from symkernel.plots.tracing import Trace, traces
 from symkernel.problems.claim import Claim
 from symkernel.problems.givens import size_names
 from symkernel.problems.goal import Goal
@@ -41,9 +43,11 @@ from symkernel.problems.preparation import prepare
 from symkernel.problems.problem import DEFAULT_RIDGE, Problem
 from symkernel.spaces.evaluator import ClaimEvaluator, setting_of
 from symkernel.spaces.setting import Setting
+from symkernel.workers.pool import bounded
 
 _RIDGES, _WEIGHTS, _OTHERS = (fmpq(1, 100), fmpq(100)), (fmpq(0), fmpq(1)), (fmpq(-2), fmpq(2))
 _SAMPLES, _FEWER_SAMPLES, _FEWER_FROM = 61, 21, 50
+_PACED_FROM, _SECONDS_TO_REFINE, _MOST_SECONDS = 100, 5.0, 8.0
 
 
 def sides_chart(
@@ -64,15 +68,30 @@ def sides_chart(
     default = _RIDGES if is_ridge else _WEIGHTS if is_weight else _OTHERS
     low, high = default if over is None else grids.read_interval(over)
     log_x = low > 0 and high >= 100 * low
+    size = len(problem[POINTS] or ())
+    is_paced = samples is None and size >= _PACED_FROM
     if samples is None:
-        samples = _SAMPLES if len(problem[POINTS] or ()) < _FEWER_FROM else _FEWER_SAMPLES
+        samples = _SAMPLES if size < _FEWER_FROM else _FEWER_SAMPLES
+    places = (grids.logarithmic if log_x else grids.linear)((low, high), samples)
     sweep = _Sweep(claim, problem, symbol, len(labels))
-    found = traces((grids.logarithmic if log_x else grids.linear)((low, high), samples), sweep.rows_at)
-    require_something([ys for _, ys in found], *sweep.causes[:1])
+    count, found = _paced(sweep, places) if is_paced else (len(places), sweep.traces_at(places))
     curves = [Curve(label, *trace, "main", place) for place, (label, trace) in enumerate(zip(labels, found))]
     log_y = (log_x and spans_magnitudes(chain(*(ys for _, ys in found)))) if log is None else log
     x_label = f"ridge {symbol}" if problem.ridge == Variable(symbol) else symbol
+    if count < len(places):
+        x_label += f"  (only {count} samples, for lack of time)"
     return Chart(abridged(" ".join(claim.text.split()), 120), x_label, "value", curves, log_x=log_x, log_y=log_y)
+
+
+def _paced(sweep: _Sweep, places: Sequence[fmpq]) -> tuple[int, list[Trace]]:
+    """The number of places that there was time for, and the traces. Only a worker can be stopped within a sample."""
+    try:
+        return bounded(partial(sweep.traces_within, _SECONDS_TO_REFINE, places), _MOST_SECONDS)
+    except OutOfTimeError:
+        raise LimitError(
+            f"on so many points, {pacing.LEAST_SAMPLES} samples of these sides take more than {_MOST_SECONDS:g} s. "
+            "Use fewer points, or give samples (--samples 5) to wait for as long as they take."
+        ) from None
 
 
 def _is_in(part: Variable, symbol: str, problem: Problem) -> bool:
@@ -110,6 +129,19 @@ def _sides(term: Term) -> list[Term]:
     return [term]
 
 
+def _steady_hypotheses(claim: Claim, problem: Problem, symbol: str) -> set[str]:
+    """The texts of those that the symbol cannot enter, which need be verified only once."""
+    if symbol in problem.data_symbols:
+        return set()
+    hypotheses = prepare(claim, problem, is_statement=False).hypotheses
+    moving = {
+        own.text
+        for own in hypotheses
+        if own.term.free or any(word.needs in (RIDGE.name, OUTCOMES.name) for word in own.term.words)
+    }
+    return {own.text for own in hypotheses} - moving
+
+
 class _Sweep:
     """The sides at each value of the symbol. `causes` says why hypotheses failed, where any did."""
 
@@ -117,11 +149,27 @@ class _Sweep:
         self.claim, self.problem, self.symbol, self.count = claim, problem, symbol, count
         self.causes: list[str] = []
         self._shared: Setting | None = None
+        self._known: dict[fmpq, list[float]] = {}
+        self._steady, self._met = _steady_hypotheses(claim, problem, symbol), set[str]()
 
-    def rows_at(self, places: Sequence[fmpq]) -> list[list[float]]:
+    def traces_at(self, places: Sequence[fmpq]) -> list[Trace]:
+        found = traces(places, self._rows_at)
+        require_something([ys for _, ys in found], *self.causes[:1])
+        return found
+
+    def traces_within(self, seconds: float, places: Sequence[fmpq]) -> tuple[int, list[Trace]]:
+        reached = pacing.sampled_within(seconds, places, self._at)
+        return len(reached), self.traces_at(reached)
+
+    def _rows_at(self, places: Sequence[fmpq]) -> list[list[float]]:
         return list(map(list, zip(*map(self._at, counted(places, "places")))))
 
     def _at(self, place: fmpq) -> list[float]:
+        if place not in self._known:
+            self._known[place] = self._computed_at(place)
+        return self._known[place]
+
+    def _computed_at(self, place: fmpq) -> list[float]:
         goal = closed_goal(self.claim, self.problem.with_values({self.symbol: number(place)}))
 
         def value(evaluator: ClaimEvaluator, side: Term) -> Scalar:
@@ -129,7 +177,8 @@ class _Sweep:
 
         try:
             setting = self._setting(goal)
-            require_hypotheses(goal, setting)
+            require_hypotheses(goal.assuming([own for own in goal.hypotheses if own.text not in self._met]), setting)
+            self._met = self._steady
             rows = sample(goal, setting, lambda e: [[defined(value, e, side)] for side in _sides(goal.conclusion)])
         except UndefinedError as error:
             self.causes.append(str(error))

@@ -85,9 +85,12 @@ def variance_of(solver: Solver) -> Function:
 
 
 class Posterior:
-    """Balls for the fit and the variance at many points. Those of the variance are as coarse as floats."""
+    """Balls for the fit and the variance at many points. Those of the variance are as coarse as floats.
 
-    def __init__(self, solver: Solver, outcomes: Matrix) -> None:
+    At ridge 0, `floor` must be a positive number that no eigenvalue of G is below.
+    """
+
+    def __init__(self, solver: Solver, outcomes: Matrix, floor: arb | None = None) -> None:
         from symkernel.exact.matrices.fast.refinement import Refiner  # It imports NumPy.
 
         self._design, points = solver.design, solver.design.points
@@ -98,6 +101,8 @@ class Posterior:
         if solver.has_column:
             least = min(solver.ridge.entries)
             gram = plus_diagonal(gram, [entry - least for entry in solver.ridge.entries])
+        elif floor is not None:
+            gram, least = gram.shifted(-floor), floor
         self._refiner = Refiner(gram, least)
         self._weights = (self._refiner.solve(outcomes) or solver.coefficients(outcomes)).as_balls()
 
