@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from flint import fmpq, fmpz, nmod_mat
 
@@ -169,8 +169,37 @@ def solve(square: Matrix, right: Matrix) -> Matrix:
     return form.select(columns=range(square.width, form.width))
 
 
+def is_plainly_regular(square: Matrix) -> bool:
+    """True only if it is rational and regular. A determinant that is not 0 modulo a prime is not 0."""
+    if type(square) is not RationalMatrix:
+        return False
+    require_affordable("a matrix", bits=0, word_products=square.height**3)
+    return bool(nmod_mat(square.integers, _PRIME).rank() == square.height)
+
+
+def _likely_pivots(integers: Any) -> list[int]:
+    reduced, count = nmod_mat(integers, _PRIME).rref()
+    return [next(j for j in range(i, integers.ncols()) if reduced[i, j] != 0) for i in range(count)]
+
+
+def _on_likely_pivots(source: RationalMatrix, right: Matrix) -> Matrix | None:
+    """A solution from the rows and columns that are independent modulo a prime, if it satisfies the other rows too.
+
+    The echelon form would solve a system for each dependent column as well.
+    """
+    require_affordable("a matrix", bits=0, word_products=2 * min(source.shape) * source.height * source.width)
+    rows, places = _likely_pivots(source.integers.transpose()), _likely_pivots(source.integers)
+    if len(places) == source.height == source.width:
+        return solve(source, right)
+    found = identity(source.width).select(columns=places) @ solve(source.select(rows, places), right.select(rows))
+    return found if (source @ found - right).is_zero() else None
+
+
 def solve_any(source: Matrix, right: Matrix) -> Matrix | None:
     """Some X with `source @ X == right`, or None if there is none. Unknowns that are free are 0."""
+    is_large = type(source) is type(right) is RationalMatrix and min(source.shape) > _RANK_ASSUMED_FULL
+    if is_large and (guess := _on_likely_pivots(source, right)) is not None:
+        return guess
     if source.height == source.width and type(source) in (RationalMatrix, BallMatrix):
         try:
             if type(source) is BallMatrix or type(right) is RationalMatrix:

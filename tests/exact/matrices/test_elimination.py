@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 from symkernel.errors import UndefinedError
 from symkernel.exact.matrices import elimination
 from symkernel.exact.matrices.definiteness import is_semidefinite, negative_direction
-from symkernel.exact.matrices.matrix import DiagonalMatrix, Matrix, column, identity
+from symkernel.exact.matrices.matrix import DiagonalMatrix, Matrix, column, identity, matrix
 from tests import reference
 from tests.conversions import exact, exact_matrix, fraction_rows, fractions
 from tests.strategies import low_rank_matrices, matrices, symmetric_matrices, vectors
@@ -105,3 +105,23 @@ def test_large_matrices_of_known_inertia(size, deficit):
 
 def test_a_large_matrix_with_a_zero_diagonal_is_indefinite():
     assert not is_semidefinite(exact_matrix([[int(i != j) for j in range(26)] for i in range(26)]))
+
+
+@pytest.mark.parametrize("rank", [0, 25, 33])
+@pytest.mark.parametrize("width", [33, 36])
+def test_a_large_system_of_any_rank_is_solved_if_it_can_be(rank, width):
+    draw = random.Random(rank)
+    left, right, unknowns = (
+        matrix(*shape, [fmpq(draw.randint(-9, 9), 2) for _ in range(shape[0] * shape[1])])
+        for shape in [(33, rank), (rank, width), (width, 2)]
+    )
+    source = left @ right
+    assert (source @ elimination.solve_any(source, source @ unknowns)).entries == (source @ unknowns).entries
+    assert (elimination.solve_any(source, column([fmpq(i * i) for i in range(33)])) is None) == (rank < 33)
+
+
+def test_a_pivot_that_vanishes_only_modulo_the_prime_is_still_used():
+    source = DiagonalMatrix(column([fmpq(1)] * 32 + [fmpq(elimination._PRIME)])).select()
+    assert not elimination.is_plainly_regular(source)
+    assert elimination.is_plainly_regular(identity(33))
+    assert elimination.solve_any(source, column([fmpq(1)] * 33)).at(32) == fmpq(1, elimination._PRIME)
