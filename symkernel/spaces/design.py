@@ -12,6 +12,7 @@ from symkernel.exact.matrices.elimination import independent_columns, solve
 from symkernel.exact.matrices.lazy import LazyMatrix
 from symkernel.exact.matrices.matrix import BallMatrix, DiagonalMatrix, Matrix, RationalMatrix, identity
 from symkernel.exact.numbers.case import current, tracked
+from symkernel.exact.numbers.quotient import Scalar
 from symkernel.exact.numbers.scalars import is_zero
 from symkernel.spaces.expansion import Expansion
 from symkernel.spaces.kernel import Kernel, Sections
@@ -39,6 +40,14 @@ class Design:
     def gram(self) -> Matrix:
         """Entry by entry from the kernel, with no use of its rank."""
         return self.kernel.gram(self.points)
+
+    def gram_times(self, weights: Matrix) -> Matrix:
+        """`G @ weights`, for one column."""
+        return self.gram @ weights
+
+    def shared_solution(self, ridge: Scalar, right: Matrix) -> Matrix | None:
+        """`inv(G + ridge*I) @ right`, if a factorisation that other designs share can give it."""
+        return None
 
     @tracked
     def features(self) -> Features:

@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from typing import NamedTuple
 
 from symkernel.errors import UndefinedError
 from symkernel.evaluation.function import Function
-from symkernel.exact.matrices.elimination import least_norm_solve, rank, solve, solve_any
+from symkernel.exact.matrices.elimination import is_plainly_regular, least_norm_solve, rank, solve, solve_any
 from symkernel.exact.matrices.fast.resolvent import Resolvent
 from symkernel.exact.matrices.lazy import IDENTITY, LazyMatrix
 from symkernel.exact.matrices.matrix import (
@@ -28,16 +29,16 @@ from symkernel.spaces.noise import plus_diagonal, precisions
 
 
 class Fit(NamedTuple):
-    """A fitted function, with `values == source @ weights` at the points and `norm2 == dual.T @ primal`."""
+    """A fitted function, with `values == source(weights)` at the points and `norm2 == dual.T @ primal`."""
 
     function: Function
-    source: Matrix
+    source: Callable[[Matrix], Matrix]
     weights: Matrix
     dual: Matrix
     is_dual: bool
 
     def values(self) -> Matrix:
-        return self.source @ self.weights
+        return self.source(self.weights)
 
     def norm2(self, values: Matrix) -> Scalar:
         return inner_product(self.dual, values if self.is_dual else self.weights)
@@ -89,7 +90,8 @@ class Solver:
                 return self._inverse_with_column @ outcomes if self.design.size else outcomes
             return self._scaled(outcomes - features.phi @ (features.sigma @ self._dual(outcomes)))
         if not self.is_limit:
-            return (self._inverse @ LazyMatrix.of(outcomes)).dense
+            shared = None if self.design.has_low_rank else self.design.shared_solution(self.ridge, outcomes)
+            return shared or (self._inverse @ LazyMatrix.of(outcomes)).dense
         gram = self.design.gram
         weights = least_norm_solve(gram, outcomes)
         if not self._interpolates(weights, outcomes):
@@ -106,7 +108,8 @@ class Solver:
         if features is not None and (kernel.reason is not None or not self.is_limit):
             dual = self._dual(outcomes)
             weights = features.sigma @ dual
-            return Fit(Function(kernel.dimension, [(features.basis, weights)]), features.phi, weights, dual, False)
+            function = Function(kernel.dimension, [(features.basis, weights)])
+            return Fit(function, features.phi.__matmul__, weights, dual, False)
         if self.is_limit and type(design.gram) is BallMatrix and type(design.points) is RationalMatrix:
             return self._interpolant(outcomes)
         weights = least_norm_solve(design.gram, outcomes) if self.is_limit else self.coefficients(outcomes)
@@ -116,7 +119,7 @@ class Solver:
             # The residual enters with the weight 1/a. For a true kernel its function is zero; here we must look.
             residual = Function(kernel.dimension, [(sections, outcomes - design.gram @ weights)])
             function = Function.pointwise(_if_bounded, function, residual)
-        return Fit(function, design.gram, weights, weights, True)
+        return Fit(function, design.gram_times, weights, weights, True)
 
     def _interpolant(self, outcomes: Matrix) -> Fit:
         """Balls solve only a regular system. The fit then passes through the mean outcome at each distinct point."""
@@ -127,7 +130,7 @@ class Solver:
         weights = choice @ solve(counts, solve(distinct.gram, means))
         known = dict(zip(map(str, distinct.points.rows()), means.entries))
         function = Function(design.kernel.dimension, [(Sections(design.kernel, design.points), weights)], known)
-        return Fit(function, choice, means, weights, True)
+        return Fit(function, choice.__matmul__, means, weights, True)
 
     @tracked
     def _moments(self) -> Matrix:
@@ -150,8 +153,10 @@ class Solver:
         """The w for which the fit is `Sigma @ w` on the features, from the moment `Phi.T @ Y`."""
         if not self.is_limit:
             return self._resolvent @ moment
-        # The least-norm fit is a combination of sections, so w is in the range of the moments.
         sigma = self.design.expansion.sigma
+        if is_plainly_regular(system := self._moments @ sigma):
+            return solve(system, moment)
+        # The least-norm fit is a combination of sections, so w is in the range of the moments.
         weighted = sigma @ self._moments
         solution = solve_any(weighted @ weighted, sigma @ moment)
         assert solution is not None  # these are normal equations, which always have one

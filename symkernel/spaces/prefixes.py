@@ -1,22 +1,26 @@
-"""Runs on the first points of rational data of low rank, or on all but one. None costs a pass over its points."""
+"""Runs on the first points of the data, or on all but one. With rational data of low rank, none passes over them."""
 
 from __future__ import annotations
 
+from contextlib import suppress
 from functools import cached_property
 
 from flint import fmpq
 
+from symkernel.errors import InputError, UndecidedError
 from symkernel.evaluation.function import Function
 from symkernel.exact.matrices.matrix import Matrix, inner_product
-from symkernel.exact.numbers.case import tracked
+from symkernel.exact.matrices.mirrors import are_twins
+from symkernel.exact.numbers.case import POSITIVE, tracked
 from symkernel.exact.numbers.column import Column
 from symkernel.exact.numbers.quotient import ZERO, Scalar
-from symkernel.exact.numbers.scalars import batch_total
+from symkernel.exact.numbers.scalars import batch_total, is_surely, is_zero, power
 from symkernel.spaces import online
 from symkernel.spaces.design import Design, Part
 from symkernel.spaces.fitting import Solver
 from symkernel.spaces.ridge import Run
 from symkernel.spaces.running import RunningProduct
+from symkernel.spaces.selections import Selection
 
 
 class _Leading(online.Series):
@@ -33,35 +37,87 @@ class _Leading(online.Series):
         return self._whole.at(place)
 
 
+class _Pass:
+    """The on-line steps of one prefix at one ridge, which begin with those of each shorter prefix."""
+
+    def __init__(self, design: Design, outcomes: Matrix, ridge: Scalar) -> None:
+        self.design, self.outcomes, self.ridge = design, outcomes, ridge
+
+    @tracked
+    def steps(self) -> online.Steps:
+        return online.steps(self.design, self.outcomes, self.ridge)
+
+    @tracked
+    def _last_loss(self) -> list[tuple[int, Scalar]]:
+        """One count of steps with its loss. It is kept only for the cases that have these steps."""
+        _ = self.steps
+        return [(0, ZERO)]
+
+    def loss(self, count: int) -> Scalar:
+        """From the last one asked for. Balls are only ever added, since a difference would widen them."""
+        predictions, (place, last) = self.steps.predictions, self._last_loss[0]
+        if count < place and type(last) is not fmpq:
+            place, last = 0, ZERO
+        errors = [power(predictions.at(t) - self.outcomes.at(t), 2) for t in range(*sorted((place, count)))]
+        change = batch_total(Column(errors), len(errors)) if errors else ZERO
+        found = last + change if count > place else last - change
+        self._last_loss[0] = count, found
+        return found
+
+
 class Prefixes:
-    """What the prefixes share: `Phi.T @ Y`, `Y.T @ Y`, and the on-line steps at the last rational ridge."""
+    """What the prefixes share: the on-line steps at the last ridge, and at low rank `Phi.T @ Y` and `Y.T @ Y`."""
 
     def __init__(self, design: Design, outcomes: Matrix) -> None:
-        self.design, self.outcomes = design, outcomes
-        self.moments, self.squares = RunningProduct(design.features.phi, outcomes), RunningProduct(outcomes, outcomes)
-        self._steps: tuple[fmpq, online.Steps] | None = None
-        self._loss = 0, ZERO
+        self.design, self.outcomes, self.squares = design, outcomes, RunningProduct(outcomes, outcomes)
+        self._pass: _Pass | None = None
 
-    def steps(self, ridge: fmpq, count: int) -> online.Steps:
-        """At least so many steps. A ridge that is asked for again gets twice as many, so few passes are needed."""
-        known = self._steps[1] if self._steps and self._steps[0] == ridge else None
-        if known is None:
-            self._loss = 0, ZERO
-        elif known.predictions.length >= count:
-            return known
-        size = min(2 * count, self.design.size) if known else count
-        design = self.design.part(range(size))
-        assert design is not None
-        self._steps = ridge, online.steps(design, self.outcomes.select(range(size)), ridge)
-        return self._steps[1]
+    @cached_property
+    def moments(self) -> RunningProduct:
+        return RunningProduct(self.design.features.phi, self.outcomes)
 
-    def loss(self, ridge: fmpq, count: int) -> Scalar:
-        predictions = self.steps(ridge, count).predictions
-        place, last = self._loss
-        errors = [(predictions.at(t) - self.outcomes.at(t)) ** 2 for t in range(*sorted((place, count)))]
-        change = batch_total(Column(errors), len(errors)) if errors else ZERO
-        self._loss = count, last + change if count > place else last - change
-        return self._loss[1]
+    def pass_over(self, prefix: Design, ridge: Scalar) -> _Pass:
+        """One with at least these steps. A ridge that is asked for again gets more, so few passes are needed."""
+        known = self._pass if self._pass and are_twins(self._pass.ridge, ridge) else None
+        # With any other ridge, a later step could have no value, and that must not show.
+        if known and (is_surely(ridge, POSITIVE) or (type(prefix) is Part and is_zero(ridge))):
+            if known.design.size < prefix.size and (longer := self._longer(prefix)):
+                known = _Pass(longer, self.outcomes.select(range(longer.size)), ridge)
+            with suppress(InputError, UndecidedError):  # The longer pass may be past a limit that this one is within.
+                if known.design.size >= prefix.size and known.steps:
+                    self._pass = known
+                    return known
+        self._pass = _Pass(prefix, self.outcomes.select(range(prefix.size)), ridge)
+        return self._pass
+
+    def _longer(self, prefix: Design) -> Design | None:
+        if isinstance(prefix, Selection):
+            return prefix.cover.design if prefix.cover and prefix.cover.gram else None
+        return self.design.part(range(min(2 * prefix.size, self.design.size)))
+
+
+class LeadingRun(Run):
+    """On the first points, with one ridge for all. Its on-line steps are the first of those of a longer prefix."""
+
+    def __init__(self, solver: Solver, outcomes: Matrix, shared: Prefixes) -> None:
+        super().__init__(solver, outcomes)
+        self._shared = shared
+
+    @tracked
+    def _pass(self) -> _Pass:
+        return self._shared.pass_over(self.design, self.ridge)
+
+    @tracked
+    def steps(self) -> online.Steps:
+        whole = self._pass.steps
+        if whole.predictions.length == self.design.size:
+            return whole
+        return online.Steps(*(_Leading(own, self.design.size) for own in whole))
+
+    @tracked
+    def loss(self) -> Scalar:
+        is_alone = type(self.ridge) is not fmpq and self._pass.design is self.design
+        return self._summed_loss() if is_alone else self._pass.loss(self.design.size)
 
 
 class PartRun(Run):
@@ -94,17 +150,5 @@ class PartRun(Run):
         return error + self.ridge * inner_product(dual, weights)
 
 
-class PrefixRun(PartRun):
-    """Its on-line steps are the first of those of a longer prefix."""
-
-    @tracked
-    def steps(self) -> online.Steps:
-        if type(self.ridge) is not fmpq:
-            return online.steps(self.design, self.outcomes, self.ridge)
-        return online.Steps(
-            *(_Leading(own, self.design.size) for own in self._shared.steps(self.ridge, self.design.size))
-        )
-
-    @tracked
-    def loss(self) -> Scalar:
-        return self._shared.loss(self.ridge, self.design.size) if type(self.ridge) is fmpq else self._summed_loss()
+class PrefixRun(PartRun, LeadingRun):
+    """On the first points at low rank, where both the moments and the on-line steps are shared."""

@@ -42,9 +42,10 @@ from symkernel.spaces.fitting import Solver
 from symkernel.spaces.kernel import FormulaKernel, Kernel
 from symkernel.spaces.noise import ridge_column
 from symkernel.spaces.online import Series
-from symkernel.spaces.prefixes import PartRun, Prefixes, PrefixRun
+from symkernel.spaces.prefixes import LeadingRun, PartRun, Prefixes, PrefixRun
 from symkernel.spaces.ridge import Run
 from symkernel.spaces.rkhs import Space
+from symkernel.spaces.selections import Selection, Selections
 from symkernel.spaces.table_kernel import TableKernel
 
 KernelSource = Term | Table
@@ -157,9 +158,15 @@ class Setting:
     @tracked
     def design(self) -> Design:
         outer, chosen = self._outer, self._chosen
-        if outer and chosen is not None and outer.kernel is self.kernel and (part := outer.design.part(chosen)):
-            return part
-        return Design(self.kernel, self.points, is_assumed=not (self.is_changed_kernel or self._has_new_points))
+        shared = None
+        if outer and chosen is not None and outer.kernel is self.kernel:
+            shared = outer.design.part(chosen) or outer._selections.design(chosen)
+        is_assumed = not (self.is_changed_kernel or self._has_new_points)
+        return shared or Design(self.kernel, self.points, is_assumed=is_assumed)
+
+    @tracked
+    def _selections(self) -> Selections:
+        return Selections(self.design)
 
     @tracked
     def outcomes(self) -> Matrix:
@@ -187,8 +194,11 @@ class Setting:
     @tracked
     def run(self) -> Run:
         outer, is_inherited = self._outer, "outcomes" not in vars(self) and self._has_rational_outcomes
-        if outer and is_inherited and type(part := self.design) is Part and not self.has_ridge_column:
-            return (PrefixRun if part.missing is None else PartRun)(self.solver, part, outer._prefixes)
+        if outer and is_inherited and not self.has_ridge_column:
+            if type(part := self.design) is Part:
+                return (PrefixRun if part.missing is None else PartRun)(self.solver, part, outer._prefixes)
+            if type(part) is Selection and part.places == range(part.size):
+                return LeadingRun(self.solver, self.outcomes, outer._prefixes)
         return Run(self.solver, self.outcomes)
 
     @tracked
@@ -241,7 +251,7 @@ class Setting:
             other._has_rational_outcomes = type(parts["outcomes"]) is RationalMatrix
         if "design" in stale:
             other._evaluate_target = lambda *_: self.target  # A target that is written with K keeps its values.
-            stale.append("target")
+            stale += ["target", "_selections"]
         for label in stale:
             vars(other).pop(f"_{label}_records", None)
         vars(other).update(parts)

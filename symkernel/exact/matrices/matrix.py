@@ -368,6 +368,15 @@ def inner_product(left: Matrix, right: Matrix) -> Scalar:
     return (left.transposed() @ right).at(0)
 
 
+def principal_product(square: Any, places: Sequence[int], vector: Any) -> Any:
+    """`square[places, places] @ vector` for FLINT's matrices of one type and one column. No submatrix is copied."""
+    padded = type(square)(square.nrows(), 1)
+    for place, entry in zip(places, vector.entries()):
+        padded[place, 0] += entry
+    product = (square * padded).entries()
+    return type(square)(len(places), 1, [product[place] for place in places])
+
+
 def placed(source: Matrix, places: Sequence[int], height: int) -> Matrix:
     """A taller column with the entries of this one in these places, and zeros elsewhere."""
     if type(source) is RationalMatrix:

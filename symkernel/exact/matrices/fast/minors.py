@@ -26,7 +26,7 @@ _PANEL, _STEPS_AT_ONCE = 16, 32
 _CELLS_IN_CACHE, _CELLS_IN_MEMORY = 1 << 16, 1 << 21
 
 
-class _Eliminated(NamedTuple):
+class Eliminated(NamedTuple):
     """By prime: the rows as their pivots find them, the pivots' inverses, and the minors from the empty one on."""
 
     upper: Array
@@ -38,7 +38,7 @@ class _Eliminated(NamedTuple):
         return np.stack([self.minors[:, 1:], self.minors[:, :-1] * self.upper[:, :, self.upper.shape[1]]], axis=1)
 
 
-def _eliminated(rows: Array, moduli: list[int], p: Array, first: Array) -> _Eliminated:
+def eliminated(rows: Array, moduli: list[int], p: Array, first: Array) -> Eliminated:
     """In panels, so that most of the work is one matrix product for each. Every minor is multiplied by `first`."""
     size, column = rows.shape[1], p[:, 0, 0]
     upper, inverses, minors = np.zeros(rows.shape), np.zeros((len(p), 1, size)), np.empty((len(p), size + 1))
@@ -57,7 +57,7 @@ def _eliminated(rows: Array, moduli: list[int], p: Array, first: Array) -> _Elim
             pivots[pivots == 0] = 1
             inverses[:, 0, t] = reduce(np.fromiter(map(pow, pivots.tolist(), repeat(-1), moduli), np.float64), column)
             minors[:, t + 1] = reduce(upper[:, t, t] * minors[:, t], column)
-    return _Eliminated(upper, inverses, minors)
+    return Eliminated(upper, inverses, minors)
 
 
 def _recovered(modulo: Callable[[list[int], Array], Array], bits: int, bound: int, cells: int) -> Minors | None:
@@ -88,7 +88,7 @@ def leading_minors(symmetric: Any, right: Any) -> Minors | None:
 
     def modulo(moduli: list[int], p: Array) -> Array:
         rows = source.modulo(moduli).reshape(-1, size + 1, size).transpose(0, 2, 1)
-        return _eliminated(rows, moduli, p, np.ones(len(p))).outputs()
+        return eliminated(rows, moduli, p, np.ones(len(p))).outputs()
 
     return _recovered(modulo, bits, bound, size * size)
 
@@ -140,7 +140,7 @@ def updated_minors(units: Units, outcomes: list[int], ridges: list[int]) -> Mino
         for start in counted(range(0, steps, _STEPS_AT_ONCE), "groups of steps"):
             require_time()
             batch = residues[:, :, start : start + _STEPS_AT_ONCE]
-            done = _eliminated(_system(batch, state, moduli), moduli, p, last)
+            done = eliminated(_system(batch, state, moduli), moduli, p, last)
             found.append(done.outputs())
             last = done.minors[:, -1]
             if start + _STEPS_AT_ONCE < steps:
@@ -163,7 +163,7 @@ def _system(batch: Array, state: Array, moduli: list[int]) -> Array:
     return rows
 
 
-def _update(state: Array, done: _Eliminated, moduli: list[int]) -> None:
+def _update(state: Array, done: Eliminated, moduli: list[int]) -> None:
     """Take the batch's share out of the state, a few primes at a time so that the work stays in the cache."""
     count = done.upper.shape[1]
     for few, p in prime_groups(moduli, state[0].size, _CELLS_IN_CACHE):

@@ -6,7 +6,7 @@ eigenvalue is below s, so x is within |r|/s of the solution.
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from functools import cached_property
 from typing import Any
@@ -14,29 +14,23 @@ from typing import Any
 import numpy as np
 from flint import arb, arb_mat, ctx
 
+from symkernel.exact.matrices.fast.floats import UNDERFLOW, rounding, system_with_slack, with_slack
 from symkernel.exact.matrices.matrix import BallMatrix, Matrix
 
 _LEAST_GAIN = 2.0**-8
-_ULP = 2.0**-52
-# Far above what underflow can lose in a sum of products, or in the square root of one.
-_UNDERFLOW = 2.0**-400
 
 
 class Refiner:
     def __init__(self, base: Matrix, shift: Any) -> None:
-        self._balls, self._shift, size = base.as_balls(), arb(shift), base.height
-        self._inverse = None
+        self._balls, self._shift = base.as_balls(), arb(shift)
+        self._base, self._inverse = base, None
         with suppress(np.linalg.LinAlgError, OverflowError), np.errstate(all="ignore"):
-            floats = np.array(list(map(float, base.entries))).reshape(size, size) + float(self._shift) * np.eye(size)
-            self._inverse = np.linalg.inv(floats)
+            self._inverse = np.linalg.inv(as_floats(base, self._shift))
 
     @cached_property
     def _system(self) -> tuple[Any, Any]:
         """`A + s*I` as floats, and the slack of each."""
-        size = self._balls.nrows()
-        entries = self._balls.entries()
-        entries[:: size + 1] = [entry + self._shift for entry in entries[:: size + 1]]
-        return _with_slack(entries, size)
+        return system_with_slack(self._base, self._shift)
 
     @np.errstate(all="ignore")
     def quadratic_forms(self, rows: Sequence[Any]) -> list[arb]:
@@ -46,62 +40,58 @@ class Refiner:
         |r|^2/s. Floats propose z and compute r and the two dot products.
 
         A sum of n products in floats, in any order, is off by at most n*ulp/2 (1 + o(1)) times the sum of their sizes.
-        So the slack of `_with_slack` covers an entry's own error and its share of the rounding in any one such sum and
+        So the slack of `with_slack` covers an entry's own error and its share of the rounding in any one such sum and
         one more addition. Then `drift` bounds the error of r, and `error` that of `k.z + r.z`. These bounds are sums
         of products of positive floats, whose own rounding is far less than the factor 2 that they are given.
         """
         if self._inverse is None or not rows:
             return [arb(0, np.inf)] * len(rows)
         (system, system_slack), size = self._system, self._balls.nrows()
-        wanted, slack = _with_slack([entry for row in rows for entry in row.entries()], size)
+        wanted, slack = map(np.array, zip(*(with_slack(row.entries(), size) for row in rows)))
         guess = wanted @ self._inverse
         guess += (wanted - guess @ system) @ self._inverse
-        guess[abs(guess) < _UNDERFLOW] = 0
+        guess[abs(guess) < UNDERFLOW] = 0
         residual = wanted - guess @ system
         drift = slack + abs(guess) @ system_slack
         value = (wanted * guess).sum(axis=1) + (residual * guess).sum(axis=1)
-        error = 2 * ((slack + drift + _rounding(residual, size)) * abs(guess)).sum(axis=1) + _UNDERFLOW
-        square = 2 * ((abs(residual) + drift) ** 2).sum(axis=1) + _UNDERFLOW
+        error = 2 * ((slack + drift + rounding(residual, size)) * abs(guess)).sum(axis=1) + UNDERFLOW
+        square = 2 * ((abs(residual) + drift) ** 2).sum(axis=1) + UNDERFLOW
         return [
             arb(v, e) + arb(0, r) / self._shift if np.isfinite(v + e + r) else arb(0, np.inf)
             for v, e, r in zip(value.tolist(), error.tolist(), square.tolist())
         ]
 
-    @np.errstate(all="ignore")
     def solve(self, right: Matrix) -> Matrix | None:
         """For one column. None if floats are too coarse for this matrix."""
-        wanted, size = right.as_balls(), right.height
-        solution, residual = arb_mat(size, 1), wanted
-        error = start = _length(residual)
-        while self._inverse is not None and error > start * arb(2) ** (40 - ctx.prec):
-            step = self._inverse @ np.array([float(entry / error) for entry in residual.entries()])
-            if not np.isfinite(step).all():
-                return None
-            solution = (solution + arb_mat(size, 1, step.tolist()) * error).mid()
-            residual = wanted - self._balls * solution - solution * self._shift
-            previous, error = error, _length(residual)
-            if not error < previous * _LEAST_GAIN:
-                break
-        if not error <= start * arb(2) ** (-ctx.prec // 2):
+        if self._inverse is None:
             return None
-        radius = arb(0, (error / self._shift).upper())
-        return BallMatrix(arb_mat(size, 1, [entry + radius for entry in solution.entries()]))
+        return refined(right, self._inverse.__matmul__, self._balls.__mul__, self._shift)
 
 
-def _rounding(floats: Any, size: int) -> Any:
-    """The share of each float in the rounding of a sum of `size` products, with two ulps to spare."""
-    return abs(floats) * ((size / 2 + 2) * _ULP)
+def as_floats(base: Matrix, shift: arb) -> Any:
+    """About `A + s*I`."""
+    return np.array(list(map(float, base.entries))).reshape(base.shape) + float(shift) * np.eye(base.height)
 
 
-def _with_slack(balls: list[arb], width: int) -> tuple[Any, Any]:
-    """Rows of floats, and for each float a slack that covers both its `_rounding` and its distance from its whole ball.
-
-    A midpoint is converted to within an ulp. Tiny ones are dropped, since subnormal products are very slow.
-    """
-    middles = np.fromiter(map(float, balls), float, len(balls)).reshape(-1, width)
-    radii = np.fromiter(map(float, map(arb.rad, balls)), float, len(balls)).reshape(-1, width)
-    middles[abs(middles) < _UNDERFLOW] = 0
-    return middles, radii + _rounding(middles, width) + 2 * _UNDERFLOW
+@np.errstate(all="ignore")
+def refined(right: Matrix, propose: Callable[[Any], Any], times: Callable[[Any], Any], shift: arb) -> Matrix | None:
+    """`propose` solves roughly, in floats, and is not trusted. `times` multiplies a column of balls by A."""
+    wanted, size = right.as_balls(), right.height
+    solution, residual = arb_mat(size, 1), wanted
+    error = start = _length(residual)
+    while error > start * arb(2) ** (40 - ctx.prec):
+        step = propose(np.array([float(entry / error) for entry in residual.entries()]))
+        if not np.isfinite(step).all():
+            return None
+        solution = (solution + arb_mat(size, 1, step.tolist()) * error).mid()
+        residual = wanted - times(solution) - solution * shift
+        previous, error = error, _length(residual)
+        if not error < previous * _LEAST_GAIN:
+            break
+    if not error <= start * arb(2) ** (-ctx.prec // 2):
+        return None
+    radius = arb(0, (error / shift).upper())
+    return BallMatrix(arb_mat(size, 1, [entry + radius for entry in solution.entries()]))
 
 
 def _length(column: Any) -> arb:

@@ -18,7 +18,7 @@ from symkernel.exact.numbers.scalars import accept_positive, divide, is_zero, po
 if TYPE_CHECKING:
     from symkernel.exact.matrices.fast.refinement import Refiner
 
-_REFINED_FROM = 40
+REFINED_FROM = 40
 
 
 class Resolvent:
@@ -70,7 +70,7 @@ class Resolvent:
         return Refiner(self.base, self.shift)
 
     def __matmul__(self, right: Matrix) -> Matrix:
-        is_large = type(self.base) is BallMatrix and self.height >= _REFINED_FROM and right.width == 1
+        is_large = type(self.base) is BallMatrix and self.height >= REFINED_FROM and right.width == 1
         if self._is_bounded and is_large and (refined := self._refiner.solve(right)) is not None:
             return refined
         if self._is_numeric or not self.height:
