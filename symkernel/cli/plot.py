@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 from argparse import Namespace
 from itertools import chain
 
@@ -28,6 +29,8 @@ _TELLING = {"bounds": "loss", "noise": "fit", "against": "sides", "claims": "sid
 
 def run(options: Namespace) -> int:
     format_of(options.output)
+    # The products of floats are small, and BLAS threads that wait for them take the processor from the rest.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     require_matplotlib()
     if options.kind == "asymptotics" or (options.kind is None and options.illustration is not None):
         kind, job = "asymptotics", None

@@ -1,5 +1,7 @@
 """The quick routes for many points, against the slow ones."""
 
+import subprocess
+import sys
 from fractions import Fraction
 
 import numpy as np
@@ -64,6 +66,20 @@ def test_the_fit_at_ridge_0_is_that_of_the_route_in_balls(kernel, monkeypatch):
     slow = plots.fit(run_of(kernel, 0), samples=20)
     np.testing.assert_allclose(curves(fast)["fit"], curves(slow)["fit"], rtol=1e-10, atol=1e-10)
     np.testing.assert_allclose(band(fast), band(slow), rtol=1e-9, atol=2e-4)
+
+
+@pytest.mark.parametrize("kernel", ["(2 + dot(x, y))^2", "1 + x1*y1", "dot(x, y) + (x1 + x2)*(y1 + y2)"])
+@pytest.mark.parametrize("second", [lambda t: 2 * t, lambda t: t % 2, lambda t: t * t % 5])
+def test_the_variance_of_low_rank_at_ridge_0_is_that_of_the_word(kernel, second, monkeypatch):
+    run = Ridge(kernel, [[t, second(t)] for t in range(10)], [t * t % 7 for t in range(10)], 0)
+    fast = plots.fit(run, samples=5, at=[0, 3])
+    monkeypatch.setattr(posterior, "_left_open", lambda *_: None)
+    np.testing.assert_allclose(band(fast), band(plots.fit(run, samples=5, at=[0, 3])), rtol=1e-12)
+
+
+def test_the_command_starts_without_sympy_or_numpy():
+    code = "import sys, symkernel.cli.plot; print({'sympy', 'numpy'} & set(sys.modules))"
+    assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "set()"
 
 
 def test_a_nearly_singular_fit_is_refused_past_the_limit(monkeypatch):
