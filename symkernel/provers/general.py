@@ -4,12 +4,15 @@ from __future__ import annotations
 
 import json
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 
 from symkernel.checker.nodes import RejectedError
+from symkernel.checker.reading.kernels import IS_FINITE
 from symkernel.checker.reading.statements import MissingHypothesesError
 from symkernel.checker.replay import replay
 from symkernel.deadline import OutOfTimeError
 from symkernel.errors import LimitError
+from symkernel.language.definitions import filled
 from symkernel.language.terms import Term
 from symkernel.language.text import text_of
 from symkernel.problems.goal import Goal
@@ -27,6 +30,9 @@ _MOST_ATTEMPTS = 8
 def general_proof(goal: Goal, supply: Supply, remedy: Remedy, earlier: Sequence[Proof] = ()) -> Proof:
     """Raises StuckError if there is none, and VacuousError if nothing meets the hypotheses."""
     extra, lemmas = tuple[Term, ...](), [proof.found for proof in earlier if proof.theorem is not None]
+    if goal.conclusion.uses("phi") and filled(IS_FINITE) not in goal.terms[1:]:
+        with suppress(StuckError):  # The checker knows less of the features if the rank may be infinite.
+            extra = tuple(supply([filled(IS_FINITE)]))
     for _ in range(_MOST_ATTEMPTS):
         assumed = goal.also_assuming(extra)
         try:

@@ -80,7 +80,8 @@ def test_a_scale_must_be_positive(formula, assumed, status):
     ("claim", "status"),
     [
         ("len(basis(K)) > 0", "inapplicable"),
-        ("phi(2) == phi(2)", "inapplicable"),
+        ("Phi @ Sigma @ phi(2) == k(2)", "holds"),
+        ("phi(2).T @ Sigma @ phi(2) == K(2, 2)", "refuted"),
         ("G == Phi @ Sigma @ Phi.T", "holds"),
         ("norm2(K(x, 2)) == 1", "holds"),
     ],

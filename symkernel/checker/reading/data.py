@@ -8,6 +8,7 @@ from symkernel.checker.letters import coordinates, name, space
 from symkernel.checker.nodes import ONE, Space, require
 from symkernel.checker.reading.indexing import selected
 from symkernel.checker.reading.kernels import (
+    IS_FINITE,
     ARE_KERNELS,
     as_point,
     base_features,
@@ -121,8 +122,10 @@ def _named_features(reader: Reader, term: Term) -> Value:
     reader.value(filled("K"))
     reader.need("psd(Sigma)")
     reader.traits.add("features")
-    if term.is_word("phi") or setting.space is not problem.space:
-        reader.traits.add("off the data")  # Without a finite rank, other steps have other features.
+    if setting.space is not problem.space:
+        reader.need(IS_FINITE)  # Without a finite rank, other steps have other features.
+        reader.traits.add("off the data")
     if term.is_word("phi"):
+        reader.traits |= {"off the data", "phi"}
         return PHI.T * as_point(reader, reader.value(term.parts[0]), term.parts[0])
     return SIGMA if term.is_word("Sigma") else restriction(setting.space) * setting.points.T * PHI

@@ -8,12 +8,12 @@ from functools import partial
 from flint import fmpq
 
 from symkernel.checker.binding import sum_
-from symkernel.checker.expressions import Expr, dimension, number
+from symkernel.checker.expressions import Expr, dimension, identity, number
 from symkernel.checker.facts import Statement
 from symkernel.checker.letters import end, features, name, space, unit
 from symkernel.checker.nodes import ONE, RejectedError
 from symkernel.checker.reading.data import MEMBERS, PHI, SIGMA
-from symkernel.checker.reading.kernels import base_features
+from symkernel.checker.reading.kernels import IS_FINITE, base_features
 from symkernel.checker.reading.places import MOST_WRITTEN_OUT, named_space
 from symkernel.checker.reading.sequences import Run, as_list, mapped, number_of
 from symkernel.checker.reading.state import AT, FUNCTIONS, TRUE, Reader, Setting
@@ -126,15 +126,23 @@ def _of_formula(reader: Reader, first: Term, second: Term) -> None:
     mapped(reader, lists[0], lambda u: mapped(reader, lists[1], partial(at, u)))
 
 
+def _of_features(reader: Reader) -> None:
+    """Without a finite rank, the features are sections at the data. They give K only where one point is of the data."""
+    root, kernel = reader.problem.features, PHI * SIGMA * PHI.T
+    is_finite = any(own.term == filled(IS_FINITE) for own in reader.context.hypotheses)
+    rows = identity(FUNCTIONS) if is_finite or "off the data" not in reader.traits else reader.problem.points.T
+    _equal(reader, rows * root * root.T, rows * kernel, "G == Phi @ Sigma @ Phi.T")
+
+
 def known_of_problem(reader: Reader) -> Iterator[Callable[[], None]]:
     """Each of these states something that is true. One that cannot be read is left out."""
-    context, root = reader.context, reader.problem.features
+    context = reader.context
     yield partial(_of_sizes, reader)
     yield partial(_of_ridge, reader)
     if TARGET in context:
         yield partial(_of_weights, reader)
     if "features" in reader.traits:
-        yield partial(_equal, reader, root * root.T, PHI * SIGMA * PHI.T, "G == Phi @ Sigma @ Phi.T")
+        yield partial(_of_features, reader)
     if isinstance(context[KERNEL], Term):
         lists = [
             own if own.sort.is_points else building.list_of([own])

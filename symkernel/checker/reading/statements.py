@@ -62,8 +62,8 @@ def _missing(reader: Reader) -> tuple[Term, ...]:
     require(not {"norms", "order"} <= reader.traits, "an order between kernels, beside norms, is beyond the checker")
     if "K" in reader.traits and filled("psd(K)") not in assumed:
         needs.add(filled("psd(K)" if "off the data" in reader.traits else "psd(G)"))
-    if {"features", "off the data"} <= reader.traits:
-        needs.add(filled(IS_FINITE))  # The features of any other kernel serve only at the data's points.
+    if {"features", "off the data"} <= reader.traits and "phi" not in reader.traits:
+        needs.add(filled(IS_FINITE))
     return tuple(sorted(needs - assumed, key=text_of))
 
 

@@ -46,11 +46,6 @@ def _sections_at(evaluator: ClaimEvaluator, point: Value) -> Value:
     return collapsed(LazyMatrix.of(features.phi, features.sigma @ features.basis.at(row).transposed()))
 
 
-def _features_at(evaluator: ClaimEvaluator, point: Value) -> Value:
-    evaluator.setting.kernel.require_possibly_finite("phi")
-    return collapsed(evaluator.setting.design.named_features.basis.at(evaluator.point(point)).transposed())
-
-
 def _of_projection(sizes: Sizes, parts: Parts, marks: Marks) -> Sort:
     sizes.require(FUNCTION, parts[0].sort, "project")
     item = sizes.item(parts[1].sort, "project")
@@ -165,9 +160,9 @@ _define(
 )
 _define(
     "phi(u)",
-    "For finite rank, the column of features at `u`",
+    "The column of features at `u`",
     "point -> matrix(features, 1)",
-    compute=_features_at,
+    compute=lambda e, u: collapsed(e.setting.design.named_features.basis.at(e.point(u)).transposed()),
     symbol=r"\phi",
     spare=r"\psi for the column of features",
     gloss="the column of features at $u$",
