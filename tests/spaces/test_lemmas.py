@@ -6,7 +6,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from symkernel import Claim, Ensemble, Ridge, check, prove
+from symkernel import Claim, Ensemble, Problem, Ridge, check, prove
 from symkernel.deadline import OutOfTimeError, deadline
 from symkernel.exact.deciding.signs import NumericCase
 from symkernel.exact.matrices.lazy import LazyMatrix
@@ -128,8 +128,14 @@ def test_a_product_is_zero_as_its_entries_are(seed, changed_row, width):
         assert difference.is_zero() == difference.dense.is_zero() == (changed_row is None)
 
 
-def test_features_of_an_infinite_rank_are_refused_without_a_gram_matrix(no_gram):
-    assert check("primal_dual", Ridge(GAUSSIAN, MANY, MANY, ridge=1)).status == "inapplicable"
+def test_a_theorem_on_features_of_an_infinite_rank_needs_no_gram_matrix(no_gram):
+    assert check("primal_dual", Ridge(GAUSSIAN, MANY, MANY, ridge=1)).proof
+
+
+def test_features_of_an_infinite_rank_are_not_proved_to_give_the_kernel_everywhere():
+    claim = Claim("phi(u).T @ Sigma @ phi(u) == K(u, u)", given={"u": "point"})
+    assert prove(claim, Problem(kernel="1/(1 + (x - y)^2)"), seconds=20).status != "holds"
+    assert "dim >= 0" in prove(claim, seconds=20).hypotheses
 
 
 @pytest.mark.parametrize("theorem", ["sum_of_kernels", "orthogonal_errors"])

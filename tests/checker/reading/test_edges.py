@@ -87,9 +87,10 @@ def test_a_hypothesis_is_kept_in_part():
     assert "c > 1" in [own.purpose for own in read(goal.conclusion, goal.context).hypotheses]
 
 
-def test_the_named_features_need_a_finite_rank():
+def test_the_named_features_give_the_kernel_off_the_data_only_at_a_finite_rank():
     claim, data = "K(u, v) == phi(u).T @ Sigma @ phi(v)", {"kernel": "1/(1 + (x - y)^2)", "points": [0]}
-    assert outcome(claim, data) == "excluded"
+    assert outcome(claim, data) == "false"
+    assert outcome("k(u) == Phi @ Sigma @ phi(u)", data) == "true"
     assert outcome(claim, data | {"kernel": "1 + x*y"}) == "true"
 
 
