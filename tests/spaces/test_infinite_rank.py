@@ -2,7 +2,7 @@
 
 import pytest
 
-from symkernel import Claim, Ensemble, Kernel, Ridge, check
+from symkernel import Claim, Ensemble, Kernel, Problem, Ridge, check
 
 GAUSSIAN = "exp(-(x - y)^2)"
 INFINITE = [
@@ -95,3 +95,20 @@ def test_only_the_words_that_need_a_finite_rank_are_undefined(claim, status):
 def test_what_an_infinite_space_shares_with_a_finite_one_is_not_undefined():
     verdict = check(Claim("len(common(kernel[:])) == 0"), Ensemble([GAUSSIAN, "1 + x*y"], points=[0], target="1"))
     assert verdict.status == "undecided"
+
+
+def test_features_that_may_be_of_a_finite_rank_are_not_taken_from_the_data():
+    run = Ridge("cos(x - y)", [0], [1], ridge=1)
+    assert check("phi(1).T @ Sigma @ phi(1) == K(1, 1)", run).status == "undecided"
+    assert check("primal_dual", run).status == "holds"
+
+
+def test_a_loop_over_a_coordinate_is_not_taken_for_a_constant():
+    formula = "exp(sum([1 for i in [x] if i > 0])*sum([1 for i in [y] if i > 0]))"
+    assert check("psd(K)", Problem(kernel=formula)).status in ("holds", "undecided")
+
+
+@pytest.mark.parametrize("first", [2**61 - 1, 5])
+def test_a_long_expansion_uses_the_earliest_points_whatever_they_are_modulo_a_prime(first):
+    problem = Problem(kernel="x*y", points=[0, first, *range(1, 31)])
+    assert check(f"expansion(x, X)[:3] == [0, 1/{first}, 0]", problem).status == "holds"

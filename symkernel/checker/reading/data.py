@@ -8,8 +8,8 @@ from symkernel.checker.letters import coordinates, name, space
 from symkernel.checker.nodes import ONE, Space, require
 from symkernel.checker.reading.indexing import selected
 from symkernel.checker.reading.kernels import (
-    IS_FINITE,
     ARE_KERNELS,
+    IS_FINITE,
     as_point,
     base_features,
     coordinates_in,

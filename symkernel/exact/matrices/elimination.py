@@ -185,14 +185,19 @@ def _likely_pivots(integers: Any) -> list[int]:
 def _on_likely_pivots(source: RationalMatrix, right: Matrix) -> Matrix | None:
     """A solution from the rows and columns that are independent modulo a prime, if it satisfies the other rows too.
 
-    The echelon form would solve a system for each dependent column as well.
+    The echelon form would solve a system for each dependent column. Here only those before the last pivot need one,
+    to show that they depend on earlier columns over the rationals too.
     """
     require_affordable("a matrix", bits=0, word_products=2 * min(source.shape) * source.height * source.width)
     rows, places = _likely_pivots(source.integers.transpose()), _likely_pivots(source.integers)
     if len(places) == source.height == source.width:
         return solve(source, right)
-    found = identity(source.width).select(columns=places) @ solve(source.select(rows, places), right.select(rows))
-    return found if (source @ found - right).is_zero() else None
+    skipped = sorted(set(range(max(places, default=0))).difference(places))
+    wanted = beside([source.select(columns=skipped), right], source.height)
+    found = identity(source.width).select(columns=places) @ solve(source.select(rows, places), wanted.select(rows))
+    are_earliest = all(found.select(range(j, source.width), [k]).is_zero() for k, j in enumerate(skipped))
+    is_solved = are_earliest and (source @ found - wanted).is_zero()
+    return found.select(columns=range(len(skipped), found.width)) if is_solved else None
 
 
 def solve_any(source: Matrix, right: Matrix) -> Matrix | None:

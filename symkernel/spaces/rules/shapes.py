@@ -16,7 +16,7 @@ from symkernel.language.arguments import sides, swapped, takes_whole_point
 from symkernel.language.building import is_scalar_product, literal, negative, product_of, sum_of
 from symkernel.language.canonical import canonical
 from symkernel.language.operators import LIST, NEGATIVE, POWER, PRODUCT, SUM, TRANSPOSE
-from symkernel.language.terms import Term
+from symkernel.language.terms import Binder, Term
 from symkernel.spaces.domain import Domain
 from symkernel.spaces.expansion import Expansion, expand, extent
 
@@ -159,6 +159,8 @@ def _is_square(term: Term) -> bool:
 
 def is_total(term: Term) -> bool:
     """Whether the formula is defined at all real points, by its shape."""
+    if isinstance(term, Binder) and sides(term):
+        return False  # Its parts have no values by themselves.
     if not sides(term):
         Evaluator().value(term)  # raises if it is not
         return True

@@ -6,7 +6,7 @@ from functools import partial
 
 from flint import fmpq
 
-from symkernel.errors import InputError
+from symkernel.errors import InputError, UndecidedError
 from symkernel.evaluation.function import Function
 from symkernel.evaluation.indexing import Entries
 from symkernel.evaluation.operators import Value, as_list, collapsed
@@ -44,6 +44,14 @@ def _sections_at(evaluator: ClaimEvaluator, point: Value) -> Value:
     if features is None or not design.kernel.contains(row.entries):
         return collapsed(design.kernel.between(design.points, row))
     return collapsed(LazyMatrix.of(features.phi, features.sigma @ features.basis.at(row).transposed()))
+
+
+def _features_at(evaluator: ClaimEvaluator, point: Value) -> Value:
+    """A proof takes features of a finite rank to give the kernel everywhere, which sections at the data need not."""
+    setting = evaluator.setting
+    if setting.kernel.expansion() is None and not setting.kernel.has_infinite_rank:
+        raise UndecidedError("the kernel's rank may be finite, and its features are not known")
+    return collapsed(setting.design.named_features.basis.at(evaluator.point(point)).transposed())
 
 
 def _of_projection(sizes: Sizes, parts: Parts, marks: Marks) -> Sort:
@@ -162,7 +170,7 @@ _define(
     "phi(u)",
     "The column of features at `u`",
     "point -> matrix(features, 1)",
-    compute=lambda e, u: collapsed(e.setting.design.named_features.basis.at(e.point(u)).transposed()),
+    compute=_features_at,
     symbol=r"\phi",
     spare=r"\psi for the column of features",
     gloss="the column of features at $u$",
