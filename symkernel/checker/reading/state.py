@@ -23,7 +23,7 @@ from symkernel.language.terms import Number, Term, Variable
 Value = Any
 # A "model" condition is one without which the reading may differ from the value. An "index" must exist.
 Role = Literal["claim", "defined", "model", "index"]
-Trait = Literal["K", "off the data", "norms", "order", "features"]
+Trait = Literal["K", "off the data", "norms", "order", "features", "phi"]
 Function = TypeVar("Function", bound=Callable[..., Any])
 FUNCTIONS, ANY_SIZE = space("#functions"), space("#any")
 AT, FIRST, SECOND = (name(label, FUNCTIONS, ONE) for label in ("#x", "#u", "#v"))

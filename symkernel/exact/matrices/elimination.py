@@ -179,7 +179,7 @@ def is_plainly_regular(square: Matrix) -> bool:
 
 def _likely_pivots(integers: Any) -> list[int]:
     reduced, count = nmod_mat(integers, _PRIME).rref()
-    return [next(j for j in range(i, integers.ncols()) if reduced[i, j] != 0) for i in range(count)]
+    return [next(j for j in range(i, integers.ncols()) if int(reduced[i, j])) for i in range(count)]
 
 
 def _on_likely_pivots(source: RationalMatrix, right: Matrix) -> Matrix | None:
@@ -202,9 +202,10 @@ def _on_likely_pivots(source: RationalMatrix, right: Matrix) -> Matrix | None:
 
 def solve_any(source: Matrix, right: Matrix) -> Matrix | None:
     """Some X with `source @ X == right`, or None if there is none. Unknowns that are free are 0."""
-    is_large = type(source) is type(right) is RationalMatrix and min(source.shape) > _RANK_ASSUMED_FULL
-    if is_large and (guess := _on_likely_pivots(source, right)) is not None:
-        return guess
+    if type(source) is RationalMatrix and type(right) is RationalMatrix:
+        guess = _on_likely_pivots(source, right) if min(source.shape) > _RANK_ASSUMED_FULL else None
+        if guess is not None:
+            return guess
     if source.height == source.width and type(source) in (RationalMatrix, BallMatrix):
         try:
             if type(source) is BallMatrix or type(right) is RationalMatrix:
