@@ -26,6 +26,8 @@ ORDER = [
     "verbs",
     "typeset",
     "derivations",
+    "tex",
+    "proofreading",
     "api",
     "kernels",
     "oracle",
