@@ -173,7 +173,8 @@ class Problem:
         rest = {"claims": [claim.changed(dropped=frozenset()).text for claim in job.claims], "drop": dropped}
         rest |= {"show": [claim.text for claim in job.show]}
         others = {"size": None if job.size is None else str(job.size), "notation": dict(job.notation)}
-        return self._problem.keys() | {key: value for key, value in {**rest, **others}.items() if value}
+        every = {**rest, **others, "part": list(job.parts)}
+        return self._problem.keys() | {key: value for key, value in every.items() if value}
 
     def save(self, path: PathLike) -> None:
         """Write the problem file, with the data inside it."""

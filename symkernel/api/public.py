@@ -6,6 +6,7 @@ from symkernel.api.derivation import Derivation
 from symkernel.api.kernel import RKHS, Kernel
 from symkernel.api.models import Ensemble, Ridge
 from symkernel.api.problem import Problem, load
+from symkernel.api.proofreading import Proofreading, proofread
 from symkernel.api.verbs import check, derive, prove, search, verify
 from symkernel.api.verdict import Verdict
 from symkernel.problems.catalogue import theorems
@@ -18,6 +19,7 @@ __all__ = [
     "Ensemble",
     "Kernel",
     "Problem",
+    "Proofreading",
     "Ridge",
     "Verdict",
     "binary",
@@ -25,6 +27,7 @@ __all__ = [
     "derive",
     "illustrations",
     "load",
+    "proofread",
     "prove",
     "search",
     "theorems",

@@ -11,6 +11,7 @@ from importlib import import_module
 from symkernel.cli.options import parse_arguments
 from symkernel.cli.streams import discard, prepare_streams
 from symkernel.errors import SymkernelError, UndecidedError
+from symkernel.typeset.escaping import printable
 
 BAD_INPUT, OTHER_VERDICT, FAULT = 2, 3, 4
 
@@ -42,8 +43,10 @@ def main(arguments: Sequence[str]) -> int:
 
 
 def _complain(message: str) -> None:
+    # A message may quote a file, and nothing in a file may steer the terminal.
+    shown = "\n".join(map(printable, message.split("\n")))
     try:
-        print(f"symkernel: {message}", file=sys.stderr, flush=True)
+        print(f"symkernel: {shown}", file=sys.stderr, flush=True)
     except OSError:
         discard("stderr")  # the exit status must still get out
 

@@ -71,6 +71,17 @@ def _add_verdict_options(parser: argparse.ArgumentParser, seconds: float | None)
     parser.add_argument("--witness", metavar="NEW.toml", help="save the first counterexample as a problem file")
 
 
+def _add_proofreading(parser: argparse.ArgumentParser) -> None:
+    parser.epilog = "Exit status: 1 if a step is refuted, else 3 if one is undecided or none was read, else 0."
+    parser.add_argument("paper", metavar="PAPER", help="a LaTeX file, a Markdown file or a notebook")
+    parser.add_argument("problem", nargs="?", metavar="PROBLEM.toml", help="declares the paper's letters")
+    parser.add_argument("--init", action="store_true", help="write a draft of the problem file, which must be new")
+    parser.add_argument("-o", "--output", metavar="REPORT", help="a .pdf, .md or .tex file with proofs and witnesses")
+    parser.add_argument("--json", action="store_true", help="print one JSON object")
+    parser.add_argument("--seconds", type=float, default=5, help="the time allowed for each step (default: 5)")
+    parser.add_argument("--seed", type=int, default=0, help="fixes the random instances (default: 0)")
+
+
 def build_parser() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(
         prog="symkernel", description="Exact verification for kernel methods.", epilog=_EXIT
@@ -105,6 +116,7 @@ def build_parser() -> argparse.ArgumentParser:
     derive.add_argument("--fragment", action="store_true", help="LaTeX for \\input, without a preamble")
     derive.add_argument("--notation", action="append", metavar="NAME=LATEX", help="your own symbol for a name")
     derive.add_argument("--seconds", type=float, help="the time for each claim (default: none, or 5 for a proof)")
+    _add_proofreading(command("proofread", "proofread", "prove or refute each step of a paper's displays"))
     plot = command(
         "plot", "plot", "draw a problem: a fit, an ensemble, the sides of a claim, or the loss and its bounds"
     )
@@ -128,7 +140,13 @@ def parse_arguments(arguments: Sequence[str]) -> argparse.Namespace:
         f" {word}" if word[:1] == "-" and word[:2] != "--" and word not in _SHORT_OPTIONS else word
         for word in arguments
     ]
-    options = build_parser().parse_args(spaced or ["--help"])
+    parser = build_parser()
+    options, rest = parser.parse_known_args(spaced or ["--help"])
+    # argparse gives up an optional argument once an option follows the one before it.
+    if options.command == "proofread" and options.problem is None and rest and not rest[0].startswith("-"):
+        options.problem = rest.pop(0)
+    if rest:
+        parser.error(f"unrecognized arguments: {' '.join(rest)}")
     for key, (style, _, _) in KEY_OPTIONS.items():
         words = getattr(options, key, None)
         if style in (LIST, PAIRS) and words and words[-1].lower().endswith(".toml") and options.file is None:

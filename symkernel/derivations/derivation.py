@@ -12,6 +12,7 @@ from symkernel.derivations.generality import more_general, time_for_a_proof, wit
 from symkernel.derivations.ledger import Ledger
 from symkernel.derivations.naming import notation_for
 from symkernel.derivations.shapes import goes_by_name, standardised
+from symkernel.derivations.spellings import demanded, with_spellings
 from symkernel.derivations.statements import WrittenClaim, write_statement
 from symkernel.derivations.workings import Workings
 from symkernel.errors import InputError, LimitError, UndecidedError, UndefinedError
@@ -66,9 +67,11 @@ def derive(
 
     A proof may cite the `earlier` ones. Raises UndecidedError if the time runs out.
     """
-    own = {**job.notation, **(notation or {})}
+    own = dict(notation or {})
+    own = demanded({key: value for key, value in job.notation.items() if key not in own}) | own
     Notation(own)  # refuses bad notation before any long work
     space = SearchSpace(claim, job.problem, job.claims + job.show)
+    own = with_spellings(space.goal, own, job.notation)
     if space.varies_data and not space.hunts_points and not _can_be_checked(space):
         work = partial(_in_general, space, job.size, own, job.data, earlier)
     else:

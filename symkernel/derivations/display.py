@@ -65,7 +65,7 @@ def verdict_document(verdict: Verdict, goal: Goal) -> Document:
         if chains := data_chains(read_witness(verdict.witness)[1]):
             document.say("Counterexample:")
             document.show(*chains)
-        _write_evidence(document, verdict.evidence, goal)
+        write_evidence(document, verdict.evidence, goal)
     for note in verdict.notes:
         document.say(note)
     return document
@@ -89,7 +89,7 @@ def _value(text: str | list[Any], goal: Goal) -> Term | None:
         return None
 
 
-def _write_evidence(document: Document, evidence: Mapping[str, Any], goal: Goal) -> None:
+def write_evidence(document: Document, evidence: Mapping[str, Any], goal: Goal) -> None:
     key = "points" if "points" in evidence else "rows"
     left, right, difference, form, places, vector = (
         _value(evidence.get(own) or "", goal) for own in ("left", "right", "difference", "form", key, "vector")

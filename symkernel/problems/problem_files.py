@@ -24,20 +24,24 @@ from symkernel.problems.tables.record import Table
 from symkernel.problems.tables.separators import read_separator
 
 TABLE_KEYS = ("inputs", "outcome", "header", "separator", "decimal")
-KEYS = (*READERS, "data", *TABLE_KEYS, "claims", "show", "drop", "size", "notation")
+KEYS = (*READERS, "data", *TABLE_KEYS, "claims", "show", "drop", "size", "notation", "part")
 _ALIASES = {"claim": "claims", "input": "inputs"}
 
 
 class Job(NamedTuple):
-    """All that a problem file says. If a table was read, `table` records what of it, and `data` says so in a line."""
+    """All that a problem file says. If a table was read, `table` records what of it, and `data` says so in a line.
+
+    `parts` are for proofreading, which alone reads them.
+    """
 
     problem: Problem
     claims: tuple[Claim, ...]
     show: tuple[Claim, ...]
     size: int | None
     data: str | None
-    notation: Mapping[str, str]
+    notation: Mapping[str, str | list[str]]
     table: Table | None
+    parts: tuple[Mapping[str, Any], ...] = ()
 
 
 def read_keys(path: PathLike) -> dict[str, Any]:
@@ -94,9 +98,22 @@ def read_job(keys: Mapping[str, Any]) -> Job:
     with about("size"):
         size = None if keys.get("size") is None else entries.count(keys["size"], 0, limits.PROOF_SIZE)
     with about("notation"):
-        notation = entries.named(keys.get("notation", {}), lambda tex: tex)
+        notation = _notation(keys.get("notation", {}))
     shown = tuple(map(Claim, _statements(keys, "show")))
-    return Job(problem, claims, shown, size, None if table is None else str(table), notation, table)
+    parts = keys.get("part", ())
+    if not isinstance(parts, list | tuple) or not all(isinstance(part, Mapping) for part in parts):
+        raise InputError("part: start each part of a paper with the line [[part]].")
+    return Job(problem, claims, shown, size, None if table is None else str(table), notation, table, tuple(parts))
+
+
+def _notation(value: object) -> dict[str, str | list[str]]:
+    """The spelling of each name or expression, or a list of its spellings."""
+    if not isinstance(value, Mapping):
+        raise InputError("a table is needed, such as { a = '\\lambda' }.")
+    for key, item in value.items():
+        if not all(isinstance(tex, str) for tex in (item if isinstance(item, list | tuple) else [item])):
+            raise InputError(f"{abridged(str(key))} needs a piece of LaTeX in quotes, or a list of them.")
+    return {str(key): item if isinstance(item, str) else list(item) for key, item in value.items()}
 
 
 def _statements(keys: Mapping[str, Any], key: str) -> list[str]:
@@ -182,4 +199,4 @@ def _toml(value: Any) -> str:
         return "{ " + ", ".join(f"{_toml_key(key)} = {_toml(item)}" for key, item in value.items()) + " }"
     if isinstance(value, list | tuple):
         return f"[{', '.join(map(_toml, value))}]"
-    return json.dumps(value, ensure_ascii=False)
+    return json.dumps(value, ensure_ascii=False, default=str)

@@ -31,6 +31,10 @@ class Heading(NamedTuple):
     is_title: bool = False
 
 
+class Code(str):
+    """Text within a paragraph that is set as it would be typed."""
+
+
 class Paragraph(NamedTuple):
     """Text, which is always escaped, and short formulas. `lead` is set in bold."""
 
@@ -59,7 +63,20 @@ class PageBreak(NamedTuple):
     pass
 
 
-Block = Heading | Paragraph | Display | Table | PageBreak
+class Quotation(NamedTuple):
+    """A display under a caption. Its LaTeX is not escaped, so it must be of our own making."""
+
+    tex: str
+    caption: str
+
+
+class Inset(NamedTuple):
+    """A document within another, with a notation of its own."""
+
+    document: Document
+
+
+Block = Heading | Paragraph | Display | Table | PageBreak | Quotation | Inset
 
 
 @dataclass

@@ -60,6 +60,31 @@ def tex_text(text: str) -> str:
     return re.sub(r"\S+", word, re.sub(r"\s+", " ", text))
 
 
+def tex_code(text: str) -> str:
+    """For the typewriter font, which has every sign of ASCII in its own place, but for the straight single quote."""
+
+    def typed(character: str) -> str:
+        if character in "\\{}_^~%&#$<>|\"'`":
+            return rf"\symbol{{{13 if character == chr(39) else ord(character)}}}"
+        return _tex_character(character)
+
+    return " ".join(
+        (r"\allowbreak{}" if len(word) > _LONG_WORD else "").join(map(typed, word)) for word in text.split()
+    )
+
+
+def printable(text: str) -> str:
+    """One line, with an escape for each character that could steer a terminal or reorder the text."""
+    return "".join(own if own.isprintable() else own.encode("unicode_escape").decode() for own in text)
+
+
+def markdown_code(text: str) -> str:
+    """The fence is longer than any run of backticks inside it."""
+    line = printable(" ".join(text.split()))
+    fence = "`" * (1 + max(map(len, re.findall("`+", line)), default=0))
+    return f"{fence} {line} {fence}" if "`" in line or not line else f"`{line}`"
+
+
 def markdown_text(text: str) -> str:
     """Renderers take a backslash before $ or a bracket for mathematics, so those become entities."""
     entities = re.sub(r"[&<>$\\\[\]]", lambda match: f"&#{ord(match[0])};", re.sub(r"\s+", " ", text))

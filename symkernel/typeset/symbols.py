@@ -121,6 +121,7 @@ def checked(label: str, tex: object) -> str:
     """The user's LaTeX for a name. It is the only LaTeX that users write, so it is held to symbols."""
     if not isinstance(tex, str) or not 0 < len(tex) <= _LONGEST or piece(tex).width > _WIDEST:
         raise InputError(f"notation: {label} needs a short piece of LaTeX, such as \\lambda or \\hat{{y}}.")
+    tex = re.sub(r"\\bm(?![a-zA-Z])", r"\\boldsymbol", tex)  # Our pages do not load the package bm.
     for command in re.findall(r"\\[a-zA-Z]*", tex):
         if command not in _COMMANDS:
             advice = suggestion(command, _COMMANDS) or " Greek letters, accents and fonts are allowed."

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from abc import ABC, abstractmethod
 from collections.abc import Iterator
 
@@ -12,15 +13,18 @@ from symkernel.typeset.clashes import settled
 from symkernel.typeset.document import (
     Block,
     Chain,
+    Code,
     Display,
     Document,
     Heading,
+    Inset,
     PageBreak,
     Paragraph,
+    Quotation,
     Step,
     Table,
 )
-from symkernel.typeset.escaping import markdown_text, tex_text
+from symkernel.typeset.escaping import markdown_code, markdown_text, tex_code, tex_text
 from symkernel.typeset.forms import is_rounded
 from symkernel.typeset.latex import Printer
 from symkernel.typeset.lines import INDENT, Line, broken
@@ -30,6 +34,7 @@ from symkernel.typeset.portable import portable
 # In points: our own page, and the narrowest that a fragment is likely to meet (the article class at 10 pt).
 PAGE_WIDTH, FRAGMENT_WIDTH = 480.0, 340.0
 _CELL_GAP = 13.0
+_GROWING = re.compile(r"\\(left|right)(?![a-zA-Z])")
 _PREAMBLE = r"""\documentclass[10pt,a4paper]{article}
 \usepackage{amsmath,amssymb}
 \usepackage[textwidth=484pt,vmargin=2cm]{geometry}
@@ -73,6 +78,12 @@ class Writer(ABC):
     def formula(self, tex: str) -> str:
         """Mathematics within a line of text."""
 
+    @abstractmethod
+    def code(self, text: str) -> str: ...
+
+    @abstractmethod
+    def quotation(self, tex: str, caption: str) -> str: ...
+
     page_break = ""
 
     def body(self, *, with_title: bool) -> str:
@@ -109,7 +120,7 @@ class Writer(ABC):
         if isinstance(block, Heading):
             yield self.heading(block.text, is_title=block.is_title)
         elif isinstance(block, Paragraph):
-            text = "".join(self.escaped(part) if isinstance(part, str) else self._inline(part) for part in block.parts)
+            text = "".join(map(self._inline, block.parts))
             yield f"{self.bold(block.lead)} {text}" if block.lead else text
         elif isinstance(block, Display):
             yield self.display(broken(self.printer, block.chains, self.width))
@@ -117,10 +128,18 @@ class Writer(ABC):
             yield self._table(block)
         elif isinstance(block, PageBreak):
             yield self.page_break
+        elif isinstance(block, Quotation):
+            yield self.quotation(*block)
+        elif isinstance(block, Inset):
+            yield type(self)(block.document, self.width).body(with_title=False).rstrip()
 
-    def _inline(self, term: Term) -> str:
+    def _inline(self, part: str | Term) -> str:
+        if isinstance(part, Code):
+            return self.code(part)
+        if isinstance(part, str):
+            return self.escaped(part)
         return " ".join(
-            self.formula(line.tex) for line in filled(self.printer.at(term, flat=True), self.printer.room / 2)
+            self.formula(line.tex) for line in filled(self.printer.at(part, flat=True), self.printer.room / 2)
         )
 
     def _table(self, table: Table) -> str:
@@ -157,6 +176,16 @@ class TexWriter(Writer):
     def bold(self, text: str) -> str:
         return rf"\textbf{{{tex_text(text)}}}"
 
+    def code(self, text: str) -> str:
+        return rf"\texttt{{{tex_code(text)}}}"
+
+    def quotation(self, tex: str, caption: str) -> str:
+        """TeX breaks a formula within a paragraph by itself, but never between brackets that grow."""
+        if piece(_GROWING.sub("", tex)).width > self.width:
+            tex = _GROWING.sub(lambda match: rf"\big{match[1][0]}", tex)
+        formula = rf"{{\centering\lineskiplimit=3pt\lineskip=3pt $\displaystyle {tex}$\par}}"
+        return f"\\subsubsection*{{{tex_text(caption)}}}\n{formula if tex else ''}"
+
     def display(self, lines: list[Line]) -> str:
         rows = [
             f"{left} & {right}" + (rf" \tag*{{\footnotesize {tex_text(why)}}}" if why else "")
@@ -192,6 +221,12 @@ class MarkdownWriter(Writer):
 
     def bold(self, text: str) -> str:
         return f"**{markdown_text(text)}**"
+
+    def code(self, text: str) -> str:
+        return markdown_code(text)
+
+    def quotation(self, tex: str, caption: str) -> str:
+        return "\n\n".join([f"#### {markdown_text(caption)}", *([self.display([Line("", tex)])] if tex else [])])
 
     def display(self, lines: list[Line]) -> str:
         rows = [
