@@ -18,17 +18,18 @@ class Repair:
     """A small change with which a false step is proved.
 
     `change` says it in words, as in "transpose X". `claim` is the step after it, and `assume` is the hypothesis that
-    it adds, if it is of that kind.
+    it adds, if it is of that kind. `conditions` are as in a step.
     """
 
     change: str
     claim: str
     assume: str = ""
+    conditions: tuple[str, ...] = ()
     verdict: Verdict | None = field(default=None, compare=False, repr=False)
 
     def as_dict(self) -> dict[str, Any]:
         """For JSON."""
-        return {"change": self.change, "claim": self.claim, "assume": self.assume}
+        return {"change": self.change, "claim": self.claim, "assume": self.assume, "conditions": list(self.conditions)}
 
 
 @dataclass(frozen=True)

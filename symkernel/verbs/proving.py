@@ -46,14 +46,16 @@ def prove(
     size: int | None = None,
     seed: int = 0,
     earlier: Sequence[Proof] = (),
+    instances: int | None = None,
 ) -> Verdict:
     """The verdict for all that the problem leaves open. It comes by the current deadline at the latest.
 
-    The `earlier` proofs, of other claims, may serve as lemmas.
+    The `earlier` proofs, of other claims, may serve as lemmas. If there is no proof, the search for a counterexample
+    ends after this many `instances`, or else takes the time that is left.
     """
     space = SearchSpace(claim, problem, others)
     if not space.varies_data or space.hunts_points:
-        return _by_check(space, seed, earlier)
+        return _by_check(space, seed, earlier, instances)
     if size is not None and (bounds := _bounds(space.goal, size)):
         space = SearchSpace(claim, replace(problem, assume=(*problem.assume, *bounds)), others)
     goal, looked = space.goal, search(space, seed=seed, instances=_FIRST_LOOK)
@@ -79,7 +81,7 @@ def prove(
         stuck = StuckError("what a proof has to assume contradicts the hypotheses")
     except StuckError as error:
         stuck = error
-    return _unproved(goal, search(space, seed=seed, instances=_last_look()), stuck, size)
+    return _unproved(goal, search(space, seed=seed, instances=instances or _last_look()), stuck, size)
 
 
 def _vacuous(space: SearchSpace, extra: Sequence[Term], looked: Verdict, seed: int) -> Verdict:
@@ -97,12 +99,12 @@ def _vacuous(space: SearchSpace, extra: Sequence[Term], looked: Verdict, seed: i
     return verdict_on(goal, "inapplicable", reason, evidence=looked.evidence, rests_on=["the proof search"])
 
 
-def _by_check(space: SearchSpace, seed: int, earlier: Sequence[Proof]) -> Verdict:
+def _by_check(space: SearchSpace, seed: int, earlier: Sequence[Proof], instances: int | None) -> Verdict:
     """`check` covers all that is open. A claim about numbers alone fixes nothing, so a proof gives it the scope all."""
     goal = prepare(space.claim, space.problem, others=space.others)
     verdict = check(goal)
     if verdict.status == "undecided" and space.hunts_points:
-        return search(space, seed=seed, instances=_last_look())
+        return search(space, seed=seed, instances=instances or _last_look())
     if verdict and not (goal.problem.parts or goal.context.givens or goal.context.sizes.keys() - {INPUT_DIM.name}):
         with suppress(StuckError, VacuousError), shares.GENERAL_PROOF():
             proof = _general(goal, [*earlier, *filter(None, [verdict.proof])])
