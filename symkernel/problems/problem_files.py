@@ -5,7 +5,7 @@ from __future__ import annotations
 import json
 import re
 import tomllib
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from decimal import Decimal, InvalidOperation
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -100,10 +100,24 @@ def read_job(keys: Mapping[str, Any]) -> Job:
     with about("notation"):
         notation = _notation(keys.get("notation", {}))
     shown = tuple(map(Claim, _statements(keys, "show")))
-    parts = keys.get("part", ())
-    if not isinstance(parts, list | tuple) or not all(isinstance(part, Mapping) for part in parts):
-        raise InputError("part: start each part of a paper with the line [[part]].")
-    return Job(problem, claims, shown, size, None if table is None else str(table), notation, table, tuple(parts))
+    with about("part"):
+        parts = _parts(keys.get("part", ()), problem, claims + shown)
+    return Job(problem, claims, shown, size, None if table is None else str(table), notation, table, parts)
+
+
+def _parts(value: object, problem: Problem, claims: Sequence[Claim]) -> tuple[Mapping[str, Any], ...]:
+    """A claim must not use a name that only a part declares, since it would mean something else."""
+    if not isinstance(value, list | tuple) or not all(isinstance(part, Mapping) for part in value):
+        raise InputError("start each part of a paper with the line [[part]].")
+    tables = [own for part in value for key in ("given", "let") if isinstance(own := part.get(key), Mapping)]
+    for claim in claims if tables else ():
+        own = {*problem.given, *problem.context.named, *claim.given}
+        if stray := {use.name for use in claim.uses(problem.let)} & set().union(*tables) - own:
+            raise InputError(
+                f"{min(stray)} is declared only in a [[part]], which only proofread reads. "
+                "To use it in a claim, declare it above the first part."
+            )
+    return tuple(value)
 
 
 def _notation(value: object) -> dict[str, str | list[str]]:

@@ -9,6 +9,9 @@ from symkernel.proofreading.steps import Step
 from symkernel.typeset.escaping import printable
 from symkernel.typeset.text import evidence_lines, shortened
 
+# The word that has the value of each of these keys of a problem.
+_WORDS = {"ridge": "a", "outcomes": "Y", "gram": "G", "target": "f"}
+
 
 def result_text(result: Result, remarks: Sequence[str] = ()) -> str:
     """The faults come first, and the counts last."""
@@ -42,7 +45,8 @@ def _details(step: Step, shared: Sequence[str]) -> Iterator[str]:
     yield from _listed("Met by", _equations(step.instance, step))
     yield from _listed("Rests on", step.rests_on)
     for repair in step.repairs:
-        yield f"Repair: {repair.change}." + (f" Then {repair.claim} holds." if repair.claim != step.claim else "")
+        claim, where = repair.claim if repair.claim != step.claim else "it", " and ".join(repair.conditions)
+        yield f"Repair: {repair.change}. Then {claim} holds{where and f' where {where}'}."
     if step.status == "unread" and step.advice:
         yield f"In the problem file: {step.advice}"
     else:
@@ -80,7 +84,10 @@ def sentence(reason: str) -> str:
 
 
 def _equations(values: Mapping[str, str], step: Step) -> list[str]:
-    return [f"{step.reading.spellings.get(name, name)} = {shortened(value)}" for name, value in values.items()]
+    """Each value under the paper's own spelling, where it has one."""
+    spellings = step.reading.spellings
+    spelt = {spellings.get(name) or spellings.get(_WORDS.get(name, ""), name): value for name, value in values.items()}
+    return [f"{name} = {shortened(value)}" for name, value in spelt.items()]
 
 
 def _listed(label: str, texts: Iterable[str]) -> list[str]:

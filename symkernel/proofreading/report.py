@@ -22,7 +22,8 @@ _SECONDS_FOR_A_PAGE = 20
 def report(result: Result, *, with_proofs: bool = True) -> Document:
     """The faults come first."""
     document = Document(printable(f"Proofreading of {Path(result.paper).name}"))
-    document.say(f"{result.summary}. Each step is judged alone, and only as it was read.")
+    document.say(f"{result.summary}.")
+    document.say("Each step is judged alone, and only as it was read.")
     for note in result.notes:
         document.say(printable(note))
     for status in FAULTS:
@@ -49,19 +50,20 @@ def _write_step(
     if step.status == "refuted" and step.witness:
         _write_witness(document, step)
     elif step.status in FAULTS or is_narrow(step):
-        document.say(printable(sentence(step.reason)), lead="Why." if step.status in FAULTS else "Scope.")
+        document.say(printable(sentence(step.reason)), lead="Why:" if step.status in FAULTS else "Scope:")
     page = _page(proof_page, step) if with_proof and step.status == "holds" else None
     # The statement above a proof has the hypotheses.
     for label, texts in assumptions(step, shared if page is None else step.hypotheses):
-        _say(document, label, texts)
-    _say(document, "Met by", _equations(step.instance))
+        _say(document, f"{label}:", texts)
+    _say(document, "Met by:", _equations(step.instance))
     if step.rests_on:
-        document.say(f"It rests on {', '.join(step.rests_on)}.")
+        document.say(f"Rests on: {', '.join(step.rests_on)}")
     if page is not None:
         document.blocks.append(Inset(page))
     for repair in step.repairs:
-        outcome = ["Then ", Code(repair.claim), " holds."] if repair.claim != step.claim else ["Then it holds."]
-        document.say(f"{printable(repair.change)}. ", *outcome, lead="Repair:")
+        claim = Code(repair.claim) if repair.claim != step.claim else "it"
+        where = [" where ", Code(" and ".join(repair.conditions))] if repair.conditions else []
+        document.say(f"{printable(repair.change)}. Then ", claim, " holds", *where, ".", lead="Repair:")
     if step.status == "unread":
         _say(document, "In the problem file:", [step.advice])
     elif step.advice:

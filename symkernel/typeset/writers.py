@@ -183,7 +183,7 @@ class TexWriter(Writer):
         """TeX breaks a formula within a paragraph by itself, but never between brackets that grow."""
         if piece(_GROWING.sub("", tex)).width > self.width:
             tex = _GROWING.sub(lambda match: rf"\big{match[1][0]}", tex)
-        formula = rf"{{\centering\lineskiplimit=3pt\lineskip=3pt $\displaystyle {tex}$\par}}"
+        formula = rf"{{\centering\lineskiplimit=3pt\lineskip=3pt $\displaystyle {tex}$\par}}\nopagebreak\smallskip"
         return f"\\subsubsection*{{{tex_text(caption)}}}\n{formula if tex else ''}"
 
     def display(self, lines: list[Line]) -> str:
