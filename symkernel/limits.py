@@ -24,6 +24,11 @@ PROOF_SIZE = 50
 SHOWN_DIGITS = 10_000
 GIVEN_SIZE = 10_000
 OPEN_ENTRIES = 400
+PAPER_BYTES = 20_000_000
+PAPER_FILES = 2_000
+PAPER_DEPTH = 255
+PAPER_TOKENS = 20_000_000
+MACRO_TOKENS = 500_000
 
 
 def require(size: float, limit: int, what: str, fix: str = "") -> None:
