@@ -29,6 +29,9 @@ PAPER_FILES = 2_000
 PAPER_DEPTH = 255
 PAPER_TOKENS = 20_000_000
 MACRO_TOKENS = 500_000
+PAPER_STEPS = 100_000
+PAPER_PARTS = 1_000
+SPELLING_HOLES = 6
 
 
 def require(size: float, limit: int, what: str, fix: str = "") -> None:

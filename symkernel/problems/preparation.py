@@ -106,10 +106,9 @@ def _goal(
     With `is_for_any_count`, the shapes must fit whatever the number of points.
     """
     claim, context = claims[0], _declarations(claims[0], problem, symbols, shared, is_open=is_open)
-    sizes = Sizes(context.sizes, highest_coordinate(formulas_in(context)))
+    sizes = _sizes_of(context)
     if is_for_any_count:
         del sizes.known["T"]
-    sizes.known[RIDGE_ROWS] = "T" if context.has_ridge_for_each_point else 1
     context = givens.with_fixed_givens(context, problem, sizes)
     users, own = elaborators(claim, problem, context, sizes)
     context = givens.with_spaces(context, problem, users)
@@ -141,6 +140,23 @@ def _goal(
     names.require_fresh_names(problem, context, least, fresh | dict.fromkeys([*problem.let, *claim.macros], "let"))
     goal = Goal(claim, problem, context, substitute(conclusion, values), macros, least).assuming(stated)
     return goal.assuming(all_hypotheses(goal, is_open=is_open))
+
+
+def _sizes_of(context: Context) -> Sizes:
+    sizes = Sizes(context.sizes, highest_coordinate(formulas_in(context)))
+    sizes.known[RIDGE_ROWS] = "T" if context.has_ridge_for_each_point else 1
+    return sizes
+
+
+def context_of(claim: Claim, problem: Problem) -> Context:
+    """All that the problem declares, whether or not the claim uses it, with the open parts that its words need."""
+    context = _declarations(claim, problem, set(), set(), is_open=True)
+    return givens.with_fixed_givens(context, problem, _sizes_of(context))
+
+
+def users_elaborator(problem: Problem, context: Context) -> Elaborator:
+    """It reads further formulas as a claim about this problem would be read."""
+    return Elaborator(Scope(context, macros=problem.let), _sizes_of(context))
 
 
 def require_complete(problem: Problem) -> None:

@@ -7,8 +7,9 @@ from pathlib import Path
 from typing import Any
 
 from symkernel.errors import InputError
+from symkernel.problems.problem_files import read_keys
 from symkernel.problems.storage import PathLike
-from symkernel.proofreading.declarations import read_declarations, read_paper_keys
+from symkernel.proofreading.declarations import read_declarations
 from symkernel.proofreading.judging import judged
 from symkernel.proofreading.reader import readings
 from symkernel.proofreading.results import Result
@@ -40,7 +41,7 @@ class Manuscript:
         file = Path(problem) if is_file else None  # type: ignore[arg-type]
         require_order(paper, file)
         self._name, self._paper = str(paper), read_paper(paper)
-        keys = problem if isinstance(problem, Mapping) else {} if file is None else read_paper_keys(file)
+        keys = problem if isinstance(problem, Mapping) else {} if file is None else read_keys(file)
         try:
             self._declarations = read_declarations(keys, self._paper)
         except InputError as error:

@@ -1,0 +1,233 @@
+"""From an expression to text of the claim language. The sorts tell a product from an application."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Collection, Iterator, Sequence
+from contextlib import ExitStack, contextmanager
+from dataclasses import replace
+
+from symkernel.language.elaboration import Elaborator
+from symkernel.language.sorts import EVERY_SIZE, NUMBER
+from symkernel.language.terms import Variable
+from symkernel.problems.names import unused_name
+from symkernel.proofreading import operations
+from symkernel.proofreading.expressions import Expression, Loop
+from symkernel.proofreading.failures import UndeclaredError, UnreadError, quoted
+from symkernel.proofreading.lexicon import Entry
+from symkernel.proofreading.naming import name_for
+from symkernel.proofreading.pieces import Piece, Pieces
+from symkernel.proofreading.products import Factor, product, quotient
+from symkernel.proofreading.ranges import clauses_of, lengths_indexed
+from symkernel.tex.atoms import ROUND, Atom
+
+_SCRIPTS = ("power", "transpose", "entry")
+
+
+class Meanings(Pieces):
+    """Reads the sides of one step. No index gets a name that is `taken`. `entries` collects those that were used."""
+
+    def __init__(self, elaborator: Elaborator, taken: Collection[str], *, has_points: bool) -> None:
+        super().__init__(elaborator)
+        self.taken, self.has_points = taken, has_points
+        self.indices: dict[Atom, Variable] = {}
+        self.entries: list[Entry] = []
+        self._shows_sizes = False
+
+    @contextmanager
+    def binding(self, letters: Sequence[Atom]) -> Iterator[list[Variable]]:
+        outer = self.indices
+        with ExitStack() as stack:
+            stack.callback(setattr, self, "indices", outer)
+            for letter in letters:
+                name = unused_name(name_for((letter,)), {*self.taken, *self.elaborator.local_names})
+                self.indices = self.indices | {letter: self.elaborator.new_variable(name, NUMBER)}
+                stack.enter_context(self.elaborator.binding({name: self.indices[letter]}))
+            yield [self.indices[letter] for letter in letters]
+
+    def of(self, expression: Expression) -> Piece:
+        parts, label = expression.parts, expression.label
+        self.doubts += filter(None, [expression.doubt])
+        match expression.kind:
+            case "piece":
+                piece: Piece = label
+                return piece
+            case "number":
+                return self.made(label)
+            case "index":
+                return self.made(self.indices[label].name)
+            case "name":
+                self.entries.append(label)
+                holes = list(map(self.of, parts))
+                return self.made(re.sub(r"#(\d)", lambda hole: str(holes[int(hole[1]) - 1]), label.meaning), *holes)
+            case "standard":
+                return self._standard(expression)
+            case "product":
+                return self._product(expression)
+            case "fold":
+                with self.looping(label[1], parts) as (clauses, (body,)):
+                    return self.made(f"{label[0]}({body} {clauses})", body)
+            case "bracket" if len(parts) == 1:
+                return self.of(parts[0])
+            case "power" | "transpose":
+                return self._scripted(expression)
+            case "matrix":
+                return self._matrix(expression)
+            case "bars":
+                return operations.bars(self, self._sized(parts[0]), quoted(expression.row))
+        return self._operation(expression, list(map(self.of, parts)), quoted(expression.row))
+
+    def _operation(self, expression: Expression, parts: list[Piece], source: str) -> Piece:
+        match expression.kind, parts:
+            case "sum", _:
+                return operations.added(self, list(zip(expression.label, parts)), source)
+            case "fraction", [top, bottom]:
+                return quotient(self, top, bottom, source)
+            case "root", [inside, *degree]:
+                return operations.power(self, inside, self.made(f"1/{degree[0] if degree else 2}", *degree), source)
+            case "norm", [inside]:
+                return operations.norm(self, inside, expression.label, source)
+            case "inner", [left, right]:
+                return operations.inner(self, left, right, expression.label, source)
+            case "entry", [base, *indices] if all(map(self.is_number, indices)):
+                if base.term is not None and base.term.sort.is_scalar:
+                    raise UndeclaredError(replace(expression.row[-1], above=(), primes=0))
+                return self.made(f"{base}[{', '.join(map(str, indices))}]", *parts)
+            case "derivative", [body, variable] if self.is_number(variable):
+                return self.made(f"diff({body}, {variable})", body)
+        raise UnreadError(f"{source} has no standard meaning")
+
+    def _standard(self, expression: Expression) -> Piece:
+        sizes = expression.parts if expression.label == "ones" or self._shows_sizes else ()
+        if not sizes:
+            return self.made("exp(1)" if expression.label == "e" else expression.label)
+        ones = f"ones({(size := self.of(sizes[0]))})"
+        return self.made(ones if expression.label == "ones" else f"diag({ones})", size)
+
+    def _sized(self, expression: Expression) -> Piece:
+        """Where nothing else gives an identity matrix its size, as in a trace, its subscript does."""
+        piece = self.of(expression)
+        if piece.term is None or piece.term.sort.rows != EVERY_SIZE:
+            return piece
+        outer, self._shows_sizes = self._shows_sizes, True
+        try:
+            return piece if outer else self.of(expression)
+        finally:
+            self._shows_sizes = outer
+
+    def _matrix(self, expression: Expression) -> Piece:
+        cells, width = list(map(self.of, expression.parts)), expression.label
+        rows = [f"[{', '.join(map(str, cells[start : start + width]))}]" for start in range(0, len(cells), width)]
+        return self.made(f"block([{', '.join(rows)}])", *cells)
+
+    def _scripted(self, expression: Expression) -> Piece:
+        inside, source = expression.parts[0], quoted(expression.row)
+        if expression.kind == "power":
+            exponent = self.of(expression.parts[1])
+            if (inside.kind, inside.label) == ("standard", "e"):
+                return operations.function_of(self, "exp", [exponent], source)
+            if inside.kind == "norm" and exponent.text == "2":
+                return operations.inner(self, own := self.of(inside.parts[0]), own, inside.label, source)
+            return operations.power(self, self.of(inside), exponent, source)
+        base = self.of(inside)
+        if expression.label != "T":
+            return operations.transposed(self, base, expression.label, source)
+        exponent = expression.parts[1]
+        is_counted = self.has_points or any(own.kind != "standard" for own in _leaves(exponent))
+        if self.is_number(base) and base.text != "0" and is_counted:
+            self.doubts.append(f"{source} was read as a power of a number, and not as a transpose")
+            return operations.power(self, base, self.of(exponent), source)
+        base = operations.power(self, base, self.made("-1" if exponent.kind == "sum" else "1"), source)
+        return operations.transposed(self, base, "T", source)
+
+    @contextmanager
+    def looping(self, loop: Loop, bodies: Sequence[Expression]) -> Iterator[tuple[str, list[Piece]]]:
+        """The clauses of a comprehension, and its bodies. They have a meaning only together."""
+        ends = [[None if end is None else self.of(end) for end in index[1:]] for index in loop.indices]
+        with self.binding([index.letter for index in loop.indices]) as variables:
+            found = list(map(self.of, bodies))
+            conditions = [f"{self.of(left)} {sign} {self.of(right)}" for left, sign, right in loop.conditions]
+        lengths = [lengths_indexed([piece.term for piece in found], own, self.sizes) for own in variables]
+        clauses = map(clauses_of, loop.indices, variables, ends, lengths)
+        yield " ".join([*clauses, *(f"if {condition}" for condition in conditions)]), found
+
+    def _product(self, expression: Expression) -> Piece:
+        pending, source = list(zip(expression.label, expression.parts)), quoted(expression.row)
+        factors: list[Factor] = []
+        for (_, first), (sign, second) in zip(pending, pending[1:], strict=False):
+            is_numeral = all(own.kind == "number" for own in _leaves(second)) and second.kind in ("number", "fraction")
+            if first.kind == "number" and not sign and is_numeral:
+                raise UnreadError(f"in {source}, two numerals stand side by side")
+        while pending:
+            factors.append((pending[0][0], self._next_factor(pending, source)))
+        return product(self, factors, source)
+
+    def _next_factor(self, pending: list[tuple[str, Expression]], source: str) -> Piece:
+        """It takes a factor off the list, with whatever that is applied to."""
+        _, first = pending.pop(0)
+        if first.kind == "operator":
+            piece = self._function(first, pending, source)
+            return operations.power(self, piece, self.of(first.parts[0]), source) if first.parts else piece
+        piece = self.of(first)
+        if not (bracket := _bracket_next(pending)) or bracket.label != ROUND:
+            return piece
+        if self.is_function(piece) or self.is_kernel(piece):
+            points = list(map(self.of, bracket.parts))
+            return self._in_scripts(self.made(f"{piece}({', '.join(map(str, points))})", *points), pending.pop(0)[1])
+        if _core(first).kind in ("name", "standard") and bracket.parts[0].kind in ("name", "index", "number"):
+            self.doubts.append(
+                f"{quoted(first.row + bracket.row)} was read as a product, but may be a function's value"
+            )
+        return piece
+
+    def _function(self, operator: Expression, pending: list[tuple[str, Expression]], source: str) -> Piece:
+        name, bracket = operator.label, _bracket_next(pending)
+        if not pending or pending[0][0]:
+            raise UnreadError(f"in {source}, {quoted(operator.row)} has no argument")
+        unclear = f"in {source}, it is not clear how far {quoted(operator.row)} reaches. Write brackets"
+        if bracket is not None:
+            scripted = pending.pop(0)[1]
+            value = operations.function_of(self, name, list(map(self._sized, bracket.parts)), source)
+            is_needed = bracket.parts[0].kind in ("sum", "product", "fraction") and bracket.label == ROUND
+            goes_on = name in ("trace", "det") and _goes_on(pending) and pending[0][0] != "/"
+            self.doubts += [unclear] * (is_needed and (goes_on or (scripted is not bracket and name != "det")))
+            return self._in_scripts(value, scripted)
+        if pending[0][1].kind == "number" and len(pending) > 1 and _goes_on(pending[1:]):
+            # Nobody means (log 2)π by log 2π. With more factors there is no such custom.
+            if pending[1][0] or pending[1][1].label != "pi" or _goes_on(pending[2:]):
+                raise UnreadError(unclear)
+            argument = self.made(f"{self.of(pending.pop(0)[1])}*{self.of(pending.pop(0)[1])}")
+        elif pending[0][1].label == "I":
+            argument = self._sized(pending.pop(0)[1])
+        else:
+            argument = self._next_factor(pending, source)
+        self.doubts += [unclear] * _goes_on(pending)
+        return operations.function_of(self, name, [argument], source)
+
+    def _in_scripts(self, value: Piece, scripted: Expression) -> Piece:
+        """The scripts of an argument's bracket act on the function's value."""
+
+        def rebuilt(own: Expression) -> Expression:
+            if own.kind not in _SCRIPTS:
+                return Expression("piece", own.row, label=value)
+            return replace(own, parts=(rebuilt(own.parts[0]), *own.parts[1:]))
+
+        return self.of(rebuilt(scripted))
+
+
+def _core(expression: Expression) -> Expression:
+    return _core(expression.parts[0]) if expression.kind in _SCRIPTS else expression
+
+
+def _leaves(expression: Expression) -> list[Expression]:
+    return [leaf for part in expression.parts for leaf in _leaves(part)] or [expression]
+
+
+def _bracket_next(pending: Sequence[tuple[str, Expression]]) -> Expression | None:
+    core = _core(pending[0][1]) if pending and not pending[0][0] else None
+    return core if core is not None and core.kind == "bracket" else None
+
+
+def _goes_on(pending: Sequence[tuple[str, Expression]]) -> bool:
+    """Whether what follows a function's argument might be meant as part of it."""
+    return bool(pending) and pending[0][0] in ("", "/") and pending[0][1].kind not in ("operator", "fold")
