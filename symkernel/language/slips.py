@@ -42,7 +42,8 @@ def slips(statement: Formula, scalars: Sequence[str] = ()) -> Iterator[Slip]:
     is_equation = core.label == ("==",)
     of_one_symbol: list[_Edit] = [_transposed, _signed, *[_negated] * is_equation, _inverted]
     others: list[_Edit] = [_swapped, _dropped, partial(_scaled, factors), _renumbered]
-    edits = [*of_one_symbol, *others] if is_equation else [partial(_scaled, [_TWO]), *of_one_symbol, *others]
+    doubled: _Edit = partial(_scaled, [_TWO])
+    edits = [*of_one_symbol, *others] if is_equation else [doubled, *of_one_symbol, *others]
     relations = (Slip(change, Formula(rebuild(new))) for change, new in _related(core))
     seen = {statement}
     yield from () if is_equation else relations

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from symkernel.language.building import (
     ONE,
@@ -57,18 +57,20 @@ def _under_another_binder(term: Binder) -> Iterator[Term]:
 
 
 def _under_loops(body: Term, clauses: list[Clause]) -> Iterator[Term]:
-    if not clauses:
-        yield from _conditions(body)
-        return
-    variable, source = clauses[0]
-    yield from _conditions(source)
-    for own in _under_loops(body, clauses[1:]):
+    for place, part in enumerate([*(source for _, source in clauses), body]):
+        yield from filter(None, (throughout(own, clauses[:place]) for own in _conditions(part)))
+
+
+def throughout(condition: Term, clauses: Sequence[Clause]) -> Term | None:
+    """That the condition is met in each round of the loops. It is None if that is plain, or cannot be said."""
+    for variable, source in reversed(clauses):
+        if source.sort.of_x or (variable is not None and condition in _bounds(variable, _length(source))):
+            return None
         if variable is None:
-            yield from () if source.sort.of_x else [implication(source, own)]
-        elif variable not in own.free and _length(source) is not None:
-            yield own  # The loop is not empty: no paper has a size of 0.
-        elif own not in _bounds(variable, _length(source)):
-            yield word("all", each(own, (variable, source)))
+            condition = implication(source, condition)
+        elif variable in condition.free or _length(source) is None:  # Otherwise the loop is not empty in any paper.
+            condition = word("all", each(condition, (variable, source)))
+    return condition
 
 
 def _length(source: Term) -> Size:

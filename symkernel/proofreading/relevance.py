@@ -38,10 +38,10 @@ class _Links:
     def _of(self, use: Use) -> list[str]:
         if use.form == "keyword":
             return []
-        if use.form != "word" and use.name in self.own:
-            # A given number leaves a word with a bracket alone.
-            if use.form == "name" or self.problem.given.get(use.name) != "number":
-                return [use.name]
+        # A given number leaves a word with a bracket alone.
+        is_word = use.form == "word" or (use.form != "name" and self.problem.given.get(use.name) == "number")
+        if use.name in self.own and not is_word:
+            return [use.name]
         if is_argument_name(use.name, "x") or use.name in self.problem.context.named:
             return [use.name, _PARTS]
         if (word := use.word) is None:

@@ -24,7 +24,7 @@ from symkernel.problems.preparation import elaborators, prepare
 from symkernel.problems.problem import Problem
 from symkernel.problems.witnesses import read_witness
 from symkernel.proofreading.conditions import conditions_of
-from symkernel.proofreading.settling import BRIEF_LOOK, assuming, settled
+from symkernel.proofreading.settling import BRIEF_LOOK, assuming, restated, settled
 from symkernel.proofreading.steps import Repair
 from symkernel.searching.proposals import Proposer
 from symkernel.searching.space import SearchSpace
@@ -102,7 +102,7 @@ def _edits(claim: Claim, sieve: _Sieve | None) -> Iterator[_Candidate]:
     for change, statement in islice(slips(claim.statement, scalars), _MOST_CANDIDATES):
         require_time()
         if sieve is None or sieve.passes(statement):
-            yield change, claim.changed(statement=statement, typed=str(statement)), ""
+            yield change, restated(claim, statement), ""
 
 
 def _hypotheses(claim: Claim, problem: Problem, witness: Mapping[str, Any]) -> Iterator[_Candidate]:

@@ -10,13 +10,14 @@ from typing import NamedTuple
 
 from symkernel.deadline import OutOfTimeError
 from symkernel.errors import InputError
+from symkernel.language.building import TRUE, each, folded_loop, word
 from symkernel.language.context import POINTS
 from symkernel.language.formulas import Formula
 from symkernel.language.terms import Term
 from symkernel.language.text import text_of
 from symkernel.problems.claim import Claim
 from symkernel.problems.problem import Problem
-from symkernel.proofreading.conditions import conditions_of
+from symkernel.proofreading.conditions import conditions_of, throughout
 from symkernel.provers.failures import StuckError, VacuousError
 from symkernel.provers.general import attempted_proof
 from symkernel.provers.granting import granted, memberships
@@ -43,6 +44,11 @@ class Settled(NamedTuple):
     added: tuple[str, ...] = ()
 
 
+def restated(claim: Claim, statement: Formula) -> Claim:
+    """Another statement under the same hypotheses."""
+    return claim.changed(statement=statement, typed=str(statement))
+
+
 def assuming(claim: Claim, *hypotheses: Formula) -> Claim:
     return claim.changed(assume={**claim.assume, **{str(text): text for text in hypotheses}})
 
@@ -56,8 +62,9 @@ def settled(
     # A counterexample needs no conditions, for both sides have a value there.
     if needed and (found := counterexample(claim, problem, seed, BRIEF_LOOK)) is not None:
         return Settled(found, claim)
-    formulas = list(map(Formula.of, needed))
-    assumed = assuming(claim, *formulas)
+    guarded, hypotheses, needed = _by_index(space, needed)
+    formulas = list(map(Formula.of, hypotheses))
+    assumed = assuming(guarded, *formulas)
     verdict = prove(assumed, problem, seed=seed, earlier=earlier, instances=instances)
     if _has_no_points(verdict):
         assumed = assuming(assumed, _HAS_POINTS)
@@ -76,13 +83,31 @@ def counterexample(claim: Claim, problem: Problem, seed: int, instances: int) ->
 
 def example(claim: Claim, problem: Problem, seed: int) -> Verdict | None:
     """A verdict whose witness meets the hypotheses and makes the claim true."""
-    denial = Formula.around("not claim", claim=claim.statement)
-    return counterexample(claim.changed(statement=denial, typed=str(denial)), problem, seed, LONG_LOOK)
+    denial = restated(claim, Formula.around("not claim", claim=claim.statement))
+    return counterexample(denial, problem, seed, LONG_LOOK)
 
 
 def _has_no_points(verdict: Verdict) -> bool:
     """No author means a sample of size 0, so such a witness refutes nothing of theirs."""
     return verdict.status == "refuted" and verdict.witness.get(POINTS.name) == []
+
+
+def _by_index(space: SearchSpace, needed: list[Term]) -> tuple[Claim, list[Term], list[Term]]:
+    """The claim, its further hypotheses, and its conditions, once those on its free indices only select indices.
+
+    `y[t - 1]` has no value at the first step, and a claim about it still speaks of all the others.
+    """
+    loop = folded_loop(space.goal.conclusion)
+    if loop is None:
+        return space.claim, needed, needed
+    inner = {throughout(own, loop.clauses): own for own in conditions_of(loop.body) if own.free & {*loop.variables}}
+    clauses = [*loop.clauses, *((None, inner[own]) for own in needed if own in inner)]
+    if clauses == loop.clauses:
+        return space.claim, needed, needed
+    is_about_something = word("any", each(TRUE, *clauses))
+    hypotheses = [*(own for own in needed if own not in inner), is_about_something]
+    guarded = restated(space.claim, Formula.of(word("all", each(loop.body, *clauses))))
+    return guarded, hypotheses, [inner.get(own, own) for own in needed]
 
 
 def _open_conditions(space: SearchSpace, seed: int) -> list[Term]:
@@ -104,8 +129,7 @@ def _follows(condition: Term, claim: Claim, whole: SearchSpace, seed: int) -> bo
     if key in _FOLLOWING:
         return True
     with suppress(StuckError, VacuousError, OutOfTimeError, InputError), shares.CONDITION_OF_A_STEP():
-        statement = Formula.of(condition)
-        space = SearchSpace(claim.changed(statement=statement, typed=str(statement)), whole.problem, [whole.claim])
+        space = SearchSpace(restated(claim, Formula.of(condition)), whole.problem, [whole.claim])
         # The step's words may bring hypotheses that those of the condition do not.
         space = space.also_assuming([h.term for h in whole.goal.hypotheses if not h.stated and not h.term.free])
         goal = replace(space.goal, claim=whole.claim)

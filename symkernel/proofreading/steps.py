@@ -48,7 +48,7 @@ class Step:
     | `at` | the values there of the indices that the step leaves free |
     | `left`, `right` | the values of the two sides there, where they can be written |
     | `difference` | the left side less the right for every size, if that is shorter than the step |
-    | `advice` | a line of the problem file that would help, or notes on an undecided step |
+    | `advice` | a line of the problem file that would help |
     """
 
     reading: Reading = field(repr=False)

@@ -69,10 +69,20 @@ def _can_be_met(hypotheses: Sequence[Formula], problem: Problem, seed: int) -> b
 def with_values(step: Step, seed: int) -> Step:
     """The false step with its sides' values at the witness, and their difference."""
     left, right = (value_at(step.witness, side, step.at) for side in step.reading.sides)
-    step = replace(step, left=left, right=right)
+    step = replace(step, left=left, right=right, values=_with_spelt_words(step))
     with suppress(SymkernelError, OutOfTimeError), shares.DIFFERENCE_OF_A_STEP():
         return replace(step, difference=difference_of(step.reading, _posed(step.reading)[1], seed))
     return step
+
+
+def _with_spelt_words(step: Step) -> dict[str, str]:
+    """An author who writes the Gram matrix as K wants its value, and not only the kernel and points that give it."""
+    reading, values = step.reading, dict(step.values)
+    for key in reading.spellings:
+        is_word = "#" not in key and key not in values and key not in reading.problem.let
+        if is_word and (value := value_at(step.witness, key, {})):
+            values[key] = value
+    return values
 
 
 @rare_collections()
