@@ -15,7 +15,7 @@ DEFINED, DECLARED, DECLARED_IN_A_PART = range(3)
 class Entry(NamedTuple):
     """`meaning` is text of the claim language, in which `#1` stands for what fills that hole of the spelling.
 
-    Of two entries with as much fixed text, the higher `rank` wins. One with a `refusal` has no meaning that can be used.
+    Of two entries with as much fixed text, the higher `rank` wins. One with a `refusal` has no meaning.
     With `needs_index` it is read only before an index, as the y_i of a bold y is.
     """
 

@@ -23,7 +23,7 @@ def loop_of(sign: Atom, read: Callable[[Row], Expression], is_known: Callable[[A
         if not signs and piece and all(_letter((atom,)) for atom in piece):
             waiting += piece
             continue
-        first, ends = _letter(operands[0]), None
+        first, ends = _letter(operands[0]), tuple[Expression | None, ...]()
         if first and first not in indices and signs == ["="]:
             ends = read(operands[1]), high
         elif first and signs == [r"\in"] and [(own.text, own.has_scripts) for own in operands[1]] == [(SQUARE, False)]:

@@ -12,16 +12,15 @@ from symkernel.language.sorts import EVERY_SIZE, NUMBER
 from symkernel.language.terms import Variable
 from symkernel.problems.names import unused_name
 from symkernel.proofreading import operations
+from symkernel.proofreading.applications import Applications
 from symkernel.proofreading.expressions import Expression, Loop
 from symkernel.proofreading.failures import UndeclaredError, UnreadError, quoted
 from symkernel.proofreading.lexicon import Entry
 from symkernel.proofreading.naming import name_for
 from symkernel.proofreading.pieces import Piece, Pieces
-from symkernel.proofreading.products import Factor, product, quotient
+from symkernel.proofreading.products import product, quotient
 from symkernel.proofreading.ranges import clauses_of, lengths_indexed
-from symkernel.tex.atoms import ROUND, Atom
-
-_SCRIPTS = ("power", "transpose", "entry")
+from symkernel.tex.atoms import Atom
 
 
 class Meanings(Pieces):
@@ -63,7 +62,8 @@ class Meanings(Pieces):
             case "standard":
                 return self._standard(expression)
             case "product":
-                return self._product(expression)
+                factors = Applications(expression, self, self.of, self._sized).factors()
+                return product(self, factors, quoted(expression.row))
             case "fold":
                 with self.looping(label[1], parts) as (clauses, (body,)):
                     return self.made(f"{label[0]}({body} {clauses})", body)
@@ -132,12 +132,12 @@ class Meanings(Pieces):
         base = self.of(inside)
         if expression.label != "T":
             return operations.transposed(self, base, expression.label, source)
-        exponent = expression.parts[1]
-        is_counted = self.has_points or any(own.kind != "standard" for own in _leaves(exponent))
+        mark = expression.parts[1]
+        is_counted = self.has_points or any(own.kind != "standard" for own in mark.leaves)
         if self.is_number(base) and base.text != "0" and is_counted:
             self.doubts.append(f"{source} was read as a power of a number, and not as a transpose")
-            return operations.power(self, base, self.of(exponent), source)
-        base = operations.power(self, base, self.made("-1" if exponent.kind == "sum" else "1"), source)
+            return operations.power(self, base, self.of(mark), source)
+        base = operations.power(self, base, self.made("-1" if mark.kind == "sum" else "1"), source)
         return operations.transposed(self, base, "T", source)
 
     @contextmanager
@@ -150,84 +150,3 @@ class Meanings(Pieces):
         lengths = [lengths_indexed([piece.term for piece in found], own, self.sizes) for own in variables]
         clauses = map(clauses_of, loop.indices, variables, ends, lengths)
         yield " ".join([*clauses, *(f"if {condition}" for condition in conditions)]), found
-
-    def _product(self, expression: Expression) -> Piece:
-        pending, source = list(zip(expression.label, expression.parts)), quoted(expression.row)
-        factors: list[Factor] = []
-        for (_, first), (sign, second) in zip(pending, pending[1:], strict=False):
-            is_numeral = all(own.kind == "number" for own in _leaves(second)) and second.kind in ("number", "fraction")
-            if first.kind == "number" and not sign and is_numeral:
-                raise UnreadError(f"in {source}, two numerals stand side by side")
-        while pending:
-            factors.append((pending[0][0], self._next_factor(pending, source)))
-        return product(self, factors, source)
-
-    def _next_factor(self, pending: list[tuple[str, Expression]], source: str) -> Piece:
-        """It takes a factor off the list, with whatever that is applied to."""
-        _, first = pending.pop(0)
-        if first.kind == "operator":
-            piece = self._function(first, pending, source)
-            return operations.power(self, piece, self.of(first.parts[0]), source) if first.parts else piece
-        piece = self.of(first)
-        if not (bracket := _bracket_next(pending)) or bracket.label != ROUND:
-            return piece
-        if self.is_function(piece) or self.is_kernel(piece):
-            points = list(map(self.of, bracket.parts))
-            return self._in_scripts(self.made(f"{piece}({', '.join(map(str, points))})", *points), pending.pop(0)[1])
-        if _core(first).kind in ("name", "standard") and bracket.parts[0].kind in ("name", "index", "number"):
-            self.doubts.append(
-                f"{quoted(first.row + bracket.row)} was read as a product, but may be a function's value"
-            )
-        return piece
-
-    def _function(self, operator: Expression, pending: list[tuple[str, Expression]], source: str) -> Piece:
-        name, bracket = operator.label, _bracket_next(pending)
-        if not pending or pending[0][0]:
-            raise UnreadError(f"in {source}, {quoted(operator.row)} has no argument")
-        unclear = f"in {source}, it is not clear how far {quoted(operator.row)} reaches. Write brackets"
-        if bracket is not None:
-            scripted = pending.pop(0)[1]
-            value = operations.function_of(self, name, list(map(self._sized, bracket.parts)), source)
-            is_needed = bracket.parts[0].kind in ("sum", "product", "fraction") and bracket.label == ROUND
-            goes_on = name in ("trace", "det") and _goes_on(pending) and pending[0][0] != "/"
-            self.doubts += [unclear] * (is_needed and (goes_on or (scripted is not bracket and name != "det")))
-            return self._in_scripts(value, scripted)
-        if pending[0][1].kind == "number" and len(pending) > 1 and _goes_on(pending[1:]):
-            # Nobody means (log 2)π by log 2π. With more factors there is no such custom.
-            if pending[1][0] or pending[1][1].label != "pi" or _goes_on(pending[2:]):
-                raise UnreadError(unclear)
-            argument = self.made(f"{self.of(pending.pop(0)[1])}*{self.of(pending.pop(0)[1])}")
-        elif pending[0][1].label == "I":
-            argument = self._sized(pending.pop(0)[1])
-        else:
-            argument = self._next_factor(pending, source)
-        self.doubts += [unclear] * _goes_on(pending)
-        return operations.function_of(self, name, [argument], source)
-
-    def _in_scripts(self, value: Piece, scripted: Expression) -> Piece:
-        """The scripts of an argument's bracket act on the function's value."""
-
-        def rebuilt(own: Expression) -> Expression:
-            if own.kind not in _SCRIPTS:
-                return Expression("piece", own.row, label=value)
-            return replace(own, parts=(rebuilt(own.parts[0]), *own.parts[1:]))
-
-        return self.of(rebuilt(scripted))
-
-
-def _core(expression: Expression) -> Expression:
-    return _core(expression.parts[0]) if expression.kind in _SCRIPTS else expression
-
-
-def _leaves(expression: Expression) -> list[Expression]:
-    return [leaf for part in expression.parts for leaf in _leaves(part)] or [expression]
-
-
-def _bracket_next(pending: Sequence[tuple[str, Expression]]) -> Expression | None:
-    core = _core(pending[0][1]) if pending and not pending[0][0] else None
-    return core if core is not None and core.kind == "bracket" else None
-
-
-def _goes_on(pending: Sequence[tuple[str, Expression]]) -> bool:
-    """Whether what follows a function's argument might be meant as part of it."""
-    return bool(pending) and pending[0][0] in ("", "/") and pending[0][1].kind not in ("operator", "fold")

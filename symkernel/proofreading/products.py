@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from functools import reduce
+from itertools import pairwise
 
 from symkernel.proofreading.failures import UnreadError
 from symkernel.proofreading.pieces import Piece, Pieces, fit
@@ -13,7 +14,7 @@ Factor = tuple[str, Piece]  # the sign before it, as `Expression` lists them
 
 def product(pieces: Pieces, factors: Sequence[Factor], source: str) -> Piece:
     signs = [sign for sign, _ in factors]
-    if any(sign == "/" and after == "" for sign, after in zip(signs, signs[1:], strict=False)):
+    if any(sign == "/" and after == "" for sign, after in pairwise(signs)):
         raise UnreadError(f"in {source}, it is not clear where the divisor ends. Write brackets or a fraction")
     divisors = [piece for sign, piece in factors if sign == "/"]
     numbers = [piece for sign, piece in factors if sign != "/" and pieces.is_scalar(piece)]

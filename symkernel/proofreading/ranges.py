@@ -38,4 +38,5 @@ def clauses_of(index: Index, variable: Variable, ends: Sequence[Piece | None], l
         return f"for {variable.name} in steps"
     if high is not None and high.term is not None and high.term.is_word("n") and first == "1":
         return f"for {variable.name} in members"
-    return f"for {variable.name} in range({first}, {last.removesuffix(' - 1') if last.endswith(' - 1') else f'({last}) + 1'})"
+    stop = last.removesuffix(" - 1") if last.endswith(" - 1") else f"({last}) + 1"
+    return f"for {variable.name} in range({first}, {stop})"

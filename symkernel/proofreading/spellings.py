@@ -111,8 +111,9 @@ def _atoms(wanted: Atom, actual: Atom, holes: Holes) -> Iterator[Holes]:
         return
     if wanted.kind == "hole":
         # The hole takes the atom, with whichever scripts the spelling leaves free.
-        own = (replace(actual, primes=0, **{side: () for side in ("below", "above") if getattr(wanted, side)}),)
-        pairs = [(own, other) for own, other in [(wanted.below, actual.below), (wanted.above, actual.above)] if own]
+        below, above = () if wanted.below else actual.below, () if wanted.above else actual.above
+        own = (replace(actual, below=below, above=above, primes=0),)
+        pairs = [pair for pair in [(wanted.below, actual.below), (wanted.above, actual.above)] if pair[0]]
         if holes.get(wanted.text, own) == own:
             yield from _all(pairs, {**holes, wanted.text: own})
     elif _outline(wanted) == _outline(actual):
