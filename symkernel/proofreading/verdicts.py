@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
@@ -78,8 +79,10 @@ def with_values(step: Step, seed: int) -> Step:
 def _with_spelt_words(step: Step) -> dict[str, str]:
     """An author who writes the Gram matrix as K wants its value, and not only the kernel and points that give it."""
     reading, values = step.reading, dict(step.values)
-    for key in reading.spellings:
-        is_word = "#" not in key and key not in values and key not in reading.problem.let
+    used = " ".join([reading.text, *map(str, step.witness.get("let", {}).values())])
+    for key in (key for key in reading.spellings if "#" not in key):
+        is_used = re.search(rf"(?<![\w.]){re.escape(str(Formula.of(key)))}(?![\w(\[])", used)
+        is_word = is_used and key not in values and key not in reading.problem.let
         if is_word and (value := value_at(step.witness, key, {})):
             values[key] = value
     return values
