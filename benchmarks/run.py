@@ -15,6 +15,7 @@ from threading import Timer
 from time import perf_counter
 from typing import NamedTuple
 
+from papers import paper
 from workloads import CAUCHY, WORKLOADS
 
 from symkernel.problems.problem_files import as_toml
@@ -30,7 +31,7 @@ class Timing(NamedTuple):
     megabytes: float
 
 
-def timed(command, folder, limit, *, reports_seconds=False):
+def timed(command, folder, limit, *, reports_seconds=False, exit_status=0):
     """One process, whole unless it prints its own time. None if it passes the limit."""
     with tempfile.TemporaryFile() as output:
         start = perf_counter()
@@ -44,7 +45,7 @@ def timed(command, folder, limit, *, reports_seconds=False):
         text = output.read().decode()
     if process.returncode == -signal.SIGKILL:
         return None
-    if process.returncode or (reports_seconds and len(text.split()) != 1):
+    if process.returncode != exit_status or (reports_seconds and len(text.split()) != 1):
         sys.exit(f"{' '.join(map(str, command))} failed:\n{text[-2000:]}")
     return Timing(
         float(text) if reports_seconds else seconds, usage.ru_maxrss / (2**20 if sys.platform == "darwin" else 2**10)
@@ -66,7 +67,10 @@ def by_command_line(workload, size, folder, limit):
         Path(folder, "problem.toml").write_text(as_toml(workload.keys(size)))
         options = {"check": ["--no-proofs", "--digits", "30", "--json"], "prove": ["--seconds", str(limit)]}
         arguments = [workload.verb, "problem.toml", *options.get(workload.verb, [])]
-    return timed(COMMAND + arguments, folder, limit)
+    if workload.verb == "proofread":
+        Path(folder, "paper.tex").write_text(paper(size))
+        arguments.insert(1, "paper.tex")
+    return timed(COMMAND + arguments, folder, limit, exit_status=int(workload.status == "refuted"))
 
 
 def by_gp(workload, size, folder, limit):

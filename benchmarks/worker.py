@@ -2,20 +2,29 @@
 
 import sys
 from functools import partial
+from pathlib import Path
+from tempfile import TemporaryDirectory
 from time import perf_counter
 
 import numpy  # noqa: F401
+import papers
 import peers
 import z3  # noqa: F401
 from workloads import WORKLOADS
 
-from symkernel import check, derive, exercises, load, prove, search
+from symkernel import check, derive, exercises, load, proofread, prove, search
 
 
 def with_symkernel(workload, keys, size):
     if workload.verb == "exercises":
         sheets = exercises.generate("ridge", variants=size)
         return sheets.latex(), sheets.latex(solutions=True)
+    if workload.verb == "proofread":
+        with TemporaryDirectory() as folder:
+            (paper := Path(folder, "paper.tex")).write_text(papers.paper(size))
+            result = proofread(paper, keys)
+        assert [step.status for step in result.steps] == papers.statuses(size), result
+        return result
     problem = load(keys)
     verbs = {
         "check": partial(check, proofs=False),  # the figures are those of computing

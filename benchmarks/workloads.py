@@ -5,6 +5,8 @@ from dataclasses import dataclass
 from random import Random
 from typing import Any
 
+import papers
+
 Keys = dict[str, Any]
 OUTER_SIDES = "sum((gamma[t] - y[t])^2 / (1 + d[t]/a) for t in steps) == a * Y.T @ inv(G + a*I) @ Y"
 REORDERED = "sum((gamma[t] - y[t])^2 / (1 + d[t]/a) for t in steps)"
@@ -188,6 +190,9 @@ WORKLOADS = {
     "gaussian": Workload("RBF fit, 30 certified digits", (5, 100, 400, 1000), _gaussian, peer="gaussian"),
     "derivation": Workload(
         "derive ridge_identity, rank 4", (3, 100, 1000), ridge("(1 + x*y)^3", "ridge_identity", 1, 9), "derive"
+    ),
+    "proofreading": Workload(
+        "a paper with one false step in ten, by steps", (10, 100), lambda n: papers.KEYS, "proofread", status="refuted"
     ),
     "exercises": Workload("ridge sheets with solutions, by variants", (1, 30, 300), lambda n: {}, "exercises"),
     "table": Workload(

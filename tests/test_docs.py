@@ -89,6 +89,10 @@ def test_a_problem_file_in_the_docs_is_one_of_the_examples(page):
         assert any(block in text_of(path) for path in PROBLEM_FILES), block
 
 
+def test_the_paper_in_the_docs_is_the_example():
+    assert blocks("docs/proofreading.md", "latex")[0] in text_of("examples/shrinkage.tex")
+
+
 @for_each("path", PROBLEM_FILES)
 def test_example_problem_files(path):
     """The first line is the file's command. The second says so if the claim is false."""
@@ -96,7 +100,8 @@ def test_example_problem_files(path):
     assert command.endswith(f"examples/{path.name}")
     result = run_command(command.removeprefix("# "))
     status, word = (1, "refuted") if description.startswith("# Refuted") else (0, "holds")
-    assert (result.returncode, result.stdout[: len(word)]) == (status, word), result.stdout + result.stderr
+    verdict = re.sub(r"^\S+:\d+: ", "", result.stdout)  # A paper's verdicts start with their place.
+    assert (result.returncode, verdict[: len(word)]) == (status, word), result.stdout + result.stderr
 
 
 @for_each("path", sorted(ROOT.glob("tests/problems/stored/*.toml")))

@@ -71,10 +71,10 @@ def verdict_document(verdict: Verdict, goal: Goal) -> Document:
     return document
 
 
-def _value(text: str | list[Any], goal: Goal) -> Term | None:
+def value_term(text: str | list[Any], goal: Goal) -> Term | None:
     """A value of the evidence, unless it is too long or outside the claim language."""
     if isinstance(text, list):
-        items = [_value(item, goal) for item in text]
+        items = [value_term(item, goal) for item in text]
         return None if None in items else list_of(list(filter(None, items)))
     if not 0 < len(text) < _LONGEST_VALUE:
         return None
@@ -92,7 +92,7 @@ def _value(text: str | list[Any], goal: Goal) -> Term | None:
 def write_evidence(document: Document, evidence: Mapping[str, Any], goal: Goal) -> None:
     key = "points" if "points" in evidence else "rows"
     left, right, difference, form, places, vector = (
-        _value(evidence.get(own) or "", goal) for own in ("left", "right", "difference", "form", key, "vector")
+        value_term(evidence.get(own) or "", goal) for own in ("left", "right", "difference", "form", key, "vector")
     )
     if left and right:
         document.say("The left side is ", *_about(left), " and the right side is ", *_about(right), ".")

@@ -15,7 +15,7 @@ from symkernel.proofreading.reader import readings
 from symkernel.proofreading.results import Result
 from symkernel.tex.papers import read_paper
 
-_PAPERS = (".tex", ".ltx", ".md", ".markdown", ".ipynb")
+_PAPERS = (".tex", ".ltx", ".md", ".markdown", ".qmd", ".rmd", ".ipynb")
 
 
 def require_order(paper: PathLike, problem: PathLike | None) -> None:
@@ -46,7 +46,7 @@ class Manuscript:
             self._declarations = read_declarations(keys, self._paper)
         except InputError as error:
             raise type(error)(f"{file}: {error}") if file else error from None
-        files = [paper, *self._paper.files, file, keys.get("data")]
+        files = [*self._paper.files, file, keys.get("data")]
         self.sources = tuple(Path(own).absolute() for own in files if own is not None)
         self._advice = _advice(paper) if problem is None else ""
 

@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
+
 from symkernel.derivations.data import data_chains
-from symkernel.derivations.display import write_evidence
+from symkernel.derivations.display import value_term, write_evidence
 from symkernel.derivations.generality import with_what_is_needed
 from symkernel.derivations.naming import notation_for
 from symkernel.derivations.proofs.page import write_proof
@@ -14,7 +16,7 @@ from symkernel.problems.goal import Goal
 from symkernel.problems.preparation import prepare
 from symkernel.problems.witnesses import read_witness
 from symkernel.proofreading.steps import Step
-from symkernel.typeset.document import Code, Document, Heading, Paragraph
+from symkernel.typeset.document import Chain, Code, Document, equation
 
 
 def _blank(goal: Goal, step: Step) -> Document:
@@ -29,21 +31,15 @@ def proof_page(step: Step) -> Document | None:
     page = _blank(goal, step)
     write_statement(page, written := WrittenClaim(goal))
     write_proof(page, proof, written)
-    # The report's headings are its own.
-    start = page.blocks.index(Heading("Proof"))
-    first = page.blocks[start + 1]
-    if isinstance(first, Paragraph) and not first.lead:
-        page.blocks[start : start + 2] = [first._replace(lead="Proof.")]
-    else:
-        page.blocks[start] = Paragraph([], "Proof.")
     return page
 
 
 def witness_page(step: Step) -> Document:
     """The values at which the step is false, those of its two sides there, and their difference in general."""
     goal = prepare(*read_witness(step.witness))
-    page = _blank(goal, step)
+    page, written = _blank(goal, step), WrittenClaim(goal)
     chains = data_chains(goal.problem, goal.claim)
+    chains += _spelt_values(step, written, chains)
     page.say("Take" if chains else "The step has no letter to choose.", lead="Witness.")
     page.show(*chains)
     if step.at:
@@ -52,5 +48,16 @@ def witness_page(step: Step) -> Document:
     write_evidence(page, {**evidence, "left": step.left, "right": step.right, "difference": ""}, goal)
     if step.difference:
         page.say("In general, the left side minus the right is")
-        page.show(WrittenClaim(goal).read(Formula.of(step.difference)))
+        page.show(written.read(Formula.of(step.difference)))
     return page
+
+
+def _spelt_values(step: Step, written: WrittenClaim, data: Sequence[Chain]) -> list[Chain]:
+    """The value of each word that the paper has a letter for, such as the Gram matrix, unless the data show it."""
+    shown, fixed = {chain.start for chain in data}, {*step.witness, *step.witness.get("values", ())}
+    pairs = [
+        (written.read(Formula.of(key)), value_term(value, written.goal))
+        for key, value in step.values.items()
+        if key not in fixed
+    ]
+    return [equation(term, value) for term, value in pairs if value is not None and term not in shown]

@@ -3,10 +3,10 @@
 from __future__ import annotations
 
 import os
+from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
-from itertools import groupby
 from pathlib import Path
 from typing import Any
 
@@ -56,8 +56,14 @@ class Result:
 
 def with_shared_hypotheses(steps: Sequence[Step]) -> Iterator[tuple[tuple[str, ...], list[Step]]]:
     """Each run of steps under the same assumptions, after the hypotheses that all of its proofs have, if several do."""
-    for _, group in groupby(steps, lambda step: tuple(map(str, step.reading.problem.assume))):
-        run = list(group)
+    runs: dict[int, list[Step]] = defaultdict(list)
+    number, assumed = 0, None
+    for step in steps:
+        if step.status == "holds":  # A definition stays in the run that it meets.
+            own = step.reading.problem.assume
+            number, assumed = number + (assumed not in (None, own)), own
+        runs[number].append(step)
+    for run in runs.values():
         first, *others = [step.hypotheses for step in run if step.status == "holds"] or [()]
         yield tuple(text for text in first if others and all(text in own for own in others)), run
 

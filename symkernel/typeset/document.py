@@ -71,7 +71,7 @@ class Quotation(NamedTuple):
 
 
 class Inset(NamedTuple):
-    """A document within another, with a notation of its own."""
+    """A document within another, with a notation of its own. Its headings are run in."""
 
     document: Document
 
@@ -126,6 +126,18 @@ def mapped_blocks(blocks: Iterable[Block], change: Callable[[Term], Term]) -> li
         return Display([chain(*each) for each in block.chains]) if isinstance(block, Display) else block
 
     return list(map(mapped, blocks))
+
+
+def run_in(blocks: Iterable[Block]) -> list[Block]:
+    """The blocks with each heading as the lead of the paragraph after it."""
+    found: list[Block] = []
+    for block in blocks:
+        last = found[-1] if found else None
+        if isinstance(block, Paragraph) and not block.lead and isinstance(last, Paragraph) and not last.parts:
+            found[-1] = block._replace(lead=last.lead)
+        else:
+            found.append(Paragraph((), f"{block.text}.") if isinstance(block, Heading) else block)
+    return found
 
 
 def equation(left: Term, *rights: Term) -> Chain:

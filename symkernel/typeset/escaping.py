@@ -68,9 +68,12 @@ def tex_code(text: str) -> str:
             return rf"\symbol{{{13 if character == chr(39) else ord(character)}}}"
         return _tex_character(character)
 
-    return " ".join(
-        (r"\allowbreak{}" if len(word) > _LONG_WORD else "").join(map(typed, word)) for word in text.split()
-    )
+    def word(match: re.Match[str]) -> str:
+        """A long word may break after an operator, and anywhere if it goes on without one."""
+        pieces = re.findall(r"[^*/]{1,40}[*/]?|[*/]", match[0])
+        return (r"\allowbreak{}" if len(match[0]) > _LONG_WORD else "").join("".join(map(typed, p)) for p in pieces)
+
+    return re.sub(r"\S+", word, " ".join(text.split()))
 
 
 def printable(text: str) -> str:

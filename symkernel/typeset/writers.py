@@ -23,6 +23,7 @@ from symkernel.typeset.document import (
     Quotation,
     Step,
     Table,
+    run_in,
 )
 from symkernel.typeset.escaping import markdown_code, markdown_text, tex_code, tex_text
 from symkernel.typeset.forms import is_rounded
@@ -84,9 +85,13 @@ class Writer(ABC):
     @abstractmethod
     def quotation(self, tex: str, caption: str) -> str: ...
 
+    def ragged(self, paragraph: str) -> str:
+        """The spaces of code cannot stretch, so its lines are not justified."""
+        return paragraph
+
     page_break = ""
 
-    def body(self, *, with_title: bool) -> str:
+    def body(self, *, with_title: bool, is_inset: bool = False) -> str:
         parts = [self.heading(self.document.title, is_title=True)] if with_title and self.document.title else []
         blocks = self.document.blocks
         # The statement ends at the first heading, and any unusual symbols are explained there.
@@ -97,7 +102,7 @@ class Writer(ABC):
         if changes := self.changed_symbols():
             clauses = [f"{self.formula(tex)} stands for {self.escaped(meaning)}" for tex, meaning in changes]
             parts.append(f"{self.bold('Symbols.')} To keep different things apart, {'; '.join(clauses)}.")
-        parts += [text for block in blocks[end:] for text in self._block(block)]
+        parts += [text for block in (run_in(blocks[end:]) if is_inset else blocks[end:]) for text in self._block(block)]
         if self.printer.abridged:
             notes = " ".join(note for kind, note in _NOTES.items() if kind in self.printer.abridged)
             parts += self._block(Paragraph([notes, " The values were computed and checked in full."], "Abridged."))
@@ -121,7 +126,8 @@ class Writer(ABC):
             yield self.heading(block.text, is_title=block.is_title)
         elif isinstance(block, Paragraph):
             text = "".join(map(self._inline, block.parts))
-            yield f"{self.bold(block.lead)} {text}" if block.lead else text
+            text = f"{self.bold(block.lead)} {text}" if block.lead else text
+            yield self.ragged(text) if any(isinstance(part, Code) for part in block.parts) else text
         elif isinstance(block, Display):
             yield self.display(broken(self.printer, block.chains, self.width))
         elif isinstance(block, Table):
@@ -131,7 +137,7 @@ class Writer(ABC):
         elif isinstance(block, Quotation):
             yield self.quotation(*block)
         elif isinstance(block, Inset):
-            yield type(self)(block.document, self.width).body(with_title=False).rstrip()
+            yield type(self)(block.document, self.width).body(with_title=False, is_inset=True).rstrip()
 
     def _inline(self, part: str | Term) -> str:
         if isinstance(part, Code):
@@ -175,6 +181,9 @@ class TexWriter(Writer):
 
     def bold(self, text: str) -> str:
         return rf"\textbf{{{tex_text(text)}}}"
+
+    def ragged(self, paragraph: str) -> str:
+        return rf"{{\raggedright {paragraph}\par}}"
 
     def code(self, text: str) -> str:
         return rf"\texttt{{{tex_code(text)}}}"
