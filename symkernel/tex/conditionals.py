@@ -4,10 +4,12 @@ from __future__ import annotations
 
 from symkernel.errors import InputError
 from symkernel.tex.arguments import Input
+from symkernel.tex.lexer import commands
 from symkernel.tex.macros import Macro, Scopes, Standard
 from symkernel.tex.tokens import Token
 
 KNOWN = (r"\iftrue", r"\iffalse", r"\ifmmode")
+_WITHOUT_FI = commands("iff ifthenelse ifdef ifundef ifdefempty ifdefvoid ifdefstring ifdefmacro ifdefequal ifblank")
 
 
 class Conditionals:
@@ -23,7 +25,7 @@ class Conditionals:
 
     def opens(self, text: str) -> bool:
         r"""Whether the token just taken needs a `\fi`. The likes of `\ifthenelse` have braces instead."""
-        if not text.startswith(r"\if") or text == r"\iff" or isinstance(self._scopes.meanings.get(text), Macro):
+        if not text.startswith(r"\if") or text in _WITHOUT_FI or isinstance(self._scopes.meanings.get(text), Macro):
             return False
         return text in KNOWN or text in self._scopes.meanings or self._stream.peek() != "{"
 

@@ -9,11 +9,11 @@ from pylatexenc.latex2text import get_default_latex_context_db
 
 from symkernel.tex.arguments import Input
 from symkernel.tex.conditionals import Conditionals
-from symkernel.tex.lexer import VERBATIM, spelt
+from symkernel.tex.lexer import VERBATIM, commands, spelt
 from symkernel.tex.macros import Macro, Meaning, Parameter, Scopes, Standard, Unfollowed, macro_of
+from symkernel.tex.signatures import BRACKETS, parameters_of_def, parameters_of_xparse
 from symkernel.tex.tokens import Token
 
-_BRACKETS = ("[", "]")
 _XPARSE = ("New", "Renew", "Provide", "Declare")
 _VERBATIM_OPENERS = {r"\verbatim", r"\comment", r"\VerbatimEnvironment", *(rf"\begin{{{name}}}" for name in VERBATIM)}
 
@@ -37,9 +37,9 @@ class Definitions:
         if not name.startswith("\\"):
             return
         old, kind = self._scopes.meanings.get(name), command.text.lower()
-        if kind.startswith(r"\provide") and (old is not None or _is_standard(name)):
+        if kind.startswith(r"\provide") and (old is not None or name in _standard_names()):
             return
-        if self._conditionals.in_doubt and meaning != old:
+        if meaning != old and (self._conditionals.in_doubt or (self._globally and self._scopes.in_argument)):
             meaning = Unfollowed(f"definition at {command.place} depends on a condition")
         elif kind == r"\newcommand" and isinstance(old, Macro) and old != meaning and not self._scopes.all_global:
             # LaTeX would complain and keep the first, though the author may well mean the second.
@@ -56,14 +56,14 @@ class Definitions:
     def _parameters(self, command: Token) -> list[Parameter] | None:
         """Those of `[2][default]`, or of xparse's `{s o m}`."""
         if "Document" in command.text:
-            return _specified(self._stream.argument(command), command)
+            return parameters_of_xparse(self._stream.argument(command), command)
         count = spelt(self._stream.optional(command) or []) or "0"
         default = self._stream.optional(command)
         if count not in tuple("0123456789"):
             return None
         parameters = [Parameter()] * int(count)
         if parameters and default is not None:
-            parameters[0] = Parameter("optional", _BRACKETS, tuple(token.text for token in default))
+            parameters[0] = Parameter("optional", BRACKETS, tuple(token.text for token in default))
         return parameters
 
     def _command(self, command: Token) -> None:
@@ -92,7 +92,7 @@ class Definitions:
         pattern = [token.text for token in self._stream.until(("{",), command)]
         self._stream.put_back([Token("{", command.place)])
         body = self._texts(command)
-        parameters = _patterned(pattern)
+        parameters = parameters_of_def(pattern)
         # These two expand their body at once, which is the same only if the paper defines nothing in it.
         early = command.text in (r"\edef", r"\xdef") and (name in body or bool(self._scopes.meanings.keys() & body))
         self._define(name, _unfollowed(command) if parameters is None or early else macro_of(parameters, body), command)
@@ -124,7 +124,7 @@ class Definitions:
         inside = self._texts(command) if extended else ["#", "1"]
         plain = macro_of(parameters or [], [*before, r"\left", *left, *inside, r"\right", *right, *after])
         body = tuple(part + 2 if isinstance(part, int) else part for part in plain.body if part != r"\delimsize")
-        macro = Macro((Parameter("flag", ("*",)), Parameter("optional", _BRACKETS), *plain.parameters), body)
+        macro = Macro((Parameter("flag", ("*",)), Parameter("optional", BRACKETS), *plain.parameters), body)
         self._define(name, _unfollowed(command) if parameters is None else macro, command)
 
     def _switch(self, command: Token) -> None:
@@ -153,27 +153,27 @@ class Definitions:
         self._define(name if name.startswith("\\") else f"\\{name}", _unfollowed(command), command)
 
 
-def _commands(names: str, reader: Callable[[Definitions, Token], None]) -> dict[str, Callable[..., None]]:
-    return {f"\\{name}": reader for name in names.split()}
-
-
-DEFINERS = {
-    **_commands("newcommand renewcommand providecommand DeclareRobustCommand", Definitions._command),
-    **_commands("newrobustcmd renewrobustcmd providerobustcmd", Definitions._command),
+DEFINERS: dict[str, Callable[[Definitions, Token], None]] = {
+    **dict.fromkeys(commands("newcommand renewcommand providecommand DeclareRobustCommand"), Definitions._command),
+    **dict.fromkeys(commands("newrobustcmd renewrobustcmd providerobustcmd"), Definitions._command),
     **{rf"\{verb}{kind}DocumentCommand": Definitions._command for verb in _XPARSE for kind in ("", "Expandable")},
-    **_commands("newenvironment renewenvironment NewEnviron RenewEnviron", Definitions._environment),
+    **dict.fromkeys(commands("newenvironment renewenvironment NewEnviron RenewEnviron"), Definitions._environment),
     **{rf"\{verb}DocumentEnvironment": Definitions._environment for verb in _XPARSE},
-    **_commands("def gdef edef xdef", Definitions._def),
-    **_commands("let LetLtxMacro NewCommandCopy RenewCommandCopy DeclareCommandCopy", Definitions._let),
-    **_commands("DeclareMathOperator", Definitions._operator),
+    **dict.fromkeys(commands("def gdef edef xdef"), Definitions._def),
+    **dict.fromkeys(commands("let LetLtxMacro NewCommandCopy RenewCommandCopy DeclareCommandCopy"), Definitions._let),
+    **dict.fromkeys(commands("DeclareMathOperator"), Definitions._operator),
     **{rf"\DeclarePairedDelimiter{kind}": Definitions._paired_delimiter for kind in ("", "X", "XPP")},
-    **_commands("newif", Definitions._switch),
-    **_commands("global", Definitions._global),
-    **_commands("lstnewenvironment DefineVerbatimEnvironment newtcblisting excludecomment", Definitions._verbatim),
-    **_commands("includecomment", Definitions._not_verbatim),
-    **_commands("patchcmd apptocmd pretocmd appto preto gappto g@addto@macro", Definitions._patch),
-    **_commands("csdef csgdef csedef cslet csletcs letcs @namedef chardef mathchardef futurelet", Definitions._patch),
-    **_commands("newcommandx renewcommandx protected@edef protected@xdef", Definitions._patch),
+    **dict.fromkeys(commands("newif"), Definitions._switch),
+    **dict.fromkeys(commands("global"), Definitions._global),
+    **dict.fromkeys(
+        commands("lstnewenvironment DefineVerbatimEnvironment newtcblisting excludecomment"), Definitions._verbatim
+    ),
+    **dict.fromkeys(commands("includecomment"), Definitions._not_verbatim),
+    **dict.fromkeys(commands("patchcmd apptocmd pretocmd appto preto gappto g@addto@macro"), Definitions._patch),
+    **dict.fromkeys(
+        commands("csdef csgdef csedef cslet csletcs letcs @namedef chardef mathchardef futurelet"), Definitions._patch
+    ),
+    **dict.fromkeys(commands("newcommandx renewcommandx protected@edef protected@xdef"), Definitions._patch),
 }
 
 
@@ -197,44 +197,3 @@ def _unfollowed(command: Token) -> Unfollowed:
 @cache
 def _standard_names() -> frozenset[str]:
     return frozenset(f"\\{spec.macroname}" for spec in get_default_latex_context_db().iter_macro_specs())
-
-
-def _is_standard(name: str) -> bool:
-    return name in _standard_names()
-
-
-def _patterned(pattern: list[str]) -> list[Parameter] | None:
-    r"""The parameters of a `\def`, such as `(#1,#2)`."""
-    pieces: list[list[str]] = [[]]
-    rest = iter(pattern)
-    for text in rest:
-        if text != "#":
-            pieces[-1].append(text)
-        elif next(rest, "") == str(len(pieces)):
-            pieces.append([])
-        else:
-            return None
-    fixed = [Parameter("fixed", tuple(pieces[0]))] if pieces[0] else []
-    return fixed + [Parameter("delimited", tuple(piece)) if piece else Parameter() for piece in pieces[1:]]
-
-
-def _specified(specification: list[Token], command: Token) -> list[Parameter] | None:
-    """The parameters of xparse, unless one is of a rare kind."""
-    stream = Input()
-    stream.put_back(specification)
-    parameters = []
-    while stream.peek():
-        letter = stream.single(command).text
-        if letter == "m":
-            parameters.append(Parameter())
-        elif letter in ("s", "t"):
-            parameters.append(Parameter("flag", ("*" if letter == "s" else spelt(stream.argument(command)),)))
-        elif letter.lower() in ("o", "d", "r", "g"):
-            marks = {"o": _BRACKETS, "g": ("{", "}")}.get(letter.lower())
-            parameter = Parameter("optional", marks or (stream.single(command).text, stream.single(command).text))
-            if letter.isupper():
-                parameter = parameter._replace(default=tuple(token.text for token in stream.argument(command)))
-            parameters.append(parameter)
-        elif letter != "+":
-            return None
-    return None if any("#" in parameter.default for parameter in parameters) else parameters

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from symkernel.errors import InputError
 from symkernel.tex.arguments import RunawayError
 from symkernel.tex.expansion import Expander, unknown
-from symkernel.tex.lexer import PARAGRAPH, environment_of, spelt
+from symkernel.tex.lexer import PARAGRAPH, commands, environment_of, spelt
 from symkernel.tex.tokens import Display, Token
 
 # Each environment has these arguments before its mathematics: `o` is optional, and `m` is not.
@@ -17,9 +17,8 @@ ENVIRONMENTS = {
     **dict.fromkeys(("IEEEeqnarray", "empheq"), "om"),
     "dmath": "o",
 }
-_TEXT = {rf"\{name}" for name in ("text", "textrm", "textit", "textbf", "textsf", "texttt", "textup", "textnormal")}
-_TEXT |= {r"\mbox", r"\hbox", r"\intertext", r"\shortintertext", r"\tag"}
-_HEADINGS = (r"\chapter", r"\section", r"\subsection", r"\subsubsection", r"\paragraph")
+_TEXT = commands("text textrm textit textbf textsf texttt textup textnormal mbox hbox intertext shortintertext tag")
+_HEADINGS = commands("chapter section subsection subsubsection paragraph")
 _SIGNS = ("=", "<", ">", r"\le", r"\leq", r"\ge", r"\geq", r"\ne", r"\neq", r"\preceq", r"\succeq", r"\approx")
 _SYNONYMS = {
     r"\bgroup": "{",
@@ -27,7 +26,11 @@ _SYNONYMS = {
     **{rf"\{name}": rf"\begin{{{name}}}" for name in ENVIRONMENTS},
     **{rf"\end{name}": rf"\end{{{name}}}" for name in ENVIRONMENTS},
 }
-_NO_ARGUMENTS = (PARAGRAPH, r"\\", r"\noindent", r"\item", r"\]", r"\)", r"\begingroup", r"\endgroup", r"\maketitle")
+# Braces after these are run once, where they stand.
+_PLAIN = _HEADINGS | commands(
+    r"par \ ] ) noindent item maketitle label ref eqref cite emph textbf textit footnote smallskip medskip bigskip "
+    "newpage clearpage appendix centering small footnotesize normalsize allowdisplaybreaks"
+)
 
 
 @dataclass
@@ -112,7 +115,7 @@ class Finder:
             elif not self.quiet and (text == "}" or _opens_display(opening)):
                 self._notes.append(f"{token.place}: this {text} closes nothing.")
         else:
-            self._after_command = text not in _NO_ARGUMENTS
+            self._after_command = text not in _PLAIN
 
     def _note_braces(self, depth: int) -> None:
         for group in self._scopes.groups[depth:]:
@@ -147,7 +150,8 @@ class Finder:
             text = "$$"
         opening = _opening_of(text)
         depth = scopes.depth_of(opening, display.depth + 1) if opening else None
-        if text == display.closing or (display.environment == "equation" and text in (r"\]", r"\end{equation}")):
+        ended = "equation" if text == r"\]" else environment_of(opening)
+        if text == display.closing or (ended == display.environment and display.closing != "$$"):
             self._close(display)
         elif text == PARAGRAPH and display.closing != "$$":
             display.tokens.append(Token(" ", token.place))

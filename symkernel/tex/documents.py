@@ -12,7 +12,7 @@ from symkernel.tex.arguments import RunawayError
 from symkernel.tex.displays import Finder
 from symkernel.tex.expansion import Expander
 from symkernel.tex.inclusion import Files
-from symkernel.tex.lexer import Line, spelt, tokens_in
+from symkernel.tex.lexer import PARAGRAPH, Line, spelt, tokens_in
 from symkernel.tex.macros import Meaning, Scopes
 from symkernel.tex.tokens import Token
 
@@ -26,10 +26,14 @@ _INSTALLED = ("glyphtounicode", "xy", "xypic", "epsf", "psfig", "amssym", "pdfco
 
 @dataclass
 class _File:
-    """`conditionals` were open before it. Names in it are looked for in `folder` too. It stops at the token `last`."""
+    """So many `conditionals` and `groups` were open before it. It stops at the token `last`.
+
+    The files that it names are looked for in `folder` too.
+    """
 
     path: str
     conditionals: int
+    groups: int
     is_package: bool = False
     folder: str = ""
     last: str = ""
@@ -58,7 +62,7 @@ class Document:
         """One piece of a Markdown file. Its end is known, so no fault in it reaches the next."""
         tokens = tokens_in((line for line in lines if line[1].strip()), ())
         first, last = [Token(opening, lines[0][0])], [Token(closing, lines[-1][0])]
-        self._push(_File("", 0), iter([token for token in (*first, *tokens, *last) if token.text]))
+        self._push(_File("", 0, 0), iter([token for token in (*first, *tokens, *last) if token.text]))
         try:
             self._run()
         except LimitError:
@@ -89,7 +93,8 @@ class Document:
 
     def _enter(self, name: str, text: str, is_package: bool = False, folder: str = "", last: str = "") -> None:
         lines = enumerate(text.split("\n"), 1)
-        file = _File(os.path.realpath(name), len(self._expander.conditionals.open), is_package, folder, last)
+        conditionals, groups = len(self._expander.conditionals.open), len(self.scopes.groups)
+        file = _File(os.path.realpath(name), conditionals, groups, is_package, folder, last)
         self._push(file, tokens_in(self.files.numbered(name, lines), self._expander.definitions.verbatim))
 
     def _push(self, file: _File, tokens: Iterator[Token]) -> None:
@@ -103,11 +108,15 @@ class Document:
         del self._expander.conditionals.open[file.conditionals :]
         self.finder.quiet = bool(self._reading) and self._reading[-1].is_package
         if file.is_package:
+            # A group is left open only if we lost our way in the package, so what it defined is in doubt.
+            for group in self.scopes.groups[file.groups :]:
+                group.may_be_argument = True
+            self.scopes.close_to(file.groups)
             self._expander.in_mathematics = False
 
     @property
     def _may_not_run(self) -> bool:
-        return self._expander.conditionals.in_doubt or any(group.may_be_argument for group in self.scopes.groups)
+        return self._expander.conditionals.in_doubt or self.scopes.in_argument
 
     def _act(self, token: Token) -> None:
         text, file = token.text, self._reading[-1]
@@ -119,7 +128,8 @@ class Document:
             self._stream.drop_rest()
         elif text == _BEGIN:
             self._stream.put_back(self._deferred or [])
-            self._deferred, self._has_begun, self._expander.in_mathematics = None, True, False
+            self._deferred, self._has_begun = None, True
+            self.finder.read(Token(PARAGRAPH, token.place))
         elif text == r"\AtBeginDocument" and self._deferred is not None and not self._may_not_run:
             self._deferred += self._stream.argument(token)
         elif text in _PACKAGES:
@@ -162,7 +172,14 @@ class Document:
         else:
             self._stream.skip_spaces()
             tokens = []
-            while (token := self._stream.take()) and token.text not in (" ", "}", r"\par", r"\relax", r"\fi", r"\else"):
+            while (token := self._stream.take()) and token.text not in (
+                " ",
+                "}",
+                PARAGRAPH,
+                r"\relax",
+                r"\fi",
+                r"\else",
+            ):
                 tokens.append(token)
             self._stream.put_back([token] if token else [])
         name = self._expander.written_out(tokens).strip('"')

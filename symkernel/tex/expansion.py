@@ -8,24 +8,19 @@ from collections.abc import Callable
 from symkernel.tex.arguments import Input, RunawayError
 from symkernel.tex.conditionals import KNOWN, Conditionals
 from symkernel.tex.definitions import DEFINERS, Definitions, names_defined
-from symkernel.tex.lexer import spelt
+from symkernel.tex.lexer import commands, spelt
 from symkernel.tex.macros import FALSE, NO_VALUE, TRUE, Macro, Meaning, Scopes, Standard, Unfollowed
 from symkernel.tex.tokens import Token
 
-
-def _commands(names: str) -> frozenset[str]:
-    return frozenset(f"\\{name}" for name in names.split())
-
-
-_SILENT = _commands("relax protect xspace makeatletter makeatother long protected ignorespaces unskip empty @empty")
-_PROGRAMMING = _commands(
+_SILENT = commands("relax protect xspace makeatletter makeatother long protected ignorespaces unskip empty @empty")
+_PROGRAMMING = commands(
     "csname expandafter noexpand futurelet afterassignment aftergroup catcode string meaning the loop foreach "
     "uppercase lowercase unless detokenize scantokens unexpanded expanded csuse mathpalette"
 )
 _CHOICE = re.compile(r"\\If(Boolean|NoValue|Value)(TF|T|F)")
-_LOOKAHEAD = _commands("@ifstar @ifnextchar")
-_TWO_ARGUMENTS = _commands("frac dfrac tfrac cfrac nicefrac sfrac binom dbinom tbinom overset underset stackrel")
-_ONE_ARGUMENT = _commands(
+_LOOKAHEAD = commands("@ifstar @ifnextchar")
+_TWO_ARGUMENTS = commands("frac dfrac tfrac cfrac nicefrac sfrac binom dbinom tbinom overset underset stackrel")
+_ONE_ARGUMENT = commands(
     "sqrt hat widehat bar overline underline tilde widetilde vec dot ddot check breve acute grave mathring "
     "mathbf mathrm mathsf mathit mathtt mathcal mathbb mathscr mathfrak bm boldsymbol pmb operatorname text mbox "
     "underbrace overbrace cancel boxed phantom hphantom vphantom smash"
@@ -169,9 +164,8 @@ class Expander:
         for left in range(2 if command.text in _TWO_ARGUMENTS else 1, 0, -1):
             ahead = self.stream.peek()
             meaning = self.scopes.meanings.get(ahead)
-            if (isinstance(meaning, Macro) and all(each.kind == "optional" for each in meaning.parameters)) or (
-                left == 2 and ahead == "{"
-            ):
+            is_whole = isinstance(meaning, Macro) and all(each.kind == "optional" for each in meaning.parameters)
+            if is_whole or (left == 2 and ahead == "{"):
                 tokens += _braced(self.stream.argument(command), command)
             elif left == 2 and ahead != "[":
                 tokens.append(self.stream.single(command))

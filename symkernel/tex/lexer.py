@@ -102,5 +102,9 @@ def environment_of(text: str) -> str:
     return text.partition("{")[2][:-1].rstrip("*") if text.startswith((r"\begin{", r"\end{")) else ""
 
 
+def commands(names: str) -> frozenset[str]:
+    return frozenset(f"\\{name}" for name in names.split())
+
+
 def spelt(tokens: Iterable[Token]) -> str:
     return "".join(token.text for token in tokens).strip()

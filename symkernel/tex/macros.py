@@ -111,6 +111,10 @@ class Scopes:
         self.groups: list[Group] = []
         self.all_global = all_global
 
+    @property
+    def in_argument(self) -> bool:
+        return any(group.may_be_argument for group in self.groups)
+
     def define(self, name: str, meaning: Meaning | None, *, globally: bool = False) -> None:
         if globally or self.all_global:
             for group in self.groups:

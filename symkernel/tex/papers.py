@@ -54,7 +54,7 @@ class Paper:
             return tuple(token for token in iter(expander.take, None) if token.text not in _GROUPING)
         except InputError as error:
             cause = str(error).removeprefix(f"{NOWHERE}: ")
-            raise type(error)(f"in the spelling '{abridged(spelling)}', {cause}") from None
+            raise InputError(f"in the spelling '{abridged(spelling)}', {cause}") from None
 
     def first_line_with(self, text: str) -> Place | None:
         """Where this piece of the source first starts. A line break counts as a space, and so do several spaces."""
