@@ -15,6 +15,8 @@ from symkernel.tex.signatures import BRACKETS, parameters_of_def, parameters_of_
 from symkernel.tex.tokens import Token
 
 _XPARSE = ("New", "Renew", "Provide", "Declare")
+# Styles redefine these for titles and cross-references. What they do in a display stays the same.
+_LAYOUT = commands(r"\ par label tag nonumber notag begin end input include usepackage")
 _VERBATIM_OPENERS = {r"\verbatim", r"\comment", r"\VerbatimEnvironment", *(rf"\begin{{{name}}}" for name in VERBATIM)}
 
 
@@ -31,10 +33,11 @@ class Definitions:
         DEFINERS[command.text](self, command)
 
     def give_up(self, name: str, cause: Token) -> None:
-        self._scopes.define(name, _unfollowed(cause), globally=True)
+        if name not in _LAYOUT:
+            self._scopes.define(name, _unfollowed(cause), globally=True)
 
     def _define(self, name: str, meaning: Meaning | None, command: Token) -> None:
-        if not name.startswith("\\"):
+        if not name.startswith("\\") or name in _LAYOUT:
             return
         old, kind = self._scopes.meanings.get(name), command.text.lower()
         if kind.startswith(r"\provide") and (old is not None or name in _standard_names()):
@@ -105,7 +108,8 @@ class Definitions:
         else:
             name, other = self._name(command), self._name(command)
         meaning: Meaning | None = self._scopes.meanings.get(other, Standard(other))
-        if other in (r"\undefined", r"\@undefined") or meaning == Standard(name):
+        # A name is cleared so that something else can define it, which may be a package that we do not see.
+        if other in (r"\undefined", r"\@undefined", r"\relax") or meaning == Standard(name):
             meaning = None
         self._define(name, _unfollowed(command) if other in (r"\csname", "") else meaning, command)
 
@@ -153,28 +157,23 @@ class Definitions:
         self._define(name if name.startswith("\\") else f"\\{name}", _unfollowed(command), command)
 
 
-DEFINERS: dict[str, Callable[[Definitions, Token], None]] = {
-    **dict.fromkeys(commands("newcommand renewcommand providecommand DeclareRobustCommand"), Definitions._command),
-    **dict.fromkeys(commands("newrobustcmd renewrobustcmd providerobustcmd"), Definitions._command),
-    **{rf"\{verb}{kind}DocumentCommand": Definitions._command for verb in _XPARSE for kind in ("", "Expandable")},
-    **dict.fromkeys(commands("newenvironment renewenvironment NewEnviron RenewEnviron"), Definitions._environment),
-    **{rf"\{verb}DocumentEnvironment": Definitions._environment for verb in _XPARSE},
-    **dict.fromkeys(commands("def gdef edef xdef"), Definitions._def),
-    **dict.fromkeys(commands("let LetLtxMacro NewCommandCopy RenewCommandCopy DeclareCommandCopy"), Definitions._let),
-    **dict.fromkeys(commands("DeclareMathOperator"), Definitions._operator),
-    **{rf"\DeclarePairedDelimiter{kind}": Definitions._paired_delimiter for kind in ("", "X", "XPP")},
-    **dict.fromkeys(commands("newif"), Definitions._switch),
-    **dict.fromkeys(commands("global"), Definitions._global),
-    **dict.fromkeys(
-        commands("lstnewenvironment DefineVerbatimEnvironment newtcblisting excludecomment"), Definitions._verbatim
-    ),
-    **dict.fromkeys(commands("includecomment"), Definitions._not_verbatim),
-    **dict.fromkeys(commands("patchcmd apptocmd pretocmd appto preto gappto g@addto@macro"), Definitions._patch),
-    **dict.fromkeys(
-        commands("csdef csgdef csedef cslet csletcs letcs @namedef chardef mathchardef futurelet"), Definitions._patch
-    ),
-    **dict.fromkeys(commands("newcommandx renewcommandx protected@edef protected@xdef"), Definitions._patch),
+_READERS: dict[Callable[[Definitions, Token], None], str] = {
+    Definitions._command: "newcommand renewcommand providecommand DeclareRobustCommand newrobustcmd renewrobustcmd "
+    + " ".join(f"{verb}DocumentCommand {verb}ExpandableDocumentCommand" for verb in _XPARSE),
+    Definitions._environment: "newenvironment renewenvironment NewEnviron RenewEnviron "
+    + " ".join(f"{verb}DocumentEnvironment" for verb in _XPARSE),
+    Definitions._def: "def gdef edef xdef",
+    Definitions._let: "let LetLtxMacro NewCommandCopy RenewCommandCopy DeclareCommandCopy",
+    Definitions._operator: "DeclareMathOperator",
+    Definitions._paired_delimiter: "DeclarePairedDelimiter DeclarePairedDelimiterX DeclarePairedDelimiterXPP",
+    Definitions._switch: "newif",
+    Definitions._global: "global",
+    Definitions._verbatim: "lstnewenvironment DefineVerbatimEnvironment newtcblisting excludecomment",
+    Definitions._not_verbatim: "includecomment",
+    Definitions._patch: "patchcmd apptocmd pretocmd appto preto gappto g@addto@macro csdef csgdef csedef cslet letcs "
+    "csletcs @namedef chardef mathchardef futurelet newcommandx renewcommandx protected@edef protected@xdef",
 }
+DEFINERS = {name: reader for reader, names in _READERS.items() for name in commands(names)}
 
 
 def names_defined(texts: Sequence[str]) -> Iterator[str]:

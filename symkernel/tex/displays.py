@@ -49,16 +49,20 @@ class _Open:
 class Finder:
     """It is given each expanded token in turn. While `quiet`, as in a package, nothing opens a display."""
 
-    def __init__(self, expander: Expander, notes: list[str]) -> None:
+    def __init__(self, expander: Expander) -> None:
         self.displays: list[Display] = []
+        self.inline: list[Display] = []
         self.quiet = False
         self._expander, self._stream, self._scopes = expander, expander.stream, expander.scopes
-        self._notes = notes
+        self._notes = expander.notes
+        self._formula: list[Token] = []
         self._open: _Open | None = None
         self._after_command = False
 
     def read(self, token: Token) -> None:
         text = token.text
+        if self._formula:
+            self._formula.append(token)
         if text[0] not in "\\{}$":
             if self._open:
                 self._open.tokens.append(token)
@@ -84,7 +88,7 @@ class Finder:
             self.spoil(f"{self._open.opening.text} is never closed")
             self._close(self._open)
         self._scopes.close_to(0)
-        self._expander.in_mathematics = False
+        self._expander.in_mathematics, self._formula = False, []
 
     def end_paper(self) -> None:
         if self._open:
@@ -101,6 +105,9 @@ class Finder:
             self._begin(Token("$$", token.place))
         elif text in ("$", r"\(", r"\)", PARAGRAPH):
             expander.in_mathematics = not expander.in_mathematics if text == "$" else text == r"\("
+            if self._formula and text != PARAGRAPH and not self.quiet:
+                self.inline.append(Display("equation", tuple(self._formula[1:-1]), self._formula[0].place))
+            self._formula = [token] if expander.in_mathematics else []
         elif _opens_display(text):
             self._begin(token)
         elif text == "{":
@@ -135,6 +142,7 @@ class Finder:
         closing = {"$$": "$$", r"\[": r"\]"}.get(opening.text) or opening.text.replace("begin", "end", 1)
         self._open = display = _Open(opening, closing, name, len(self._scopes.groups))
         self._scopes.open(opening)
+        self._formula = []
         self._expander.in_mathematics = self._expander.in_display = True
         self._stream.stops = (closing, PARAGRAPH, r"\end{document}")
         for kind in ENVIRONMENTS[name]:
@@ -145,6 +153,8 @@ class Finder:
             display.environment = "equation" if name == "displaymath" else "alignat"
 
     def _inside(self, token: Token, display: _Open) -> None:
+        if display.environment == "gather" and environment_of(token.text) == "align" and _is_row(token, display):
+            token = Token(token.text.partition("{")[0] + "{aligned}", token.place)
         text, scopes, expander = token.text, self._scopes, self._expander
         if text == "$" and display.closing == "$$" and not display.words and self._second_dollar():
             text = "$$"
@@ -204,6 +214,12 @@ class Finder:
 
 def _opens_display(text: str) -> bool:
     return text == r"\[" or (text.startswith(r"\begin{") and environment_of(text) in ENVIRONMENTS)
+
+
+def _is_row(token: Token, display: _Open) -> bool:
+    """Whether this `align` is a row of the `gather` around it, as amsmath allows, and not the next display."""
+    before = next((earlier.text for earlier in reversed(display.tokens) if earlier.text != " "), r"\\")
+    return token.text.startswith(r"\end") or before in (r"\\", "]")
 
 
 def _opening_of(text: str) -> str:

@@ -20,6 +20,7 @@ _BEGIN, _END = r"\begin{document}", r"\end{document}"
 _INPUTS = (r"\input", r"\include", r"\subfile", r"\InputIfFileExists", r"\import", r"\subimport")
 _PACKAGES = {r"\usepackage": ".sty", r"\RequirePackage": ".sty", r"\documentclass": ".cls", r"\LoadClass": ".cls"}
 _COMMANDS = {*_INPUTS, *_PACKAGES, _BEGIN, _END, r"\endinput", r"\AtBeginDocument"}
+_AFTER_A_NAME = (" ", "}", PARAGRAPH, r"\relax", r"\fi", r"\else")
 # These come with TeX, and papers load them by `\input`.
 _INSTALLED = ("glyphtounicode", "xy", "xypic", "epsf", "psfig", "amssym", "pdfcolor", "pictex", "insbox", "supp-pdf")
 
@@ -44,11 +45,10 @@ class Document:
 
     def __init__(self, folder: Path | None, *, is_markdown: bool = False) -> None:
         self.files, self.scopes = Files(folder), Scopes(all_global=is_markdown)
-        self.notes: list[str] = []
         self.uses: dict[str, dict[int, Meaning]] = {}
         self._expander = Expander(self.scopes, self._record)
-        self._stream = self._expander.stream
-        self.finder = Finder(self._expander, self.notes)
+        self._stream, self.notes = self._expander.stream, self._expander.notes
+        self.finder = Finder(self._expander)
         self._reading: list[_File] = []
         self._deferred: list[Token] | None = None
         self._has_begun = False
@@ -172,14 +172,7 @@ class Document:
         else:
             self._stream.skip_spaces()
             tokens = []
-            while (token := self._stream.take()) and token.text not in (
-                " ",
-                "}",
-                PARAGRAPH,
-                r"\relax",
-                r"\fi",
-                r"\else",
-            ):
+            while (token := self._stream.take()) and token.text not in _AFTER_A_NAME:
                 tokens.append(token)
             self._stream.put_back([token] if token else [])
         name = self._expander.written_out(tokens).strip('"')

@@ -37,6 +37,7 @@ class Expander:
         self.definitions = Definitions(self.stream, scopes, self.conditionals)
         self.in_mathematics = False
         self.in_display = False
+        self.notes: list[str] = []
         self._on_use = on_use
 
     def take(self) -> Token | None:
@@ -81,6 +82,8 @@ class Expander:
     def _pass_over(self, use: Token, macro: Macro) -> None:
         """Forget what the macro might define. Its arguments stay, unless it may be defining them."""
         self.stream.charge(len(macro.body), use)
+        if not _STRUCTURE.fullmatch(use.text) and any(_STRUCTURE.fullmatch(str(part)) for part in macro.body):
+            self.notes.append(f"{use.place}: the definition of {use.text} cannot be followed, so its display is lost.")
         if not any(part in DEFINERS for part in macro.body):
             return
         try:

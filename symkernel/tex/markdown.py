@@ -1,4 +1,4 @@
-"""The mathematics in Markdown: its displays, and whatever else defines macros."""
+"""The mathematics in Markdown: its displays, its inline formulas and its definitions of macros."""
 
 from __future__ import annotations
 
@@ -24,6 +24,7 @@ _BLANK_LINE = re.compile(r"\n[ \t>]*(?=\n|\Z)")
 _INLINE = re.compile(rf"(?:\s*(?={_DEFINER})(?:\\.|[^\\$])*+|(?!\s)(?:\\.|[^\\$`])++(?<!\s))\$(?!\d)", re.DOTALL)
 _WHOLE = re.compile(rf"\s*\\begin\{{({_DISPLAY})\}}(?:(?!\\end\{{\1\}}).)*+\\end\{{\1\}}[\s.,;]*", re.DOTALL)
 _INNER = re.compile(r"\\(begin|end)\{(align|eqnarray|gather|alignat|equation|multline)\*?\}")
+_LONGEST_PREFIX = 200
 _INNER_NAMES = {"align": "aligned", "eqnarray": "aligned", "alignat": "alignedat"}
 
 
@@ -63,7 +64,7 @@ class _Text:
             elif mark.lastgroup == "display":
                 piece, at = self._displayed(mark)
             elif mark.lastgroup in ("inline", "definition"):
-                piece, at = self._defining(mark)
+                piece, at = self._undisplayed(mark)
             else:
                 at = self._past(mark)
             if piece and piece.lines:
@@ -103,22 +104,22 @@ class _Text:
             return max(mark.end(), self._find("-->" if mark[0] == "<!--" else f"</{mark[0][1:]}", mark.end()))
         return mark.end()
 
-    def _defining(self, mark: re.Match[str]) -> tuple[Piece | None, int]:
+    def _undisplayed(self, mark: re.Match[str]) -> tuple[Piece | None, int]:
         """Inline mathematics, or a definition on lines of its own as Pandoc allows."""
         start, limit = mark.end(), self._paragraph_end(mark.end())
-        if mark.lastgroup == "definition":
-            depth, end = 0, len(self._text)
-            for sign in re.compile(r"\\.|[{}\n]").finditer(self._text, start):
-                depth += (sign[0] == "{") - (sign[0] == "}")
-                if sign[0] == "\n" and (depth <= 0 or sign.start() >= limit):
-                    end = sign.start()
-                    break
-        elif mark[0] == "$":
-            end = closed.end() if (closed := _INLINE.match(self._text, start, limit)) else start
-        else:
-            end = found if 0 <= (found := self._find(r"\)", start)) < limit else start
-        defines = re.search(_DEFINER, self._text[start:end])
-        return Piece(self._between(start, end)) if defines else None, end
+        if mark.lastgroup == "inline":
+            closed = _INLINE.match(self._text, start, limit) if mark[0] == "$" else None
+            end = closed.end() - 1 if closed else self._find(r"\)", start) if mark[0] != "$" else -1
+            if not 0 <= end < limit:
+                return None, start
+            return Piece(self._between(start, end), r"\(", r"\)"), end + len(mark[0])
+        depth, end = 0, len(self._text)
+        for sign in re.compile(r"\\.|[{}\n]").finditer(self._text, start):
+            depth += (sign[0] == "{") - (sign[0] == "}")
+            if sign[0] == "\n" and (depth <= 0 or sign.start() >= limit):
+                end = sign.start()
+                break
+        return Piece(self._between(start, end)), end
 
     def _displayed(self, mark: re.Match[str]) -> tuple[Piece | None, int]:
         text, opening, start = self._text, mark[0], mark.end()
@@ -140,7 +141,10 @@ class _Text:
     def _between(self, start: int, end: int) -> list[Line]:
         """The lines after the first lose as many marks of quotation as it has. Any further `>` is a sign."""
         first = self._index(start)
-        quotes = re.match(r"(?:[ \t>]|[-*+] |\d+[.)] )*", self._text[self._starts[first] : start][:200])
+        quotes = re.match(
+            r"(?:[ \t>]|[-*+] |\d+[.)] )*",
+            self._text[self._starts[first] : min(start, self._starts[first] + _LONGEST_PREFIX)],
+        )
         prefix = re.compile(rf"(?:[ \t]*>){{0,{quotes[0].count('>') if quotes else 0}}}")
         texts = self._text[start:end].split("\n")
         return [

@@ -23,11 +23,15 @@ _GROUPING = (r"\begingroup", r"\endgroup")
 
 
 class Paper:
-    """`files` are all that were read. Each of the `notes` starts with `file:line:`, and says what was passed over."""
+    """`files` are all that were read. The `inline` formulas have no steps, but may tell what a letter is.
+
+    Each of the `notes` starts with `file:line:`, and says what was passed over.
+    """
 
     def __init__(self, document: Document, name: str) -> None:
         self.files: Sequence[Path] = tuple(dict.fromkeys([Path(name), *document.files.included]))
         self.displays: Sequence[Display] = tuple(document.finder.displays)
+        self.inline: Sequence[Display] = tuple(document.finder.inline)
         self.notes: Sequence[str] = tuple(dict.fromkeys(document.notes))
         self._lines, self._uses, self._meanings = document.files.lines, document.uses, document.scopes.meanings
 

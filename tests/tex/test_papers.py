@@ -128,6 +128,28 @@ def test_what_is_not_typeset_is_not_read(hidden):
     assert shown(text) == ["a=b"]
 
 
+@pytest.mark.parametrize("name", ["paper.tex", "paper.md"])
+def test_inline_formulas_are_kept_apart(name):
+    paper = paper_of("\\def\\R{r}\nLet $x\\in\\R$$y$, \\(z\\) and $ more\n\n\\[a=b\\] $w$", name)
+    assert [written(formula.tokens) for formula in paper.inline] == [r"x\inr", "y", "z", "w"]
+    assert len(paper.displays) == 1
+
+
+def test_align_may_be_a_row_of_gather():
+    text = r"\begin{gather}a\\ \begin{align*}b\end{align*}\end{gather}"
+    assert shown(text) == [r"a\\\begin{aligned}b\end{aligned}"]
+
+
+def test_a_style_does_not_take_away_the_ends_of_rows():
+    style = r"\def\maketitle{\def\\{ }\let\label\@gobble\@title}\maketitle\let\mathcal\relax"
+    assert shown(style + r"\[a\\\mathcal{b}\label{c}\]") == [r"a\\\mathcal{b}\label{c}"]
+
+
+def test_a_display_lost_in_a_macro_is_noted():
+    (note,) = paper_of("\\def\\e#1{\\ifx#1a\\[b=c\\]\\fi}\n\\e a").notes
+    assert note.startswith(r"paper.tex:2: the definition of \e cannot be followed")
+
+
 def test_a_body_has_the_line_of_its_use_and_an_argument_its_own():
     (display,) = paper_of("\\def\\f#1{a#1b}\n\\[\\f{%\nx}%\n=\\]").displays
     assert [(token.text, token.place.line) for token in display.tokens] == [("a", 2), ("x", 3), ("b", 2), ("=", 4)]
