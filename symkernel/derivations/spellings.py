@@ -11,8 +11,12 @@ from symkernel.problems.goal import Goal
 from symkernel.typeset.symbols import checked
 
 Spellings = Mapping[str, str | Sequence[str]]
-# A sequence whose index is its subscript, as in "w[#1]" = 'w_{#1}', is printed so by its symbol alone.
-_ENTRY, _SUBSCRIPT = re.compile(r"(\w+)\s*\[\s*#1\s*\]"), re.compile(r"(.*)_\s*(?:#1|\{\s*#1\s*\})")
+# A page puts indices in subscripts and arguments in brackets, so a spelling that does too gives the name its symbol.
+_PATTERNS = [
+    (r"(\w+)\s*\[\s*#1\s*\]", r"(.*)_\s*(?:#1|\{\s*#1\s*\})"),
+    (r"(\w+)\s*\(\s*#1\s*\)", r"(.*)\(\s*#1\s*\)"),
+    (r"(\w+)\s*\(\s*#1\s*,\s*#2\s*\)", r"(.*)\(\s*#1\s*,\s*#2\s*\)"),
+]
 
 
 def demanded(notation: Spellings) -> dict[str, str]:
@@ -47,8 +51,9 @@ def _symbols(spellings: Spellings) -> dict[str, list[str]]:
     found: dict[str, list[str]] = {}
     for key, value in spellings.items():
         label, texts = key, [value] if isinstance(value, str) else list(value)
-        if entry := _ENTRY.fullmatch(key):
-            label, texts = entry[1], [match[1] for match in map(_SUBSCRIPT.fullmatch, texts) if match]
+        for meaning, spelling in _PATTERNS:
+            if named := re.fullmatch(meaning, key):
+                label, texts = named[1], [match[1] for tex in texts if (match := re.fullmatch(spelling, tex))]
         if label.isidentifier() and (texts := list(filter(_is_symbol, texts))):
             found.setdefault(label, []).extend(texts)
     return found

@@ -36,6 +36,7 @@ def step_lines(step: Step, shared: Sequence[str] = ()) -> list[str]:
 def _details(step: Step, shared: Sequence[str]) -> Iterator[str]:
     if step.status == "unread":
         yield from _listed("Written", [shortened(step.source)])
+        yield from _listed("Read as", [step.claim])
     elif step.status == "refuted" and step.witness:
         yield from _counterexample(step)
     elif step.status in ("refuted", "undecided") or is_narrow(step):
@@ -55,7 +56,8 @@ def _details(step: Step, shared: Sequence[str]) -> Iterator[str]:
 
 def _counterexample(step: Step) -> Iterator[str]:
     yield from _listed("Witness", [*_equations(step.values, step), *_equations(step.at, step)])
-    yield from (f"{label:6} {shortened(own)}" for label, own in (("left:", step.left), ("right:", step.right)) if own)
+    if step.left and step.right:
+        yield from (f"left:  {shortened(step.left)}", f"right: {shortened(step.right)}")
     evidence = step.verdict.evidence if step.verdict is not None else {}
     yield from evidence_lines(
         {key: evidence[key] for key in ("points", "rows", "vector", "form") if key in evidence}, shortened

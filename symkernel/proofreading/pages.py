@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 from symkernel.derivations.data import data_chains
 from symkernel.derivations.display import value_term, write_evidence
@@ -11,6 +12,7 @@ from symkernel.derivations.naming import notation_for
 from symkernel.derivations.proofs.page import write_proof
 from symkernel.derivations.spellings import with_spellings
 from symkernel.derivations.statements import WrittenClaim, write_statement
+from symkernel.language.context import OUTCOMES
 from symkernel.language.formulas import Formula
 from symkernel.problems.goal import Goal
 from symkernel.problems.preparation import prepare
@@ -38,7 +40,9 @@ def witness_page(step: Step) -> Document:
     """The values at which the step is false, those of its two sides there, and their difference in general."""
     goal = prepare(*read_witness(step.witness))
     page, written = _blank(goal, step), WrittenClaim(goal)
-    chains = data_chains(goal.problem, goal.claim)
+    # A witness with a ridge has outcomes, whether or not the step uses them.
+    parts = {own: value for own, value in goal.problem.parts.items() if own != OUTCOMES or own.name in step.values}
+    chains = data_chains(replace(goal.problem, parts=parts), goal.claim)
     chains += _spelt_values(step, written, chains)
     page.say("Take" if chains else "The step has no letter to choose.", lead="Witness.")
     page.show(*chains)

@@ -13,6 +13,8 @@ _RESPELT = {
     r"\,": r"\thinspace ",
     r"\ ": r"\space ",
     r"\_": r"\underline{\enspace}",
+    r"\{": r"\lbrace ",
+    r"\}": r"\rbrace ",
     r"\|": r"\Vert ",
     "|": r"\vert ",
     "*": r"\ast ",

@@ -73,3 +73,9 @@ def test_the_other_verbs_say_what_they_cannot_use():
         derive("psd(G)", Problem(notation={"G": r"\mat{K}"}))
     with pytest.raises(InputError, match="piece of LaTeX"):
         Problem(notation={"G": [1]})
+
+
+@pytest.mark.parametrize(("spelling", "printed"), [("c(#1, #2)", "c(u, u)"), ("c(#2, #1)", "K(u, u)")])
+def test_a_spelling_names_a_function_only_with_its_arguments_in_order(spelling, printed):
+    problem = Problem(given={"u": "point"}, notation={"K(#1, #2)": spelling})
+    assert printed in derive("K(u, u) >= 0", problem, seconds=60).latex()
