@@ -50,9 +50,7 @@ class Applications:
             points = list(map(self.read, bracket.parts))
             return self._in_scripts(pieces.made(f"{piece}({', '.join(map(str, points))})", *points), self._take())
         if first.core.kind in ("name", "standard") and bracket.parts[0].kind in ("name", "index", "number"):
-            pieces.doubts.append(
-                f"{quoted(first.row + bracket.row)} was read as a product, but may be a function's value"
-            )
+            pieces.doubts.append(f"{quoted(first.row + bracket.row)} was read as a product, but may be a function")
         return piece
 
     def _function(self, operator: Expression) -> Piece:
@@ -95,6 +93,5 @@ class Applications:
 
     def _goes_on(self, place: int, signs: tuple[str, ...] = ("", "/")) -> bool:
         """Whether the factor at this place might be meant as part of the argument before it."""
-        return any(
-            sign in signs and own.kind not in ("operator", "fold") for sign, own in self.pending[place : place + 1]
-        )
+        following = self.pending[place : place + 1]
+        return any(sign in signs and own.kind not in ("operator", "fold") for sign, own in following)

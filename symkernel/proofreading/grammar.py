@@ -205,6 +205,8 @@ class Grammar:
         return Expression("transpose", row, (inner,), "top")
 
     def _indices(self, below: Row, row: Row) -> list[Expression]:
+        if len(below) == 1 and below[0].kind == "number" and below[0].text.isdecimal() and len(below[0].text) == 2:
+            return [Expression("number", below, label=digit) for digit in below[0].text]  # Only a matrix takes two.
         pieces = split(below, ",")
         if len(pieces) == 1 and len(below) > 1 and all(atom.kind in ("letter", "number") for atom in below):
             pieces = [(atom,) for atom in below]

@@ -92,7 +92,8 @@ class Meanings(Pieces):
             case "entry", [base, *indices] if all(map(self.is_number, indices)):
                 if base.term is not None and base.term.sort.is_scalar:
                     raise UndeclaredError(replace(expression.row[-1], above=(), primes=0))
-                return self.made(f"{base}[{', '.join(map(str, indices))}]", *parts)
+                head = base.text if base.text.isidentifier() else str(base)
+                return self.made(f"{head}[{', '.join(map(str, indices))}]", *parts)
             case "derivative", [body, variable] if self.is_number(variable):
                 return self.made(f"diff({body}, {variable})", body)
         raise UnreadError(f"{source} has no standard meaning")

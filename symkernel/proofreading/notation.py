@@ -33,15 +33,15 @@ def entries_for(key: str, tex: str | Sequence[str], rank: int, problem: Problem,
         wanted = sorted(set(HOLE.findall(key)))
         for text in [tex] if isinstance(tex, str) else tex:
             spelling = row_of(paper.expanded(text))
+            for atom in atoms_in(spelling):
+                if atom.kind == "unknown" and not atom.text.startswith("the command"):
+                    raise InputError(f"{abridged(text)!r} has {atom.text}. Copy the spelling from the paper.")
             holes = [atom.text for atom in atoms_in(spelling) if atom.kind == "hole"]
             limits.require(len(holes), limits.SPELLING_HOLES, "the number of holes in a spelling")
             if sorted(set(holes)) != wanted or wanted != [str(k + 1) for k in range(len(wanted))]:
                 raise InputError(f"the key and {abridged(text)!r} must have the same holes, numbered from #1.")
             if len(holes) == sum(1 for _ in atoms_in(spelling)):
                 raise InputError(f"{abridged(text)!r} has no fixed text. Write the paper's own letters.")
-            for atom in atoms_in(spelling):
-                if atom.kind == "unknown" and not atom.text.startswith("the command"):
-                    raise InputError(f"{abridged(text)!r} has {atom.text}. Copy the spelling from the paper.")
             yield _with_arguments(Entry(spelling, key, rank), problem)
 
 
@@ -79,18 +79,20 @@ def own_entries(
             seen[usual_form(atom.text)].append(atom)
         for name in (name for name in names if names[name] == rank):
             if letter := own_letter(name):
-                for entry in _by_letter(name, rank, letter[1], seen[letter[0]]):
+                for entry in _by_letter(name, rank, Atom("letter", letter[0], below=letter[1]), seen[letter[0]]):
                     yield _with_arguments(entry, problem)
 
 
-def _by_letter(name: str, rank: int, below: Row, seen: Sequence[Atom]) -> Iterator[Entry]:
+def _by_letter(name: str, rank: int, plain: Atom, seen: Sequence[Atom]) -> Iterator[Entry]:
+    below = plain.below
+
     def forms(atoms: Iterable[Atom]) -> list[Atom]:
         return list(dict.fromkeys(replace(atom.bare, below=below) for atom in atoms if atom.font not in _SET_APART))
 
     whole = forms(atom for atom in seen if atom.below == below)
     indexed = [] if below else forms(atom for atom in seen if atom.below)
-    if len(found := whole or indexed) > 1:
-        reason = f"the paper has both {quoted(found[:1])} and {quoted(found[1:2])}, and {name} may be either"  # type: ignore[arg-type]
+    if len(found := whole or indexed or [plain]) > 1:
+        reason = f"the paper has both {quoted((found[0],))} and {quoted((found[1],))}, and {name} may be either"
         refusal = RefusedNameError(reason, notation_line(name, (found[0],)))
         yield from (Entry((atom,), name, rank, refusal) for atom in dict.fromkeys([*found, *indexed]))
         return

@@ -1,0 +1,237 @@
+import pytest
+
+from symkernel import InputError
+from tests.proofreading.reading import read, read_displays
+
+GIVEN = {"A": "matrix(m, m)", "B": "matrix(m, m)", "X": "matrix(m, n)", "u": "vector(m)", "v": "vector(m)"}
+GIVEN |= {"w": "vector(n)", "b": "number", "c": "number", "eta": "number"}
+KERNEL = {
+    "given": {"f": "function", "g": "function", "u": "point", "v": "point", "c": "number"},
+    "notation": {"u": "x", "v": "x'", "K(#1, #2)": "k(#1, #2)"},
+}
+
+
+def last(*displays, **keys):
+    return read_displays(*displays, **(keys or {"given": GIVEN}))[-1]
+
+
+@pytest.mark.parametrize(
+    ("tex", "text"),
+    [
+        (r"2\eta A u", "2*eta*(A @ u)"),
+        (r"A u^T v B", "u.T @ v*(A @ B)"),
+        (r"u^T v^T u v", "v.T @ u*(u.T @ v)"),
+        (r"u \cdot v", "u.T @ v"),
+        (r"A^{-\top} + A^{-2}", "inv(A).T + inv(A)^2"),
+        (r"(u'v)'", "u.T @ v"),
+        (r"b - -c", "b + c"),
+        (r"-b^2", "-b^2"),
+        (r"b/c \cdot \eta", "b*eta/c"),
+        (r"|A| |b|", "det(A)*abs(b)"),
+        (r"\|u\|_2^2 + \|v\|^4 + \|A\|_F^2", "norm2(u) + norm(v)^4 + trace(A.T @ A)"),
+        (r"\log 2\pi + \log\det A + \log b^2 + \log^2 b", "log(2*pi) + log(det(A)) + log(b^2) + log(b)^2"),
+        (r"tr(A)^2 + \det A \det B", "trace(A)^2 + det(A)*det(B)"),
+        (r"\operatorname{tr}(c I_n)", "trace(c*diag(ones(n)))"),
+        (r"A + \mathbf{0} + u \mathbf{1}_m^T", "A + u @ ones(m).T"),
+        (r"e^{-b} + \sqrt[3]{c}", "exp(-b) + c^(1/3)"),
+        (r"\sum_i u_i v_i + c", "sum(u[i]*v[i] for i in range(1, m + 1)) + c"),
+        (r"\sum_{i,j} X_{ij}", "sum(X[i, j] for i in range(1, m + 1) for j in range(1, n + 1))"),
+        (r"\sum_{i=2}^{m-1} u_{i-1}", "sum(u[i - 1] for i in range(2, m))"),
+        (r"\sum_{i<j} A_{ij}", "sum(A[i, j] for i in range(1, m + 1) for j in range(1, m + 1) if i < j)"),
+        (r"\prod_{c=1}^m u_c", "prod(u[c_] for c_ in range(1, m + 1))"),
+        (r"[A^{-1}]_{12}", "inv(A)[1, 2]"),
+        (r"c A \circ B", "c*hadamard(A, B)"),
+    ],
+)
+def test_a_side_is_read_without_doubt(tex, text):
+    reading = last(f"{tex} = 0")
+    assert (reading.kind, reading.sides[0], reading.doubt) == ("claim", text, "")
+
+
+@pytest.mark.parametrize(
+    "tex",
+    [
+        "b/2c",
+        r"\frac{u}{A}",
+        "u^2",
+        "A^{1/2}",
+        "b^{(1)}",
+        "b'",
+        "b^T",
+        "|u|",
+        r"\|A\|",
+        r"\|u\|_A",
+        r"\exp(A)",
+        r"\operatorname{diag}(A)",
+        r"\log 2\pi c",
+        r"2\frac12",
+        r"A B \circ A",
+        r"\mathbf{1}^T u",
+        r"\sum_{i,j} A^{-1}_{ij}",
+        r"\sum_i X_i",
+        r"\sum_i u_i w_i",
+        r"\min_w \|u - Xw\|",
+        r"b \pm c",
+        "{A B}^T",
+        "(b, c)",
+        r"u_1 + \hat u",
+        "A w + q",
+        r"\mathcal{A} + B",
+        "b + ",
+        r"b \cdot",
+    ],
+)
+def test_what_is_ambiguous_or_undeclared_is_unread(tex):
+    assert last(f"{tex} < 1").kind == last(f"2 \\cdot {tex} = 0").kind == "unread"
+
+
+@pytest.mark.parametrize(
+    "tex",
+    [
+        r"\log b c = 0",
+        r"\log b/c = 0",
+        r"\operatorname{tr} AB = 0",
+        r"\operatorname{tr}(A + B)^{-1} = 0",
+        r"\operatorname{tr}(A + B)(A - B) = 0",
+        "b(u) = 0",
+        r"\frac{\partial}{\partial c} c A = A",
+        r"AB \ne BA",
+        "A := B",
+        "u' = u",
+    ],
+)
+def test_a_reading_that_may_not_be_meant_has_a_doubt(tex):
+    reading = last(tex)
+    assert reading.doubt or reading.kind == "definition" == last("u' := u").kind
+
+
+@pytest.mark.parametrize("tex", ["A w = u", "A + c = B", "u = w", "u + I = v", "X^{-1} = 0", r"\det X = 0", "u v = 0"])
+def test_shapes_that_cannot_fit(tex):
+    reading = last(tex)
+    assert (reading.kind, reading.doubt) == ("misfit", "")
+
+
+def test_sizes_that_are_assumed_equal_are_no_plain_misfit():
+    assert last("A w = u", given=GIVEN, assume=["m == n"]).doubt
+    assert last("A w = u", given=GIVEN, values={"m": 2, "n": 2}).kind == "claim"
+
+
+def test_the_sorts_tell_a_value_from_a_product():
+    assert last(r"f(x)^2 + c(f - g)(x') = k(x, x')", **KERNEL).text == "f(u)^2 + c*(f - g)(v) == K(u, v)"
+    assert last(r"\langle f, k(\cdot, x)\rangle \le \|f\|", **KERNEL).text == "inner(f, K(x, u)) <= norm(f)"
+    assert last("x x' = 0", **KERNEL).advice == "input_dim = 1"
+
+
+def test_orders_of_matrices():
+    assert last(r"A \succeq B").text == "psd(A - B)"
+    assert last(r"0 \prec A").text == "pd(A)"
+    assert [last(tex).kind for tex in (r"A \le B", r"u \succeq 0")] == ["unread", "unread"]
+
+
+def test_a_power_gives_its_other_powers():
+    keys = {"given": {"s": "number", "P": "pd(m)"}, "notation": {"s": r"\sigma^2", "P": "K^{-1}"}}
+    assert last(r"\sigma^{-4} + \sigma + \sigma^{2m} = 0", **keys).sides[0] == "s^-2 + sqrt(s) + s^(2*m/2)"
+    assert last("K K^{-2} = K^T", **keys).text == "inv(P) @ P^2 == inv(P).T"
+
+
+def test_a_letter_in_two_fonts_waits_for_its_notation():
+    displays = r"\mathbf{u} + u = 0", r"\mathbf{u} = 0"
+    assert "notation" in last(*displays).advice
+    assert last(*displays, given=GIVEN, notation={"u": r"\mathbf u"}).text == "u == 0"
+    assert last(r"\mathbf{u}^T \mathbf{u} = \sum_i u_i^2").doubt == ""
+    assert last(r"\mathbf{u}^T \mathbf{u} = \sum_i \mathbf{u}_i^2").doubt
+
+
+def test_a_hole_never_moves_a_bracket():
+    keys = {"given": GIVEN, "notation": {"(#1 - #2)^2": r"\langle #1 - #2 \rangle"}}
+    assert last(r"\langle b - 2c \rangle = 0", **keys).sides[0] == "(b - 2*c)^2"
+    assert last(r"\langle b - c + \eta \rangle = 0", **keys).kind == "unread"
+
+
+def test_a_spelt_sum_or_product_keeps_to_itself():
+    keys = {"given": GIVEN, "notation": {"A": r"K + \lambda I", "c": r"n\lambda"}}
+    assert last(r"(K + \lambda I)^{-1} = n\lambda B", **keys).text == "inv(A) == c*B"
+    assert {last(f"{tex} = B", **keys).kind for tex in (r"2K + \lambda I", r"n\lambda^2 B")} == {"unread"}
+
+
+def test_a_name_that_holds_an_index_is_ambiguous():
+    assert last(r"\sum_{k=1}^m \sigma_k^2 = 0", given=GIVEN, notation={"c": r"\sigma_k^2"}).kind == "unread"
+
+
+def test_definitions():
+    steps = read_displays(
+        "C = AB", "C = BA", r"d_i := u_i - c", r"\sum_i d_i =: S", "J(w) := w^T w", "J(u) < 1", given=GIVEN
+    )
+    assert [step.kind for step in steps] == ["definition", "claim", *["definition"] * 3, "unread"]
+    assert [step.text for step in steps[2:4]] == ["d[i] := u[i] - c", "S := sum(d[i] for i in range(1, m + 1))"]
+    assert list(steps[1].problem.let) == ["C"]
+
+
+def test_a_new_definition_leaves_the_older_ones_that_used_the_name():
+    reading = last("C := A", "D := 2C", "C := B", "D = 2C")
+    assert {name: str(text) for name, text in reading.problem.let.items()} == {"C": "A", "D": "2*C", "C_": "B"}
+    assert reading.text == "D == 2*C_"
+
+
+@pytest.mark.parametrize("earlier", [["C = q A"], ["C := A w"], ["C := A", "C := C + B"]])
+def test_a_name_without_one_good_definition_stays_unread(earlier):
+    assert last(*earlier, "C = B").kind == "unread"
+
+
+def test_a_doubt_passes_through_a_definition():
+    assert last(r"s := \log bc", "s = 1").doubt
+
+
+def test_declarations_outrank_definitions():
+    keys = {"notation": {"d[#1]": "d_{#1}", "G": "K"}}
+    assert last("d_t := 1", **keys).text == "all(d[t] == 1 for t in steps)"
+    assert last("d_t = 1", **keys).kind == "unread"
+    assert last("K := K^T", **keys).text == "G == G.T"
+
+
+def test_a_tail_binds_its_index_and_defines_nothing():
+    claim, tail = read_displays(r"u_i \ge 0, \quad i = 1, \dots, m", given=GIVEN)
+    assert (claim.text, tail.kind) == ("all(u[i] >= 0 for i in range(1, m + 1))", "unread")
+
+
+def test_a_conclusion_has_its_premise():
+    premise, conclusion = read_displays(r"b > 1 \Rightarrow b^2 > b", given=GIVEN)
+    assert premise.doubt
+    assert (conclusion.premises, conclusion.doubt) == (("b > 1",), "")
+    assert last(r"q > 1 \Rightarrow b^2 > b").doubt
+
+
+def test_a_key_binds_a_normal_column():
+    keys = {"given": {"A": "matrix(m, m)"}, "notation": {"expect(#1 for z in normal(m))": r"\mathbb{E}[#1]"}}
+    assert last("y := Az", r"\mathbb{E}[y^T y] = 1", **keys).text == "expect(y.T @ y for z in normal(m)) == 1"
+    assert last("y := Az", "y = 0", **keys).problem.given["z"] == "vector(m)"
+
+
+def test_parts_have_their_own_letters_and_definitions():
+    parts = [{"from": "First", "given": {"v": "number"}}, {"from": "Second", "given": {"v": "vector(m)"}}]
+    steps = read("First\n\\[ s = v^2 \\]\nSecond\n\\[ s = \\mathbf v^T \\mathbf v \\]", part=parts)
+    assert [step.text for step in steps] == ["s := v^2", "s := v.T @ v"]
+
+
+def test_a_name_that_is_only_assumed_about_is_a_number():
+    assert last("a d > 0", assume=["a > 0", "d > 0"]).problem.given == {"a": "number", "d": "number"}
+    assert last("a K = K", assume=["a > 0"], notation={"G": "K"}).kind == "unread"
+
+
+@pytest.mark.parametrize(
+    ("keys", "message"),
+    [
+        ({"notation": {"gama": "g"}}, "gama is not a known name"),
+        ({"notation": {"K(#1, #2)": "k(#1)"}}, "same holes"),
+        ({"notation": {"trace(#1)": "#1"}}, "no fixed text"),
+        ({"notation": {"tarce(#1)": "t(#1)"}}, "not a known function"),
+        ({"notation": {"G +": "K"}}, "cannot read"),
+        ({"part": [{"from": "Absent"}]}, "part 1: no line"),
+        ({"part": [{"given": {}}]}, "needs from"),
+        ({"part": [{"from": "b", "kernel": "x*y"}]}, "not a key of a part"),
+        ({"given": {"x": "vector(m)"}}, "already has a meaning"),
+    ],
+)
+def test_a_mistake_in_the_problem_file_is_named(keys, message):
+    with pytest.raises(InputError, match=message):
+        read_displays("b = c", **keys)
