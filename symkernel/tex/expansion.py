@@ -12,7 +12,9 @@ from symkernel.tex.lexer import commands, spelt
 from symkernel.tex.macros import FALSE, NO_VALUE, TRUE, Macro, Meaning, Scopes, Standard, Unfollowed
 from symkernel.tex.tokens import Token
 
-_SILENT = commands("relax protect xspace makeatletter makeatother long protected ignorespaces unskip empty @empty")
+_SILENT = commands(
+    "relax protect xspace makeatletter makeatother long protected ignorespaces unskip empty @empty @ignoretrue"
+)
 _PROGRAMMING = commands(
     "csname expandafter noexpand futurelet afterassignment aftergroup catcode string meaning the loop foreach "
     "uppercase lowercase unless detokenize scantokens unexpanded expanded csuse mathpalette"

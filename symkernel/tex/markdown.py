@@ -23,7 +23,9 @@ _MARK = re.compile(
 _BLANK_LINE = re.compile(r"\n[ \t>]*(?=\n|\Z)")
 _INLINE = re.compile(rf"(?:\s*(?={_DEFINER})(?:\\.|[^\\$])*+|(?!\s)(?:\\.|[^\\$`])++(?<!\s))\$(?!\d)", re.DOTALL)
 _WHOLE = re.compile(rf"\s*\\begin\{{({_DISPLAY})\}}(?:(?!\\end\{{\1\}}).)*+\\end\{{\1\}}[\s.,;]*", re.DOTALL)
+_ENDED = re.compile(r"\\end\{[A-Za-z*]+\}[\s>]*\Z")
 _INNER = re.compile(r"\\(begin|end)\{(align|eqnarray|gather|alignat|equation|multline)\*?\}")
+_PREFIX = re.compile(r"(?:[ \t>]|[-*+] |\d+[.)] )*")
 _LONGEST_PREFIX = 200
 _INNER_NAMES = {"align": "aligned", "eqnarray": "aligned", "alignat": "alignedat"}
 
@@ -52,7 +54,7 @@ class _Text:
         self._absent: set[str] = set()
         blocks = MarkdownIt("commonmark").disable("inline").parse(self._text)
         code = [(block, block.map) for block in blocks if block.type in ("fence", "code_block") and block.map]
-        self._code = {index: (block, *span) for block, span in code for index in range(*span)}
+        self._code = {index: (block, span[0], span[1]) for block, span in code for index in range(*span)}
         self._fences = [self._starts[span[0]] for block, span in code if block.type == "fence"] + [len(self._text)]
 
     def pieces(self) -> Iterator[Piece]:
@@ -128,9 +130,9 @@ class _Text:
         end = found + len(closing)
         is_environment = opening.startswith(r"\begin")
         if found > limit and not is_environment:
-            # Past a blank line, it may as well open the next display. It closes this one only if it ends a paragraph.
-            ends_paragraph = not text[end : self._paragraph_end(end)].strip()
-            if opening != "$$" or not ends_paragraph or found > self._fences[bisect_left(self._fences, start)]:
+            # Past a blank line it may as well open the next display, unless it ends a paragraph or an environment.
+            ends = not text[end : self._paragraph_end(end)].strip() or _ENDED.search(text, limit, found)
+            if opening != "$$" or not ends or found > self._fences[bisect_left(self._fences, start)]:
                 found = -1
         if found >= 0:
             return _display(self._between(mark.start(), end) if is_environment else self._between(start, found)), end
@@ -141,10 +143,8 @@ class _Text:
     def _between(self, start: int, end: int) -> list[Line]:
         """The lines after the first lose as many marks of quotation as it has. Any further `>` is a sign."""
         first = self._index(start)
-        quotes = re.match(
-            r"(?:[ \t>]|[-*+] |\d+[.)] )*",
-            self._text[self._starts[first] : min(start, self._starts[first] + _LONGEST_PREFIX)],
-        )
+        head = self._starts[first]
+        quotes = _PREFIX.match(self._text, head, min(start, head + _LONGEST_PREFIX))
         prefix = re.compile(rf"(?:[ \t]*>){{0,{quotes[0].count('>') if quotes else 0}}}")
         texts = self._text[start:end].split("\n")
         return [

@@ -24,6 +24,7 @@ def shown(text, name="notes.md"):
         "```{math}\n:label: x\na>b\n```",
         "\\begin{align*}\na>b % why\n\\end{align*}",
         "$$\n\\begin{align}a>b\\end{align}\n$$",
+        "$$\n\\begin{align}\n\na>b\n\\end{align}\n$$\nwhere",
         "\\[a>b\\]",
         "100% of $5 { or } \\$$ $$a>b$$",
         "$x$$y$\n$$a>b$$",

@@ -98,6 +98,7 @@ def test_each_environment_is_a_display(name, star):
         r"\newcommand\eq[2][align]{\begin{#1}#2\end{#1}}\eq{a=b}",
         r"\def\ba#1\ea{\begin{align}#1\end{align}}\ba a=b\ea",
         r"\newenvironment{e}{\equation}{\endequation}\begin{e}a=b\end{e}",
+        r"\newenvironment{e}{\[}{\]\global\@ignoretrue}\begin{e}a=b\end{e}",
         r"\NewEnviron{e}{\[\BODY\]}\begin{e}a=b\end{e}",
         r"\renewenvironment{equation}{\@start}{\@stop}\begin{equation}a=b\end{equation}",
         r"$x$$y$ costs \$5 $$a=b$$",
