@@ -70,6 +70,8 @@ def _pairings(marks: list[Mark], bars: list[int], strict: bool) -> list[str]:
             if after is None or bar.atom.has_scripts:
                 continue
             starts = after.role == "bar" or after.starts_operand
+            if strict and opened and _is_far_fetched(marks, bars, turns):
+                continue
             if starts or (after.is_sign("-", "+", r"\pm", r"\cdot") and not (strict and ended)):
                 grown.append((turns + "(", (*opened, shape)))
             if ended and not opened and len(bars) % 2 and "|" not in turns and (starts or not strict):
@@ -78,3 +80,14 @@ def _pairings(marks: list[Mark], bars: list[int], strict: bool) -> list[str]:
         if len(ways) > MOST_PAIRINGS:
             return [turns for turns, _ in ways]
     return [turns for turns, _ in ways]
+
+
+def _is_far_fetched(marks: list[Mark], bars: list[int], turns: str) -> bool:
+    """Whether opening here takes `|a||b||c|` for a norm in bars, or `||a|| ||b|| ||c||` for triple bars."""
+    count, run = len(turns), 0
+    while run < count and bars[count - run - 1] == bars[count] - run - 1:
+        run += 1
+    if not run or run == count or not marks[bars[count - run] - 1].ends_operand or not turns.endswith("("):
+        return False
+    is_in_double_bars = count - run > 1 and bars[count - run - 1] == bars[count - run - 2] + 1
+    return not is_in_double_bars or (run > 1 and turns.endswith("(("))

@@ -9,17 +9,23 @@ from symkernel.tex.clauses import Clause, clauses_of
 from symkernel.tex.commands import ARROWS, RELATIONS, STEPS
 from symkernel.tex.continuing import chains_of
 from symkernel.tex.fences import row_from
-from symkernel.tex.layout import marks_of
+from symkernel.tex.layout import TOO_DEEP, TOO_LONG, marks_of
 from symkernel.tex.marks import Mark
 from symkernel.tex.qualifiers import Chain, Step, qualified
 from symkernel.tex.relations import Relation
-from symkernel.tex.stream import Stream
+from symkernel.tex.stream import Stream, words_of
 from symkernel.tex.tokens import Display, Token
+
+MOST_MARKS = 3000
 
 
 def relations_of(display: Display) -> list[Relation]:
     """In the order of the source. Only the first of a display may have an empty left side and no obstacle."""
     marks = [mark._replace(order=order) for order, mark in enumerate(marks_of(_body(display)))]
+    if len(marks) > MOST_MARKS:
+        return [Relation("=", display.place, (), (), obstacle=f"its display has more than {MOST_MARKS} symbols")]
+    if len(marks) == 1 and marks[0].atom.text in (TOO_DEEP, TOO_LONG):
+        return [Relation("=", display.place, (), (), obstacle=f"its display has {marks[0].atom.text}")]
     clauses = chains_of(clauses_of(marks), display.environment)
     chains = [Chain(clause, list(_steps(clause, clause is clauses[0]))) for clause in clauses]
     return [step.relation for step in sorted(qualified(chains), key=lambda step: step.order)]
@@ -28,10 +34,10 @@ def relations_of(display: Display) -> list[Relation]:
 def _body(display: Display) -> Sequence[Token]:
     """The tokens after the number of columns, which `alignat` takes as an argument."""
     stream = Stream(list(display.tokens))
-    if display.environment.endswith("alignat") and stream.peek() == "{":
-        if "".join(token.text for token in stream.argument()).strip().isdigit():
-            return display.tokens[stream.at :]
-    return display.tokens
+    has_count = display.environment.endswith("alignat") and stream.peek() == "{"
+    return (
+        display.tokens[stream.at :] if has_count and words_of(stream.argument()).strip().isdigit() else display.tokens
+    )
 
 
 def _steps(clause: Clause, is_first: bool) -> Iterator[Step]:

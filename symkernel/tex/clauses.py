@@ -4,11 +4,12 @@ from __future__ import annotations
 
 from dataclasses import dataclass, field
 
-from symkernel.tex.commands import OPERATORS, PUNCTUATION, RELATIONS, STEPS
+from symkernel.tex.commands import LARGE_OPERATORS, OPERATORS, PUNCTUATION, RELATIONS, STEPS, WORDS
 from symkernel.tex.marks import SPACING, Mark, joined
 from symkernel.tex.prose import SIGN_LINKS, Link, aside_of, link_of, opens_remark, remark_of
 
 JOINTS = OPERATORS | RELATIONS
+_UNFINISHED = JOINTS | LARGE_OPERATORS
 REMARKS = ("reason", "proviso")
 _BARE_WORDS = ("s.t.", "where", "with", "and", "for", "if")
 
@@ -28,6 +29,7 @@ class Clause:
     closing: Mark | None = None
     is_indented: bool = False
     is_aligned: bool = False
+    is_between_rows: bool = False
     caveat: str = ""
 
     @property
@@ -40,16 +42,20 @@ class Clause:
 
     @property
     def dangles(self) -> bool:
-        return bool(self.marks) and self.marks[-1].is_in(JOINTS) and not self.closing
+        """Whether it ends in something that needs more."""
+        if not self.marks or self.closing:
+            return False
+        last = self.marks[-1]
+        return last.is_in(_UNFINISHED) or (last.atom.kind == "word" and "\\" + last.atom.text in WORDS)
 
     def opens_with(self, signs: frozenset[str] | set[str]) -> bool:
         return not self.link and bool(self.marks) and self.marks[0].is_in(signs)
 
     def take(self, other: Clause, *between: Mark) -> None:
         """A relation sign that is typed on both sides of a line break counts once, as an operator does."""
-        if self.dangles and other.opens_with(STEPS) and self.marks[-1].atom == other.marks[0].atom:
-            if self.marks[-1].row != other.row:
-                self.marks.pop()
+        is_broken = self.dangles and self.marks[-1].row != other.row
+        if is_broken and other.opens_with(STEPS) and self.marks[-1].atom == other.marks[0].atom:
+            self.marks.pop()
         self.marks += between
         if self.marks and self.marks[-1].row != other.row:
             joined(self.marks, other.marks)
@@ -75,7 +81,7 @@ def _cut(marks: list[Mark]) -> list[Clause]:
         if mark.role in ("break", "intertext"):
             row, cell, parting = row + 1, 0, [mark]
             if mark.prose and (link := link_of(mark.prose) or remark_of(mark.prose)) != "reason":
-                clauses.append(Clause(row, 0, link))
+                clauses.append(Clause(row, 0, link, is_between_rows=True))
         elif mark.role in SPACING:
             cell += mark.role == "column"
             parting.append(mark)
@@ -90,15 +96,15 @@ def _cut(marks: list[Mark]) -> list[Clause]:
                 is_indented = any(space.role == "gap" for space in parting)
                 clauses.append(Clause(row, cell, link, comma=comma, is_indented=is_indented))
             parting, skipped = [], at + length
-            if not link or mark.atom.kind == "fenced":
+            if not link or not length or mark.atom.kind == "fenced":
                 clauses[-1].marks.append(mark)
     return clauses
 
 
 def _is_punctuation(marks: list[Mark], at: int, last: Clause | None) -> bool:
-    """A full stop between two operands may be a product. A colon parts only a condition from its claim."""
+    """A full stop between two operands may be a product. A colon parts only a condition or a heading from its claim."""
     if marks[at].is_sign(":"):
-        return last is not None and last.link in ("for", "if", "unsure")
+        return last is not None and last.link in ("for", "if", "unsure", *REMARKS)
     if marks[at].is_sign(".") and at + 1 < len(marks):
         return marks[at + 1].role in SPACING or bool(marks[at + 1].prose) or marks[at + 1].is_in(PUNCTUATION)
     return marks[at].is_in(PUNCTUATION)
@@ -107,7 +113,7 @@ def _is_punctuation(marks: list[Mark], at: int, last: Clause | None) -> bool:
 def _link_at(marks: list[Mark], at: int, last: Clause | None, is_parted: bool, opens_row: bool) -> tuple[Link, int]:
     """The connective or remark that starts here, with the number of its marks."""
     mark, ahead = marks[at], marks[at + 1 : at + 12]
-    if mark.is_in(set(SIGN_LINKS)):
+    if mark.is_sign(*SIGN_LINKS):
         return SIGN_LINKS[mark.atom.text], 1
     words = mark.prose or (mark.atom.text if mark.atom.kind == "word" and not mark.atom.has_scripts else "")
     if link_of(words):
@@ -117,22 +123,21 @@ def _link_at(marks: list[Mark], at: int, last: Clause | None, is_parted: bool, o
         if word := next((word for word in _BARE_WORDS if typed.startswith(word)), ""):
             return link_of(word), len(word)
     follower = next((m for m in ahead if m.role not in SPACING or (m.role == "break" and not opens_row)), None)
-    if (follower and follower.is_in(JOINTS)) or (last and last.dangles and (opens_row or not _ends_row(ahead))):
+    if follower and follower.is_in(JOINTS):
         return "", 0
-    if last and last.dangles and not is_parted:
-        return "", 0
-    stands_alone = not ahead or ahead[0].role in SPACING or ahead[0].is_in(PUNCTUATION)
-    if mark.prose and (opens_remark(mark.prose) or (is_parted and stands_alone)):
-        return remark_of(mark.prose), 1
-    if mark.prose and is_parted and not opens_row and mark.atom.kind == "unknown":
-        return remark_of(mark.prose), 1
-    if is_parted and stands_alone and not (last and last.dangles and len(mark.atom.parts[:1]) and opens_row):
-        return aside_of(mark.atom), 1
-    return "", 0
-
-
-def _ends_row(ahead: list[Mark]) -> bool:
-    return bool(ahead) and ahead[0].role == "break"
+    if last and last.dangles:
+        # Only a remark in the margin may stand between an operator and the row that continues it.
+        is_in_margin = is_parted and not opens_row and bool(ahead) and ahead[0].role == "break"
+        return (remark_of(mark.prose), 1) if is_in_margin and mark.atom.kind == "unknown" and mark.prose else ("", 0)
+    stands_alone = not ahead or ahead[0].role in SPACING or ahead[0].is_sign(*PUNCTUATION, ":")
+    is_apart = is_parted or last is None
+    if mark.prose:
+        is_sentence = is_parted and not opens_row and mark.atom.kind == "unknown"
+        is_remark = opens_remark(mark.prose) or (is_apart and stands_alone) or is_sentence
+        return (remark_of(mark.prose), 1) if is_remark else ("", 0)
+    if is_parted and mark.atom.kind == "unknown" and mark.atom.text.startswith("the command"):
+        return "unsure", 0  # It may be a connective.
+    return aside_of(mark.atom) if is_apart and stands_alone else "", 1
 
 
 def _within_rows(clauses: list[Clause]) -> list[Clause]:
@@ -143,12 +148,16 @@ def _within_rows(clauses: list[Clause]) -> list[Clause]:
         is_beside = last is not None and last.row == clause.row
         if last and last.link and not last.marks and not clause.link:
             # A remark has only the mathematics that follows it at once. A connective waits for its formula.
-            is_taken = last.link not in REMARKS or (is_beside and cell == clause.cell and not clause.is_indented)
+            is_taken = last.link not in REMARKS or (is_beside and _follows_at_once(last, clause))
             if is_taken and not clause.opens_with(JOINTS - {"-"}):
-                last.row, last.cell = clause.row, clause.cell
+                last.row, last.cell, cell = clause.row, clause.cell, clause.cell
                 last.take(clause)
-                cell = clause.cell
                 continue
+            if last.link in ("and", "implies") and clause.opens_with(JOINTS):
+                # The connective only interrupts a chain.
+                found.pop()
+                last = found[-1] if found else None
+                is_beside = last is not None and last.row == clause.row
         continues = last is not None and (
             last.dangles or (clause.opens_with(RELATIONS) and cell // 2 == clause.cell // 2)
         )
@@ -160,21 +169,29 @@ def _within_rows(clauses: list[Clause]) -> list[Clause]:
     return found
 
 
+def _follows_at_once(remark: Clause, clause: Clause) -> bool:
+    return remark.cell == clause.cell and not (clause.is_indented or remark.closing or remark.is_between_rows)
+
+
 def _with_lists(clauses: list[Clause]) -> list[Clause]:
     r"""Puts back the commas of `i = 1, \dots, n` and of `i, j \le n`, which part no relations."""
     found: list[Clause] = []
     for at, clause in enumerate(clauses):
         last = found[-1] if found else None
         comma = last.closing if last and last.row == clause.row and not clause.link else None
-        if last is None or comma is None or not last.marks:
-            found.append(clause)
-        elif not last.has_relation and clause.comma and (not last.link or _names_a_letter(clause)):
-            last.take(clause, comma)
-        elif not clause.has_relation and not _starts_list(last, clause, clauses[at + 1 : at + 2]):
+        if last and comma and last.marks and _are_listed(last, clause, clauses[at + 1 : at + 2]):
             last.take(clause, comma)
         else:
             found.append(clause)
     return found
+
+
+def _are_listed(last: Clause, clause: Clause, ahead: list[Clause]) -> bool:
+    if clause.comma and not last.has_relation and (not last.link or _names_a_letter(clause)):
+        return True
+    is_letter = len(clause.marks) == 1 and clause.marks[0].atom.kind == "letter"
+    is_followed = any(after.comma and not after.link and _names_a_letter(after) for after in ahead)
+    return not clause.has_relation and not (is_letter and is_followed and not last.marks[-1].is_sign(r"\dots"))
 
 
 def _names_a_letter(clause: Clause) -> bool:
@@ -183,9 +200,3 @@ def _names_a_letter(clause: Clause) -> bool:
     return marks[0].atom.kind == "letter" and (
         len(marks) == 1 or (marks[1].is_in(RELATIONS) and not marks[0].atom.below)
     )
-
-
-def _starts_list(last: Clause, clause: Clause, ahead: list[Clause]) -> bool:
-    is_letter = len(clause.marks) == 1 and clause.marks[0].atom.kind == "letter"
-    is_followed = any(after.comma and not after.link and _names_a_letter(after) for after in ahead)
-    return is_letter and is_followed and not last.marks[-1].is_sign(r"\dots")

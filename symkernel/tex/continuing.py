@@ -30,7 +30,9 @@ def chains_of(clauses: list[Clause], environment: str) -> list[Clause]:
         between = _joint(target, clause, environment, is_left_side) if target and not clause.link else None
         if target and between is not None:
             if is_below and rivals.get(target) == target.marks[-1].row and not target.is_aligned:
-                between = [unknown("a row that may continue either of two chains", clause.marks[0].atom.place)]
+                first, doubt = clause.marks[0], "a row that may continue either of two chains"
+                clause.marks[0] = first._replace(obstacle=f"it opens {doubt}")
+                between = [] if first.is_in(RELATIONS) else [unknown(doubt, first.atom.place)]
             target.take(clause, *between)
             beside = target
             continue

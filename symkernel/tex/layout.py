@@ -11,7 +11,8 @@ from symkernel.tex.scanning import DEEPEST, Scanner, TooDeepError
 from symkernel.tex.stream import plain
 from symkernel.tex.tokens import Token
 
-MOST_TOKENS = 50_000
+MOST_TOKENS = 20_000
+TOO_LONG = f"more than {MOST_TOKENS} tokens"
 TOO_DEEP = "too many levels of brackets"
 
 
@@ -22,7 +23,7 @@ def row_of(tokens: Sequence[Token]) -> Row:
 def marks_of(tokens: Sequence[Token]) -> list[Mark]:
     """The atoms outside all brackets, with the breaks, columns and gaps between them."""
     if len(tokens) > MOST_TOKENS:
-        return [unknown(f"more than {MOST_TOKENS} tokens", tokens[0].place)]
+        return [unknown(TOO_LONG, tokens[0].place)]
     try:
         marks = paired(Scanner(plain(tokens)).marks())
     except TooDeepError:

@@ -25,18 +25,19 @@ _WORD_LINKS: dict[Link, str] = {
     "where": r"(and )?(where|with)|where we (have )?(defined?|set|put|write)",
     "if": r"(and )?(if|when|whenever|provided( that)?|assuming( that)?|as long as)",
     "for": r"(and )?for( (all|any|each|every))?",
-    "subject": r"s\.? ?t|subject to|subj\.? to|such that",
+    "subject": r"s\.? ?t|subject( ?to)?|such( ?that)?|subj\.? to",
     "implies": r"(and )?(then|so|so that|thus|hence|therefore)|i\.? ?e|that is|(which )?(implies|gives|yields)( that)?"
     r"|iff|if and only if|(or )?equivalently",
     "unsure": r"or|for some|there (exists?|is)|unless|only if|either",
 }
+_FIRM = r"if|iff|when|whenever|provided|unless|assum\w+|suppos\w+|otherwise|for (all|any|each|every|some|large|small)"
+_FIRM_CONDITION = re.compile(rf"\b({_FIRM})\b|\bfor \$")
 _CONDITION = re.compile(
-    r"\b(if|iff|for|when|whenever|provided|unless|assum\w+|suppos\w+|subject|such that|given|otherwise|else|where|with"
-    r"|under|cases?|only|except|almost|probability|up to|at|as|on|in|large|small|let|set|setting|constraints?"
-    r"|(max|min)imi[sz]e|s\.t|a\.[se]|w\.h?\.?p|i\.i\.d)\b"
+    rf"\b({_FIRM}|for|subject|such that|given|else|where|under|cases?|only|except|almost|probability|up to|large|small"
+    r"|let|set|setting|choos\w+|optim\w+|constraints?|(max|min)imi[sz]e|s\.t|a\.[se]|w\.h?\.?p|i\.i\.d)\b"
+    r"|^(at|as|on|in|with)\b|\b(at|with|taking) \$"
 )
-_REASON = re.compile(r"(by|since|because|using|from|due to|as before|as above|see|cf)\b")
-_FIRM_CONDITION = re.compile(r"\b(if|when|whenever|provided|unless|assum\w+|suppos\w+|for)\b")
+_REASON = re.compile(r"(by|since|because|using|from|due to|as before|as above|as .* (is|are)|see|cf)\b")
 
 
 def _tidy(words: str) -> str:

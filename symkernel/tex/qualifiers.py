@@ -7,12 +7,13 @@ from functools import cached_property
 
 from symkernel.tex.atoms import Atom, Row, atoms_in
 from symkernel.tex.clauses import Clause
-from symkernel.tex.commands import RELATIONS, STEPS
+from symkernel.tex.commands import STEPS, commands
 from symkernel.tex.fences import UNPAIRED
 from symkernel.tex.relations import Range, Relation
-from symkernel.tex.tails import is_simple, ranges_in, sides_of
+from symkernel.tex.tails import is_simple, may_define, ranges_in, sides_of
 
 MOST_QUALIFIERS = 40
+_EXACT = {"=", "<", ">", ":=", "=:"} | commands("ne le ge prec succ preceq succeq")
 _ELSEWHERE = "a condition elsewhere in its display may apply to it"
 _UNREAD = "it has a condition that is not read"
 _PREMISE = "it is a condition of another step"
@@ -30,7 +31,10 @@ class Step:
         self.relation = self.relation._replace(caveat=self.relation.caveat or caveat)
 
     def suppose(self, premises: list[Step]) -> None:
-        if len(premises) > MOST_QUALIFIERS or any(premise.relation.obstacle for premise in premises):
+        is_vague = any(
+            each.relation.obstacle or each.relation.sign not in _EXACT for each in premises[:MOST_QUALIFIERS]
+        )
+        if is_vague or len(premises) > MOST_QUALIFIERS:
             self.doubt(_UNREAD)
         else:
             supposed = (premise.relation._replace(premises=()) for premise in premises)
@@ -63,7 +67,8 @@ class Chain:
     def is_stated_by_steps(self) -> bool:
         """Whether its steps say all that it says."""
         signs = sides_of(self.atoms)[1]
-        return self.clause.link != "proviso" and bool(signs) and not (RELATIONS - STEPS).intersection(signs)
+        is_list = any(atom.is_sign(r"\dots") for atom in self.atoms)
+        return self.clause.link != "proviso" and bool(signs) and set(signs) <= STEPS and not is_list
 
 
 def _letters(row: Row) -> set[Atom]:
@@ -87,10 +92,9 @@ def qualified(chains: list[Chain]) -> list[Step]:
             for step in others:
                 step.bind(tuple(each for each in tail.ranges if each.letter in step.letters))
         elif tail.clause.link == "proviso" or not tail.atoms:
-            # What is said beside one row of a derivation may hold from there on.
-            _doubt(
-                [step for step in others if step.row >= tail.clause.row or tail.clause is chains[-1].clause], _ELSEWHERE
-            )
+            # What is said beside one row may hold from there on, and what is said at the end may hold of all.
+            later = [step for step in others if step.row >= tail.clause.row]
+            _doubt(later if later or tail.clause.is_between_rows else others, _ELSEWHERE)
         else:
             _doubt(others, _ELSEWHERE)
     _link(chains, steps)
@@ -103,34 +107,51 @@ def _doubt(steps: list[Step], caveat: str) -> None:
 
 
 def _find_tails(chains: list[Chain]) -> None:
-    """Marks the chains that qualify others. A short one with no connective does so if it speaks of their letters."""
+    """Marks the chains that qualify others, and reads their ranges."""
     subscripts = {letter for chain in chains for atom in atoms_in(chain.atoms) for letter in _letters(atom.below)}
     claimed: set[Atom] = set()
-    last: Chain | None = None
-    for chain in chains:
+    is_unsure = False
+    for last, chain, after in zip([None, *chains], chains, [*chains[1:], None]):
         link, atoms = chain.clause.link, chain.atoms
-        is_beside = last is not None and last.clause.marks[-1:] != [] and last.clause.marks[-1].row == chain.clause.row
-        follows_tail = last is not None and last.is_tail and is_beside and link in ("", "and")
-        is_quantified = link == "for" or bool(atoms and atoms[0].is_sign(r"\forall"))
-        ranges = ranges_in(atoms[1:] if atoms and atoms[0].is_sign(r"\forall") else atoms, is_quantified, subscripts)
-        if link in ("for", "if", "proviso"):
-            chain.is_tail = True
-        elif link in ("", "and", "where"):
-            is_value = sides_of(atoms)[1] == ["="] and (link or not is_beside or chain.clause.is_aligned)
-            is_short = is_simple(atoms) and bool(claimed & _letters(atoms)) and not is_value
-            is_apart = is_beside or link == "where" or not chain.clause.is_aligned
-            chain.is_tail = (
-                bool(ranges and len(chains) > 1) or (is_short and is_apart) or (follows_tail and is_simple(atoms))
-            )
-            if not chain.is_tail and last and follows_tail and last.clause.link in ("if", "for") and not last.ranges:
-                if claimed or link:
-                    # It may be one more condition, or a new claim.
-                    _doubt([step for other in chains[:MOST_QUALIFIERS] for step in other.steps], _ELSEWHERE)
+        is_quantified = bool(atoms) and atoms[0].is_sign(r"\forall")
+        ranges = ranges_in(atoms[is_quantified:], is_quantified or link == "for", subscripts)
+        if link in ("", "and", "where"):
+            chain.is_tail = bool(ranges and len(chains) > 1) or _is_condition(last, chain, after, claimed)
+            if last and last.clause.link in ("if", "for") and _are_beside(last, chain) and not last.ranges:
+                # After a condition it may be one more condition, or a new claim.
+                is_unsure = is_unsure or (not chain.is_tail and link != "where" and bool(claimed or link))
+        else:
+            chain.is_tail = link in ("for", "if", "proviso")
         if chain.is_tail:
             chain.ranges = ranges
         else:
             claimed |= _letters(atoms)
-        last = chain
+    if is_unsure:
+        _doubt([step for chain in chains for step in chain.steps], _ELSEWHERE)
+
+
+def _are_beside(first: Chain, second: Chain) -> bool:
+    return bool(first.clause.marks) and first.clause.marks[-1].row == second.clause.row
+
+
+def _is_condition(last: Chain | None, chain: Chain, after: Chain | None, claimed: set[Atom]) -> bool:
+    """A short chain with no `if` or `for` is a condition where it stands by a claim about its letters."""
+    link, atoms = chain.clause.link, chain.atoms
+    if link == "where":
+        return bool(claimed) and not may_define(atoms)
+    if not is_simple(atoms):
+        return False
+    is_beside = last is not None and _are_beside(last, chain)
+    if last and last.is_tail and is_beside:
+        return True
+    if sides_of(atoms)[1] == ["="] and (link or not is_beside or chain.clause.is_aligned):
+        return False
+    if claimed & _letters(atoms):
+        return is_beside or not chain.clause.is_aligned
+    is_leading = (
+        after is not None and not after.clause.link and _are_beside(chain, after) and not is_simple(after.atoms)
+    )
+    return after is not None and is_leading and bool(_letters(atoms) & _letters(after.atoms))
 
 
 def _scope(tail: Chain, chains: list[Chain]) -> list[Step]:
@@ -169,26 +190,43 @@ def _link(chains: list[Chain], steps: list[Step]) -> None:
     links = {chain.clause.link for chain in chains}
     if "unsure" in links:
         _doubt(steps, "its display has an alternative, or says only that something exists")
-    if "subject" in links:
+    if "subject" in links or (len(chains) > 1 and _is_objective(chains[0])):
         _doubt(steps, "its display has constraints")
     if any(atom.kind == "unknown" and atom.text == UNPAIRED for chain in chains for atom in chain.atoms):
         _doubt(steps, f"its display has {UNPAIRED}")
-    earlier: list[Step] = []
-    premises: list[Step] = []
-    is_whole, is_implied, is_known = True, False, True
     for chain in chains:
         if chain.clause.link == "reason":
             _doubt(chain.steps, "it is given as the reason for another step")
-            continue
+        elif chain.clause.link == "where" and not chain.is_tail and is_simple(chain.atoms):
+            # `where x = 0` may define its letter, or fix one that is declared.
+            _doubt([step for step in steps if step not in chain.steps], _ELSEWHERE)
+    _imply([chain for chain in chains if chain.clause.link != "reason"])
+
+
+def _is_objective(chain: Chain) -> bool:
+    """Whether its first row is only something to be minimised or maximised."""
+    row = [mark for mark in chain.clause.marks if mark.row == chain.clause.row]
+    is_extremum = any(
+        mark.atom.kind == "word" and ("min" in mark.atom.text or "max" in mark.atom.text) for mark in row[:1]
+    )
+    return is_extremum and not any(mark.is_in(STEPS) for mark in row)
+
+
+def _imply(chains: list[Chain]) -> None:
+    """Gives each conclusion all that stands before its arrow as premises."""
+    earlier: list[Step] = []
+    premises: list[Step] | None = None
+    is_whole, is_known, has_step = True, True, False
+    for chain in chains:
         if chain.clause.link == "implies":
-            _doubt(earlier[len(premises) :], "it stands before an implication")
-            premises, is_implied = list(earlier), True
-            is_known = is_whole and any(other.steps for other in chains[: chains.index(chain)])
+            _doubt(earlier[len(premises or ()) :], "it stands before an implication")
+            premises, is_known = list(earlier), is_whole and has_step
+        has_step = has_step or bool(chain.steps)
         if chain.is_tail:
             continue
-        for step in chain.steps if is_implied else ():
-            step.suppose(premises)
-            if not is_known:
-                step.doubt("it follows from something that is not read")
+        if premises is not None:
+            for step in chain.steps:
+                step.suppose(premises)
+            _doubt([] if is_known else chain.steps, "it follows from something that is not read")
         earlier += chain.steps
         is_whole = is_whole and (chain.is_stated_by_steps or not chain.atoms)

@@ -6,28 +6,29 @@ import re
 
 from symkernel.tex import commands as known
 from symkernel.tex.annotations import accented, labelled, with_scripts
-from symkernel.tex.atoms import Atom, Row
+from symkernel.tex.atoms import ROUND, Atom, Row
+from symkernel.tex.boxes import matrix_of, text_of
 from symkernel.tex.fences import paired, row_from
 from symkernel.tex.marks import SPACING, Mark, sign, unknown
-from symkernel.tex.boxes import matrix_of, text_of
+from symkernel.tex.prose import link_of
 from symkernel.tex.stream import Stream, words_of
+from symkernel.tex.symbols import Symbols, font_within
 from symkernel.tex.tokens import Place, Token
 
 DEEPEST = 40
 GAP = 10  # Space of this many eighteenths of a quad may part two formulas.
 _BRACES = {r"\underbrace": "_", r"\underbracket": "_", r"\overbrace": "^", r"\overbracket": "^"}
 _INFIXES = known.commands("over choose atop")
-_DIGITS = frozenset("0123456789")
 
 
 class TooDeepError(Exception):
     """The mathematics is nested more deeply than any that is meant to be read."""
 
 
-class Scanner(Stream):
+class Scanner(Symbols):
     def __init__(self, tokens: list[Token], font: str = "", depth: int = 0) -> None:
-        super().__init__(tokens)
-        self.font, self.depth = font, depth
+        super().__init__(tokens, font)
+        self.depth = depth
 
     def marks(self) -> list[Mark]:
         found: list[Mark] = []
@@ -103,38 +104,17 @@ class Scanner(Stream):
         text, place = self.take()
         if text == "{":
             return self._group(place, whole)
-        if text in _DIGITS or (whole and text == "." and self._opens_decimal()):
-            digits = text + self._more_digits(text) if whole else text
-            return [Mark(Atom("number", digits, "" if self.font == r"\mathrm" else self.font, place=place))]
-        if len(text) == 1 and text.isascii() and text.isalpha():
-            word = text + self._more_letters() if whole and self.font in known.UPRIGHT else text
-            return [
-                Mark(Atom("word", word, place=place) if word != text else Atom("letter", text, self.font, place=place))
-            ]
-        if text in known.LETTERS:
-            return [Mark(Atom("letter", text, "" if self.font == r"\mathrm" else self.font, place=place))]
-        if text in known.WORDS:
-            return [Mark(Atom("word", text[1:], place=place))]
-        if text == "." and self.ahead(2) == "..":
-            self.at += 2
-            return [sign(r"\dots", place)]
-        if text in known.SIGNS:
-            return [sign(text, place)]
-        if text in known.DELIMITERS or text in known.SIZES:
-            return self._delimiter(text, place)
-        if re.fullmatch(r"#\d", text):
-            return [Mark(Atom("hole", text[1], place=place))]
         if text.startswith(r"\begin{"):
             return self._environment(text[7:-1], place)
-        spacing = self._spacing(text, place)
-        return self._command(text, place) if spacing is None else spacing
+        marks = self.symbol(text, place, whole)
+        return self._command(text, place) if marks is None else marks
 
     def _group(self, place: Place, whole: bool) -> list[Mark]:
         tokens = self.until("{", "}")
         if tokens is None:
             return [unknown("a brace with no partner", place)]
         if whole and not tokens and self.peek() in ("^", "_", "'"):
-            return [sign("", place, "gap")]
+            return [unknown("a script on nothing", place)]
         marks = self._inner(tokens)
         if any(mark.role in ("open", "close", "bar") for mark in marks):
             # Braces settle how bars pair, unless a delimiter's partner is outside them.
@@ -143,91 +123,16 @@ class Scanner(Stream):
                 return closed
         return marks
 
-    def _opens_decimal(self) -> bool:
-        after_operand = self.at > 1 and (
-            self.tokens[self.at - 2].text.isalnum() or self.tokens[self.at - 2].text in ".)}"
-        )
-        return self.ahead(1) in _DIGITS and not after_operand
-
-    def _more_digits(self, digits: str) -> str:
-        more = ""
-        while True:
-            if self.peek() in _DIGITS or (re.fullmatch(r"\.\d", self.ahead(2)) and "." not in digits + more):
-                more += self.take().text
-            elif thousands := re.match(r"(\\,|\{,\})\d{3}(?!\d)", self.ahead(7)):
-                if (digits + more).startswith("0"):
-                    return more
-                self.at += 1 if thousands[1] == r"\," else 3
-            else:
-                return more
-
-    def _more_letters(self) -> str:
-        more = ""
-        while True:
-            start = self.at
-            while self.peek() in (r"\,", r"\!", r"\;", r"\:") and (more or self.ahead(1) == r"\!"):
-                self.take()
-            if not re.fullmatch("[A-Za-z]", self.peek()):
-                self.at = start
-                return more
-            more += self.take().text
-
-    def _delimiter(self, text: str, place: Place) -> list[Mark]:
-        size, facing = known.SIZES.get(text, ("", ""))
-        if size:
-            text = words_of(self.argument()).strip()
-            text = {"<": r"\langle", ">": r"\rangle"}.get(text, text)
-        if text == ".":
-            return [sign("", place, "column")] * (self.peek() in ("^", "_"))
-        if text not in known.DELIMITERS:
-            return [sign(text, place) if text in known.SIGNS else unknown(f"the delimiter {text}", place)]
-        shape, side = known.DELIMITERS[text]
-        side = side or facing
-        if side == "middle":
-            return [sign(r"\mid" if shape == "|" else r"\parallel", place)]
-        return [sign(shape, place, "open" if side == "open" else "close" if side else "bar")._replace(size=size)]
-
-    def _spacing(self, text: str, place: Place) -> list[Mark] | None:
-        if text == "&":
-            return [sign("", place, "column")]
-        if text == "\\\\":
-            if self.ahead(1) == "*":
-                self.take()
-            self.skip_optional_length()
-            return [sign("", place, "break")]
-        if text in (r"\intertext", r"\shortintertext"):
-            return [sign("", place, "intertext")._replace(prose=words_of(self.argument()))]
-        if text in (r"\hspace", r"\mspace", r"\kern", r"\mkern", r"\hskip", r"\mskip"):
-            self.skip("*")
-            length = words_of(self.argument()) if text.endswith("space") else self.skip_length()
-            narrow = re.match(r"\s*(-|0*\.[0-4]\d*\s*e[mx]|[0-5](\.\d*)?\s*(pt|mu)|[01](\.\d*)?\s*mm)", length)
-            return [] if narrow else [sign("", place, "gap")]
-        if text in known.INVISIBLE_WITH_ARGUMENT:
-            self.skip("*")
-            self.option()
-            self.argument()
-            return []
-        if text in known.FONT_SWITCHES:
-            self.font = _font_within(self.font, known.FONT_SWITCHES[text])
-            return []
-        if text == r"\MoveEqLeft":
-            self.option()
-            return []
-        return [] if text in known.SPACES else None
-
     def _command(self, text: str, place: Place) -> list[Mark]:
         if text in known.FONTS:
             if text == r"\operatorname":
                 self.skip("*")
-            return self._operand(_font_within(self.font, known.FONTS[text]))
+            return self._operand(font_within(self.font, known.FONTS[text]))
         if text in known.TEXT_FONTS:
-            tokens = self.argument()
-            shown = [token for token in tokens if token.text not in (" ", r"\boldmath")]
-            if [at for at, token in enumerate(shown) if token.text == "$"] == [0, len(shown) - 1]:
-                inner = self._inner([token for token in tokens if token.text != "$"])
-                if not any(mark.is_in(known.RELATIONS) for mark in inner):
-                    return inner
-            return text_of(tokens, known.TEXT_FONTS[text], place)
+            return self._text(known.TEXT_FONTS[text], place)
+        if text == r"\mathchoice":
+            display, *_ = (self.argument() for _ in range(4))
+            return self._inner(display)
         if text in known.ACCENTS:
             return [Mark(accented(text, self._row(self._operand()), place))]
         if text == r"\frac":
@@ -267,6 +172,21 @@ class Scanner(Stream):
         what = f"the command {text}" if text.startswith("\\") else f"the character {text}"
         return [unknown(what if text else "a missing argument", place)]
 
+    def _text(self, font: str, place: Place) -> list[Mark]:
+        r"""Mathematics inside `\text` has no steps. After the word `for` it is kept, since it may be a range."""
+        tokens = self.argument()
+        dollars = [at for at, token in enumerate(tokens) if token.text == "$"]
+        if len(dollars) == 2 and not words_of(tokens[dollars[1] + 1 :]).strip(" .,)"):
+            before, after = words_of(tokens[: dollars[0]]).strip(), words_of(tokens[dollars[1] + 1 :]).strip()
+            switches = [token for token in tokens[: dollars[0]] if token.text == r"\boldmath"]
+            inner = self._inner(switches + tokens[dollars[0] + 1 : dollars[1]])
+            if link_of(before) == "for":
+                row = self._row([sign(r"\forall", place), *inner])
+                return [sign("", place, "gap"), Mark(Atom("fenced", ROUND, parts=(row,), place=place))]
+            if not before and not after and not any(mark.is_in(known.RELATIONS) for mark in inner):
+                return inner
+        return text_of(tokens, font, place)
+
     def _environment(self, name: str, place: Place) -> list[Mark]:
         body = Stream(self.until(rf"\begin{{{name}}}", rf"\end{{{name}}}") or [Token("}", place)])
         kind = name.removesuffix("*").replace("small", "")
@@ -292,11 +212,3 @@ class Scanner(Stream):
 
 def _loose(marks: list[Mark]) -> int:
     return sum(mark.atom.kind == "unknown" or mark.is_sign(r"\mid", r"\parallel") for mark in marks)
-
-
-def _font_within(outer: str, inner: str) -> str:
-    r"""The inner font wins, but `\boldsymbol` makes another font bold."""
-    other = inner if outer == r"\boldsymbol" else outer if inner == r"\boldsymbol" else ""
-    if other in (r"\mathrm", r"\mathbf"):
-        return r"\mathbf"
-    return r"\boldsymbol" + other if other and not other.startswith(r"\boldsymbol") else other or inner

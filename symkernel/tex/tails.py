@@ -2,7 +2,7 @@ r"""The short clauses that qualify a claim, such as `i = 1, \dots, n` and `\lamb
 
 from __future__ import annotations
 
-from symkernel.tex.atoms import CURLY, SQUARE, Atom, Row, split
+from symkernel.tex.atoms import CURLY, ROUND, SQUARE, Atom, Row, split
 from symkernel.tex.commands import RELATIONS
 from symkernel.tex.relations import Range
 
@@ -36,13 +36,25 @@ def ranges_in(row: Row, is_quantified: bool, subscripts: set[Atom]) -> tuple[Ran
 def is_simple(row: Row) -> bool:
     """Whether it only bounds letters or says where they lie, as a condition does."""
     sides, signs = sides_of(row)
-    if signs in ([r"\in"], [r"\notin"]) or (signs == ["="] and any(atom.is_sign(r"\dots") for atom in sides[1])):
+    if signs in ([r"\in"], [r"\notin"]):
         return bool(_letters(sides[0]))
+    if signs == ["="] and any(atom.is_sign(",") for atom in sides[1]):
+        return bool(_letters(sides[0])) and not any(atom.below for atom in sides[0])
     if not signs or {":=", "=:"} & set(signs):
         return False
     if "=" in signs:
         return len(signs) == 1 and bool(_letters(sides[0])) and _is_constant(sides[1])
     return all(_letters(side) or _is_constant(side) for side in sides)
+
+
+def may_define(row: Row) -> bool:
+    """Whether it has the form of a definition: a name, perhaps with arguments, and then a sign of equality."""
+    sides, signs = sides_of(row)
+    if not signs or {":=", "=:"} & set(signs):
+        return True
+    name, *arguments = sides[0] or (Atom("sign"),)
+    is_name = name.kind in ("letter", "accent", "word") and [atom.text for atom in arguments] in ([], [ROUND], [SQUARE])
+    return is_name and signs[0] in ("=", r"\equiv", r"\doteq")
 
 
 def _letters(row: Row) -> list[Atom]:

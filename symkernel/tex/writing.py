@@ -13,6 +13,10 @@ _FENCES = {"()": ("(", ")"), "[]": ("[", "]"), CURLY: (r"\{", r"\}"), "⟨⟩": 
 }
 _ENVIRONMENTS = {fence: name for name, fence in known.MATRICES.items() if fence}
 _SPACED = known.RELATIONS | known.IMPLICATIONS | known.OPERATORS - {"/"} | {r"\mid"}
+_PLAIN = re.compile(r"[A-Za-z0-9 .,;:!'()\[\]=+*/-]")
+_ESCAPES = {"\\": r"\textbackslash{}", "<": r"\textless{}", ">": r"\textgreater{}", '"': "'"} | {
+    each: "\\" + each for each in "{}$%&#_"
+}
 _WIDEST_MATRIX = 10  # The matrices of amsmath have no more columns.
 
 
@@ -58,7 +62,8 @@ def _nucleus(atom: Atom) -> str:
     if atom.kind == "hole":
         return rf"\#{atom.text}"
     if atom.kind == "unknown":
-        return rf"\text{{[{' '.join(re.sub('[^A-Za-z0-9.,()=+-]', ' ', atom.text).split())}]}}"
+        words = "".join(_ESCAPES.get(each, each if _PLAIN.match(each) else "?") for each in atom.text)
+        return rf"\text{{[{words}]}}"
     parts = [f"{{{tex_of(part)}}}" for part in atom.parts]
     if atom.kind == "root":
         return r"\sqrt" + "".join(f"[{degree}]" for degree in parts[1:]) + parts[0]
