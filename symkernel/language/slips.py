@@ -41,7 +41,7 @@ def slips(statement: Formula, scalars: Sequence[str] = ()) -> Iterator[Slip]:
     # A minus before a whole side makes nearly any inequality true, and says nothing of what was meant.
     is_equation = core.label == ("==",)
     of_one_symbol: list[_Edit] = [_transposed, _signed, *[_negated] * is_equation, _inverted]
-    others: list[_Edit] = [_swapped, _dropped, partial(_scaled, factors), _renumbered]
+    others: list[_Edit] = [_swapped, _dropped, _renumbered, partial(_scaled, factors), partial(_raised, factors[1:])]
     doubled: _Edit = partial(_scaled, [_TWO])
     edits = [*of_one_symbol, *others] if is_equation else [doubled, *of_one_symbol, *others]
     relations = (Slip(change, Formula(rebuild(new))) for change, new in _related(core))
@@ -78,7 +78,23 @@ def _name(node: Node) -> str:
 
 def _places(node: Node) -> range:
     """Those of its parts that may be edited, from the right. Indices and loops stay as they are."""
-    return range(node.kind == "apply", 1 if node.kind in ("index", "each") else len(node.children))[::-1]
+    is_first_alone = node.kind in ("index", "each") or _exponent(node) is not None
+    return range(node.kind == "apply", 1 if is_first_alone else len(node.children))[::-1]
+
+
+def _exponent(node: Node) -> fmpq | None:
+    """That of a power, if it is written as a number."""
+    if node.kind != "power":
+        return None
+    is_negative = (written := node.children[1]).kind == "negative"
+    size = written.children[0] if is_negative else written
+    return (-size.label if is_negative else size.label) if size.kind == "number" else None
+
+
+def _with_exponent(node: Node, value: fmpq) -> tuple[str, Node]:
+    size = Node("number", (), abs(value))
+    new = node.children[0] if value == 1 else _with(node, 1, Node("negative", (size,)) if value < 0 else size)
+    return f"write {_name(new)} for {_name(node)}", new
 
 
 def _inside(node: Node, place: int, edit: _Edit) -> Iterator[tuple[str, Node]]:
@@ -151,12 +167,15 @@ def _inverted(node: Node) -> Iterator[tuple[str, Node]]:
     if _called(node) == "inv":
         yield f"drop the inverse of {_name(node.children[1])}", node.children[1]
         return
+    if exponent := _exponent(node):
+        yield _with_exponent(node, -exponent)
+        return
     factors = _factors(node)
     for place, (mark, factor) in enumerate(factors if len(factors) > 1 else ()):
         if mark == "/":
             others = _without(factors, place)
             yield f"multiply by {_name(factor)} instead of dividing", _product([("*", factor), *others])
-        elif mark == "*" and factor != _ONE:
+        elif mark == "*" and factor != _ONE and (_exponent(factor) or 0) >= 0:
             yield (
                 f"divide by {_name(factor)} instead of multiplying",
                 _product([*_without(factors, place), ("/", factor)]),
@@ -190,10 +209,20 @@ def _scaled(factors: Sequence[Node], node: Node) -> Iterator[tuple[str, Node]]:
         yield f"divide {_name(node)} by {_name(factor)}", _product([*_factors(node), ("/", factor)])
 
 
+def _raised(scalars: Sequence[Node], node: Node) -> Iterator[tuple[str, Node]]:
+    """A number leaves a determinant with the size for its exponent."""
+    for exponent in scalars if node in scalars else ():
+        yield f"raise {_name(node)} to the power {_name(exponent)}", Node("power", (node, exponent))
+
+
 def _renumbered(node: Node) -> Iterator[tuple[str, Node]]:
     if node.kind == "number":
         for value in (node.label + 1, node.label - 1):
             if value > 0:
                 yield f"write {value} for {node.label}", Node("number", (), value)
+    elif exponent := _exponent(node):
+        yield from (
+            _with_exponent(node, value) for value in (exponent + 1, exponent - 1, 2 * exponent, exponent / 2) if value
+        )
     elif node.kind in ("name", "apply"):
         yield f"square {_name(node)}", Node("power", (node, _TWO))

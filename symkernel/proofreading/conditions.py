@@ -129,7 +129,7 @@ def _of_power(base: Term, exponent: Term) -> Iterator[Term]:
         yield from _regular(base) if is_minus_size else ()
     elif value.q == 1:
         yield from _regular(base) if value < 0 else ()
-    elif value.q % 2 == 0 and _is_number(base) and literal(base) is None:
+    elif _is_number(base) and literal(base) is None:
         yield filled("u > 0" if value < 0 else "u >= 0", u=base)
 
 

@@ -22,10 +22,12 @@ from symkernel.provers.showing.text import shown
 from symkernel.provers.tactics.order import prove
 
 _WORK = 12_000
+# A form that is nearly as long as the two sides has only been reordered.
+_SHORT = 3 / 4
 
 
 def difference_of(reading: Reading, problem: Problem, seed: int) -> str:
-    """The left side less the right, or nothing if no form of it is shorter than the two sides.
+    """The left side less the right, or nothing if no form of it is much shorter than the two sides.
 
     The algebra that proposes a form is trusted for nothing, so the form is proved before it is shown.
     """
@@ -42,7 +44,7 @@ def difference_of(reading: Reading, problem: Problem, seed: int) -> str:
             equation = prepare(claim(f"({left}) - ({right})", text), problem, is_open=True)
             texts.add(text if reading.loops else min(text, _with_macros(equation), key=len))
     for text in sorted(texts, key=lambda own: (len(own), own)):
-        is_short = len(text) < len(left) + len(right)
+        is_short = len(text) <= _SHORT * (len(left) + len(right))
         if is_short and settled(claim(f"({left}) - ({right})", text), problem, seed, instances=BRIEF_LOOK).verdict:
             return text
     return ""

@@ -57,7 +57,7 @@ def _step(reading: Reading, seconds: float, seed: int) -> Step:
         step = Step(reading, "unread", reading.doubt, advice=reading.advice)
     else:
         step = Step(reading, "refuted", reading.reason, advice=reading.advice)
-    if step.status == "refuted":
+    if step.status == "refuted" and reading.relation:  # A definition that does not fit has nothing to prove.
         for explained in (with_values, with_repairs) if step.witness else (with_repairs,):
             with suppress(Exception):  # The verdict stands without it.
                 step = bounded(partial(explained, step, seed), seconds)

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from dataclasses import replace
 from itertools import islice
-from typing import Any
+from typing import Any, NamedTuple
 
 from symkernel.deadline import OutOfTimeError, require_time
 from symkernel.errors import SymkernelError
@@ -33,7 +33,7 @@ from symkernel.spaces.evaluator import setting_of
 from symkernel.spaces.setting import Setting
 from symkernel.verbs import shares
 
-_PROBES, _DRAWN_FOR_PROBES = 5, 40
+_PROBES, _DRAWN_FOR_PROBES, _LOOK_BEFORE_A_PROOF = 5, 40, 80
 _MOST_CANDIDATES, _MOST_PROOFS, _MOST_SCALARS = 1_500, 6, 4
 # Each kind of given has the hypotheses that it may lack, the weakest first.
 _SYMMETRIC, _SEMIDEFINITE = ("symmetric", "{0} == {0}.T"), ("positive semidefinite", "psd({0})")
@@ -48,6 +48,12 @@ _LACKING = {
 _Candidate = tuple[str, Claim, str]
 
 
+class _Probe(NamedTuple):
+    goal: Goal
+    setting: Setting
+    is_counterexample: bool
+
+
 class _Sieve:
     """The witness and a few more instances. A candidate is read once and evaluated on these, which is cheap."""
 
@@ -55,35 +61,38 @@ class _Sieve:
         space, closed = SearchSpace(claim, problem), prepare(*read_witness(witness))
         context = space.goal.context
         self._reader = elaborators(claim, problem, context, Sizes(context.sizes))[0]
-        self._probes = [(closed.assuming([]), setting_of(closed.context)), *islice(_instances(space, seed), _PROBES)]
+        at_witness = _Probe(closed.assuming([]), setting_of(closed.context), is_counterexample=True)
+        self._probes = [at_witness, *islice(_probes(space, seed), _PROBES)]
         self._conditions = conditions_of(space.goal.conclusion)
         named = [name for name, own in context.named.items() if own.sort == NUMBER]
         self.scalars = list(dict.fromkeys([*named, *["a"] * (RIDGE in context), *["T"] * (POINTS in context)]))
 
     def passes(self, statement: Formula) -> bool:
-        """Whether it fits, is false on no instance, and is true on some.
+        """Whether it fits, is false on no instance, and is true on one where the step is false.
 
-        It may be undefined on one only for a new divisor or inverse. A new root could hide where the step is false.
+        It may be undefined on others only for a new divisor or inverse. A new root could hide where the step is false.
         """
-        results = set[str]()
+        is_mended = is_undefined = False
         with suppress(SymkernelError):
             term = self._reader.statement(statement)
-            for goal, setting in self._probes:
+            for goal, setting, is_counterexample in self._probes:
                 numbers = {own: value for own in goal.context.symbols if (value := goal.context[own]) is not None}
-                results.add(closed_outcome(replace(goal, conclusion=substitute(term, numbers)), setting).result)
-                if "false" in results:
+                result = closed_outcome(replace(goal, conclusion=substitute(term, numbers)), setting).result
+                if result == "false":
                     return False
-            new = (own for own in conditions_of(term) if own not in self._conditions) if "undefined" in results else ()
-            return "true" in results and all(own.marks == ("!=",) for own in new)
+                is_mended |= is_counterexample and result == "true"
+                is_undefined |= result == "undefined"
+            new = (own for own in conditions_of(term) if own not in self._conditions) if is_undefined else ()
+            return is_mended and all(own.marks == ("!=",) for own in new)
         return False
 
 
-def _instances(space: SearchSpace, seed: int) -> Iterator[tuple[Goal, Setting]]:
-    """Small ones that meet the hypotheses."""
+def _probes(space: SearchSpace, seed: int) -> Iterator[_Probe]:
+    """Small instances that meet the hypotheses."""
     for instance in Proposer(space).batch(seed, 0, _DRAWN_FOR_PROBES):
         with suppress(SymkernelError):
-            if max(instance.sizes.values()) <= 3 and space.test(instance).result in ("true", "false"):
-                yield space.goal_at(instance).assuming([]), space.setting(instance)
+            if max(instance.sizes.values()) <= 3 and (result := space.test(instance).result) in ("true", "false"):
+                yield _Probe(space.goal_at(instance).assuming([]), space.setting(instance), result == "false")
 
 
 def repairs_of(claim: Claim, problem: Problem, witness: Mapping[str, Any], seed: int) -> tuple[Repair, ...]:
@@ -129,6 +138,6 @@ def _first_proved(candidates: Iterator[_Candidate], problem: Problem, seed: int)
 def _survives(claim: Claim, problem: Problem, seed: int) -> bool:
     require_time()
     with suppress(SymkernelError):
-        tally = tried(SearchSpace(claim, problem), seed=seed, executor=None, most=BRIEF_LOOK)
+        tally = tried(SearchSpace(claim, problem), seed=seed, executor=None, most=_LOOK_BEFORE_A_PROOF)
         return tally.found is None and tally.counts["true"] > 0
     return False

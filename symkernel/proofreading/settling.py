@@ -30,7 +30,7 @@ from symkernel.verbs.search import search
 from symkernel.verbs.verdict import Verdict
 
 # Searches end after a count of instances, so that a slower machine finds the same.
-BRIEF_LOOK, LONG_LOOK = 30, 1_500
+BRIEF_LOOK, LONG_LOOK = 30, 1_000
 _LOOK_AT_A_CONDITION = 8
 _HAS_POINTS = Formula.of("T >= 1")
 

@@ -40,23 +40,23 @@ class Proposer:
             found = extended(found, strategy)
         return found
 
-    def simple(self) -> list[Instance]:
-        """The combinations of the plainest values, in order of simplicity."""
+    def simple(self, most: int | None = None) -> list[Instance]:
+        """The combinations of the plainest values, in order of simplicity, or the first so many of them."""
         if self.space.has_free_objects:
-            return self._sweep()
+            return self._sweep(min(most or _SWEEP_COUNT, _SWEEP_COUNT))[:most]
         space, found = self.space, list[Instance]()
         sizes = dict.fromkeys(space.lengths, 2) | {INPUT_DIM: space.goal.least_dimension, **space.context.sizes}
         is_open = "T" in sizes and "T" not in space.context.sizes
         for own in (sizes | {"T": 1}, sizes) if is_open else (sizes,):
             found += islice(self.combinations(own, lambda strategy, known: strategy.plainest(known)), _SIMPLE_COUNT)
-        return sorted(found, key=simplicity)[:_SIMPLE_COUNT]
+        return sorted(found, key=simplicity)[:_SIMPLE_COUNT][:most]
 
-    def _sweep(self) -> list[Instance]:
+    def _sweep(self, count: int) -> list[Instance]:
         """Instances with small numbers, in rounds over the small sizes. Matrices have too many entries to list all."""
         draw, choices, found = SmallDraw("sweep"), self.sizes.small(), list[Instance]()
         for sizes in choices[:2]:
             found += islice(self.combinations(sizes, lambda own, known: own.plainest(known)), _PLAINEST_OF_A_SIZE)
-        return found + [self._drawn(sizes, draw) for sizes in islice(cycle(choices), _SWEEP_COUNT - len(found))]
+        return found + [self._drawn(sizes, draw) for sizes in islice(cycle(choices), max(count - len(found), 0))]
 
     def batch(self, seed: int, number: int, count: int) -> Iterator[Instance]:
         """The random instances of one numbered batch, which depend on nothing else."""

@@ -59,7 +59,7 @@ def tried(space: SearchSpace, *, seed: int, executor: Executor | None, most: int
 
 def _tallies(proposer: Proposer, seed: int, executor: Executor | None, most: int | None) -> Iterator[Tally]:
     """Those of the batches, in a fixed order, so that a seed gives the same counterexample wherever they run."""
-    simple = proposer.simple()[: most and (most + 1) // 2]
+    simple = proposer.simple(most and (most + 1) // 2)
     ordered = (_tally(proposer, simple[at : at + _BATCH], SmallDraw(seed)) for at in range(0, len(simple), _BATCH))
     drawn = _random_tallies(proposer, seed, executor, None if most is None else most - len(simple))
     # The simplest come first, and later ones take turns with random batches, so that a slow claim meets both.

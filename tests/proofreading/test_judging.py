@@ -120,6 +120,8 @@ def test_the_words_that_the_author_spells_have_values():
         ("(p - q)^2", "<=", "p^2 + q^2", "(p - q)^2 <= 2*(p^2 + q^2)", None),
         ("v.T @ S @ v", "<=", "0", "v.T @ S @ v >= 0", None),
         ("det(S)", ">", "0", "det(S) >= 0", "pd(S)"),
+        ("det(r*A)", "==", "r*det(A)", "det(r*A) == r^m*det(A)", None),
+        ("inv(r*C)", "==", "r^-2*inv(C)", "inv(r*C) == r^-1*inv(C)", None),
         ("C", "psd", "S", "psd(C - S)", None),
         ("sqrt(p^2)", "==", "p", "sqrt(p^2) >= p", "p >= 0"),
     ],
@@ -132,6 +134,11 @@ def test_repairs(left, relation, right, repaired, assumed):
 
 def test_no_repair_only_makes_the_sides_the_same():
     assert explained("A @ B", "==", "B @ A").repairs == ()
+
+
+def test_no_repair_is_true_only_for_being_undefined_where_the_step_fails():
+    repairs = explained("trace(R @ inv(R.T @ R) @ R.T)", "==", "m").repairs
+    assert not any(own.claim.count("inv") > 1 for own in repairs)
 
 
 def test_premises_are_assumed():
@@ -201,3 +208,16 @@ def test_a_fault_in_one_step_leaves_the_rest(monkeypatch):
 def test_a_step_that_has_no_time_is_undecided():
     (step,) = judged([reading("inv(C) @ S", "==", "I - r*inv(C)")], seconds=1e-9)
     assert step.status == "undecided"
+
+
+def test_earlier_steps_serve_as_lemmas_but_only_those_that_hold():
+    keys = {"given": dict.fromkeys("ABC", "pd(m)")}
+    chain = [
+        ("det(A)", "det(A + B)"),
+        ("det(A + B)", "det(A + B + C)"),
+        ("det(A)^2 + det(A + B)", "det(A + B + C)*(1 + det(A))"),
+        ("det(A + B)", "det(A)"),
+        ("2*det(A + B)", "2*det(A)"),
+    ]
+    steps = judged([reading(left, "<=", right, keys=keys) for left, right in chain], seconds=120)
+    assert [step.status for step in steps] == ["holds", "holds", "holds", "refuted", "refuted"]
