@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import shlex
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
@@ -16,14 +17,17 @@ from symkernel.proofreading.results import Result
 from symkernel.tex.papers import read_paper
 
 _PAPERS = (".tex", ".ltx", ".md", ".markdown", ".qmd", ".rmd", ".ipynb")
+_TYPESET = (".pdf", ".dvi", ".ps", ".doc", ".docx", ".odt")
 
 
 def require_order(paper: PathLike, problem: PathLike | None) -> None:
-    """Refuse a problem file in the place of the paper, and a paper in the place of the problem file."""
+    """Refuse a file whose ending shows that it is in the wrong place."""
     if Path(paper).suffix.lower() == ".toml":
         raise InputError(
             f"{paper} is a problem file, and the paper comes first. Name {problem or 'the paper'}, and then {paper}."
         )
+    if Path(paper).suffix.lower() in _TYPESET:
+        raise InputError(f"{paper} is not a paper's source. Name its LaTeX file, Markdown file or notebook.")
     if problem is not None and Path(problem).suffix.lower() in _PAPERS:
         raise InputError(f"{problem} is a paper, not a problem file. Name one paper, and then its .toml file.")
 
@@ -59,4 +63,5 @@ class Manuscript:
 def _advice(paper: PathLike) -> str:
     if (beside := problem_beside(paper)).is_file():
         return f"{beside} lies beside the paper and was not read. To use it, name it after the paper."
-    return f"No problem file declares the paper's letters. For a draft of one, run: symkernel proofread {paper} --init"
+    command = shlex.join(["symkernel", "proofread", str(paper), "--init"])
+    return f"No problem file declares the paper's letters. For a draft of one, run: {command}"

@@ -80,6 +80,7 @@ def test_no_control_character_reaches_the_terminal(command, text, option):
         ("paper.tex keys.toml --init", "exists already"),
         ("paper.tex --init -o report.md", "only writes a draft"),
         ("missing.tex --init", "missing.tex"),
+        ("paper.pdf keys.toml", "not a paper's source"),
         ("paper.tex missing.toml", "missing.toml"),
         ("paper.tex keys.toml -o report.html", "must end in"),
         ("paper.tex keys.toml -o paper.tex", "cannot replace"),
