@@ -9,13 +9,13 @@ from pylatexenc.latex2text import get_default_latex_context_db
 
 from symkernel.tex.arguments import Input
 from symkernel.tex.conditionals import Conditionals
-from symkernel.tex.lexer import VERBATIM, commands, spelt
+from symkernel.tex.lexer import ENVIRONMENTS, VERBATIM, commands, environment_of, spelt
 from symkernel.tex.macros import Macro, Meaning, Parameter, Scopes, Standard, Unfollowed, macro_of
 from symkernel.tex.signatures import BRACKETS, parameters_of_def, parameters_of_xparse
 from symkernel.tex.tokens import Token
 
 _XPARSE = ("New", "Renew", "Provide", "Declare")
-# Styles redefine these for titles and cross-references. What they do in a display stays the same.
+# Styles redefine these, and the environments of displays, for their looks. What a display says stays the same.
 _LAYOUT = commands(r"\ par label tag nonumber notag begin end input include usepackage")
 _VERBATIM_OPENERS = {r"\verbatim", r"\comment", r"\VerbatimEnvironment", *(rf"\begin{{{name}}}" for name in VERBATIM)}
 
@@ -37,7 +37,7 @@ class Definitions:
             self._scopes.define(name, _unfollowed(cause), globally=True)
 
     def _define(self, name: str, meaning: Meaning | None, command: Token) -> None:
-        if not name.startswith("\\") or name in _LAYOUT:
+        if not name.startswith("\\") or name in _LAYOUT or environment_of(name) in ENVIRONMENTS:
             return
         old, kind = self._scopes.meanings.get(name), command.text.lower()
         if kind.startswith(r"\provide") and (old is not None or name in _standard_names()):

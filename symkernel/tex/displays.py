@@ -7,16 +7,9 @@ from dataclasses import dataclass, field
 from symkernel.errors import InputError
 from symkernel.tex.arguments import RunawayError
 from symkernel.tex.expansion import Expander, unknown
-from symkernel.tex.lexer import PARAGRAPH, commands, environment_of, spelt
+from symkernel.tex.lexer import ENVIRONMENTS, PARAGRAPH, commands, environment_of, opens_display, spelt
 from symkernel.tex.tokens import Display, Token
 
-# Each environment has these arguments before its mathematics: `o` is optional, and `m` is not.
-ENVIRONMENTS = {
-    **dict.fromkeys(("equation", "displaymath", "align", "flalign", "gather", "multline", "eqnarray"), ""),
-    **dict.fromkeys(("alignat", "xalignat", "xxalignat"), "m"),
-    **dict.fromkeys(("IEEEeqnarray", "empheq"), "om"),
-    "dmath": "o",
-}
 _TEXT = commands("text textrm textit textbf textsf texttt textup textnormal mbox hbox intertext shortintertext tag")
 _HEADINGS = commands("chapter section subsection subsubsection paragraph")
 _SIGNS = ("=", "<", ">", r"\le", r"\leq", r"\ge", r"\geq", r"\ne", r"\neq", r"\preceq", r"\succeq", r"\approx")
@@ -108,7 +101,7 @@ class Finder:
             if self._formula and text != PARAGRAPH and not self.quiet:
                 self.inline.append(Display("equation", tuple(self._formula[1:-1]), self._formula[0].place))
             self._formula = [token] if expander.in_mathematics else []
-        elif _opens_display(text):
+        elif opens_display(text):
             self._begin(token)
         elif text == "{":
             self._scopes.open(token, after_command)
@@ -119,7 +112,7 @@ class Finder:
                 self._after_command = self._scopes.groups[depth].may_be_argument
                 self._note_braces(depth + 1)
                 self._scopes.close_to(depth)
-            elif not self.quiet and (text == "}" or _opens_display(opening)):
+            elif not self.quiet and (text == "}" or opens_display(opening)):
                 self._notes.append(f"{token.place}: this {text} closes nothing.")
         else:
             self._after_command = text not in _PLAIN
@@ -165,7 +158,7 @@ class Finder:
             self._close(display)
         elif text == PARAGRAPH and display.closing != "$$":
             display.tokens.append(Token(" ", token.place))
-        elif _opens_display(text) or text in (PARAGRAPH, *_HEADINGS) or (depth is None and environment_of(opening)):
+        elif opens_display(text) or text in (PARAGRAPH, *_HEADINGS) or (depth is None and environment_of(opening)):
             self.spoil(f"{display.opening.text} is not closed before the {text} of line {token.place.line}")
             self._close(display)
             self._outside(token)
@@ -210,10 +203,6 @@ class Finder:
         """Go on after an argument without an end, if the end of a display shows where."""
         if not self.spoil(error.fault):
             raise error
-
-
-def _opens_display(text: str) -> bool:
-    return text == r"\[" or (text.startswith(r"\begin{") and environment_of(text) in ENVIRONMENTS)
 
 
 def _is_row(token: Token, display: _Open) -> bool:

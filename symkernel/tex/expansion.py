@@ -8,7 +8,7 @@ from collections.abc import Callable
 from symkernel.tex.arguments import Input, RunawayError
 from symkernel.tex.conditionals import KNOWN, Conditionals
 from symkernel.tex.definitions import DEFINERS, Definitions, names_defined
-from symkernel.tex.lexer import commands, spelt
+from symkernel.tex.lexer import commands, opens_display, spelt
 from symkernel.tex.macros import FALSE, NO_VALUE, TRUE, Macro, Meaning, Scopes, Standard, Unfollowed
 from symkernel.tex.tokens import Token
 
@@ -27,7 +27,7 @@ _ONE_ARGUMENT = commands(
     "mathbf mathrm mathsf mathit mathtt mathcal mathbb mathscr mathfrak bm boldsymbol pmb operatorname text mbox "
     "underbrace overbrace cancel boxed phantom hphantom vphantom smash"
 )
-_STRUCTURE = re.compile(r"\\(?:[][]|(?:begin|end)\{(?:equation|eqnarray|align|gather|multline|displaymath)\*?\})")
+_BRACKETS = commands("[ ]")
 
 
 class Expander:
@@ -70,7 +70,7 @@ class Expander:
         elif self.conditionals.opens(token.text):
             return self._conditional(token)
         # A style may change the look of a display in any way, and it is still a display.
-        return token if _STRUCTURE.fullmatch(token.text) else unknown(token, f"whose {meaning.why}")
+        return token if token.text in _BRACKETS else unknown(token, f"whose {meaning.why}")
 
     def _obstructs(self, text: str) -> bool:
         """Whether only running TeX would tell what a body with this token does."""
@@ -84,7 +84,7 @@ class Expander:
     def _pass_over(self, use: Token, macro: Macro) -> None:
         """Forget what the macro might define. Its arguments stay, unless it may be defining them."""
         self.stream.charge(len(macro.body), use)
-        if not _STRUCTURE.fullmatch(use.text) and any(_STRUCTURE.fullmatch(str(part)) for part in macro.body):
+        if use.text not in _BRACKETS and any(opens_display(str(part)) for part in macro.body):
             self.notes.append(f"{use.place}: the definition of {use.text} cannot be followed, so its display is lost.")
         if not any(part in DEFINERS for part in macro.body):
             return

@@ -14,6 +14,13 @@ from symkernel.tex.tokens import Place, Token
 
 Line = tuple[Place, str]
 PARAGRAPH = r"\par"
+# The environment of each display has these arguments before its mathematics: `o` is optional, and `m` is not.
+ENVIRONMENTS = {
+    **dict.fromkeys(("equation", "displaymath", "align", "flalign", "gather", "multline", "eqnarray"), ""),
+    **dict.fromkeys(("alignat", "xalignat", "xxalignat"), "m"),
+    **dict.fromkeys(("IEEEeqnarray", "empheq"), "om"),
+    "dmath": "o",
+}
 VERBATIM = frozenset(
     {"verbatim", "Verbatim", "BVerbatim", "LVerbatim", "spverbatim", "semiverbatim", "alltt", "lstlisting", "minted"}
     | {"comment", "filecontents", "tcblisting", "pycode", "luacode", "sageblock", "CCSXML"}
@@ -100,6 +107,10 @@ def _command(piece: str) -> str:
 def environment_of(text: str) -> str:
     r"""The name in `\begin{name}` or `\end{name}`, without a star. Any other token has none."""
     return text.partition("{")[2][:-1].rstrip("*") if text.startswith((r"\begin{", r"\end{")) else ""
+
+
+def opens_display(text: str) -> bool:
+    return text == r"\[" or (text.startswith(r"\begin{") and environment_of(text) in ENVIRONMENTS)
 
 
 def commands(names: str) -> frozenset[str]:

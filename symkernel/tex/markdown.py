@@ -10,8 +10,7 @@ from typing import NamedTuple
 
 from markdown_it import MarkdownIt
 
-from symkernel.tex.displays import ENVIRONMENTS
-from symkernel.tex.lexer import Line
+from symkernel.tex.lexer import ENVIRONMENTS, Line
 
 _DISPLAY = rf"(?:{'|'.join(ENVIRONMENTS)})\*?"
 _DEFINER = r"\\(?:(?:re)?newcommand|providecommand|g?def|let|Declare[A-Za-z]+|newenvironment)(?![A-Za-z])"

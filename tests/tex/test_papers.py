@@ -9,8 +9,8 @@ import pytest
 from symkernel import limits
 from symkernel.errors import InputError, LimitError
 from symkernel.tex.atoms import atoms_in
-from symkernel.tex.displays import ENVIRONMENTS
 from symkernel.tex.layout import row_of
+from symkernel.tex.lexer import ENVIRONMENTS
 from symkernel.tex.papers import paper_of, read_paper
 
 
@@ -100,7 +100,7 @@ def test_each_environment_is_a_display(name, star):
         r"\newenvironment{e}{\equation}{\endequation}\begin{e}a=b\end{e}",
         r"\newenvironment{e}{\[}{\]\global\@ignoretrue}\begin{e}a=b\end{e}",
         r"\NewEnviron{e}{\[\BODY\]}\begin{e}a=b\end{e}",
-        r"\renewenvironment{equation}{\@start}{\@stop}\begin{equation}a=b\end{equation}",
+        r"\renewenvironment{equation}{\@start}{\stop}\begin{equation}a=b\end{equation}",
         r"$x$$y$ costs \$5 $$a=b$$",
         "\\url{a%b$} \\[a=% c\n b\\]",
     ],
