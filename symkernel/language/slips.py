@@ -206,7 +206,8 @@ def _dropped(node: Node) -> Iterator[tuple[str, Node]]:
 def _scaled(factors: Sequence[Node], node: Node) -> Iterator[tuple[str, Node]]:
     for factor in factors:
         yield f"multiply {_name(node)} by {_name(factor)}", _product([("*", factor), *_factors(node)])
-        yield f"divide {_name(node)} by {_name(factor)}", _product([*_factors(node), ("/", factor)])
+        if ("*", factor) not in _factors(node):
+            yield f"divide {_name(node)} by {_name(factor)}", _product([*_factors(node), ("/", factor)])
 
 
 def _raised(scalars: Sequence[Node], node: Node) -> Iterator[tuple[str, Node]]:

@@ -69,7 +69,9 @@ def _can_be_met(hypotheses: Sequence[Formula], problem: Problem, seed: int) -> b
 @rare_collections()
 def with_values(step: Step, seed: int) -> Step:
     """The false step with its sides' values at the witness, and their difference."""
-    left, right = (value_at(step.witness, side, step.at) for side in step.reading.sides)
+    sides, value = step.reading.sides, partial(value_at, step.witness, at=step.at)
+    # A multiple of I has a size only beside the other side.
+    left, right = (value(side) or value(f"({side}) + 0*({other})") for side, other in (sides, sides[::-1]))
     step = replace(step, left=left, right=right, values=_with_spelt_words(step))
     with suppress(SymkernelError, OutOfTimeError), shares.DIFFERENCE_OF_A_STEP():
         return replace(step, difference=difference_of(step.reading, _posed(step.reading)[1], seed))

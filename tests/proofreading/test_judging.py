@@ -221,3 +221,12 @@ def test_earlier_steps_serve_as_lemmas_but_only_those_that_hold():
     ]
     steps = judged([reading(left, "<=", right, keys=keys) for left, right in chain], seconds=120)
     assert [step.status for step in steps] == ["holds", "holds", "holds", "refuted", "refuted"]
+
+
+def test_a_multiple_of_the_identity_takes_the_size_of_the_other_side():
+    step = explained("[[1, 0], [0, p]]", "psd", "2*I")
+    assert (step.left, step.right) == (f"[[1, 0], [0, {step.values['p']}]]", "[[2, 0], [0, 2]]")
+
+
+def test_no_repair_cancels_a_letter_against_itself():
+    assert explained("r", ">=", "1").repairs == ()
