@@ -18,6 +18,7 @@ from symkernel.tex.tokens import Place, Token
 DEEPEST = 40
 GAP = 10  # Space of this many eighteenths of a quad may part two formulas.
 _BRACES = {r"\underbrace": "_", r"\underbracket": "_", r"\overbrace": "^", r"\overbracket": "^"}
+_REFERENCES = known.commands("ref eqref cref Cref autoref cite citep citet")
 _INFIXES = known.commands("over choose atop")
 
 
@@ -130,6 +131,10 @@ class Scanner(Symbols):
             return self._operand(font_within(self.font, known.FONTS[text]))
         if text in known.TEXT_FONTS:
             return self._text(known.TEXT_FONTS[text], place)
+        if text in _REFERENCES:
+            self.option()
+            self.argument()
+            return [unknown("a reference", place)._replace(prose="(see a reference)")]
         if text == r"\mathchoice":
             display, *_ = (self.argument() for _ in range(4))
             return self._inner(display)

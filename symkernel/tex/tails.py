@@ -2,7 +2,7 @@ r"""The short clauses that qualify a claim, such as `i = 1, \dots, n` and `\lamb
 
 from __future__ import annotations
 
-from symkernel.tex.atoms import CURLY, ROUND, SQUARE, Atom, Row, split
+from symkernel.tex.atoms import BARS, CURLY, DOUBLE_BARS, ROUND, SQUARE, Atom, Row, split
 from symkernel.tex.commands import RELATIONS
 from symkernel.tex.relations import Range
 
@@ -42,9 +42,13 @@ def is_simple(row: Row) -> bool:
         return bool(_letters(sides[0])) and not any(atom.below for atom in sides[0])
     if not signs or {":=", "=:"} & set(signs):
         return False
+    if len(signs) == 1 and _is_size(sides[0]) and _is_constant(sides[1]):
+        return True
     if "=" in signs:
         return len(signs) == 1 and bool(_letters(sides[0])) and _is_constant(sides[1])
-    return all(_letters(side) or _is_constant(side) for side in sides)
+    if len(signs) == 2 and _letters(sides[1]):
+        return True
+    return all(_letters(side) or _is_constant(side) or _is_shifted(side) for side in sides)
 
 
 def may_define(row: Row) -> bool:
@@ -65,6 +69,16 @@ def _letters(row: Row) -> list[Atom]:
 
 def _is_constant(row: Row) -> bool:
     return bool(row) and all(atom.kind == "number" or atom.is_sign("-", "/", r"\infty") for atom in row)
+
+
+def _is_size(row: Row) -> bool:
+    """Whether it is the norm or the absolute value of a letter."""
+    return len(row) == 1 and row[0].text in (BARS, DOUBLE_BARS) and bool(_letters(row[0].parts[0]))
+
+
+def _is_shifted(row: Row) -> bool:
+    """Whether it is like `n - 1`."""
+    return len(row) == 3 and row[0].kind == "letter" and row[1].is_sign("+", "-", "/") and _is_whole(row[2:])
 
 
 def _is_whole(row: Row) -> bool:

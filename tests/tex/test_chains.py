@@ -74,6 +74,9 @@ def read(body, environment="align"):
         (r"f(x) = b, \quad 0 \le x \le 1", r"f(x) = b if 0 \le x if x \le 1; 0 \le x?; x \le 1?"),
         (r"a_i = b \quad \text{for $i = 1, \dots, n$}", "a_i = b for i:1..n"),
         (r"a_i = b \quad (i \in [n])", "a_i = b for i:1..n"),
+        (r"w(n) = b \qquad 0 \le n \le M - 1", r"w(n) = b if 0 \le n if n \le M - 1; 0 \le n?; n \le M - 1?"),
+        (r"A x = b, \quad |x| = 1", r"A x = b if \lvert x \rvert = 1; \lvert x \rvert = 1?"),
+        (r"a &= b && \eqref{first} \\ &= c \quad (\ref{second})", "a = b; b = c"),
         (r"\forall i: a_i = b", "a_i = b for i:.."),
         (r"a_i = b \quad \forall i \in S", "a_i = b?"),
         (r"a_i = 0, i = 1, \dots, m \\ a_i = 1, i = m, \dots, n", "a_i = 0 for i:1..m; !; a_i = 1 for i:m..n; !"),
@@ -130,8 +133,8 @@ def test_any_layout_of_a_chain_has_its_steps():
 
 
 SOUP = r"""a b i 1 2 . , ; : = = = < > + - ^ _ ' { } { } ( ) [ ] | | \| & \\ \\ \quad \left \right \big \le \in \dots
-\to \forall \Rightarrow \text \mathrm \bf \frac \over \sqrt \hat \overset \underbrace \not \sum \log \intertext \kern $ #1
-\begin{pmatrix} \end{pmatrix} \begin{array} \end{array} \begin{split} \end{split} \substack \label \strange ² é
+\to \forall \Rightarrow \text \mathrm \bf \frac \over \sqrt \hat \overset \underbrace \not \sum \log \intertext \kern
+$ #1 \begin{pmatrix} \end{pmatrix} \begin{array} \end{array} \begin{split} \end{split} \substack \label \strange ² é
 \text·{·i·f·} \text·{·a·n·d·} \text·{·f·o·r·} \text·{·b·y·~·x·} \text·{·w·h·e·r·e·} \text·{·s·.·t·.·}"""
 
 
