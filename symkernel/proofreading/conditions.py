@@ -137,8 +137,8 @@ def _bounds(index: Term, length: Size) -> list[Term]:
     """That the index is a place in a sequence of this length."""
     if index.sort != NUMBER or length is None or not str(length).isalnum() or length == EVERY_SIZE:
         return []
-    if size_named_by(index) == length or (index == ONE and length != "T"):
-        return []
+    if size_named_by(index) == length or index == ONE:
+        return [filled("T >= 1")] if length == "T" else []  # Every other size is at least 1.
     # The name of a size is read again with the claim, where it may be a word or belong to a given.
     last = number(length) if isinstance(length, int) else Variable(length, NUMBER, "size")
     return [filled("u <= v" if (whole_literal(index) or 0) > 0 else "1 <= u <= v", u=index, v=last)]

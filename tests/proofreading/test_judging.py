@@ -230,3 +230,9 @@ def test_a_multiple_of_the_identity_takes_the_size_of_the_other_side():
 
 def test_no_repair_cancels_a_letter_against_itself():
     assert explained("r", ">=", "1").repairs == ()
+
+
+def test_the_last_outcome_needs_a_point():
+    step = step_of("y[T]^2", ">=", "0", keys={})
+    assert (step.status, step.conditions) == ("holds", ("T >= 1",))
+    assert step_of("y[T]^2", ">", "0", keys={}).status == "refuted"
