@@ -22,10 +22,13 @@ SILENT = (
 NAMED = {
     "absurd": "this cannot be",
     "add_up": "summing",
+    "angles": "the addition formulas",
     "bounded": "the largest is at least each term",
     "exchange": "exchanging the sums",
     "exponential": "the exponential undoes the logarithm",
+    "factorwise": "the trace and determinant of a Kronecker product",
     "logarithm": "the logarithm of a product",
+    "mixed_product": "the mixed-product rule",
     "multiplicative": "the determinant of a product",
     "order": "comparing the places",
     "power": "the laws of powers",
