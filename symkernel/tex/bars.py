@@ -1,4 +1,4 @@
-"""Pairs the bars that do not show which way they face. A pairing is taken only if it is the only one."""
+"""Pairs the bars that do not show which way they face. A nested pairing is taken only if there is no other."""
 
 from __future__ import annotations
 
@@ -37,6 +37,9 @@ def _turned(marks: list[Mark]) -> list[Mark]:
         if first.atom == second.atom and first.atom.text == "|" and not first.atom.has_scripts:
             return [*shown[: bars[0]], sign(r"\parallel", first.atom.place), *shown[bars[1] + 1 :]]
     found = (_pairings(shown, bars, True) or _pairings(shown, bars, False)) if len(bars) <= MOST_BARS else []
+    # Nobody writes |a|b|c| for a nested pair without other sizes, so pairs side by side come first.
+    flat = "()" * (len(bars) // 2)
+    found = [flat] if flat in found else found
     turns = iter(found[0] if len(found) == 1 else "?" * len(bars))
     return [_faced(mark, next(turns)) if mark.role == "bar" else mark for mark in marks]
 

@@ -141,7 +141,7 @@ INVISIBLE = commands(
     "displaystyle textstyle scriptstyle scriptscriptstyle limits nolimits nonumber notag relax protect allowbreak "
     "nobreak displaybreak strut mathstrut hline hdashline toprule midrule bottomrule qedhere qed negthinspace "
     "negmedspace negthickspace tiny scriptsize footnotesize small normalsize large Large xspace unboldmath / "
-    "noindent centering smallskip medskip bigskip hfil"
+    "noindent centering smallskip medskip bigskip hfil IEEEyesnumber IEEEnonumber IEEEyessubnumber IEEEnosubnumber"
 )
 INVISIBLE_WITH_ARGUMENT = commands("label tag phantom hphantom vphantom color vspace cline noalign footnote")
 TRANSPARENT = commands(

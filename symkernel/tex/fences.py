@@ -37,7 +37,7 @@ def row_from(marks: list[Mark]) -> Row:
     atoms: list[Atom] = []
     for atom in (mark.atom for mark in kept):
         last = atoms[-1] if atoms and not atoms[-1].has_scripts else Atom("sign")
-        if last.kind == atom.kind == "number" and last.font == atom.font:
+        if last.kind == atom.kind == "number" and last.font == atom.font == "":
             atoms[-1] = Atom("unknown", "two numbers side by side", place=last.place)
         elif last.kind == atom.kind == "word" and last.text == "arg" and atom.text in ("min", "max"):
             atoms[-1] = replace(atom, text="arg" + atom.text)

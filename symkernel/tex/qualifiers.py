@@ -147,7 +147,7 @@ def _is_condition(last: Chain | None, chain: Chain, after: Chain | None, claimed
     if sides_of(atoms)[1] == ["="] and (link or not is_beside or chain.clause.is_aligned):
         return False
     if claimed & _letters(atoms):
-        return is_beside or not chain.clause.is_aligned
+        return is_beside
     is_leading = (
         after is not None and not after.clause.link and _are_beside(chain, after) and not is_simple(after.atoms)
     )

@@ -235,3 +235,8 @@ def test_a_name_that_is_only_assumed_about_is_a_number():
 def test_a_mistake_in_the_problem_file_is_named(keys, message):
     with pytest.raises(InputError, match=message):
         read_displays("b = c", **keys)
+
+
+def test_a_short_relation_on_a_row_of_its_own_is_no_premise():
+    steps = read(r"\begin{gather} b^2 = b \\ b > 1 \end{gather}", given=GIVEN)
+    assert [(step.premises, step.doubt) for step in steps] == [((), "")] * 2

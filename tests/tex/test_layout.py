@@ -73,7 +73,6 @@ def test_spellings(spelling, same, other):
     "spelling",
     [
         *(
-            "|a|b|c|",
             "||a||b||c||",
             "|||A|||",
             "[0, 1)",
@@ -142,3 +141,13 @@ def test_what_is_written_reads_back():
     for _ in range(300):
         atoms = random_row(draw, 2)
         assert row(tex_of(atoms)) == atoms, tex_of(atoms)
+
+
+def test_bars_pair_side_by_side_where_they_can():
+    assert row(r"\|f\| c \|g\| + |a|b|c|") == row(
+        r"\lVert f \rVert c \lVert g \rVert + \lvert a \rvert b \lvert c \rvert"
+    )
+
+
+def test_two_bold_ones_are_two_atoms():
+    assert row(r"\mathbf 1 \mathbf 1^T") == row(r"\mathbf 1") + row(r"\mathbf 1^T")
