@@ -51,10 +51,10 @@ def _joined(sections: list[list[str]]) -> str:
 
 def _merged(lines: list[Line]) -> list[Line]:
     """A key with several spellings has one line."""
-    by_key = defaultdict(list)
+    by_key: dict[str, list[Line]] = defaultdict(list)
     for line in lines:
         by_key[line.key].append(line)
-    return [own[0]._replace(value=[line.value for line in own]) if own[1:] else own[0] for own in by_key.values()]
+    return [own[0]._replace(value=[str(line.value) for line in own]) if own[1:] else own[0] for own in by_key.values()]
 
 
 def _comment(text: str) -> str:

@@ -54,7 +54,7 @@ class Rule(NamedTuple):
 class Demands:
     """Those of one side, sign or statement, which are met or given up together.
 
-    `names` has the exponent of each use of a name, if it is a numeral. `hints` are kinds that are likely, but not forced.
+    `names` has the exponent of each use of a name, if it is a numeral. `hints` are kinds that are only likely.
     `neighbours` has each small letter with the factor before it: after a matrix, it is seldom a number.
     """
 
@@ -233,12 +233,12 @@ class Walk:
         while argument is not None and argument.kind == "power":
             argument = argument.parts[0]
         is_bracket = argument is not None and argument.kind == "bracket"
-        if argument is not None and first.kind == "name" and first.row[-1] in self.letters.functions:
-            if argument.label == ROUND and len(argument.parts) == 1 and len(argument.parts[0].row) == 1:
-                pending.pop()
-                own.column(self.node(first), FUNCTION)
-                own.column(self.node(argument.parts[0]), POINT)
-                return own.new(NUMBER)
+        is_function = first.kind == "name" and first.row[-1] in self.letters.functions
+        if is_function and argument and argument.label == ROUND and [len(part.row) for part in argument.parts] == [1]:
+            pending.pop()
+            own.column(self.node(first), FUNCTION)
+            own.column(self.node(argument.parts[0]), POINT)
+            return own.new(NUMBER)
         if first.kind != "operator" or argument is None:
             return self.node(first)
         if is_bracket:

@@ -19,7 +19,7 @@ DOT, COMMA = Atom("sign", r"\cdot"), Atom("sign", ",")
 
 
 class Letters(Lexicon):
-    """`rows` are all the formulas of the paper, which show its habits. An entry means one of NAME, KERNEL and SECTION."""
+    """`rows` are the paper's formulas, which show its habits. An entry means NAME, KERNEL or SECTION."""
 
     def __init__(self, rows: Sequence[Row], functions: Collection[Atom] = ()) -> None:
         super().__init__()
@@ -54,7 +54,8 @@ class Letters(Lexicon):
         is_whole = not atom.above or is_label(atom.above)
         if is_whole and _arguments(after) and stem not in self.functions:
             # Nobody brackets a lone factor, so this is a value, such as m(x) or K(X, Z).
-            name, rest = (atom, after.bare), _scripts(after)
+            name: Row = (atom, after.bare)
+            rest = _scripts(after)
         else:
             primes = atom.primes if self._primes_transpose and stem not in self._primed else 0
             name = (replace(stem, primes=atom.primes - primes),)

@@ -10,7 +10,6 @@ from itertools import chain, count
 from typing import NamedTuple
 
 from symkernel import limits
-from symkernel.language.arguments import is_argument_name
 from symkernel.language.context import INPUT_DIM
 from symkernel.language.words import VOCABULARY
 from symkernel.proofreading.drafts.constraints import COLUMN, COLUMNS, FUNCTION, MATRIX, NUMBER, POINT, ROWS, Fixed
@@ -52,16 +51,17 @@ class Lines:
             self._forms[usual_form(atom.text)].add((atom.text, atom.font))
         names = [name for name in survey.names if name not in survey.defined and _can_be_spelt(name)]
         families = [name for name in names if holes_in(name)]
-        self._members = next((name for name in families if self._mark(name) == FUNCTION), None)
+        self._fits = next((name for name in families if self._mark(name) == FUNCTION), None)
         has_kernel = survey.uses or any(map(self._mark, names))
-        self._taken = _RESERVED.union(_OF_KERNELS if has_kernel else (), _OF_ENSEMBLES if self._members else ())
+        self._taken = _RESERVED.union(_OF_KERNELS if has_kernel else (), _OF_ENSEMBLES if self._fits else ())
         self._spare = (f"m{own}" for own in chain([""], count(2)))
         self._kernel()
-        covered = self._ensemble(names) if self._members else set()
-        by_letter = defaultdict(list)
+        covered = self._ensemble(names) if self._fits else set()
+        self._families: dict[str, list[Row]] = defaultdict(list)
+        self._with_members: set[Row] = set()
         for family in families:
-            by_letter[family[0].text].append(family)
-        names = [own for own in names if own not in covered and not _is_entry(own, by_letter[own[0].text])]
+            self._families[family[0].text].append(family)
+        names = [own for own in names if own not in covered and not self._is_member(own)]
         # The numbers come last, since a letter that is a size needs no line.
         for name in sorted(names, key=lambda own: (own in shapes.wholes, self._is_number(own))):
             if Fixed(name) not in self._sizes:
@@ -72,6 +72,23 @@ class Lines:
 
     def _is_number(self, name: Row) -> bool:
         return self._shapes.kinds.of(name) == NUMBER and not holes_in(name)
+
+    def _is_squared(self, name: Row) -> bool:
+        """Whether it is a Greek letter that has only even powers, as that of a variance does."""
+        is_greek = len(name) == 1 and core(name[0]).text.startswith("\\") and not (name[0].above or name[0].primes)
+        is_even = all(own is not None and own % 2 == 0 for own in self._survey.names[name])
+        return is_greek and is_even and self._is_number(name)
+
+    def _is_member(self, name: Row) -> bool:
+        """Whether it is one of a family, as x_1 and x_t are of the x_i. It must not be a given of its own."""
+        for family in () if holes_in(name) else self._families[name[0].text]:
+            found = found_at(family, name, 0)
+            if found and found.end == len(name) and not found.rest.has_scripts:
+                marks = [atom for hole in found.holes.values() for atom in hole if atom.kind != "sign"]
+                if marks and all(own.kind == "number" or own in self._survey.letters.indices for own in marks):
+                    self._with_members.add(family)
+                    return True
+        return False
 
     def _mark(self, name: Row) -> Fixed | None:
         value = self._shapes.ties.value(self._shapes.ties.along(name, ROWS))
@@ -87,17 +104,15 @@ class Lines:
 
     def _ensemble(self, names: list[Row]) -> set[Row]:
         """No given is a list of functions, so such a family is taken for the fits of an ensemble."""
-        ties, kinds, members = self._shapes.ties, self._shapes.kinds, self._members
+        ties, kinds, members = self._shapes.ties, self._shapes.kinds, self._fits
         length = ties.root(("length", members, 0))
         lists = [own for own in names if holes_in(own) == 1 and ties.root(("length", own, 0)) == length]
         size = ties.value(length)
+        target = next((own for own in names if self._mark(own) == FUNCTION and not holes_in(own)), None)
         words = {
             "fhat[#1]": (members if members in lists else None, "the fits of an ensemble"),
             "w[#1]": (next((own for own in lists if kinds.of(own) == NUMBER), None), "its weights, whose sum is 1"),
-            "f": (
-                next((own for own in names if self._mark(own) == FUNCTION and not holes_in(own)), None),
-                "its target",
-            ),
+            "f": (target, "its target"),
             "n": (size.label if isinstance(size, Fixed) and size.label in names else None, "the number of its members"),
         }
         found = {key: (name, role) for key, (name, role) in words.items() if isinstance(name, tuple)}
@@ -110,8 +125,8 @@ class Lines:
     def _name(self, spelling: Row, *, is_spelt: bool = True) -> str:
         """A new name, with a line of notation unless the reader finds it by its own letter."""
         stem, first = name_for(spelling), spelling[0]
-        stem = "u" + stem[1:] if is_argument_name(stem, "x") else stem
-        candidates = chain([stem], (f"{stem}_{own}" for own in count()))
+        stem += "_all" * bool(holes_in(spelling))
+        candidates = chain([stem, f"{stem}0"], (f"{stem}_{own}" for own in count(2)))
         name = self._names[spelling] = next(own for own in candidates if own not in self._taken)
         self._taken.add(name)
         is_own = own_letter(name) == (first.text, ()) and spelling == (first.bare,)
@@ -144,7 +159,9 @@ class Lines:
         shapes, kind, mark = self._shapes, self._shapes.kinds.of(name), self._mark(name)
         holes = ", ".join(f"#{place + 1}" for place in range(holes_in(name)))
         if name in shapes.wholes:
-            if whole := self._names.get(shapes.wholes[name]):
+            # The reader takes entries unasked, but only in the same font and at an index of a sum.
+            is_needed = shapes.wholes[name][0].font != name[0].font or name in self._with_members
+            if is_needed and (whole := self._names.get(shapes.wholes[name])):
                 self.notation.append(Line(f"{whole}[{holes}]", spelt(name), "a guess: these are its entries"))
             return
         axes = {NUMBER: (), COLUMN: (ROWS,)}.get(kind, (ROWS, COLUMNS)) if mark is None else ()
@@ -155,16 +172,12 @@ class Lines:
             noun = "has the size of several blocks" if "" in sizes else "is a family"
             self.remarks.append(f"{spelt(name)} {noun} that no sort describes, so it is left out.")
             return
-        exponents = self._survey.names[name]
-        is_even = all(own is not None and own % 2 == 0 for own in exponents)
-        is_squared = is_even and not sizes and not mark and len(name) == 1 and not name[0].above and not name[0].primes
-        is_squared = is_squared and core(name[0]).text.startswith("\\")
+        is_squared = self._is_squared(name)
         spelling = (replace(name[0], above=(Atom("number", "2"),)),) if is_squared else name
         label = self._name(spelling, is_spelt=not holes)
         if holes:
-            self.notation.append(
-                Line(f"{label}[{holes}]" + ".T" * bool(axes), spelt(name), "a family" + ", by rows" * bool(axes))
-            )
+            key, comment = (f"{label}[{holes}, :].T", "its rows") if axes else (f"{label}[{holes}]", "its entries")
+            self.notation.append(Line(key, spelt(name), f"this family is {comment}"))
         sort, evidence = sorts[len(sizes)], self._evidence(name)
         is_square = kind == MATRIX and sizes[0] == sizes[-1]
         stated = next((own for own in self._survey.statements[name] if own.sort and not own.is_squared), None)
@@ -173,6 +186,7 @@ class Lines:
         elif is_square:
             evidence += f"; square by {self.at(shapes.ties.squares[name])}" if name in shapes.ties.squares else ""
             self.assume += [Line("", own, "if it is so", True) for own in (f"{label} == {label}.T", f"psd({label})")]
+        evidence += "; it is tied to no other value of its function" * (len(name) > 1)
         if place := self._survey.equated.get(name):
             evidence += f"; {self.at(place)} may define it, and then it belongs in let"
         self.given.append(Line(label, f"{sort}({', '.join(sizes)})" if sizes else sort, evidence))
@@ -188,13 +202,13 @@ class Lines:
         return f"{'stated on' if is_stated else 'forced by'} {self.at(place)}"
 
     def _bounds(self, name: Row, pattern: str, *, is_squared: bool) -> bool:
-        """Whether the paper bounds it. Only its first such line is assumed, as later ones may be cases."""
+        """Whether the paper bounds it. Only the first such formula is assumed, as later ones may be cases."""
         stated = [own for own in self._survey.statements[name] if own.bound]
         stated = [own for own in stated if own.is_squared == is_squared or (is_squared and own.bound == "> 0")]
         seen, sides = set[str](), set[str]()
         for own in stated:
             if own.bound not in seen:
-                is_later = own.place != stated[0].place or own.bound[0] in sides
+                is_later = own.formula is not stated[0].formula or own.bound[0] in sides
                 self.assume.append(Line("", pattern.format(own.bound), f"stated on {self.at(own.place)}", is_later))
                 seen.add(own.bound)
                 sides.add(own.bound[0])
@@ -208,9 +222,3 @@ def spelt(spelling: Row) -> str:
 
 def _can_be_spelt(name: Row) -> bool:
     return holes_in(name) <= limits.SPELLING_HOLES and all(atom.kind != "unknown" for atom in atoms_in(name))
-
-
-def _is_entry(name: Row, families: list[Row]) -> bool:
-    """Whether it is one of a family, as x_1 is of the x_i."""
-    matches = (found_at(family, name, 0) for family in families if family != name)
-    return any(found and all(rational(own) is not None for own in found.holes.values()) for found in matches)

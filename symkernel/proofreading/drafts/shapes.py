@@ -80,9 +80,9 @@ class Shapes:
                 guess(name, [MATRIX, NUMBER] if has_matrices else [NUMBER])
         for node, kind in hints:
             guess(node, [kind])
-        for matrix, name in (pair for own in demands for pair in own.neighbours):
+        for matrix, node in (pair for own in demands for pair in own.neighbours):
             if self.kinds.of(matrix) == MATRIX:
-                guess(name, [COLUMN])
+                guess(node, [COLUMN])
         for name in names:
             guess(name, [NUMBER, COLUMN, MATRIX])
 
@@ -95,10 +95,9 @@ def _most(fresh: Callable[[], Solver], demands: Sequence[Demands]) -> tuple[Solv
     outcomes = []
     for _ in range(_ROUNDS):
         solver = fresh()
-        failed = [own for own in demands if not solver.meet(own)]
+        failed: list[Demands] = [own for own in demands if not solver.meet(own)]
         outcomes.append((solver, failed))
         if len(failed) < 2:
             break
-        others = set(demands).difference(failed)
-        demands = [*failed, *(own for own in demands if own in others)]
+        demands = list(dict.fromkeys([*failed, *demands]))
     return min(outcomes, key=lambda outcome: len(outcome[1]))

@@ -12,7 +12,8 @@ from symkernel.proofreading.loops import COMPARISONS
 from symkernel.proofreading.spellings import rational
 from symkernel.proofreading.standard import is_transpose, norm_kind
 from symkernel.tex.atoms import Atom, Row, split
-from symkernel.tex.tokens import Place
+from symkernel.tex.layout import row_of
+from symkernel.tex.tokens import Display, Place
 
 _ORDERS = {r"\succ": "pd", r"\succeq": "psd"}
 _MIRRORED = {"<": ">", r"\le": r"\ge", r"\prec": r"\succ", r"\preceq": r"\succeq"}
@@ -26,8 +27,12 @@ class Statement(NamedTuple):
     subject: Atom
     sign: str
     other: Row
-    place: Place
+    formula: Display
     is_squared: bool = False
+
+    @property
+    def place(self) -> Place:
+        return self.formula.place
 
     @property
     def is_function(self) -> bool:
@@ -79,24 +84,25 @@ class Statement(NamedTuple):
             demands.hints.append((node, NUMBER))
 
 
-def statements_in(row: Row, place: Place) -> Iterator[Statement]:
+def statements_in(formula: Display) -> Iterator[Statement]:
+    row = row_of(formula.tokens)
     cuts = [at for at, atom in enumerate(row) if atom.is_sign(r"\in", "=", *_MIRRORED)]
     for start, cut, end in zip([-1, *cuts], cuts, [*cuts[1:], len(row)]):
         left, sign, right = split(row[start + 1 : cut], ","), row[cut].text, split(row[cut + 1 : end], ",")
         # In a list of statements, what stands before the first comma ends the one before.
         subjects = left[1:] if start >= 0 and len(left) > 1 else left
-        yield from _about(subjects, sign, _without_stop(right[0]), place)
+        yield from _about(subjects, sign, _without_stop(right[0]), formula)
         if sign in _MIRRORED:
-            yield from _about([_without_stop(right[0])], _MIRRORED[sign], left[-1], place)
+            yield from _about([_without_stop(right[0])], _MIRRORED[sign], left[-1], formula)
 
 
 def _without_stop(row: Row) -> Row:
     return row[:-1] if row and row[-1].is_sign(".", ";") else row
 
 
-def _about(subjects: list[Row], sign: str, other: Row, place: Place) -> Iterator[Statement]:
+def _about(subjects: list[Row], sign: str, other: Row, formula: Display) -> Iterator[Statement]:
     for subject in subjects if other else ():
         if is_lone_name(subject):
-            yield Statement(subject[0], sign, other, place)
+            yield Statement(subject[0], sign, other, formula)
         elif len(subject) == 1 and rational(subject[0].above) == 2:
-            yield Statement(replace(subject[0], above=()), sign, other, place, is_squared=True)
+            yield Statement(replace(subject[0], above=()), sign, other, formula, is_squared=True)

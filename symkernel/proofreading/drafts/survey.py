@@ -4,18 +4,19 @@ from __future__ import annotations
 
 from collections import defaultdict
 from contextlib import suppress
+from dataclasses import replace
 from typing import Any
 
 from symkernel import limits
 from symkernel.proofreading.claims import SIGNS
-from symkernel.proofreading.definitions import subscript_letters
+from symkernel.proofreading.definitions import is_lone_name, subscript_letters
 from symkernel.proofreading.drafts.constraints import MATRIX, NUMBER, Demands, Node, Walk, size_in
 from symkernel.proofreading.drafts.letters import NAME, Letters, OpenGrammar
 from symkernel.proofreading.drafts.statements import Statement, statements_in
 from symkernel.proofreading.failures import UnreadError
-from symkernel.tex.atoms import Row
+from symkernel.proofreading.spellings import is_sum
+from symkernel.tex.atoms import Atom, Row
 from symkernel.tex.chains import relations_of
-from symkernel.tex.layout import row_of
 from symkernel.tex.papers import Paper
 from symkernel.tex.relations import Relation
 from symkernel.tex.tokens import Place
@@ -35,7 +36,7 @@ class Survey:
         relations = [relation for display in paper.displays for relation in relations_of(display)]
         limits.require(len(relations), limits.PAPER_STEPS, "the number of steps in the paper", "Split it.")
         relations = [own for own in relations if own.sign in SIGNS and not own.obstacle]
-        stated = [own for piece in paper.inline for own in statements_in(row_of(piece.tokens), piece.place)]
+        stated = [own for piece in paper.inline for own in statements_in(piece)]
         sides = [side for relation in relations for side in (relation.left, relation.right)]
         self.letters = Letters(sides, [own.subject for own in stated if own.is_function])
         self.letters.indices |= {own.letter for relation in relations for own in relation.ranges if own.high}
@@ -51,16 +52,27 @@ class Survey:
         for relation in relations:
             self._read_step(relation)
 
+    def _parameters(self, row: Row) -> set[Atom]:
+        r"""The indices of a lone name, such as the left side of `\delta_i := f_i - f`."""
+        is_lone = is_lone_name(row) and not is_sum(row[0].below)
+        return self.letters.indices.intersection(subscript_letters(row) if is_lone else ())
+
     def _name(self, row: Row) -> Row | None:
         """The name that the whole row is."""
-        match = self.letters.best(row, 0, self.letters.indices.intersection(subscript_letters(row))) if row else None
+        match = self.letters.best(row, 0, self._parameters(row)) if row else None
         if match is None or match[0].meaning != NAME or match[1].end < len(row) or match[1].rest.has_scripts:
             return None
         return match[0].spelling
 
     def _read_statement(self, statement: Statement) -> None:
-        if (name := self._name((statement.subject,))) is None:
+        subject = statement.subject
+        if (name := self._name((subject,))) is None:
             return
+        if statement.sign == r"\in" and subject.below == (Atom("number", "1"),):
+            # What is said of x_1, …, x_n is said of each x_i.
+            family = (replace(subject, below=(Atom("hole", "1"),)),)
+            statement.demand(each := Demands(statement.place), family)
+            self.demands.append(each)
         self.statements[name].append(statement)
         statement.demand(demands := Demands(statement.place), name)
         self.demands.append(demands)
@@ -70,7 +82,7 @@ class Survey:
     def _read_step(self, relation: Relation) -> None:
         demands, sides = Demands(relation.place), (Demands(relation.place), Demands(relation.place))
         walk, nodes = Walk(demands, self.letters), list[Node]()
-        free = self.letters.indices.intersection(subscript_letters(relation.left + relation.right))
+        free = {*self._parameters(relation.left), *(own.letter for own in relation.ranges if own.high)}
         for letter, _, high in relation.ranges:
             if size := size_in(high):
                 demands.add("tie", detail=(walk.length(letter), size))
