@@ -51,6 +51,15 @@ def _of_function(value: Expr, label: str, u: Expr = ONE, v: Expr = ONE, z: Expr 
 
 
 @rule
+def angles(u: Expr, v: Expr) -> list[Statement]:
+    """The cosine and the sine of a difference. `function` refuses what is no number."""
+    cos_u, sin_u, cos_v, sin_v, cos, sin = (
+        function(label, (own,)) for own in (u, v, u - v) for label in ("cos", "sin")
+    )
+    return _equal((cos, cos_u * cos_v + sin_u * sin_v), (sin, sin_u * cos_v - cos_u * sin_v))
+
+
+@rule
 def split(at: Index) -> list[Statement]:
     """The steps up to a place are those before it, and itself."""
     e, first, both = basis(at), prefix(before(at)), prefix(after(at))
@@ -119,7 +128,7 @@ def exchange(first: Index, first_time: Time, second: Index, second_time: Time, b
 @rule
 def congruent(of: Expr, equations: tuple[Fact, ...]) -> Statement:
     """A letter with the right side of each equation in place of an argument that is its left side."""
-    own = _letter(of, "let", "inverse", "unit", "det", "function", "indicator", "name")
+    own = _letter(of, "let", "inverse", "unit", "det", "function", "indicator", "name", "kronecker")
     values = {equation.left: equation.right for equation in equations if sides(equation, "==") is not None}
 
     def replaced(argument: object) -> object:

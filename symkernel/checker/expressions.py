@@ -226,6 +226,8 @@ def dimension(space: Space) -> Expr:
         return number(int(space is ONE))
     if space.kind == "direct sum":
         return total(map(dimension, space.args[0]))
+    if space.kind == "tensor":
+        return dimension(space.args[0]) * dimension(space.args[1])
     if space.kind != "steps":
         return of_letter(new_letter("dimension", (space,), ONE, ONE))
     index = space.args[0].args[0]

@@ -63,7 +63,7 @@ class Node:
 
 
 class Space(Node):
-    """A named space, a direct sum, the first steps of a space, or the domain of a `features` or `chosen` letter."""
+    """A named space, a direct sum, a tensor product, first steps, or the domain of a `features` or `chosen` letter."""
 
 
 class Index(Node):

@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 
 from flint import fmpq
 
-from symkernel.checker import axioms, logic, solver  # noqa: F401 (importing them enters their rules)
+from symkernel.checker import axioms, logic, solver, tensors  # noqa: F401 (importing them enters their rules)
 from symkernel.checker.expressions import Expr, number, product, total
 from symkernel.checker.facts import Fact
 from symkernel.checker.letters import MAKERS

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator
 from typing import Any
 
-from symkernel.checker import axioms, logic, solver  # noqa: F401 (importing them enters their rules)
+from symkernel.checker import axioms, logic, solver, tensors  # noqa: F401 (importing them enters their rules)
 from symkernel.checker.facts import Fact
 from symkernel.checker.rules import concluded
 

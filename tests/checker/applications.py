@@ -7,6 +7,7 @@ from symkernel.checker.facts import Fact, Statement, case
 from symkernel.checker.letters import RELATIONS, after, basis, before, det, end, function, place, prefix, start, steps
 from symkernel.checker.logic import moved
 from symkernel.checker.nodes import ONE, Index, Space, Time
+from symkernel.checker.tensors import kronecker
 from tests.checker.generating import VARIABLES, Generator, T, s, t
 
 ZERO = number(0)
@@ -208,6 +209,7 @@ class Applications(Generator):
         own, u = equation.left, trace(equation.left)
         choices = [letters.let("w", own), letters.inverse(own), letters.unit(u), det(own), function("exp", (u,))]
         choices += [letters.indicator(">=", own), letters.name("f", T, ONE, (own, t)), letters.features(own)]
+        choices += [kronecker(own, letters.name("A", T, T))]
         return self.choice(choices), (equation,)
 
     def of_multiplicative(self):
@@ -217,6 +219,16 @@ class Applications(Generator):
     def of_sylvester(self):
         first = self.small()
         return first, self.small(first.columns, first.rows)
+
+    def of_mixed_product(self):
+        a, b = self.small(), self.small()
+        return a, b, self.small(a.columns), self.small(b.columns)
+
+    def of_factorwise(self):
+        return self.square(1), self.square(1)
+
+    def of_angles(self):
+        return self.small(ONE, ONE), self.small(ONE, ONE)
 
     def of_power(self):
         first, second = self.space(), self.space()

@@ -9,6 +9,7 @@ from symkernel.checker.binding import largest, previous, product_, recurrence, s
 from symkernel.checker.expressions import Expr, dimension, identity, number, trace
 from symkernel.checker.letters import after, basis, before, direct_sum, end, index, name, prefix, space, start, steps
 from symkernel.checker.nodes import EMPTY, ONE, RejectedError
+from symkernel.checker.tensors import kronecker
 
 T, H = space("T"), space("H")
 t, s, h = index(T, "t"), index(T, "s"), index(H, "h")
@@ -88,6 +89,7 @@ class Generator(Random):
             lambda: self.choice((through, projected))(self._special(sub(middle, middle))),
             *[lambda: sub(rows, middle) * sub(middle, columns)] * 4,
             *[lambda: sum_(at, time, sub())] * 2,
+            lambda: through(kronecker(sub(middle, T), sub(self.space(), self.space()))),
             lambda: sum_(at, time, sub(ONE, at.space) * basis(at) * through(self.choice((basis(at), basis(at).T)))),
         ]
         if rows is columns is ONE:

@@ -112,6 +112,8 @@ class Model:
             return sizes[first] if is_given else self._random(first, space.args[1:], at).choice(_SIZES)
         if space.kind == "direct sum":
             return sum(self.size(part, at) for part in first)
+        if space.kind == "tensor":
+            return prod(self.size(own, at) for own in space.args)
         if space.kind == "steps":
             return self.count(first, at)
         return self._root(self.value(first, at), space.kind == "chosen places").ncols()
@@ -170,6 +172,10 @@ class Model:
                 return inclusion(rows, columns, sum(self.size(own, at) for own in args[0].args[0][: args[1]]))
             case "reversal":
                 return matrix(rows, rows, lambda i, j: int(i + j == rows - 1))
+            case "kronecker":
+                a, b = (self.value(own, at) for own in args)
+                m, n = b.nrows(), b.ncols()
+                return matrix(rows, columns, lambda i, j: a[i // m, j // n] * b[i % m, j % n])
             case "coordinates":
                 return matrices.pseudo_inverse(self.letter(args[0], at))
             case "function":

@@ -3,7 +3,7 @@
 import pytest
 from flint import fmpq
 
-from symkernel.checker import axioms, letters, logic, solver  # noqa: F401 (importing them enters their rules)
+from symkernel.checker import axioms, letters, logic, solver, tensors  # noqa: F401 (importing them enters their rules)
 from symkernel.checker.binding import largest, previous, product_, recurrence, sum_
 from symkernel.checker.expressions import Expr, dimension, identity, number, trace
 from symkernel.checker.facts import Fact, Statement, case
@@ -90,6 +90,9 @@ ACCEPTED = {
     "congruent": (det(letters.let("v", A + A.T)), (equal(letters.let("v", A + A.T), A + A.T),)),
     "multiplicative": (A, C),
     "sylvester": (B, B.T * A),
+    "mixed_product": (A, B, y, B.T),
+    "factorwise": (A, B.T * B),
+    "angles": (x, z),
     "power": (x, S, T, H, equal(zero)),
     "spectrum": (A, equal(A, A.T), t, s),
     "instance": (Premise(entry, ANY), (t,), (first,)),
@@ -160,6 +163,12 @@ REFUSED = [
     ("congruent", "a letter is needed", {0: letters.features(A)}),
     ("multiplicative", "different spaces", {0: x}),
     ("sylvester", "different shapes", {0: x, 1: A}),
+    ("mixed_product", "do not fit", {0: x}),
+    ("mixed_product", "do not fit", {3: x}),
+    ("mixed_product", "do not fit", {0: y, 1: y.T, 2: y, 3: x}),
+    ("factorwise", "only a square", {0: y, 1: y.T}),
+    ("factorwise", "only a square", {1: B}),
+    ("angles", "does not take", {0: A, 1: A}),
     ("power", "no number", {0: A, 1: T, 3: T, 4: equal(-dimension(T))}),
     ("power", "dimensions differ", {1: T}),
     ("spectrum", "is symmetric", {0: C}),

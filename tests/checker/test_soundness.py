@@ -4,7 +4,7 @@ from contextlib import suppress
 
 import pytest
 
-from symkernel.checker import axioms, logic, solver  # noqa: F401 (importing them enters their rules)
+from symkernel.checker import axioms, logic, solver, tensors  # noqa: F401 (importing them enters their rules)
 from symkernel.checker.facts import Fact
 from symkernel.checker.nodes import RejectedError
 from symkernel.checker.rules import RULES, concluded

@@ -55,7 +55,7 @@ def test_a_given_number_is_a_symbol():
 
 def test_sizes_are_taken_one_by_one():
     given = {"A": "matrix(m, n)", "B": "matrix(n, m)"}
-    claim = Claim("trace(kron(A @ B, B @ A)) == trace(A @ B)^2", given=given)
+    claim = Claim("integral(s*trace(A @ B), s, 0, 2) == 2*trace(B @ A)", given=given)
     verdict = prove(claim, size=2, seconds=None)
     assert (verdict.status, verdict.scope) == ("holds", "size")
     assert prove(claim, seconds=1).status == "undecided"

@@ -2,14 +2,15 @@
 
 from __future__ import annotations
 
+from contextlib import suppress
 from functools import reduce
 
 from flint import fmpq
 
-from symkernel.checker.expressions import Expr, identity
+from symkernel.checker.expressions import Expr, identity, of_monomial
 from symkernel.checker.facts import Statement
 from symkernel.checker.letters import det, function, inverse, unit
-from symkernel.checker.nodes import ONE, Space, require
+from symkernel.checker.nodes import ONE, RejectedError, Space, require
 from symkernel.checker.reading.places import is_whole, space_of_size
 from symkernel.checker.reading.sequences import as_matrix, condition, diagonal_matrix, number_of
 from symkernel.checker.reading.state import ANY_SIZE, TRUE, Reader, Value, reads, short
@@ -109,9 +110,22 @@ def _power(reader: Reader, term: Term) -> Value:
     if whole == fmpq(1, 2):
         return square_root(reader, base, term.parts[0])
     if is_whole(exponent):
-        return det(base * identity(space_of_size(reader, exponent)))
+        with suppress(RejectedError):
+            return det(base * identity(space_of_size(reader, exponent)))
+        return _power_by_terms(reader, base, exponent)
     reader.state(Statement(base, ">"), "model", "that the base of a power is positive")
     return function("exp", (exponent * function("log", (base,)),))
+
+
+def _power_by_terms(reader: Reader, base: Expr, exponent: Expr) -> Expr:
+    """A whole exponent that is no size, such as T - 2*m, gives a factor for each of its terms."""
+    value = TRUE
+    for (monomial, _), c in exponent.terms.items():
+        factor = det(base * identity(space_of_size(reader, of_monomial(monomial))))
+        if c < 0:
+            reader.state(Statement(base, "!="), "model", "that the base of a power is not 0")
+        value = short(value * (unit(factor) if c < 0 else factor) ** int(c.p))
+    return value
 
 
 def square_root(reader: Reader, value: Expr, source: Term) -> Expr:

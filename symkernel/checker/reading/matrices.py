@@ -9,7 +9,8 @@ from symkernel.checker.nodes import ONE, require
 from symkernel.checker.reading.algebra import alike, composed, defined_if, fitted, inverted, loose
 from symkernel.checker.reading.places import inclusions
 from symkernel.checker.reading.sequences import as_matrix, diagonal_matrix, matrix_of, on_units
-from symkernel.checker.reading.state import ANY_SIZE, Reader, Value, reads
+from symkernel.checker.reading.state import ANY_SIZE, Reader, Value, reads, short
+from symkernel.checker.tensors import kronecker
 from symkernel.language.building import literal
 from symkernel.language.operators import LIST
 from symkernel.language.terms import Term
@@ -61,6 +62,11 @@ def _hadamard(reader: Reader, term: Term) -> Value:
         return on_units(reader, first.columns, lambda f: (e.T * first * f) * (e.T * second * f))
 
     return as_matrix(reader, on_units(reader, first.rows, row))
+
+
+@reads("kron")
+def _kronecker(reader: Reader, term: Term) -> Value:
+    return short(kronecker(*(matrix_of(reader, part) for part in term.parts)))
 
 
 @reads("eig")

@@ -2,17 +2,18 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from symkernel.checker.expressions import Expr, Word, identity, number, of_word, total, transposed
 from symkernel.checker.facts import Statement
 from symkernel.checker.letters import inverse, part, unit
 from symkernel.checker.nodes import ONE, Space
+from symkernel.checker.tensors import kronecker
 from symkernel.provers.algebra.completion import complete
 from symkernel.provers.algebra.equations import define
 from symkernel.provers.algebra.evident import evident
 from symkernel.provers.algebra.knowledge import LEARNERS, Effort, Knowledge, restated, times
-from symkernel.provers.algebra.shapes import coefficients, level, occurs, plain, ratio
+from symkernel.provers.algebra.shapes import coefficients, kronecker_factors, level, occurs, plain, ratio
 from symkernel.provers.derived import Derived, by, each_by
 
 _MOST_UPDATES, _DEEPEST = 3, 6
@@ -24,12 +25,22 @@ def _learn(knowledge: Knowledge, fact: Derived) -> bool:
     if letter is not None and letter.kind == "det" and fact.relation in ("!=", ">"):
         nonzero = fact if fact.relation == "!=" else by("regular", fact)
         knowledge.regular.append(by("nonsingular", letter.args[0], nonzero, reason="its determinant is not 0"))
+        _learn_definite(knowledge, knowledge.signs, knowledge.regular[-1:])
+    if not fact.expr.is_number:
+        _learn_definite(knowledge, [fact], knowledge.regular)
     if fact.rule == "hypothesis" and fact.relation == "==" and len(words := coefficients(fact.expr)) == 2:
         word, factor = max(words, key=len), words.get((), number(0))
         for k in (k for k in range(1, len(word)) if word[k].rows is word[0].rows and factor.is_unit):
             first, second = (of_word(own, ONE) for own in (word[:k], word[k:]))
             _learn_inverses(knowledge, first, -words[word] * factor**-1 * second, times(-(factor**-1), fact))
     return False
+
+
+def _learn_definite(knowledge: Knowledge, signs: Sequence[Derived], regulars: Sequence[Derived]) -> None:
+    """A semidefinite matrix that is invertible is definite."""
+    pairs = [(sign, own) for sign in signs for own in regulars if sign.form == (">=", own.expr)]
+    for sign, own in pairs[:1]:
+        knowledge.learn(by("definite", sign, own, reason="it is semidefinite and invertible"))
 
 
 def _learn_inverses(knowledge: Knowledge, first: Expr, second: Expr, product: Derived) -> None:
@@ -148,6 +159,8 @@ def _guesses(knowledge: Knowledge, matrix: Expr, form: Expr, fact: Derived | Non
                 yield factor**-1 * found, "the same matrix, up to a factor"
     if len(form.terms) == 1 and (found := _of_product(knowledge, form)):
         yield found, "the inverse of a product"
+    if (turned := conjugated(knowledge, form)) and (found := inverse_of(knowledge, turned[1])):
+        yield turned[0] * found * turned[0].T, "an orthogonal change of basis"
     is_hinted = fact is None or not knowledge.is_primal
     for hint in knowledge.notes.get("hints", {}).get(matrix, ()) if is_hinted else ():
         yield hint, "multiplying out"
@@ -183,11 +196,27 @@ def _from_known(knowledge: Knowledge, form: Expr) -> Iterator[tuple[Expr, str]]:
                 yield outer - outer * u * found * v * outer, "Woodbury's formula"
 
 
+def conjugated(knowledge: Knowledge, form: Expr) -> tuple[Expr, Expr] | None:
+    """A named orthogonal U and an M, if the matrix is U M U* and each of its words shows that."""
+    words = [word for word in coefficients(form) if word]
+    if not words or plain(first := words[0][0]).kind != "name":
+        return None
+    u = of_word((first,), form.rows)
+    if not all(len(word) > 2 and word[0] is first and word[-1] is first.T for word in words):
+        return None
+    is_orthogonal = all(knowledge.rewritten(own * own.T) == identity(own.rows) for own in (u, u.T))
+    return (u, knowledge.normal(u.T * form * u)) if is_orthogonal else None
+
+
 def _of_product(knowledge: Knowledge, form: Expr) -> Expr | None:
     ((word, factor),) = coefficients(form).items()
     if len(word) == 1 and plain(word[0]).kind == "inverse":
         inner = plain(word[0]).args[0] if word[0] is plain(word[0]) else plain(word[0]).args[0].T
         return scale * inner if (scale := inverse_of(knowledge, factor)) and regular(knowledge, inner) else None
+    if len(word) == 1 and plain(word[0]).kind == "kronecker":
+        a, b = kronecker_factors(word[0])
+        if a.rows is a.columns and (left := inverse_of(knowledge, factor * a)) and (right := inverse_of(knowledge, b)):
+            return kronecker(left, right)
     for k in range(factor == number(1), len(word)):
         if word[k].rows is form.rows:
             first = inverse_of(knowledge, factor * of_word(word[:k], form.rows))

@@ -25,7 +25,7 @@ PREPARERS: dict[str, list[Callable[[Knowledge, Letter], bool | None]]] = {}
 LEARNERS: list[Callable[[Knowledge, Derived], bool | None]] = []
 # These see each fact about every index, and may add what follows for all the indices together.
 GENERALISERS: list[Callable[[Knowledge, Derived], None]] = []
-WITH_ARGUMENTS = ("det", "function", "indicator", "name")
+WITH_ARGUMENTS = ("det", "function", "indicator", "name", "kronecker")
 _MOST_INSTANCES = 64
 
 

@@ -38,6 +38,12 @@ def occurs(letter: Letter, expr: Expr) -> bool:
     return any(plain(letter) in all_letters(own) for own in expr.letters)
 
 
+def kronecker_factors(letter: Letter) -> tuple[Expr, Expr]:
+    """Those of a `kronecker` letter, or of the transpose of one."""
+    first, second = plain(letter).args
+    return (first, second) if letter is plain(letter) else (first.T, second.T)
+
+
 def coefficients(expr: Expr) -> dict[Word, Expr]:
     """The number that multiplies each word."""
     found: dict[Word, Expr] = {}
@@ -82,6 +88,8 @@ def level(of: Space) -> int:
         return {"#functions": _OF_FUNCTIONS, "T": 5, "#features": 4}.get(of.args[0], 2)
     if of.kind == "direct sum":
         return 1 if set(of.args[0]) == {ONE} else 6
+    if of.kind == "tensor":
+        return 6
     if of.kind == "feature space":
         return 3
     return level(of.args[0].space if of.kind == "steps" else of.args[0].rows)

@@ -101,6 +101,8 @@ class Letters(ABC):
             return called(self.inversion(x), sort, forms.as_matrix(self.term(args[0])))
         if kind == "function":
             return called(args[0], NUMBER, *map(self.term, args[1]))
+        if kind == "kronecker":
+            return called("kron", sort, *(self._factor(own) for own in args))
         if kind == "place":
             return self.place(args[0])
         if kind == "dimension":
@@ -115,6 +117,13 @@ class Letters(ABC):
         if kind in _FOLDS:
             return self._fold(x, args[2])
         return self._operator(x)
+
+    def _factor(self, matrix: Expr) -> Term:
+        """In a Kronecker product, nothing else would fix the size of an identity."""
+        if matrix.letters:
+            return self.term(matrix)
+        ones = called("ones", COLUMN, self.term(dimension(matrix.rows)))
+        return self.meaning(called("diag", MATRIX, ones), matrix, True)
 
     def _fold(self, x: Letter, body: Expr) -> Term:
         at = self.names.bound(x.args[0].space, x)

@@ -8,14 +8,14 @@ from symkernel.checker.binding import indices_in
 from symkernel.checker.facts import Statement
 from symkernel.checker.nodes import RejectedError
 from symkernel.deadline import require_time
-from symkernel.provers.algebra import definitions, pseudoinverses, units  # noqa: F401 (importing them enters their preparers)
+from symkernel.provers.algebra import definitions, pseudoinverses, tensors, units  # noqa: F401 (importing them enters their preparers)
 from symkernel.provers.algebra.knowledge import AstrayError, Effort, Knowledge
 from symkernel.provers.derived import Derived
 from symkernel.provers.tactics import basic, citing, equalities, points
 from symkernel.provers.tactics.determinants import bounds, classical, factors, links, products, signs  # noqa: F401 (a preparer)
 from symkernel.provers.tactics.induction import closed_forms
 from symkernel.provers.tactics.induction import tactics as induction
-from symkernel.provers.tactics.scalars import cases
+from symkernel.provers.tactics.scalars import angles, cases, norms
 from symkernel.provers.tactics.scalars import tactics as scalars
 from symkernel.provers.tactics.scalars.signs import by_known_signs
 from symkernel.provers.tactics.spectral import tactics as spectral
@@ -24,6 +24,7 @@ from symkernel.provers.tactics.sums import (  # noqa: F401 (a learner)
     counts,
     diagonals,
     entries,
+    exponents,
     extremes,
     flattening,
     gram,
@@ -44,6 +45,12 @@ TACTICS: list[tuple[Tactic, Effort]] = [
     (basic.as_regular, Effort.EVIDENT),
     (by_known_signs, Effort.SIDE),
     (flattening.by_flattening, Effort.SIDE),
+    (exponents.by_splitting_exponentials, Effort.FULL),
+    (diagonals.by_diagonal_inverses, Effort.FULL),
+    (angles.by_angles, Effort.FULL),
+    (norms.by_lengths, Effort.FULL),
+    (norms.by_parts_of_length, Effort.FULL),
+    (products.by_equal_logarithms, Effort.FULL),
     (terms.by_sum_of_squares, Effort.FULL),
     (citing.by_citing, Effort.FULL),
     (induction.by_induction, Effort.FULL),

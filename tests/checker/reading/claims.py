@@ -68,6 +68,7 @@ BRANCHES = {
         *("[<kernel>(l, l) for l in [<points>]][1]", "where(<matrix>, steps=<places>)", "diag(<list>)"),
         *("block([[<square>, v], [v.T, <number>]])", "block([[I, K(X, Z)], [0, <square>]])", "[[c, 1], [<number>, 2]]"),
         *("[[z*z2 for z in l] for l in [<list>] for z2 in l]", "[l.T @ l for l in [<kernel>(<points>, <points>)]][1]"),
+        *("kron(<square>, <matrix>)", "(kron(v, r) @ kron(r, v).T)", "kron(v, v.T)", "kron(<number>, <square>)"),
         *("where(<matrix>, kernel=<kernel>)", "[l.T @ l for l in [[<vector> for s in <places>]]][1]"),
     ],
     "number": [
@@ -95,6 +96,7 @@ BRANCHES = {
             "(<number>)^(<number>)",
             "h[<end>]",
         ),
+        *("(<number>)^(T - m)", "c^(2*T - 1)", "(<number>)^(2*m + T)", "sum(c^(T - t) for t in steps)"),
         *("(<number>)^(-1)", "(<number>)^0", "(<number>)^(T + 1)", "clip(<number>, <number>, <number>)", "exp(c)"),
         *(
             "sum(<number> for t in <places>)",

@@ -12,12 +12,13 @@ from symkernel.checker.letters import direct_sum, features
 from symkernel.checker.nodes import Letter
 from symkernel.provers.algebra.equations import define
 from symkernel.provers.algebra.evident import weight_sign
-from symkernel.provers.algebra.inverses import inverse_of, regular, updates
+from symkernel.provers.algebra.inverses import conjugated, inverse_of, regular, updates
 from symkernel.provers.algebra.knowledge import AstrayError, Knowledge, prepares, restated
 from symkernel.provers.algebra.shapes import coefficients, level, plain, word_order
 from symkernel.provers.derived import Derived, by
 from symkernel.provers.tactics.determinants.blocks import by_blocks, inclusions
 from symkernel.provers.tactics.determinants.entries import by_entries
+from symkernel.provers.tactics.determinants.folds import det_of_diagonal
 from symkernel.provers.tactics.determinants.laws import of_product, of_quotient, of_turned, of_update
 from symkernel.provers.tactics.determinants.links import splits
 from symkernel.provers.tactics.determinants.numbers import prime_factors, without
@@ -119,6 +120,12 @@ def _of_semidefinite_factor(knowledge: Knowledge, form: Expr) -> Derived | None:
     return None
 
 
+def _of_conjugate(knowledge: Knowledge, form: Expr) -> Derived | None:
+    """An orthogonal U drops out of U M U*."""
+    found = conjugated(knowledge, form)
+    return found and of_turned(knowledge, form, found[0], (found[1] - identity(found[1].rows)) * found[0].T)
+
+
 def _of_direct_sum(knowledge: Knowledge, form: Expr) -> Derived | None:
     return (by_blocks(knowledge, form) or by_entries(knowledge, form)) if form.rows.kind == "direct sum" else None
 
@@ -130,6 +137,8 @@ def _of_steps(knowledge: Knowledge, form: Expr) -> Derived | None:
 _LAWS = (
     _of_power,
     _of_direct_sum,
+    _of_conjugate,
+    det_of_diagonal,
     _of_multiple,
     _of_common_factor,
     _of_fraction,

@@ -14,6 +14,7 @@ from symkernel.provers.algebra.evident import nonzero_unit, unity
 from symkernel.provers.algebra.knowledge import AstrayError, Effort, Knowledge, prepares, restated, times
 from symkernel.provers.algebra.shapes import coefficients
 from symkernel.provers.derived import Derived, by, each_by
+from symkernel.provers.tactics.determinants.folds import det_of_diagonal, log_of_product
 from symkernel.provers.tactics.determinants.laws import chained, flipped, matrix_in
 from symkernel.provers.tactics.determinants.numbers import prime_factors
 
@@ -95,10 +96,19 @@ def _of_function(knowledge: Knowledge, value: Expr) -> Derived | None:
     return restated(Statement(log(value), "==", half * twice.right), times(half, twice), reason="halving the logarithm")
 
 
+def _of_fold(knowledge: Knowledge, value: Expr) -> Derived | None:
+    """The value is a product over the places, or a determinant that is one."""
+    if (matrix := matrix_in(value.letter)) is None:
+        return log_of_product(knowledge, value)
+    product = det_of_diagonal(knowledge, matrix)
+    law = product and log_of_product(knowledge, product.right)
+    return product and law and chained(log_of_equal(product), law, reason=law.reason)
+
+
 def _of_atom(knowledge: Knowledge, value: Expr) -> Derived | None:
     """An atom that has been divided by is written as its unit."""
     atom = value.letter.args[0] if value.letter is not None and value.letter.kind == "unit" else value
-    law = _of_power(knowledge, atom) or _of_function(knowledge, atom)
+    law = _of_power(knowledge, atom) or _of_function(knowledge, atom) or _of_fold(knowledge, atom)
     if law is None or atom == value:
         return law
     regular = knowledge.prove(Statement(atom, "!="), Effort.SIDE)

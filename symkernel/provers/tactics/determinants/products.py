@@ -1,4 +1,4 @@
-"""Inequalities between products of determinants, which become sums of logarithms."""
+"""Relations between products of determinants, powers and roots, which become sums of logarithms."""
 
 from __future__ import annotations
 
@@ -12,7 +12,10 @@ from symkernel.provers.tactics.determinants.laws import matrices_in
 from symkernel.provers.tactics.determinants.loewner import exponentiated
 from symkernel.provers.tactics.determinants.logarithms import argument_of
 from symkernel.provers.tactics.determinants.signs import if_regular
-from symkernel.provers.tactics.scalars.steps import either_way
+from symkernel.provers.tactics.scalars.growth import from_logarithms
+from symkernel.provers.tactics.scalars.premises import atoms_in, is_function
+from symkernel.provers.tactics.scalars.steps import either_way, weighted
+from symkernel.provers.tactics.sums.flattening import concluded
 
 
 def sides_of(form: Expr) -> tuple[Expr, Expr]:
@@ -62,3 +65,24 @@ def by_logarithms(knowledge: Knowledge, statement: Statement, effort: Effort) ->
     first, second = (knowledge.prove(Statement(own, ">"), Effort.SIDE) for own in (larger, smaller))
     logs = first and second and knowledge.prove(Statement(log(larger), statement.relation, log(smaller)))
     return first and second and logs and restated(statement, exponentiated(first, second, logs))
+
+
+def by_equal_logarithms(knowledge: Knowledge, statement: Statement, effort: Effort) -> Derived | None:
+    """Two positive products are equal if their logarithms are. Those have a normal form, which powers lack."""
+    form = statement.expr
+    if statement.relation != "==" or not form.is_number or any(map(argument_of, form.letters)):
+        return None
+    if len(form.terms) != 2 and len((form := knowledge.normal(form)).terms) != 2:
+        return None
+    if not any(is_function(own, "exp", "sqrt") or own.kind == "product" for own in atoms_in(form)):
+        return None
+    sign, sides = 1, sides_of(form)
+    if not sides[0].letters:
+        sign, sides = -1, sides[::-1]
+    first, second = (knowledge.prove(Statement(own, ">"), Effort.SIDE) for own in sides)
+    if first is None or second is None:
+        return None
+    logarithms = Statement(log(sides[0]), "==", log(sides[1]))
+    if (same := concluded(knowledge, logarithms)) is None:
+        return None
+    return knowledge.conclude(statement, [weighted(sign, from_logarithms(first, second, same, "taking logarithms"))])

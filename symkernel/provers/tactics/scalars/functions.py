@@ -4,8 +4,6 @@ from __future__ import annotations
 
 from functools import partial
 
-from flint import fmpq
-
 from symkernel.checker.expressions import Expr, of_letter
 from symkernel.checker.facts import Context, Statement
 from symkernel.checker.letters import function
@@ -94,8 +92,7 @@ def _in_pieces(knowledge: Knowledge, letter: Letter) -> bool:
     elif is_new:
         bounds = [pieces.bound(pieces.first), pieces.bound(pieces.second)]
         if is_function(letter, "abs"):
-            halves = (weighted(fmpq(1, 2), own) for own in bounds)
-            bounds.append(restated(Statement(pieces.value, ">="), *halves, reason="an absolute value"))
+            bounds.append(pieces.not_negative())
             define(knowledge, pieces.squared())
         elif sign := _sign_of_pieces(knowledge, pieces):
             bounds.append(sign)

@@ -132,6 +132,13 @@ def by_monotony(knowledge: Knowledge, statement: Statement, atoms: Sequence[Lett
     return knowledge.conclude(statement, [weighted(scale.rational, fact)]) if scale and scale.rational else None
 
 
+def from_logarithms(first: Derived, second: Derived, same: Derived, reason: str) -> Derived:
+    """Two positive numbers are equal, since the equation says so of their logarithms. The first is not written as 1."""
+    parts = [by("congruent", function("exp", (same.left,)), (same,))]
+    parts += [weighted(-1, by("exponential", first)), by("exponential", second)]
+    return restated(Statement(first.expr, "==", second.expr), *parts, reason=reason)
+
+
 def _laws(knowledge: Knowledge, points: Sequence[Point]) -> Iterator[Derived]:
     """Products are equal if their logarithms are."""
     for powers in _relations([knowledge.normal(own.height) for own in points]):
@@ -141,9 +148,7 @@ def _laws(knowledge: Knowledge, points: Sequence[Point]) -> Iterator[Derived]:
         logarithms = Statement(first.equation.left, "==", second.equation.left)
         same = knowledge.conclude(logarithms, [first.equation, weighted(-1, second.equation)])
         if same is not None and first.equation.left:
-            parts = [by("congruent", function("exp", (same.left,)), (same,))]
-            parts += [weighted(-1, by("exponential", first.sign)), by("exponential", second.sign)]
-            yield restated(Statement(first.sign.expr, "==", second.sign.expr), *parts, reason="the law of exponents")
+            yield from_logarithms(first.sign, second.sign, same, "the law of exponents")
 
 
 def _gathered(knowledge: Knowledge, form: Expr) -> list[tuple[Point, Point]]:
@@ -178,7 +183,7 @@ def learn_growth(knowledge: Knowledge, goal: Expr, atoms: Sequence[Letter]) -> N
     if not (points := points_of(knowledge, atoms)):
         return
     for law in list(_laws(knowledge, points)) if any(own.is_exponential for own in points) else ():
-        if not law.right.letters or not law.left.letters:
+        if law.expr.letters and not (law.right.letters and law.left.letters):
             knowledge.normal(unit(of_letter(law.expr.letters[0])))  # Another factor is then solved for.
         knowledge.learn(law)
     points = [*points, *_further_points(knowledge, points, knowledge.normal(goal))][:_MOST_POINTS]

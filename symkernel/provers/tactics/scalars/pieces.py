@@ -4,6 +4,8 @@ from __future__ import annotations
 
 from typing import NamedTuple
 
+from flint import fmpq
+
 from symkernel.checker.expressions import Expr, of_letter
 from symkernel.checker.facts import Statement
 from symkernel.checker.nodes import Letter
@@ -57,6 +59,11 @@ class Pieces(NamedTuple):
         )
         if_true, if_false = (restated(claim, self.chosen(value), fact) for value, fact in zip(values, (first, second)))
         return either_way(self.split, if_true, if_false, "the same bound for each piece")
+
+    def not_negative(self) -> Derived:
+        """An absolute value is at least the mean of its two pieces."""
+        halves = (weighted(fmpq(1, 2), self.bound(own)) for own in (self.first, self.second))
+        return restated(Statement(self.value, ">="), *halves, reason="an absolute value")
 
     def squared(self) -> Derived:
         """The square of an absolute value."""

@@ -38,7 +38,7 @@ def _larger_sides(knowledge: Knowledge, form: Expr) -> Iterator[Expr]:
         yield from (own, form - own)
 
 
-def _from_squares(sign: Derived, squares: Derived, smaller: Expr) -> Derived:
+def from_squares(sign: Derived, squares: Derived, smaller: Expr) -> Derived:
     """If N were the larger, (N - P)(N + P) would be positive."""
     claim = Statement(sign.expr, squares.relation, smaller)
     excess = supposed(claim, False)[1]
@@ -69,7 +69,7 @@ def by_squaring(knowledge: Knowledge, statement: Statement, effort: Effort) -> D
             if sign := sign or on_a_guess(knowledge, Statement(larger, ">=")):
                 squares = knowledge.prove(Statement(larger**2, statement.relation, (larger - form) ** 2))
                 if squares:
-                    return knowledge.conclude(statement, [_from_squares(sign, squares, larger - form)])
+                    return knowledge.conclude(statement, [from_squares(sign, squares, larger - form)])
     finally:
         knowledge.notes["squarings"] = depth
     return None

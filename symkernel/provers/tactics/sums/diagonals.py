@@ -1,16 +1,28 @@
-"""A diagonal matrix is semidefinite if its entries are not negative, though that may take a search to show."""
+"""Diagonal matrices: their signs and their inverses are those of their entries."""
 
 from __future__ import annotations
 
 from symkernel.checker.binding import substituted
-from symkernel.checker.expressions import Expr, Word, of_letter, of_monomial, total, trace
+from symkernel.checker.expressions import Expr, Word, number, of_letter, of_monomial, total, trace
 from symkernel.checker.facts import Statement
 from symkernel.checker.letters import basis, end
+from symkernel.checker.nodes import Letter
 from symkernel.provers.algebra.evident import scaled, unity
-from symkernel.provers.algebra.knowledge import Effort, Knowledge
-from symkernel.provers.derived import Derived, by
-from symkernel.provers.tactics.sums.inside import deep_letters, has_room, marked, new_index, proved_at, quietly
-from symkernel.provers.tactics.sums.signs import is_diagonal, term_at
+from symkernel.provers.algebra.knowledge import Effort, Knowledge, restated, times
+from symkernel.provers.algebra.shapes import letters_in
+from symkernel.provers.derived import Derived, by, each_by
+from symkernel.provers.tactics.sums.flattening import flattened
+from symkernel.provers.tactics.sums.inside import (
+    deep_letters,
+    has_room,
+    inside,
+    marked,
+    new_index,
+    proved_at,
+    quietly,
+    rewritten_by,
+)
+from symkernel.provers.tactics.sums.signs import is_diagonal, is_of_diagonals, reciprocals, term_at
 
 _MOST_DIAGONALS = 2
 
@@ -57,3 +69,30 @@ def by_diagonals(knowledge: Knowledge, statement: Statement, effort: Effort) -> 
         for sign in filter(None, signs):
             aside.learn(sign)
         return aside.prove(statement, effort)
+
+
+def _inverse_by_entries(knowledge: Knowledge, letter: Letter) -> Derived | None:
+    own, matrix = of_letter(letter), letter.args[0]
+    if not is_of_diagonals(knowledge, matrix):
+        return None
+    at = new_index(knowledge, matrix.rows, matrix)
+    entry = inside(knowledge, at).normal(basis(at).T * matrix * basis(at))
+    if (found := reciprocals(knowledge, matrix, at, entry)) is None:
+        return None
+    (other, product), undone = found, each_by("invert", by("invertible", matrix, *found))[1]
+    parts = times(-own, product), times(number(1), undone, other)
+    return restated(Statement(own, "==", other), *parts, reason="the inverse of a diagonal matrix")
+
+
+def by_diagonal_inverses(knowledge: Knowledge, statement: Statement, effort: Effort) -> Derived | None:
+    """Woodbury's formula needs such an inverse whole. So only an equation that stays open has it written out."""
+    if statement.relation != "==":
+        return None
+    inverses = dict.fromkeys(own for own in letters_in(knowledge.normal(statement.expr)) if own.kind == "inverse")
+    if not (rules := [rule for own in inverses if (rule := _inverse_by_entries(knowledge, own))]):
+        return None
+    simple = knowledge.simplified(statement.expr)
+    written = rewritten_by(simple.right, rules)
+    flat = flattened(knowledge, written.right)
+    rest = knowledge.prove(Statement(flat.right, "=="), Effort.SIDE)
+    return rest and restated(statement, simple, written, flat, rest)

@@ -80,7 +80,7 @@ def _placed(loops: Sequence[Loop], term: Expr) -> list[Derived]:
     return _ordered(loops, term)
 
 
-def _of_term(knowledge: Knowledge, term: Expr, is_named: bool) -> Derived | None:
+def flat_term(knowledge: Knowledge, term: Expr, is_named: bool) -> Derived | None:
     """That an atom or a word equals its flat form, if that is another."""
     equations: list[Derived] = []
     for loops, body, first in opened(knowledge, term):
@@ -103,7 +103,7 @@ def _of_atom(knowledge: Knowledge, atom: Letter, is_named: bool) -> Derived | No
         simple = flattened(inside(knowledge, at, is_named=is_named), substituted(body, {bound: at}), is_named)
         return by("termwise", atom.kind, simple, at, time) if simple.expr else None
     if atom.kind not in ("function", "unit", "indicator", "det"):
-        return _of_term(knowledge, own, is_named)
+        return flat_term(knowledge, own, is_named)
     arguments = atom.args[-1] if atom.kind == "function" else atom.args[-1:]
     equations = tuple(flat for value in arguments if (flat := flattened(knowledge, value, is_named)).expr)
     fact = by("congruent", own, equations, reason="equal arguments") if equations else None
@@ -137,7 +137,7 @@ def flattened(knowledge: Knowledge, expr: Expr, is_named: bool = True) -> Derive
 
 def _of_word(knowledge: Knowledge, term: Expr, is_named: bool) -> Derived | None:
     (((monomial, word), c),) = term.terms.items()
-    fact = _of_term(knowledge, Expr(term.rows, term.columns, [(((), word), fmpq(1))]), is_named)
+    fact = flat_term(knowledge, Expr(term.rows, term.columns, [(((), word), fmpq(1))]), is_named)
     return fact and times(of_monomial(monomial, c), fact)
 
 

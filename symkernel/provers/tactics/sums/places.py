@@ -6,7 +6,7 @@ from itertools import permutations
 
 from symkernel.checker.expressions import Expr, dimension, identity, number, of_letter
 from symkernel.checker.facts import Statement
-from symkernel.checker.letters import basis, end, indicator, place
+from symkernel.checker.letters import basis, end, index, indicator, place
 from symkernel.checker.nodes import Index, Letter, Space
 from symkernel.provers.algebra.equations import define
 from symkernel.provers.algebra.evident import unity
@@ -39,6 +39,8 @@ def _earlier_place(knowledge: Knowledge, letter: Letter) -> None:
     """An order between two places is always said as a strict one."""
     relation, gap = letter.args
     indices = sorted((own.args[0] for own in gap.letters if own.kind == "place"), key=lambda own: own.key)
+    if len(indices) == 1:
+        _beside_an_end(knowledge, letter, indices[0])
     if len(indices) != 2 or indices[0].space is not indices[1].space or not {*indices} <= knowledge.context:
         return
     for pair in permutations(indices) if knowledge.rewritten(of_letter(letter)) == of_letter(letter) else ():
@@ -46,6 +48,18 @@ def _earlier_place(knowledge: Knowledge, letter: Letter) -> None:
         spellings = {(">=", forward - _UNITY): True, (">=", -forward): False, (">", _UNITY - forward): False}
         if (agrees := spellings.get((relation, gap))) is not None:
             define(knowledge, _by_strict_order(Statement(gap, relation), pair[0], pair[1], agrees=agrees))
+
+
+def _beside_an_end(knowledge: Knowledge, letter: Letter, at: Index) -> None:
+    """A place is before the last, or after the first, unless it is that one. So a sum can leave out either."""
+    other = Statement(letter.args[1], letter.args[0])
+    first, last = index(at.space, _UNITY), index(at.space, dimension(at.space))
+    for fixed, pair in ((last, (at, last)), (first, (first, at))):
+        gap = place(pair[1]) - place(pair[0])
+        if other.form == (">=", gap - _UNITY) and {at, fixed} <= knowledge.context:
+            equation = Statement(of_letter(letter), "==", _UNITY - basis(at).T * basis(fixed))
+            if fact := knowledge.conclude(equation, [_by_strict_order(other, *pair, agrees=True), by("order", *pair)]):
+                define(knowledge, fact)
 
 
 def _by_strict_order(other: Statement, first: Index, second: Index, *, agrees: bool) -> Derived:

@@ -5,14 +5,14 @@ from __future__ import annotations
 from symkernel.checker.binding import substituted, sum_
 from symkernel.checker.expressions import Expr, identity, number, of_letter, trace
 from symkernel.checker.facts import Statement
-from symkernel.checker.letters import basis, unit
+from symkernel.checker.letters import basis, end, unit
 from symkernel.checker.nodes import Index, Letter
+from symkernel.provers.algebra.equations import define
 from symkernel.provers.algebra.evident import parts_of, scaled, unity
 from symkernel.provers.algebra.knowledge import Effort, Knowledge, prepares, restated, times
 from symkernel.provers.algebra.ranges import kept_by
 from symkernel.provers.derived import Derived, by
-from symkernel.provers.tactics.sums.flattening import concluded
-from symkernel.provers.tactics.sums.inside import has_room, inside, new_index
+from symkernel.provers.tactics.sums.inside import deep_letters, has_room, inside, new_index
 from symkernel.provers.tactics.sums.termwise import above_term
 
 _REASON = "no term is negative"
@@ -30,6 +30,25 @@ def is_diagonal(fold: Letter, at: Index, term: Expr) -> bool:
     return is_whole and term == trace(term) * basis(at) * basis(at).T
 
 
+def is_of_diagonals(knowledge: Knowledge, form: Expr) -> bool:
+    """Whether it is a polynomial in diagonal matrices, and no mere multiple of the identity."""
+    letters = [x for _, word in form.terms for x in word]
+    return bool(letters) and all(
+        x.kind == "sum" and has_room(knowledge, x) and is_diagonal(x, *term_at(knowledge, x)) for x in letters
+    )
+
+
+def reciprocals(knowledge: Knowledge, matrix: Expr, at: Index, entry: Expr) -> tuple[Expr, Derived] | None:
+    """The inverse of a diagonal matrix that has this entry at the index, and that their product is the identity."""
+    there, projection = inside(knowledge, at, is_named=True), basis(at) * basis(at).T
+    if there.prove(Statement(entry, "!="), Effort.SIDE) is None:
+        return None
+    term = unit(entry) ** -1 * projection
+    if (column := there.conclude(Statement(matrix * term, "==", projection))) is None:
+        return None
+    return sum_(at, end(at.space), term), by("add_up", column, at, end(at.space))
+
+
 @prepares("sum")
 def _sign(knowledge: Knowledge, letter: Letter) -> None:
     if letter.T is not letter or not has_room(knowledge, letter):
@@ -45,18 +64,20 @@ def _sign(knowledge: Knowledge, letter: Letter) -> None:
 def _of_diagonal(knowledge: Knowledge, letter: Letter, at: Index, entry: Expr, sign: Derived | None) -> None:
     """A bound on each entry is one on the matrix, and the inverse has the reciprocal entries."""
     own, time, there = of_letter(letter), letter.args[1], inside(knowledge, at, is_named=True)
+    if not any(x.kind == "name" for x in deep_letters(entry)) and at not in there.normal(entry).free:
+        term = there.simplified(entry * basis(at) * basis(at).T)
+        define(knowledge, by("add_up", term, at, time, reason="each entry is the same"))
+        return
     projection = by("square", basis(at).T, unity(number(1)))
     for fact in [fact for fact in there.signs if fact.expr.is_number and at in fact.context]:
         varying = [x for x in fact.expr.letters if at in x.free]
         if fact.rule != "combine" and varying == list(entry.letters) and len(fact.expr.terms) > 1:
             knowledge.learn(by("add_up", scaled(fact, projection), at, time, reason="the bound on each entry"))
-    if there.prove(Statement(entry, "!="), Effort.SIDE):
-        other = sum_(at, time, unit(entry) ** -1 * projection.expr)
-        if product := concluded(knowledge, Statement(own * other, "==", identity(own.rows))):
-            regular = by("invertible", own, other, product, reason="no entry is 0")
-            knowledge.learn(by("definite", sign, regular, reason="its entries are positive") if sign else regular)
-            hints = knowledge.notes.setdefault("hints", {})
-            hints[own] = [*hints.get(own, ()), other]
+    if found := reciprocals(knowledge, own, at, entry):
+        regular = by("invertible", own, *found, reason="no entry is 0")
+        knowledge.learn(by("definite", sign, regular, reason="its entries are positive") if sign else regular)
+        hints = knowledge.notes.setdefault("hints", {})
+        hints[own] = [*hints.get(own, ()), found[0]]
 
 
 @prepares("coordinates")
