@@ -30,6 +30,7 @@ class Letters(Lexicon):
         in_space = {_stem(own) for atom in atoms if _is_of_space(atom) for own in _terms(atom.parts[0])}
         self.functions = {*functions, *in_space}
         self.indices = {own for atom in atoms if atom.text in FOLDS for own in _indices(atom.below)}
+        self.indices |= {Atom("letter", "i"), Atom("letter", "j")}
         arguments = {part[0] for head, after in pairs if is_letter(head) for part in _arguments(after)}
         self._primed = {_stem(atom) for atom in arguments if atom.primes}
         has_other_mark = any(is_transpose(atom.above) for atom in atoms)

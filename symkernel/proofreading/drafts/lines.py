@@ -55,6 +55,7 @@ class Lines:
         has_kernel = survey.uses or any(map(self._mark, names))
         self._taken = _RESERVED.union(_OF_KERNELS if has_kernel else (), _OF_ENSEMBLES if self._fits else ())
         self._spare = (f"m{own}" for own in chain([""], count(2)))
+        self._by_entries = {whole: survey.defined.get(own) for own, whole in shapes.wholes.items()}
         self._kernel()
         covered = self._ensemble(names) if self._fits else set()
         self._families: dict[str, list[Row]] = defaultdict(list)
@@ -187,7 +188,7 @@ class Lines:
             evidence += f"; square by {self.at(shapes.ties.squares[name])}" if name in shapes.ties.squares else ""
             self.assume += [Line("", own, "if it is so", True) for own in (f"{label} == {label}.T", f"psd({label})")]
         evidence += "; it is tied to no other value of its function" * (len(name) > 1)
-        if place := self._survey.equated.get(name):
+        if place := self._survey.equated.get(name) or self._by_entries.get(name):
             evidence += f"; {self.at(place)} may define it, and then it belongs in let"
         self.given.append(Line(label, f"{sort}({', '.join(sizes)})" if sizes else sort, evidence))
         if sort == "number" and not self._bounds(name, label + " {}", is_squared=is_squared):

@@ -170,3 +170,9 @@ def test_any_draft_loads(seed):
     text = draft(own)
     assert "until this is settled" not in text
     assert len(read_declarations(tomllib.loads(text), own)) == 1
+
+
+def test_a_given_that_the_paper_may_define_has_a_warning():
+    warning, use = "line 2 may define it", r"v^T A v \ge 0"
+    assert warning in draft(paper("A_{ij} = k(u_i, u_j)", use))
+    assert warning not in draft(paper(r"A_{ij} \le k(u_i, u_j)", use))
