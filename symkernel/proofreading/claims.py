@@ -36,6 +36,8 @@ def claim_of(relation: Relation, grammar: Grammar, meanings: Meanings) -> Parts:
     """A tail such as `i = 1, …, n` binds its letter, if the sides use that. `for all x` adds nothing to a given x."""
     used = {atom.bare for atom in atoms_in(relation.left + relation.right)}
     ranges = [own for own in relation.ranges if own.letter in used and (own.high or not grammar.knows(own.letter))]
+    subscripts = {own.bare for atom in atoms_in(relation.left + relation.right) for own in atoms_in(atom.below)}
+    ranges = [own for own in ranges if own.high or own.letter in subscripts]  # Any other letter is just undeclared.
     indices = [Index(own.letter, *(grammar.expression(end) if end else None for end in own[1:])) for own in ranges]
     inner = grammar.binding(*(index.letter for index in indices))
     sides: list[Expression] = [inner.expression(relation.left), inner.expression(relation.right)]

@@ -25,6 +25,7 @@ from symkernel.problems.problem_files import Job, normal_keys, read_job
 from symkernel.proofreading.lexicon import DECLARED, DECLARED_IN_A_PART, Entry
 from symkernel.proofreading.notation import HOLE, entries_for
 from symkernel.tex.papers import Paper
+from symkernel.tex.tokens import Place
 
 _KEYS_OF_A_PART = ("given", "let", "assume", "notation")
 _NORMAL = re.compile(r"\bfor\s+(\w+)\s+in\s+normal\s*\(\s*(\w+)\s*\)")
@@ -88,7 +89,7 @@ def read_declarations(keys: Mapping[str, Any], paper: Paper) -> Declarations:
     """The file's own declarations, and then each part's, in the order of the paper."""
     job = read_job(normal_keys(keys))
     limits.require(len(job.parts), limits.PAPER_PARTS, "the number of parts")
-    parts = [_part(-1, [job], paper)]
+    parts = [_part(None, [job], paper)]
     for count, table in enumerate(job.parts, start=1):
         with about(f"part {count}"):
             own = {str(key).lower(): value for key, value in table.items()}
@@ -101,11 +102,11 @@ def read_declarations(keys: Mapping[str, Any], paper: Paper) -> Declarations:
                 raise InputError(f"no line of the paper has {abridged(text)!r}. Copy a piece of one line into from.")
             if any(part.start == place.order for part in parts):
                 raise InputError(f"it starts at {place}, as an earlier part does. Give from a text that comes later.")
-            parts.append(_part(place.order, [job, read_job(own)], paper))
+            parts.append(_part(place, [job, read_job(own)], paper))
     return sorted(parts, key=lambda part: part.start)
 
 
-def _part(start: int, jobs: Sequence[Job], paper: Paper) -> Part:
+def _part(place: Place | None, jobs: Sequence[Job], paper: Paper) -> Part:
     problem, names, spelt = jobs[0].problem, dict[str, int](), dict[str, list[tuple[int, str | list[str]]]]()
     for rank, job in zip((DECLARED, DECLARED_IN_A_PART), jobs):
         own = _own_names(job.problem)
@@ -126,11 +127,10 @@ def _part(start: int, jobs: Sequence[Job], paper: Paper) -> Part:
             entry
             for key, own in spelt.items()
             for rank, tex in own
-            for entry in entries_for(key, tex, rank, problem, paper)
+            for entry in entries_for(key, tex, rank, problem, paper, None if rank == DECLARED else place)
         ]
-        part = Part(
-            start, problem, notation, {name: rank for name, rank in names.items() if name not in spelt}, normals
-        )
+        unspelt = {name: rank for name, rank in names.items() if name not in spelt}
+        part = Part(-1 if place is None else place.order, problem, notation, unspelt, normals)
         _require_meanings(part)
     return part
 

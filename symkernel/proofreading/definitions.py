@@ -9,8 +9,8 @@ from symkernel.language.formulas import Formula
 from symkernel.language.lets import macros_of
 from symkernel.proofreading.failures import RefusedNameError, quoted
 from symkernel.proofreading.lexicon import DEFINED, Entry, Lexicon
-from symkernel.proofreading.standard import is_label
-from symkernel.tex.atoms import Atom, Row, atoms_in
+from symkernel.proofreading.standard import is_label, name_in
+from symkernel.tex.atoms import ROUND, Atom, Row, atoms_in, split
 from symkernel.tex.tokens import Place
 
 
@@ -33,9 +33,9 @@ class Definitions:
         self.lexicon.add(self.entries[name])
         return head
 
-    def refuse(self, spelling: Row, place: Place) -> None:
+    def refuse(self, spelling: Row, name: Row, place: Place) -> None:
         """A name whose definition could not be read stays unknown, and a later equation about it is no definition."""
-        reason = f"{quoted(spelling)} is defined at {place}, by a step that was not read or has a fault"
+        reason = f"{quoted(name)} is defined at {place}, by a step that was not read or has a fault"
         self.lexicon.add(Entry(spelling, "", DEFINED, RefusedNameError(reason)))
 
     def has(self, spelling: Row) -> bool:
@@ -57,6 +57,18 @@ def is_lone_name(row: Row) -> bool:
         return False
     atom = row[0]
     return atom.kind in ("letter", "word") or (atom.kind == "accent" and is_lone_name(atom.parts[0]))
+
+
+def is_call(row: Row) -> bool:
+    """Whether it is a name with names as its arguments, such as `J(w, b)`, and no standard function."""
+    if len(row) != 2 or (row[1].kind, row[1].text) != ("fenced", ROUND) or row[1].has_scripts or name_in(row, 0):
+        return False
+    return row[0].text not in (r"\nabla", r"\partial") and all(map(is_lone_name, split(row[1].parts[0], ",")))
+
+
+def mentions(row: Row, name: Atom) -> bool:
+    """Whether the name, or a power of it, is one of the row's own factors or terms."""
+    return any(atom == name or (not is_label(atom.above) and replace(atom, above=()) == name) for atom in row)
 
 
 def subscript_letters(row: Row) -> list[Atom]:

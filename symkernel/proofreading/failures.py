@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from symkernel.errors import abridged
-from symkernel.proofreading.naming import name_for, own_letter
+from symkernel.proofreading.naming import is_set_apart, name_for, own_letter
 from symkernel.tex.atoms import Atom, Row
 from symkernel.tex.writing import tex_of
 
@@ -20,9 +20,9 @@ class UndeclaredError(UnreadError):
     def __init__(self, atom: Atom) -> None:
         name = name_for((atom,))
         name += "0" * (name in ("x", "T", "I"))  # No given may have one of these names.
-        is_bold = any(own.font in (r"\mathbf", r"\boldsymbol") for own in (atom, *sum(atom.parts, ())))
+        is_bold = any(own.font.startswith((r"\mathbf", r"\boldsymbol")) for own in (atom, *sum(atom.parts, ())))
         sort = "number" if not is_bold else "matrix(m, m)" if name[0].isupper() else "vector(m)"
-        is_own = atom.font not in (r"\mathcal", r"\mathbb") and own_letter(name) == (atom.text, atom.below)
+        is_own = not is_set_apart(atom) and own_letter(name) == (atom.text, atom.below)
         notation = "" if is_own and not (atom.above or atom.primes) else f"; {notation_line(name, (atom,))}"
         super().__init__(f"{quoted((atom,))} is not declared", f'given = {{ {name} = "{sort}" }}{notation}')
         self.atom = atom

@@ -9,6 +9,7 @@ from symkernel.proofreading.expressions import Expression
 from symkernel.proofreading.failures import UndeclaredError, UnreadError, notation_line, quoted
 from symkernel.proofreading.lexicon import Entry, Lexicon
 from symkernel.proofreading.loops import loop_of
+from symkernel.proofreading.naming import is_set_apart
 from symkernel.proofreading.spellings import Found, is_sum, rational
 from symkernel.proofreading.standard import FOLDS, OPERATORS, TIMES, is_label, is_transpose, name_in, norm_kind
 from symkernel.tex.atoms import ANGLES, BARS, CURLY, DOUBLE_BARS, ROUND, SQUARE, Atom, Row, atoms_in, split
@@ -137,7 +138,9 @@ class Grammar:
     def _standard(self, atom: Atom) -> Expression:
         """An index, a numeral, or a letter that needs no declaration."""
         row, without_subscript = (atom,), replace(atom, below=())
-        if (atom.kind, atom.text) in (("letter", "I"), ("word", "Id")) and atom.font != r"\mathcal":
+        if (atom.kind, atom.text) in (("letter", "I"), ("word", "Id")) and (
+            atom.font == r"\mathbb" or not is_set_apart(atom)
+        ):
             return self._scripted(Expression("standard", row, self._size(atom.below), "I"), without_subscript)
         if atom.kind == "number" and atom.text == "0":
             return self._scripted(Expression("number", row, label="0"), without_subscript)
@@ -157,6 +160,8 @@ class Grammar:
             is_exponent = atom.above and not is_transpose(atom.above) and rational(atom.above) is None
             if atom.text == "e" and (atom.font == r"\mathrm" or (not atom.font and is_exponent)):
                 return self._scripted(Expression("standard", row, label="e"), atom)
+        if atom.text == r"\nabla":
+            raise UnreadError(f"{quoted(row)} is a gradient, and only a derivative in a number is read")
         if atom.kind == "word":
             raise UnreadError(f"{quoted(row)} is not a known function", notation_line("…", row))
         raise UndeclaredError(atom if is_label(atom.above) else replace(atom, above=(), primes=0))

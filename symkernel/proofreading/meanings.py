@@ -96,6 +96,8 @@ class Meanings(Pieces):
                 return self.made(f"{head}[{', '.join(map(str, indices))}]", *parts)
             case "derivative", [body, variable] if self.is_number(variable):
                 return self.made(f"diff({body}, {variable})", body)
+            case "derivative", _:
+                raise UnreadError(f"{source} is a gradient, and only a derivative in a number is read")
         raise UnreadError(f"{source} has no standard meaning")
 
     def _standard(self, expression: Expression) -> Piece:

@@ -41,6 +41,11 @@ def own_letter(name: str) -> tuple[str, Row] | None:
     return (stem, below) if len(stem) == 1 else None
 
 
+def is_set_apart(letter: Atom) -> bool:
+    """Whether its font, bold or not, makes it another symbol than the plain letter."""
+    return letter.font.endswith((r"\mathcal", r"\mathbb"))
+
+
 def usual_form(letter: str) -> str:
     r"""A Greek letter has two shapes, such as `\epsilon` and `\varepsilon`, which count as two fonts of it."""
     return letter.replace(r"\var", "\\")

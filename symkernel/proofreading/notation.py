@@ -17,22 +17,24 @@ from symkernel.problems.givens import size_names
 from symkernel.problems.problem import Problem
 from symkernel.proofreading.failures import RefusedNameError, notation_line, quoted
 from symkernel.proofreading.lexicon import Entry, Lexicon
-from symkernel.proofreading.naming import own_letter, usual_form
+from symkernel.proofreading.naming import is_set_apart, own_letter, usual_form
 from symkernel.tex.atoms import ROUND, Atom, Row, atoms_in
 from symkernel.tex.layout import row_of
 from symkernel.tex.papers import Paper
+from symkernel.tex.tokens import Place
 
 HOLE = re.compile(r"#([1-9])")
-_SET_APART = (r"\mathcal", r"\mathbb")
 
 
-def entries_for(key: str, tex: str | Sequence[str], rank: int, problem: Problem, paper: Paper) -> Iterator[Entry]:
-    """One for each of the key's spellings."""
+def entries_for(
+    key: str, tex: str | Sequence[str], rank: int, problem: Problem, paper: Paper, start: Place | None
+) -> Iterator[Entry]:
+    """One for each of the key's spellings, with the macros that are in force from `start` on."""
     with about(abridged(key)):
         Formula.of(HOLE.sub("1", key))
         wanted = sorted(set(HOLE.findall(key)))
         for text in [tex] if isinstance(tex, str) else tex:
-            spelling = row_of(paper.expanded(text))
+            spelling = row_of(paper.expanded(text, start))
             for atom in atoms_in(spelling):
                 if atom.kind == "unknown" and not atom.text.startswith("the command"):
                     raise InputError(f"{abridged(text)!r} has {atom.text}. Copy the spelling from the paper.")
@@ -87,7 +89,7 @@ def _by_letter(name: str, rank: int, plain: Atom, seen: Sequence[Atom]) -> Itera
     below = plain.below
 
     def forms(atoms: Iterable[Atom]) -> list[Atom]:
-        return list(dict.fromkeys(replace(atom.bare, below=below) for atom in atoms if atom.font not in _SET_APART))
+        return list(dict.fromkeys(replace(atom.bare, below=below) for atom in atoms if not is_set_apart(atom)))
 
     whole = forms(atom for atom in seen if atom.below == below)
     indexed = [] if below else forms(atom for atom in seen if atom.below)

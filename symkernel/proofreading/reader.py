@@ -18,16 +18,25 @@ from symkernel.problems.preparation import prepare
 from symkernel.problems.problem import Problem
 from symkernel.proofreading.claims import SIGNS, claim_of
 from symkernel.proofreading.declarations import Declarations, Part
-from symkernel.proofreading.definitions import Definitions, is_lone_name, subscript_letters, with_holes
-from symkernel.proofreading.failures import RefusedNameError, UnreadError, quoted
+from symkernel.proofreading.definitions import (
+    Definitions,
+    is_call,
+    is_lone_name,
+    mentions,
+    subscript_letters,
+    with_holes,
+)
+from symkernel.proofreading.failures import RefusedNameError, UnreadError, notation_line, quoted
 from symkernel.proofreading.grammar import Grammar
 from symkernel.proofreading.lexicon import DECLARED, DECLARED_IN_A_PART, Lexicon
 from symkernel.proofreading.meanings import Meanings
 from symkernel.proofreading.naming import name_for
 from symkernel.proofreading.notation import own_entries
 from symkernel.proofreading.readings import Reading, statement
+from symkernel.proofreading.suppositions import with_suppositions
 from symkernel.tex.atoms import Atom, Row, atoms_in
 from symkernel.tex.chains import relations_of
+from symkernel.tex.layout import row_of
 from symkernel.tex.papers import Paper
 from symkernel.tex.relations import Range, Relation
 from symkernel.tex.writing import tex_of
@@ -36,7 +45,7 @@ _CONTINUED = "its display opens with the sign, and was taken to continue the one
 
 
 def readings(paper: Paper, declarations: Declarations) -> list[Reading]:
-    relations = _continued([relation for display in paper.displays for relation in relations_of(display)])
+    relations = _relations_in(paper)
     limits.require(len(relations), limits.PAPER_STEPS, "the number of steps in the paper", "Split it.")
     starts = [part.start for part in declarations]
     places = [bisect_right(starts, relation.place.order) - 1 for relation in relations]
@@ -44,13 +53,20 @@ def readings(paper: Paper, declarations: Declarations) -> list[Reading]:
     for place in set(places):
         own = [relation for relation, other in zip(relations, places) if other == place]
         readers[place] = _PartReader(declarations[place], own, relations)
-    return [readers[place].reading(relation) for relation, place in zip(relations, places)]
+    return with_suppositions([readers[place].reading(own) for own, place in zip(relations, places)], paper)
 
 
-def _continued(relations: list[Relation]) -> list[Relation]:
-    for place, relation in enumerate(relations):
-        if place and not relation.left and not relations[place - 1].obstacle:
-            relations[place] = relation._replace(left=relations[place - 1].right, caveat=relation.caveat or _CONTINUED)
+def _relations_in(paper: Paper) -> list[Relation]:
+    """A display that opens with a sign continues the one before it, which may be a formula without any sign."""
+    relations: list[Relation] = []
+    last: Row = ()
+    for display in paper.displays:
+        own = relations_of(display)
+        if own and not own[0].left and last:
+            own[0] = own[0]._replace(left=last, caveat=own[0].caveat or _CONTINUED)
+        relations += own
+        last = row_of(display.tokens) if not own else () if own[-1].obstacle else own[-1].right
+        last = last[:-1] if last and last[-1].is_sign(",", ".") else last
     return relations
 
 
@@ -119,14 +135,21 @@ class _PartReader:
             return (name, body) if is_standard or is_primed or is_again or not self._is_declared(name) else None
         if relation.sign not in ("=", r"\equiv", r"\doteq") or (relation.caveat not in ("", _CONTINUED)):
             return None
-        return next((pair for pair in sides if self._is_new_name(pair[0])), None)
+        if is_call(relation.left) and self._is_new_name(relation.left[:1]) and self._is_new(relation.left):
+            name = relation.left
+            advice = notation_line("…", name)
+            raise UnreadError(f"{quoted(name)} is not declared. Write := to define it, or give its meaning", advice)
+        # An equation such as P^2 = P is about its letter, and leaves that to be defined later.
+        named = ((name, body) for name, body in sides if self._is_new_name(name) and not mentions(body, name[0]))
+        return next(named, None)
 
     def _is_spelt(self, row: Row) -> bool:
         return any(entry.spelling == row for entry, _ in self.grammar.lexicon.candidates(row, 0))
 
     def _is_new_name(self, row: Row) -> bool:
-        if not is_lone_name(row):
-            return False
+        return is_lone_name(row) and self._is_new(row)
+
+    def _is_new(self, row: Row) -> bool:
         outcomes = [self._tried(row), self._tried(row, self._free_indices(row))]
         return all(isinstance(own, UnreadError) and not isinstance(own, RefusedNameError) for own in outcomes)
 
@@ -147,14 +170,14 @@ class _PartReader:
             if any(entry.spelling == spelling for entry in meanings.entries):
                 raise UnreadError(f"it updates {quoted(name)}, which therefore has more than one value")
         except UnreadError:
-            self.definitions.refuse(spelling, relation.place)
+            self.definitions.refuse(spelling, name, relation.place)
             raise
         parameters = [variable.name for variable in variables]
         stem = name_for(with_holes(name, letters))
         label = unused_name(stem + "_" * is_argument_name(stem, "x"), {*meanings.taken, *parameters})
         doubt = self._doubt(relation, meanings, [text])
         if meanings.misfits:
-            self.definitions.refuse(spelling, relation.place)
+            self.definitions.refuse(spelling, name, relation.place)
             return replace(blank, kind="misfit", text=f"{label} := {text}", reason=meanings.misfits[0], doubt=doubt)
         head = self.definitions.add(spelling, label, parameters, text, doubt and f"at {relation.place}, {doubt}")
         spellings = self._spellings(meanings, [head])

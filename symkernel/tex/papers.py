@@ -33,7 +33,7 @@ class Paper:
         self.displays: Sequence[Display] = tuple(document.finder.displays)
         self.inline: Sequence[Display] = tuple(document.finder.inline)
         self.notes: Sequence[str] = tuple(dict.fromkeys(document.notes))
-        self._lines, self._uses, self._meanings = document.files.lines, document.uses, document.scopes.meanings
+        self.lines, self._uses, self._meanings = document.files.lines, document.uses, document.scopes.meanings
 
     def expanded(self, spelling: str, start: Place | None = None) -> tuple[Token, ...]:
         """A piece of mathematics, in which `#1` is one token.
@@ -62,7 +62,7 @@ class Paper:
 
     def first_line_with(self, text: str) -> Place | None:
         """Where this piece of the source first starts. A line break counts as a space, and so do several spaces."""
-        lines = [(place, " ".join(line.split())) for place, line in self._lines if line.strip()]
+        lines = [(place, " ".join(line.split())) for place, line in self.lines if line.strip()]
         at = " ".join(line for _, line in lines).find(" ".join(text.split()))
         for place, line in lines if at >= 0 else ():
             if at <= len(line):

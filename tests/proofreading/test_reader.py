@@ -240,3 +240,56 @@ def test_a_mistake_in_the_problem_file_is_named(keys, message):
 def test_a_short_relation_on_a_row_of_its_own_is_no_premise():
     steps = read(r"\begin{gather} b^2 = b \\ b > 1 \end{gather}", given=GIVEN)
     assert [(step.premises, step.doubt) for step in steps] == [((), "")] * 2
+
+
+@pytest.mark.parametrize(
+    ("prose", "doubts"),
+    [
+        ("Suppose that", [True, True, False]),
+        ("We assume:\n% a remark\n", [True, True, False]),
+        ("Consider the system", [True, False, False]),
+        (r"\textbf{Case 2.} Here $b < 0$, and so", [True, True, False]),
+        (r"\item[Case (ii)] Now", [True, True, False]),
+        ("Suppose that $A$ is square. Then", [False, False, False]),
+        ("In this case 2 terms remain, and", [False, False, False]),
+    ],
+)
+def test_what_the_prose_supposes_is_in_doubt_until_the_section_ends(prose, doubts):
+    source = f"{prose} \\[ Au = v \\]\nHence\n\\[ BAu = Bv \\]\n\\section{{Next}}\n\\[ AB = BA \\]"
+    assert [bool(reading.doubt) for reading in read(source, given=GIVEN)] == doubts
+
+
+def test_a_supposition_that_is_declared_or_defines_casts_no_doubt():
+    source = "Suppose that\n\\[ {} \\]\nThen\n\\[ AB = BA \\]"
+    assert not read(source.format("b > 0"), given=GIVEN, assume=["b > 0"])[1].doubt
+    assert [reading.doubt for reading in read(source.format("C = AB"), given=GIVEN)] == ["", ""]
+
+
+def test_an_equation_about_a_letter_leaves_it_to_be_defined():
+    found = read_displays("P^2 = P", "P = u u^T", "P^T = P", given=GIVEN)
+    assert [reading.kind for reading in found] == ["unread", "definition", "claim"]
+
+
+def test_a_display_continues_a_formula_without_a_sign():
+    assert last("b = c", "A(u + v),", "= Au + Av").sides == ("A @ (u + v)", "A @ u + A @ v")
+
+
+@pytest.mark.parametrize(
+    ("tex", "words"),
+    [
+        (r"J(u) = u^T u", "Write :="),
+        (r"\nabla_u u^T u = 2u", "gradient"),
+        (r"\frac{\partial}{\partial u} u^T u = 2u", "gradient"),
+        (r"\boldsymbol{\mathcal{A}} u = Bu", "not declared"),
+        (r"\boldsymbol{\mathcal{I}} u = u", "not declared"),
+        (r"z^2 \ge 0 \quad \forall z", "z is not declared"),
+    ],
+)
+def test_the_reason_names_what_is_missing(tex, words):
+    assert words in last(tex).reason
+
+
+def test_a_part_spells_with_the_macros_of_its_own_lines():
+    source = "\\def\\m{P} \\[ \\m = \\m \\]\nLater \\def\\m{Q}\n\\[ \\m = \\m \\]"
+    part = {"from": "Later", "notation": {"B": r"\m"}}
+    assert [own.text for own in read(source, given=GIVEN, notation={"A": r"\m"}, part=[part])] == ["A == A", "B == B"]
