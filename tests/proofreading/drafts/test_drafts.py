@@ -46,6 +46,7 @@ def kinds(*displays, prose=""):
         ),
         (r"f(u) \le \|f\|_{\mathcal H} \sqrt{k(u, v)}", {"f": "function", "u": "point", "v": "point"}),
         (r"y' X X' y \ge 0", {"y": "vector(m)", "X": "matrix(m, m2)"}),
+        (r"\sum_{i=1}^n k(u, u_i) \le 1", {"u": "point", "u_all": "points(n)"}),
         (r"k(u, u') \le 1", {"u": "point", "u_prime": "point"}),
     ],
 )
