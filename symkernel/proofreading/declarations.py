@@ -23,7 +23,7 @@ from symkernel.problems.preparation import context_of, prepare, users_elaborator
 from symkernel.problems.problem import Problem
 from symkernel.problems.problem_files import Job, normal_keys, read_job
 from symkernel.proofreading.lexicon import DECLARED, DECLARED_IN_A_PART, Entry
-from symkernel.proofreading.notation import HOLE, entries_for
+from symkernel.proofreading.notation import HOLE, entries_for, formula_of
 from symkernel.tex.papers import Paper
 from symkernel.tex.tokens import Place
 
@@ -47,7 +47,7 @@ class Part:
 
     @cached_property
     def _texts(self) -> list[Formula]:
-        meanings = [Formula.of(HOLE.sub("1", entry.meaning)) for entry in self.notation]
+        meanings = [formula_of(entry.meaning) for entry in self.notation]
         return [*meanings, *self.problem.assume, *self.problem.let.values()]
 
     @cached_property
@@ -166,7 +166,7 @@ def _require_meanings(part: Part) -> None:
     """A slip in a key would otherwise show only as steps that are not read."""
     for entry in part.notation:
         with about(abridged(entry.meaning)):
-            elaborator, formula = part.elaborator({}), Formula.of(HOLE.sub("1", entry.meaning))
+            elaborator, formula = part.elaborator({}), formula_of(entry.meaning)
             if not HOLE.search(entry.meaning):
                 elaborator.term(formula)
             for use in formula.uses():

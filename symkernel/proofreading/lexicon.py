@@ -67,9 +67,9 @@ class Lexicon:
         return first
 
 
-def _precedence(entry: Entry, found: Found) -> tuple[int, bool, int, bool]:
+def _precedence(entry: Entry, found: Found) -> tuple[int, bool, bool, int, bool]:
     fixed = weight(entry.spelling) - (weight(entry.spelling[0].above) if found.degree else 0)
-    return fixed, not found.degree, entry.rank, not entry.needs_index
+    return fixed, not found.rest.below, not found.degree, entry.rank, not entry.needs_index
 
 
 def _takes_subscript(entry: Entry, found: Found, bound: Collection[Atom]) -> bool:

@@ -26,12 +26,17 @@ from symkernel.tex.tokens import Place
 HOLE = re.compile(r"#([1-9])")
 
 
+def formula_of(key: str) -> Formula:
+    """The key with a stand-in for each hole. That has no name in it, and may be applied, as a function would be."""
+    return Formula.of(HOLE.sub("(1 + 1)", key))
+
+
 def entries_for(
     key: str, tex: str | Sequence[str], rank: int, problem: Problem, paper: Paper, start: Place | None
 ) -> Iterator[Entry]:
     """One for each of the key's spellings, with the macros that are in force from `start` on."""
     with about(abridged(key)):
-        Formula.of(HOLE.sub("1", key))
+        formula_of(key)
         wanted = sorted(set(HOLE.findall(key)))
         for text in [tex] if isinstance(tex, str) else tex:
             spelling = row_of(paper.expanded(text, start))
@@ -52,7 +57,7 @@ def _with_arguments(entry: Entry, problem: Problem) -> Entry:
     name, last = entry.meaning, entry.spelling[-1]
     if name in problem.let and problem.let[name].takes_arguments:
         usage = next(iter(entries_of({name: problem.let[name]})))
-    elif name in {*problem.let, *problem.given, *size_names(problem.given), *problem.data_symbols}:
+    elif name in problem.let or name in problem.given or name in {*size_names(problem.given), *problem.data_symbols}:
         return entry
     else:
         word = VOCABULARY.get(name) or VOCABULARY.get(f"{name}[]")

@@ -293,3 +293,13 @@ def test_a_part_spells_with_the_macros_of_its_own_lines():
     source = "\\def\\m{P} \\[ \\m = \\m \\]\nLater \\def\\m{Q}\n\\[ \\m = \\m \\]"
     part = {"from": "Later", "notation": {"B": r"\m"}}
     assert [own.text for own in read(source, given=GIVEN, notation={"A": r"\m"}, part=[part])] == ["A == A", "B == B"]
+
+
+def test_a_spelling_with_a_subscript_wins_over_an_entry():
+    keys = {"given": GIVEN, "notation": {"u": "x", "X[:, #1]": "x_{#1}"}}
+    assert last(r"\sum_{i=1}^n x^T x_i = 0", **keys).sides[0] == "sum(u.T @ X[:, i] for i in range(1, n + 1))"
+
+
+def test_a_hole_may_be_applied():
+    keys = KERNEL | {"notation": {"(#1)(u) - (#1)(v)": r"\Delta[#1]"}}
+    assert last(r"\Delta[f + g] = 0", **keys).sides[0] == "(f + g)(u) - (f + g)(v)"
