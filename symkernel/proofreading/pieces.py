@@ -60,6 +60,8 @@ class Pieces:
         return self.sizes.value(rows), self.sizes.value(columns)
 
     def size_text(self, piece: Piece) -> str:
+        if EVERY_SIZE in self.shape(piece):
+            return "a square matrix"
         return "a number" if self.is_scalar(piece) else self.sizes.text(self.shape(piece))
 
     def is_scalar(self, piece: Piece) -> bool:

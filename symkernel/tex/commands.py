@@ -85,6 +85,8 @@ SYNONYMS = _synonyms(
         "'": "′ ’",
         "|": r"\vert ∣",
         r"\|": r"\Vert ‖ ∥",
+        r"\langle": r"\lang",
+        r"\rangle": r"\rang",
         r"\{": r"\lbrace",
         r"\}": r"\rbrace",
         "[": r"\lbrack",

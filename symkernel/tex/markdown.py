@@ -9,6 +9,7 @@ from itertools import accumulate
 from typing import NamedTuple
 
 from markdown_it import MarkdownIt
+from markdown_it.token import Token
 
 from symkernel.tex.lexer import ENVIRONMENTS, Line
 
@@ -25,6 +26,11 @@ _WHOLE = re.compile(rf"\s*\\begin\{{({_DISPLAY})\}}(?:(?!\\end\{{\1\}}).)*+\\end
 _ENDED = re.compile(r"\\end\{[A-Za-z*]+\}[\s>]*\Z")
 _INNER = re.compile(r"\\(begin|end)\{(align|eqnarray|gather|alignat|equation|multline)\*?\}")
 _PREFIX = re.compile(r"(?:[ \t>]|[-*+] |\d+[.)] )*")
+_PROSE = re.compile(
+    r"\{(prf:\w+|admonition|note|tip|hint|important|warning|caution|attention|seealso|dropdown|toggle|margin|sidebar"
+    r"|exercise|solution)\}"
+)
+_DEEPEST_DIRECTIVE = 3
 _LONGEST_PREFIX = 200
 _INNER_NAMES = {"align": "aligned", "eqnarray": "aligned", "alignat": "alignedat"}
 
@@ -42,16 +48,29 @@ def pieces_in(lines: Sequence[Line], notes: list[str]) -> Iterator[Piece]:
     return _Text(lines, notes).pieces() if lines else iter(())
 
 
+def _with_blocks(lines: list[str]) -> tuple[str, list[Token]]:
+    """A directive of MyST that holds prose, such as a theorem, is fenced as code is. Its fences are blanked out."""
+    parser = MarkdownIt("commonmark").disable("inline")
+    blocks = parser.parse("\n".join(lines))
+    for _ in range(_DEEPEST_DIRECTIVE):
+        if not (fences := [(own.markup, own.map) for own in blocks if own.map and _PROSE.match(own.info.strip())]):
+            break
+        for markup, (first, last) in fences:
+            for index in (first, last - 1):
+                lines[index] = lines[index].partition(markup)[0].ljust(len(lines[index]))
+        blocks = parser.parse("\n".join(lines))
+    return "\n".join(lines), blocks
+
+
 class _Text:
     """The library finds the blocks of code. It knows no mathematics, for which the text is searched here."""
 
     def __init__(self, lines: Sequence[Line], notes: list[str]) -> None:
         self._lines, self._notes = lines, notes
-        self._text = "\n".join(text.replace("\r", " ") for _, text in lines)
+        self._text, blocks = _with_blocks([text.replace("\r", " ") for _, text in lines])
         self._starts = [0, *accumulate(len(text) + 1 for _, text in lines)]
         self._breaks = [*(match.start() for match in _BLANK_LINE.finditer(self._text)), len(self._text)]
         self._absent: set[str] = set()
-        blocks = MarkdownIt("commonmark").disable("inline").parse(self._text)
         code = [(block, block.map) for block in blocks if block.type in ("fence", "code_block") and block.map]
         self._code = {index: (block, span[0], span[1]) for block, span in code for index in range(*span)}
         self._fences = [self._starts[span[0]] for block, span in code if block.type == "fence"] + [len(self._text)]

@@ -216,10 +216,12 @@ def _imply(chains: list[Chain]) -> None:
     """Gives each conclusion all that stands before its arrow as premises."""
     earlier: list[Step] = []
     premises: list[Step] | None = None
-    is_whole, is_known, has_step = True, True, False
+    is_whole, is_known, has_step, concluded = True, True, False, 0
     for chain in chains:
         if chain.clause.link == "implies":
-            _doubt(earlier[len(premises or ()) :], "it stands before an implication")
+            # In a run of arrows, what follows from the premises before it is asserted.
+            _doubt(earlier[concluded:], "it stands before an implication")
+            concluded = len(earlier) + len(chain.steps)
             premises, is_known = list(earlier), is_whole and has_step
         has_step = has_step or bool(chain.steps)
         if chain.is_tail:

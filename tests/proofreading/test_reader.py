@@ -303,3 +303,24 @@ def test_a_spelling_with_a_subscript_wins_over_an_entry():
 def test_a_hole_may_be_applied():
     keys = KERNEL | {"notation": {"(#1)(u) - (#1)(v)": r"\Delta[#1]"}}
     assert last(r"\Delta[f + g] = 0", **keys).sides[0] == "(f + g)(u) - (f + g)(v)"
+
+
+def test_each_conclusion_in_a_run_of_arrows_is_asserted():
+    run = read_displays(r"Au = v \iff BAu = Bv \Rightarrow u^T BAu = u^T Bv", given=GIVEN)
+    assert [(bool(own.doubt), len(own.premises)) for own in run] == [(True, 0), (False, 1), (False, 2)]
+    pair = read_displays(r"Au = v \Rightarrow BAu = Bv, \quad Bu = v \Rightarrow ABu = Av", given=GIVEN)
+    assert [bool(own.doubt) for own in pair[:3]] == [True, False, True]
+
+
+def test_the_short_angle_brackets_of_katex():
+    assert last(r"\lang u, v \rang = 0").sides[0] == "u.T @ v"
+
+
+def test_a_misfit_with_the_identity_says_that_it_is_square():
+    assert "a square matrix and m×n" in last("I + X = X").reason
+
+
+@pytest.mark.parametrize(("between", "is_constraint"), [("", True), ("% a\n", True), ("Note that", False)])
+def test_constraints_may_run_on_into_the_next_display(between, is_constraint):
+    source = f"\\[ \\min_u u^T A u \\quad \\text{{s.t.}} \\quad u^T u = 1 \\]\n{between}\n\\[ u^T v = 0 \\]"
+    assert bool(read(source, given=GIVEN)[-1].doubt) == is_constraint

@@ -21,6 +21,7 @@ def shown(text, name="notes.md"):
         "> $$\n> a\n> > b\n> $$",
         "- item\n\n    $$a>b$$",
         "1. item\n   ```math\n   a>b\n   ```",
+        "````{prf:proof} Title\n:label: x\n```{note}\n$$a>b$$\n```\n```{code-cell}\n$$c$$\n```\n````",
         "```{math}\n:label: x\na>b\n```",
         "\\begin{align*}\na>b % why\n\\end{align*}",
         "$$\n\\begin{align}a>b\\end{align}\n$$",
