@@ -62,8 +62,9 @@ class Applications:
             scripted = self._take()
             value = operations.function_of(pieces, name, list(map(self.read_sized, bracket.parts)), self.source)
             # Brackets that a sum or a product would need anyway may not be those of the function.
-            is_needed = bracket.parts[0].kind in ("sum", "product", "fraction") and bracket.label == ROUND
-            goes_on = name in ("trace", "det") and self._goes_on(0, ("",))
+            is_needed = bracket.parts[0].kind in ("sum", "product", "fraction")
+            is_loose = name in ("trace", "det", "sin", "cos", "tan") or self._bracket_next() is not None
+            goes_on = is_loose and bracket.label == ROUND and self._goes_on(0, ("",))
             pieces.doubts += [unclear] * (is_needed and (goes_on or (scripted is not bracket and name != "det")))
             return self._in_scripts(value, scripted)
         first = self.pending[0][1]
@@ -74,7 +75,9 @@ class Applications:
             argument = pieces.made(f"{self.read(self._take())}*{self.read(self._take())}")
         else:
             argument = self.read_sized(self._take()) if first.label == "I" else self._next_factor()
-        pieces.doubts += [unclear] * self._goes_on(0)
+        is_before_det = name == "log" and any(own.label == "det" for _, own in self.pending[:1])
+        goes_on = self._goes_on(0) or (name == "trace" and self._goes_on(0, (".", "*")))
+        pieces.doubts += [unclear] * (goes_on or is_before_det)
         return operations.function_of(pieces, name, [argument], self.source)
 
     def _in_scripts(self, value: Piece, scripted: Expression) -> Piece:

@@ -9,6 +9,7 @@ from symkernel.language.formulas import Formula
 from symkernel.language.lets import macros_of
 from symkernel.proofreading.failures import RefusedNameError, quoted
 from symkernel.proofreading.lexicon import DEFINED, Entry, Lexicon
+from symkernel.proofreading.spellings import found_at, rational
 from symkernel.proofreading.standard import is_label, name_in
 from symkernel.tex.atoms import ROUND, Atom, Row, atoms_in, split
 from symkernel.tex.tokens import Place
@@ -40,6 +41,12 @@ class Definitions:
 
     def has(self, spelling: Row) -> bool:
         return any(entry.spelling == spelling for entry in self.entries.values())
+
+    def has_case_of(self, spelling: Row) -> bool:
+        """Whether a name such as d_1 is defined, where the spelling is d with a hole."""
+        others = (entry.spelling for entry in self.entries.values() if entry.spelling != spelling)
+        found = (found_at(spelling, other, 0) for other in others)
+        return any(own and all(rational(row) is not None for row in own.holes.values()) for own in found)
 
     def used_by(self, texts: Sequence[str]) -> list[str]:
         """The macros that these texts use, directly or not, in the order of the paper."""

@@ -8,10 +8,10 @@ from fractions import Fraction
 from symkernel.proofreading.expressions import Expression
 from symkernel.proofreading.failures import UndeclaredError, UnreadError, notation_line, quoted
 from symkernel.proofreading.lexicon import Entry, Lexicon
-from symkernel.proofreading.loops import loop_of
+from symkernel.proofreading.loops import loop_of, reach_of
 from symkernel.proofreading.naming import is_set_apart
 from symkernel.proofreading.spellings import Found, is_sum, rational
-from symkernel.proofreading.standard import FOLDS, OPERATORS, TIMES, is_label, is_transpose, name_in, norm_kind
+from symkernel.proofreading.standard import FOLDS, OPERATORS, TIMES, is_fold, is_label, is_transpose, name_in, norm_kind
 from symkernel.tex.atoms import ANGLES, BARS, CURLY, DOUBLE_BARS, ROUND, SQUARE, Atom, Row, atoms_in, split
 
 
@@ -66,10 +66,11 @@ class Grammar:
         atom = row[start]
         if match := self.lexicon.best(row, start, self.bound):
             return self._name(row, start, *match), match[1].end
-        if atom.kind in ("sign", "word") and atom.text in FOLDS and (atom.below or atom.kind == "sign"):
+        if is_fold(atom):
             loop = loop_of(atom, self.expression, self.knows)
-            body = self.binding(*(index.letter for index in loop.indices))._product(row[start + 1 :])
-            return Expression("fold", row[start:], (body,), (FOLDS[atom.text], loop)), len(row)
+            end = len(row) if atom.text == r"\sum" else reach_of(row, start, loop)  # A sum is the same either way.
+            body = self.binding(*(index.letter for index in loop.indices))._product(row[start + 1 : end])
+            return Expression("fold", row[start:end], (body,), (FOLDS[atom.text], loop)), end
         if atom.kind == "fraction" and not atom.has_scripts and (derivative := self._derivative(row, start)):
             return derivative
         if atom.bare not in self.bound and (word := name_in(row, start)):

@@ -65,7 +65,7 @@ class Meanings(Pieces):
                 factors = Applications(expression, self, self.of, self._sized).factors()
                 return product(self, factors, quoted(expression.row))
             case "fold":
-                with self.looping(label[1], parts) as (clauses, (body,)):
+                with self.looping(label[1], parts, may_be_real=label[0] in ("min", "max")) as (clauses, (body,)):
                     return self.made(f"{label[0]}({body} {clauses})", body)
             case "bracket" if len(parts) == 1:
                 return self.of(parts[0])
@@ -83,6 +83,8 @@ class Meanings(Pieces):
                 return operations.added(self, list(zip(expression.label, parts)), source)
             case "fraction", [top, bottom]:
                 return quotient(self, top, bottom, source)
+            case "root", [inside, odd] if odd.text.isdecimal() and odd.text[-1] in "13579" and self.is_number(inside):
+                return self.made(f"{inside}^(1/{odd}) if {inside} >= 0 else -(-{inside})^(1/{odd})")
             case "root", [inside, *degree]:
                 return operations.power(self, inside, self.made(f"1/{degree[0] if degree else 2}", *degree), source)
             case "norm", [inside]:
@@ -144,12 +146,16 @@ class Meanings(Pieces):
         return operations.transposed(self, base, "T", source)
 
     @contextmanager
-    def looping(self, loop: Loop, bodies: Sequence[Expression]) -> Iterator[tuple[str, list[Piece]]]:
+    def looping(
+        self, loop: Loop, bodies: Sequence[Expression], *, may_be_real: bool = False
+    ) -> Iterator[tuple[str, list[Piece]]]:
         """The clauses of a comprehension, and its bodies. They have a meaning only together."""
         ends = [[None if end is None else self.of(end) for end in index[1:]] for index in loop.indices]
         with self.binding([index.letter for index in loop.indices]) as variables:
             found = list(map(self.of, bodies))
             conditions = [f"{self.of(left)} {sign} {self.of(right)}" for left, sign, right in loop.conditions]
         lengths = [lengths_indexed([piece.term for piece in found], own, self.sizes) for own in variables]
+        if may_be_real and not all(lengths):
+            raise UnreadError("an extreme is read only over an index, and this one may be over all real numbers")
         clauses = map(clauses_of, loop.indices, variables, ends, lengths)
         yield " ".join([*clauses, *(f"if {condition}" for condition in conditions)]), found

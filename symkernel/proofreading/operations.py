@@ -49,9 +49,7 @@ def _of_square(pieces: Pieces, text: str, matrix: Piece, source: str) -> Piece:
 def transposed(pieces: Pieces, base: Piece, mark: str, source: str) -> Piece:
     if not pieces.is_scalar(base):
         return pieces.made(f"pinv({base})" if mark == "pinv" else f"{base}.T", base)
-    assert base.term is not None
-    is_product = any("@" in part.marks for part in base.term.walk())
-    if base.text == "0" or (pieces.is_number(base) and (mark == "top" or (is_product and mark != "pinv"))):
+    if base.text == "0" or (pieces.is_number(base) and (mark == "top" or (_has_product(base) and mark != "pinv"))):
         return base
     raise UnreadError(f"{source} is neither declared nor the transpose of a matrix")
 
@@ -72,7 +70,16 @@ def function_of(pieces: Pieces, name: str, arguments: Sequence[Piece], source: s
 def bars(pieces: Pieces, inside: Piece, source: str) -> Piece:
     if not pieces.may_be_square(inside):
         raise UnreadError(f"{source} has no standard meaning on {pieces.size_text(inside)}")
-    return pieces.made(f"{'abs' if pieces.is_scalar(inside) else 'det'}({inside})", inside)
+    word = "abs" if pieces.is_scalar(inside) else "det"
+    if word == "det" or _has_product(inside):
+        pieces.bars.add(word)
+    if len(pieces.bars) > 1:
+        pieces.doubts.append("bars around a 1×1 product were read as its absolute value, but may be its determinant")
+    return pieces.made(f"{word}({inside})", inside)
+
+
+def _has_product(piece: Piece) -> bool:
+    return piece.term is not None and any("@" in part.marks for part in piece.term.walk())
 
 
 def inner(pieces: Pieces, left: Piece, right: Piece, space: str, source: str) -> Piece:

@@ -30,6 +30,7 @@ class Pieces:
         self.elaborator, self.sizes = elaborator, elaborator.sizes
         self.misfits: list[str] = []
         self.doubts: list[str] = []
+        self.bars: set[str] = set()  # These are the meanings that bars around matrices have had.
 
     def made(self, text: str, *parts: Piece) -> Piece:
         """The piece with this text, which is built from those parts."""

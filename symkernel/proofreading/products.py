@@ -19,7 +19,7 @@ def product(pieces: Pieces, factors: Sequence[Factor], source: str) -> Piece:
     divisors = [piece for sign, piece in factors if sign == "/"]
     numbers = [piece for sign, piece in factors if sign != "/" and pieces.is_scalar(piece)]
     matrices = [(sign, piece) for sign, piece in factors if sign != "/" and not pieces.is_scalar(piece)]
-    if matrices and any(piece.text == "0" for piece in numbers):
+    if any(piece.text == "0" for piece in numbers):
         pieces.doubts.append(f"in {source}, the 0 may be a matrix")
     if words := {"hadamard", "kron"}.intersection(signs):
         whole = _entrywise(pieces, factors, words, source)
@@ -75,6 +75,7 @@ def _chain(pieces: Pieces, matrices: Sequence[Piece], source: str) -> tuple[list
     if len(runs) < 2:
         return numbers, runs[0] if runs else None
     if pieces.shape(runs[0])[1] == pieces.shape(runs[1])[1] == 1:
-        pieces.doubts += [f"in {source}, the dot may be an inner product"] * (r"\cdot" in source)
+        has_sign = r"\cdot" in source or r"\times" in source
+        pieces.doubts += [f"in {source}, the sign may be that of an inner or a cross product"] * has_sign
     sizes = f"{pieces.size_text(runs[0])} cannot be multiplied by {pieces.size_text(runs[1])}"
     return numbers, pieces.misfit(" @ ".join(map(str, runs)), f"in {source}, {sizes}", *runs[:2])

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
 
+from symkernel.language.building import literal, size_named_by
 from symkernel.language.operators import INDEX
 from symkernel.language.sizes import Sizes
 from symkernel.language.sorts import Size
@@ -33,6 +34,8 @@ def clauses_of(index: Index, variable: Variable, ends: Sequence[Piece | None], l
     low, high = ends
     if high is None and (len(lengths) != 1 or None in lengths):
         raise UnreadError(f"the range of {quoted((index.letter,))} is not shown, and what it indexes does not tell it")
+    if low is not None and high is not None and _runs_down(low.term, high.term):
+        raise UnreadError(f"{quoted((index.letter,))} seems to run downwards. Write its range from the lower end")
     first, last = "1" if low is None else low.text, str(next(iter(lengths))) if high is None else high.text
     if (first, last) == ("1", "T"):
         return f"for {variable.name} in steps"
@@ -40,3 +43,10 @@ def clauses_of(index: Index, variable: Variable, ends: Sequence[Piece | None], l
         return f"for {variable.name} in members"
     stop = last.removesuffix(" - 1") if last.endswith(" - 1") else f"({last}) + 1"
     return f"for {variable.name} in range({first}, {stop})"
+
+
+def _runs_down(low: Term | None, high: Term | None) -> bool:
+    if low is None or high is None or (last := literal(high)) is None:
+        return False
+    has_size = any(size_named_by(part) for part in low.walk())
+    return has_size or ((first := literal(low)) is not None and first > last)

@@ -27,6 +27,11 @@ def name_in(row: Row, start: int) -> tuple[str, int] | None:
     return None
 
 
+def is_fold(atom: Atom) -> bool:
+    """Whether it opens a sum, a product, or an extreme over an index."""
+    return atom.text in FOLDS and (atom.kind == "sign" or (atom.kind == "word" and bool(atom.below)))
+
+
 def is_transpose(above: Row) -> bool:
     """Whether it is a T in some font, with or without the minus of an inverse."""
     mark = above[1:] if above[:1] == (Atom("sign", "-"),) else above

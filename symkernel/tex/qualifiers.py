@@ -223,6 +223,10 @@ def _imply(chains: list[Chain]) -> None:
             _doubt(earlier[concluded:], "it stands before an implication")
             concluded = len(earlier) + len(chain.steps)
             premises, is_known = list(earlier), is_whole and has_step
+        elif premises is not None and not chain.is_tail and chain.atoms:
+            # It may be a further conclusion, or start an implication of its own.
+            _doubt(chain.steps, _ELSEWHERE)
+            earlier, premises, is_whole, has_step = [], None, True, False
         has_step = has_step or bool(chain.steps)
         if chain.is_tail:
             continue

@@ -33,7 +33,7 @@ def last(*displays, **keys):
         (r"tr(A)^2 + \det A \det B", "trace(A)^2 + det(A)*det(B)"),
         (r"\operatorname{tr}(c I_n)", "trace(c*diag(ones(n)))"),
         (r"A + \mathbf{0} + u \mathbf{1}_m^T", "A + u @ ones(m).T"),
-        (r"e^{-b} + \sqrt[3]{c}", "exp(-b) + c^(1/3)"),
+        (r"e^{-b} + \sqrt[4]{c}", "exp(-b) + c^(1/4)"),
         (r"\sum_i u_i v_i + c", "sum(u[i]*v[i] for i in range(1, m + 1)) + c"),
         (r"\sum_{i,j} X_{ij}", "sum(X[i, j] for i in range(1, m + 1) for j in range(1, n + 1))"),
         (r"\sum_{i=2}^{m-1} u_{i-1}", "sum(u[i - 1] for i in range(2, m))"),
@@ -324,3 +324,77 @@ def test_a_misfit_with_the_identity_says_that_it_is_square():
 def test_constraints_may_run_on_into_the_next_display(between, is_constraint):
     source = f"\\[ \\min_u u^T A u \\quad \\text{{s.t.}} \\quad u^T u = 1 \\]\n{between}\n\\[ u^T v = 0 \\]"
     assert bool(read(source, given=GIVEN)[-1].doubt) == is_constraint
+
+
+@pytest.mark.parametrize(
+    ("below", "clauses"),
+    [
+        (r"_{i,j\le c}", "for i in M for j in M if i <= c if j <= c"),
+        (r"_{2\le i,j\le m}", "for i in range(2, m + 1) for j in range(2, m + 1)"),
+        (r"_{i\ne j=1}^m", "for i in M for j in M if i != j"),
+        (r"_{1\le i<j\le m}", "for i in M for j in M if i < j"),
+        (r"_{i,j,i\ne j}", "for i in M for j in M if i != j"),
+        (r"_{i,j\ge2}^m", "for i in range(2, m + 1) for j in range(2, m + 1)"),
+    ],
+)
+def test_a_list_of_indices_shares_what_is_said_of_it(below, clauses):
+    assert last(rf"\sum{below} A_{{ij}} = 0").sides[0] == f"sum(A[i, j] {clauses.replace('M', 'range(1, m + 1)')})"
+
+
+@pytest.mark.parametrize(
+    "displays",
+    [
+        [r"\sum_{t=m}^1 u_t = 0"],
+        [r"\sum_{t=10}^1 u_t = 0"],
+        [r"\sum_{j=1, j\ne i}^m (u_j - u_i) = 0"],
+        [r"\max_{0\le t\le 1} t(1 - t) = 0"],
+        [r"d_i = u_i, \quad i = 1, \dots, m - 1", r"\sum_i d_i = 0"],
+        ["d_1 := 0", "d_i := u_i", r"\sum_i d_i = 0"],
+        [r"\sum_i u_i^2 = u_m"],
+    ],
+)
+def test_a_range_that_is_not_plain_is_unread(displays):
+    assert last(*displays).kind == "unread"
+
+
+def test_a_parameter_may_stand_under_a_sum():
+    assert last(r"s_i := \sum_{j\ne i} A_{ij}").text == "s[i] := sum(A[i, j] for j in range(1, m + 1) if j != i)"
+    assert read_displays(r"s_i := u_i, \quad i = 1, \dots, m", given=GIVEN)[0].kind == "definition"
+
+
+def test_a_product_ends_before_another_that_does_not_use_its_index():
+    each = "for i in range(1, m + 1)"
+    assert last(r"\prod_i u_i / \prod_i v_i = 0").sides[0] == f"prod(u[i] {each})/prod(v[i] {each})"
+    assert last(r"\prod_i u_i \prod_{j<i} v_j = 0").sides[0].endswith(f"if j < i) {each})")
+
+
+def test_an_odd_root_keeps_the_sign():
+    assert last(r"\sqrt[3]{c} = 0").sides[0] == "c^(1/3) if c >= 0 else -(-c)^(1/3)"
+
+
+def test_a_premise_serves_only_its_own_conclusion():
+    steps = read(r"\begin{align} b > 0 &\Rightarrow |b| = b \\ b < 0 &\Rightarrow |b| = b \end{align}", given=GIVEN)
+    assert [step.premises for step in steps] == [(), ("b > 0",), (), ("b < 0",)]
+    assert not read_displays(r"u_i > 0 \Rightarrow u_j > 0, \quad i, j = 1, \dots, m", given=GIVEN)[1].premises
+
+
+@pytest.mark.parametrize(
+    "displays",
+    [
+        [r"\log(b + c)(b - c) = 0"],
+        [r"\sin(b + c)\eta = 0"],
+        [r"\operatorname{tr}[A + B]^{-1} = 0"],
+        [r"\operatorname{tr} A \cdot B = 0"],
+        [r"\log\det A \det B = 0"],
+        ["T = A + B"],
+        ["I = b + c"],
+        ["A' = BAB^{-1}"],
+        [r"\pi = b/c", r"1 - \pi = 0"],
+        ["s := b + c", r"s \leftarrow 2s", "s = 2b + 2c"],
+        ["|A + uv^T| = |A| |1 + v^T A^{-1} u|"],
+        [r"u \times u = 0"],
+        [r"A \succeq c \cdot 0"],
+    ],
+)
+def test_another_likely_meaning_bars_a_refutation(displays):
+    assert last(*displays).doubt
