@@ -6,14 +6,15 @@ from collections.abc import Sequence
 from contextlib import suppress
 from typing import NamedTuple
 
-from symkernel.checker.expressions import Expr
-from symkernel.checker.facts import Context, Statement
+from symkernel.checker.expressions import Expr, number
+from symkernel.checker.facts import Context, Fact, Statement
 from symkernel.checker.letters import unit
-from symkernel.checker.nodes import Index, RejectedError
+from symkernel.checker.nodes import ONE, Index, RejectedError
 from symkernel.checker.reading.problem import OF_FORMULA
 from symkernel.checker.reading.statements import Reading, Stated
-from symkernel.provers.algebra.knowledge import AstrayError, Effort, Knowledge
-from symkernel.provers.algebra.shapes import all_letters, occurs, plain
+from symkernel.provers.algebra.equations import define
+from symkernel.provers.algebra.knowledge import AstrayError, Effort, Knowledge, restated, times
+from symkernel.provers.algebra.shapes import all_letters, level, occurs, plain
 from symkernel.provers.algebra.work import ExhaustedError
 from symkernel.provers.derived import Derived
 from symkernel.provers.tactics.induction.tactics import ordered_spaces
@@ -25,12 +26,14 @@ from symkernel.provers.tactics.scalars.tactics import is_contradictory
 _ALLOWANCES = (12_000, 160_000)
 # An induction takes more, and its right mode is the primal one. To cut it short would only be to do its work twice.
 _FOR_INDUCTION = 6
+_OF_MATRICES = {"name", "let", "closed", "trace", "inverse", "det", "unit", "function", "dimension"}
 
 
 class _Mode(NamedTuple):
     is_primal: bool
     knows_values: bool
     knows_lemmas: bool = False
+    replaces_names: bool = False
 
 
 class _Attempt:
@@ -39,13 +42,17 @@ class _Attempt:
     def __init__(self, reading: Reading, mode: _Mode) -> None:
         self.root, self._forks = Knowledge(prove, is_primal=mode.is_primal), dict[Context, Knowledge]()
         self.root.notes |= {"hints": _hints(reading.goals), "words": words_of(reading.reader)}
-        self.facts_learnt = 0
+        self.facts_learnt, self._replaces_names = 0, mode.replaces_names
 
     def learn(self, facts: Sequence[Derived]) -> None:
         """Take in those that are new. An equation is simplified as it is learnt, and that may need the signs."""
         for fact in sorted(facts[self.facts_learnt :], key=lambda own: own.relation == "=="):
             for knowledge in (self.root, *self._forks.values()):
                 with suppress(AstrayError, RejectedError):
+                    if self._replaces_names and (sides := _name_and_value(fact)):
+                        sign = number(1 if sides[0] is fact.left else -1)
+                        define(knowledge, restated(Statement(sides[0], "==", sides[1]), times(sign, fact)))
+                        continue
                     knowledge.learn(fact)
                     if _is_positive_symbol(fact):
                         knowledge.normal(unit(fact.expr))  # It can then be divided by.
@@ -114,6 +121,17 @@ def _is_positive_symbol(fact: Derived) -> bool:
     )
 
 
+def _name_and_value(fact: Fact) -> tuple[Expr, Expr] | None:
+    """The two sides, if it says that a named matrix is a product of others, as an eigendecomposition does."""
+    if fact.relation != "==" or fact.context or fact.expr.is_number:
+        return None
+    for side, other in ((fact.left, fact.right), (fact.right, fact.left)):
+        own, is_product = side.letter, any(len(word) > 1 for _, word in other.terms)
+        if own is not None and own.kind == "name" and is_product and not occurs(own, other):
+            return side, other
+    return None
+
+
 def _hints(goals: Sequence[Stated]) -> dict[Expr, list[Expr]]:
     """What the claim itself says that the inverse of a matrix is."""
     hints: dict[Expr, list[Expr]] = {}
@@ -129,10 +147,16 @@ def _hints(goals: Sequence[Stated]) -> dict[Expr, list[Expr]]:
 def _modes(reading: Reading) -> list[_Mode]:
     """Points are added and left out most easily among the features. A proof that needs no fixed value reads best."""
     letters = [letter for fact in (*reading.goals, *reading.hypotheses) for letter in fact.expr.letters]
-    kinds = {own.kind for letter in letters for own in all_letters(letter)}
+    letters = [own for letter in letters for own in all_letters(letter)]
+    kinds = {own.kind for own in letters}
     first = not kinds.isdisjoint(("prefix", "part", "chosen", "reversal"))
     modes = [_Mode(first, False)] * any(map(_is_value, reading.hypotheses))
-    return [*modes, _Mode(first, True), *[_Mode(not first, True)] * (not kinds.isdisjoint(("inverse", "det")))]
+    modes += [_Mode(first, True, replaces_names=True)] * any(map(_name_and_value, reading.hypotheses))
+    modes += [_Mode(first, True)]
+    # Among matrices of given sizes alone, an inverse has nowhere to move, and a second search would repeat the first.
+    levels = {level(of) for own in letters for of in (own.rows, own.columns) if of is not ONE}
+    may_move = len(levels) > 1 or not kinds <= _OF_MATRICES or bool(_hints(reading.goals))
+    return [*modes, *[_Mode(not first, True)] * (may_move and not kinds.isdisjoint(("inverse", "det")))]
 
 
 def _is_value(hypothesis: Stated) -> bool:

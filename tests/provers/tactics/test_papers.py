@@ -1,5 +1,7 @@
 """Kinds of step that papers take: norms, powers, products, diagonal and Kronecker matrices, and angles."""
 
+import re
+
 import pytest
 
 from tests.provers.tactics.neighbours import assert_apart
@@ -7,7 +9,13 @@ from tests.provers.tactics.neighbours import assert_apart
 GIVEN = {
     **dict.fromkeys("uvpq", "vector(N)"),
     **dict.fromkeys("bcs", "number"),
-    "A": "psd(N)", "B": "psd(N)", "P": "psd(M)", "U": "matrix(N, N)", "V": "matrix(M, M)", "W": "matrix(N, M)",
+    "A": "psd(N)",
+    "B": "psd(N)",
+    "P": "psd(M)",
+    "U": "matrix(N, N)",
+    "V": "matrix(M, M)",
+    "W": "matrix(N, M)",
+    "L": "diagonal(N)",
 }
 EACH = "for i in range(1, N + 1)"
 POSITIVE, ORTHOGONAL = f"all(p[i] > 0 {EACH})", "U.T @ U == I"
@@ -77,6 +85,13 @@ CASES = {
         "diag(p)",
         POSITIVE,
     ),
+    "an eigendecomposition": ("trace(A) == trace(L)", "(L)", "(L^2)", ORTHOGONAL, "U @ L @ U.T == A"),
+    "a given diagonal matrix": (
+        f"log(det(L)) + trace(inv(L + I)) == sum(log(L[i, i]) + 1/(L[i, i] + 1) {EACH})",
+        "+ 1)",
+        "+ 2)",
+        f"all(L[i, i] > 0 {EACH})",
+    ),
     "the mixed product": ("kron(A, P) @ kron(U, V) == kron(A @ U, P @ V)", "P @ V", "V @ P"),
     "Kronecker's transpose": ("kron(W, U + c*A).T == kron(W.T, U.T) + c*kron(W.T, A)", "U.T", "U"),
     "Kronecker's trace": ("trace(kron(U, V.T)) == trace(U)*trace(V)", "*", "+"),
@@ -104,5 +119,6 @@ QUICK_TO_FAIL = [name for name in CASES if "Kronecker" in name or "angle" in nam
 def test_a_step_is_proved_and_its_false_neighbour_is_not(name):
     claim, piece, other, *assume = CASES[name]
     assert piece in claim
-    keys = {"given": GIVEN, "assume": assume}
+    names = {"u", *re.findall(r"\w+", " ".join([claim, other, *assume]))}
+    keys = {"given": {own: sort for own, sort in GIVEN.items() if own in names}, "assume": assume}
     assert_apart(claim, claim.replace(piece, other, 1), keys, searches=name in QUICK_TO_FAIL)

@@ -2,14 +2,14 @@
 
 from __future__ import annotations
 
-from symkernel.checker.binding import substituted
+from symkernel.checker.binding import leg, substituted
 from symkernel.checker.expressions import Expr, Word, number, of_letter, of_monomial, total, trace
 from symkernel.checker.facts import Statement
-from symkernel.checker.letters import basis, end
+from symkernel.checker.letters import basis, end, let
 from symkernel.checker.nodes import Letter
 from symkernel.provers.algebra.evident import scaled, unity
-from symkernel.provers.algebra.knowledge import Effort, Knowledge, restated, times
-from symkernel.provers.algebra.shapes import letters_in
+from symkernel.provers.algebra.knowledge import LEARNERS, Effort, Knowledge, restated, times
+from symkernel.provers.algebra.shapes import letters_in, occurs
 from symkernel.provers.derived import Derived, by, each_by
 from symkernel.provers.tactics.sums.flattening import flattened
 from symkernel.provers.tactics.sums.inside import (
@@ -73,7 +73,7 @@ def by_diagonals(knowledge: Knowledge, statement: Statement, effort: Effort) -> 
 
 def _inverse_by_entries(knowledge: Knowledge, letter: Letter) -> Derived | None:
     own, matrix = of_letter(letter), letter.args[0]
-    if not is_of_diagonals(knowledge, matrix):
+    if not is_of_diagonals(knowledge, knowledge.normal(matrix)):
         return None
     at = new_index(knowledge, matrix.rows, matrix)
     entry = inside(knowledge, at).normal(basis(at).T * matrix * basis(at))
@@ -96,3 +96,26 @@ def by_diagonal_inverses(knowledge: Knowledge, statement: Statement, effort: Eff
     flat = flattened(knowledge, written.right)
     rest = knowledge.prove(Statement(flat.right, "=="), Effort.SIDE)
     return rest and restated(statement, simple, written, flat, rest)
+
+
+def _learn(knowledge: Knowledge, fact: Derived) -> bool:
+    """A matrix that is given as diagonal is written by a name for its diagonal, or its entries would go in a circle."""
+    own, fold = fact.left.letter, fact.right.letter
+    if fact.rule != "hypothesis" or fact.relation != "==" or own is None or fold is None or fold.kind != "sum":
+        return False
+    if own.kind != "name" or not occurs(own, fact.right) or knowledge.rewritten(fact.left) != fact.left:
+        return False
+    at, term = term_at(knowledge, fold)
+    entry = trace(term).letter if is_diagonal(fold, at, term) else None
+    if entry is None or (column := leg(entry, basis(at))) is None or at in column.free:
+        return False
+    name = let("diagonal", column)
+    knowledge.prepared[name.letters[0]] = True
+    entries = times(number(1), times(basis(at).T, by("definition", name)), basis(at) * basis(at).T)
+    whole = by("add_up", entries, at, end(at.space))
+    rule = Statement(fact.left, "==", fact.right + whole.expr)
+    knowledge.add_rule(restated(rule, fact, times(number(-1), whole), reason=fact.reason))
+    return True
+
+
+LEARNERS.insert(0, _learn)
