@@ -172,9 +172,8 @@ class _PartReader:
         )
         is_number = left == "I" and (meanings.misfits or meanings.is_number(meanings.made(right)))
         if is_primed or is_number or left in ("T", "pi"):
-            self._unsure[relation.left[0]] = (
-                f"{quoted(relation.left)} may be a new name from {relation.place} on. Write := to define it"
-            )
+            doubt = f"{quoted(relation.left)} may be a new name from {relation.place} on. Write := to define it"
+            self._unsure[relation.left[0]] = doubt
 
     def _may_be_equal_sizes(self, hypothesis: Formula) -> bool:
         sizes = size_names(self.part.problem.given) | {"T", "n"}
