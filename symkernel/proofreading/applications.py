@@ -48,6 +48,9 @@ class Applications:
             return piece
         if pieces.is_function(piece) or pieces.is_kernel(piece):
             points = list(map(self.read, bracket.parts))
+            is_number = points[0].term is not None and points[0].term.sort.kind == "number"
+            if is_number and len(points) == 1 and bracket.parts[0].kind == "sum":
+                pieces.doubts.append(f"{quoted(first.row + bracket.row)} was read as a value, but may be a multiple")
             return self._in_scripts(pieces.made(f"{piece}({', '.join(map(str, points))})", *points), self._take())
         if first.core.kind in ("name", "standard") and bracket.parts[0].kind in ("name", "index", "number"):
             pieces.doubts.append(f"{quoted(first.row + bracket.row)} was read as a product, but may be a function")

@@ -24,6 +24,7 @@ from symkernel.problems.problem import Problem
 from symkernel.problems.problem_files import Job, normal_keys, read_job
 from symkernel.proofreading.lexicon import DECLARED, DECLARED_IN_A_PART, Entry
 from symkernel.proofreading.notation import HOLE, entries_for, formula_of
+from symkernel.proofreading.spellings import rational
 from symkernel.tex.papers import Paper
 from symkernel.tex.tokens import Place
 
@@ -130,9 +131,18 @@ def _part(place: Place | None, jobs: Sequence[Job], paper: Paper) -> Part:
             for entry in entries_for(key, tex, rank, problem, paper, None if rank == DECLARED else place)
         ]
         unspelt = {name: rank for name, rank in names.items() if name not in spelt}
+        problem = replace(problem, assume=(*problem.assume, *_signs_of_squares(problem, notation)))
         part = Part(-1 if place is None else place.order, problem, notation, unspelt, normals)
         _require_meanings(part)
     return part
+
+
+def _signs_of_squares(problem: Problem, notation: Sequence[Entry]) -> list[Formula]:
+    """A number that is spelt as a square is not negative. The file may say more of it."""
+    assumed = {name for text in problem.assume for name in text.names(problem.let)}
+    squares = (own.meaning for own in notation if len(own.spelling) == 1 and rational(own.spelling[0].above) == 2)
+    names = [name for name in dict.fromkeys(squares) if problem.given.get(name) == "number" and name not in assumed]
+    return [Formula.of(f"{name} >= 0") for name in names]
 
 
 def _own_names(problem: Problem) -> set[str]:

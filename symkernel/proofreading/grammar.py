@@ -89,6 +89,12 @@ class Grammar:
         doubt = f"it is not clear how far {quoted(spelling)} reaches in {quoted(row)}" if is_loose else ""
         if found.rest.below and own[-1].font:
             doubt = f"{quoted(own)} was read as an entry, but in its font it may be a vector of its own"
+        ending = found.holes[spelling[-1].text] if spelling[-1].kind == "hole" else own[-1:]
+        if len(spelling) > 1 and ending[0].kind == "fenced" and ending[0].above and holes:
+            if spelling[-1].kind == "hole":
+                raise UnreadError(f"in {quoted(own)}, the power may be inside or outside. Spell the brackets too")
+            if ending[0].text == ROUND and len(holes) == 1 and holes[0].kind in ("sum", "product"):
+                doubt = f"in {quoted(own)}, the power was taken last, but may be meant first"
         name, rest = Expression("name", own, holes, entry, doubt), found.rest
         if is_label(rest.above):
             raise UndeclaredError(own[-1]) if len(own) == 1 else UnreadError(f"{quoted(own)} is not declared")
@@ -107,7 +113,7 @@ class Grammar:
         top, bottom = row[start].parts
         if not top or len(bottom) < 2 or top[0] != bottom[0] or top[0].has_scripts:
             return None
-        if top[0].text not in (r"\partial", "d") or self.knows(top[0]):
+        if top[0].text not in (r"\partial", "d") or (self.knows(top[0]) and len(bottom) > 2):
             return None
         body, end = (top[1:], start + 1) if top[1:] else (row[start + 1 :], len(row))
         doubt = f"other letters may depend on {quoted(bottom[1:])}, and they were taken to be constant"

@@ -47,7 +47,10 @@ def _of_square(pieces: Pieces, text: str, matrix: Piece, source: str) -> Piece:
 
 
 def transposed(pieces: Pieces, base: Piece, mark: str, source: str) -> Piece:
+    if mark == "prime" and base.term is not None and base.term.sort.kind == "point":
+        raise UnreadError(f"{source} is not declared, and is more likely a second point than a transpose")
     if not pieces.is_scalar(base):
+        pieces.chose("primes stand beside other transposes, and so may make new names", mark == "prime")
         return pieces.made(f"pinv({base})" if mark == "pinv" else f"{base}.T", base)
     if base.text == "0" or (pieces.is_number(base) and (mark == "top" or (_has_product(base) and mark != "pinv"))):
         return base
@@ -72,9 +75,7 @@ def bars(pieces: Pieces, inside: Piece, source: str) -> Piece:
         raise UnreadError(f"{source} has no standard meaning on {pieces.size_text(inside)}")
     word = "abs" if pieces.is_scalar(inside) else "det"
     if word == "det" or _has_product(inside):
-        pieces.bars.add(word)
-    if len(pieces.bars) > 1:
-        pieces.doubts.append("bars around a 1×1 product were read as its absolute value, but may be its determinant")
+        pieces.chose("bars around a 1×1 product were read as its absolute value, but may be its determinant", word)
     return pieces.made(f"{word}({inside})", inside)
 
 

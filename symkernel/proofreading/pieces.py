@@ -30,7 +30,12 @@ class Pieces:
         self.elaborator, self.sizes = elaborator, elaborator.sizes
         self.misfits: list[str] = []
         self.doubts: list[str] = []
-        self.bars: set[str] = set()  # These are the meanings that bars around matrices have had.
+        self._choices: dict[str, object] = {}
+
+    def chose(self, doubt: str, choice: object) -> None:
+        """The doubt arises only in a step that has both sides of this choice."""
+        if self._choices.setdefault(doubt, choice) != choice:
+            self.doubts.append(doubt)
 
     def made(self, text: str, *parts: Piece) -> Piece:
         """The piece with this text, which is built from those parts."""

@@ -58,6 +58,8 @@ def _entrywise(pieces: Pieces, factors: Sequence[Factor], words: set[str], sourc
     if len(words) > 1 or any(len(group) != 1 for group in groups):
         raise UnreadError(f"in {source}, it is not clear which two matrices are multiplied. Write brackets")
     (word,) = words
+    if word == "kron" and all(pieces.shape(group[0])[1] == 1 for group in groups):
+        pieces.doubts.append(f"{source} was read as a Kronecker product, but may be an outer one")
     return reduce(lambda left, right: pieces.made(f"{word}({left}, {right})", left, right), (g[0] for g in groups))
 
 

@@ -6,7 +6,6 @@ from bisect import bisect_right
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
-from itertools import pairwise
 
 from symkernel import limits
 from symkernel.errors import InputError
@@ -30,10 +29,9 @@ from symkernel.proofreading.names import CONTINUED, Names
 from symkernel.proofreading.naming import name_for
 from symkernel.proofreading.notation import own_entries
 from symkernel.proofreading.readings import Reading, statement
+from symkernel.proofreading.sequels import relations_in, updates_in
 from symkernel.proofreading.suppositions import with_suppositions
 from symkernel.tex.atoms import Atom, Row, atoms_in
-from symkernel.tex.chains import relations_of
-from symkernel.tex.layout import marks_of, row_of
 from symkernel.tex.papers import Paper
 from symkernel.tex.relations import Range, Relation
 from symkernel.tex.tokens import Place
@@ -41,38 +39,15 @@ from symkernel.tex.writing import tex_of
 
 
 def readings(paper: Paper, declarations: Declarations) -> list[Reading]:
-    relations = _relations_in(paper)
+    relations = relations_in(paper)
     limits.require(len(relations), limits.PAPER_STEPS, "the number of steps in the paper", "Split it.")
     starts = [part.start for part in declarations]
     places = [bisect_right(starts, relation.place.order) - 1 for relation in relations]
-    readers, updates = {}, _updates_in(paper)
+    readers, updates = {}, updates_in(paper)
     for place in set(places):
         own = [relation for relation, other in zip(relations, places) if other == place]
         readers[place] = _PartReader(declarations[place], own, relations, updates)
     return with_suppositions([readers[place].reading(own) for own, place in zip(relations, places)], paper)
-
-
-def _relations_in(paper: Paper) -> list[Relation]:
-    """A display that opens with a sign continues the one before it, which may be a formula without any sign."""
-    relations: list[Relation] = []
-    last: Row = ()
-    for display in paper.displays:
-        own = relations_of(display)
-        if own and not own[0].left and last:
-            own[0] = own[0]._replace(left=last, caveat=own[0].caveat or CONTINUED)
-        relations += own
-        last = row_of(display.tokens) if not own else () if own[-1].obstacle else own[-1].right
-        last = last[:-1] if last and last[-1].is_sign(",", ".") else last
-    return relations
-
-
-def _updates_in(paper: Paper) -> list[tuple[Row, Place]]:
-    """Each name before an arrow of assignment."""
-    displays = (own for own in paper.displays if any(token.text in (r"\leftarrow", r"\gets") for token in own.tokens))
-    pairs = (
-        pair for own in displays for pair in pairwise(mark.atom for mark in marks_of(own.tokens) if mark.role == "atom")
-    )
-    return [((name,), arrow.place) for name, arrow in pairs if arrow.is_sign(r"\leftarrow")]
 
 
 def _sides(relations: Sequence[Relation]) -> list[Row]:
@@ -91,7 +66,7 @@ class _PartReader:
         self.grammar, self.definitions = self.names.grammar, self.names.definitions
         self._seen: set[Relation] = set()
         self._unsure: dict[Atom, str] = {}  # These have a standard meaning, which the paper may have replaced.
-        self._updates = updates
+        self._updates, self._since = updates, dict[str, int]()  # The second has the line of each definition.
 
     def reading(self, relation: Relation) -> Reading:
         source = tex_of((*relation.left, Atom("sign", relation.sign), *relation.right))
@@ -137,7 +112,7 @@ class _PartReader:
             self.definitions.refuse(spelling, name, relation.place)
             return replace(blank, kind="misfit", text=f"{label} := {text}", reason=meanings.misfits[0], doubt=doubt)
         head = self.definitions.add(spelling, label, parameters, text, doubt and f"at {relation.place}, {doubt}")
-        spellings = self._spellings(meanings, [head])
+        spellings, self._since[label] = self._spellings(meanings, [head]), relation.place.order
         return replace(blank, kind="definition", text=f"{head} := {text}", spellings=spellings)
 
     def _claim(self, blank: Reading, relation: Relation) -> Reading:
@@ -199,11 +174,11 @@ class _PartReader:
         inherited = [self.definitions.doubts.get(name, "") for name in self.definitions.used_by(texts)]
         atoms = {replace(atom, above=()) for atom in atoms_in(relation.left + relation.right)}
         unsure = [doubt for atom, doubt in self._unsure.items() if atom in atoms]
-        spellings = [self.definitions.entries[name].spelling for name in self.definitions.used_by(texts)]
+        since = {self.definitions.entries[name].spelling: self._since[name] for name in self.definitions.used_by(texts)}
         updated = [
-            f"{quoted(row)} is updated at {place}"
+            f"{quoted(row)} gets a new value at {place}"
             for row, place in self._updates
-            if row in spellings and place.order <= relation.place.order
+            if row in since and since[row] < place.order <= relation.place.order
         ]
         return next(filter(None, [relation.caveat, *meanings.doubts, *inherited, *unsure, *updated]), "")
 

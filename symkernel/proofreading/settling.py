@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from functools import partial
@@ -62,13 +62,20 @@ def settled(
     # A counterexample needs no conditions, for both sides have a value there.
     if needed and (found := counterexample(claim, problem, seed, BRIEF_LOOK)) is not None:
         return Settled(found, claim)
+    proved = partial(prove, problem=problem, seed=seed, earlier=earlier, instances=instances)
+    found, every = _under(needed, space, proved), conditions_of(space.goal.conclusion)
+    # A condition that was proved by itself may still be beyond the proof of the whole step.
+    if "undefined_unless" in found.verdict.evidence and needed != every:
+        return _under(every, space, proved)
+    return found
+
+
+def _under(needed: list[Term], space: SearchSpace, proved: Callable[[Claim], Verdict]) -> Settled:
     guarded, hypotheses, needed = _by_index(space, needed)
     formulas = list(map(Formula.of, hypotheses))
-    assumed = assuming(guarded, *formulas)
-    verdict = prove(assumed, problem, seed=seed, earlier=earlier, instances=instances)
+    verdict = proved(assumed := assuming(guarded, *formulas))
     if _has_no_points(verdict):
-        assumed = assuming(assumed, _HAS_POINTS)
-        verdict = prove(assumed, problem, seed=seed, earlier=earlier, instances=instances)
+        verdict = proved(assumed := assuming(assumed, _HAS_POINTS))
     written = tuple(text_of(space.goal.as_written(term)) for term in needed)
     return Settled(verdict, assumed, written, tuple(map(str, formulas)))
 

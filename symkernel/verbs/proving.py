@@ -229,6 +229,7 @@ def _unproved(goal: Goal, looked: Verdict, stuck: StuckError, size: int | None) 
         reason, notes = f"on some data, {looked.evidence['undefined']}", (f"As for a proof, {stuck.reason}.", *advice)
         return verdict_on(goal, "inapplicable", reason, evidence=looked.evidence, notes=notes)
     step = {"open_step": abridged(stuck.open_goal, 2_000)} if stuck.open_goal else {}
+    step |= {"undefined_unless": " and ".join(map(text_of, stuck.conditions))} if stuck.conditions else {}
     advice += [_advice_on_size(goal)] if size is None else []
     notes = (f"{looked.reason[0].upper()}{looked.reason[1:]}.", *looked.notes, *advice)
     reason = f"no proof was found: {stuck.reason}"

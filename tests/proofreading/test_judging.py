@@ -236,3 +236,10 @@ def test_the_last_outcome_needs_a_point():
     step = step_of("y[T]^2", ">=", "0", keys={})
     assert (step.status, step.conditions) == ("holds", ("T >= 1",))
     assert step_of("y[T]^2", ">", "0", keys={}).status == "refuted"
+
+
+def test_a_condition_that_follows_only_by_a_proof_of_its_own_is_assumed():
+    keys = {"given": {"A": "matrix(m, m)", "U": "matrix(m, h)", "C": "matrix(h, h)", "V": "matrix(h, m)"}}
+    right = "inv(A) - inv(A) @ U @ inv(inv(C) + V @ inv(A) @ U) @ V @ inv(A)"
+    assert step_of("inv(A + U @ C @ V)", "==", right, keys=keys).status == "holds"
+    assert step_of("inv(A - U @ C @ V)", "==", right, keys=keys).status == "refuted"

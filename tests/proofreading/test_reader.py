@@ -391,6 +391,8 @@ def test_a_premise_serves_only_its_own_conclusion():
         ["A' = BAB^{-1}"],
         [r"\pi = b/c", r"1 - \pi = 0"],
         ["s := b + c", r"s \leftarrow 2s", "s = 2b + 2c"],
+        ["u^T v' = 0"],
+        [r"u \otimes v = 0"],
         ["|A + uv^T| = |A| |1 + v^T A^{-1} u|"],
         [r"u \times u = 0"],
         [r"A \succeq c \cdot 0"],
@@ -398,3 +400,40 @@ def test_a_premise_serves_only_its_own_conclusion():
 )
 def test_another_likely_meaning_bars_a_refutation(displays):
     assert last(*displays).doubt
+
+
+def test_a_derivative_is_one_even_where_d_is_declared():
+    assert last(r"\frac{d}{dt} t^2 = 0", given={"u": "vector(d)", "t": "number"}).sides[0] == "diff(t^2, t)"
+    assert last(r"\frac{d}{d + t} = 0", given={"u": "vector(d)", "t": "number"}).sides[0] == "d/(d + t)"
+
+
+def test_a_primed_point_is_no_transpose():
+    assert last("k(x, x') = 1", given={"u": "point"}, notation={"u": "x", "K": "k"}).kind == "unread"
+
+
+def test_a_bracket_of_numbers_after_a_function_may_be_a_factor():
+    assert last(r"\|f(1 - c)\| = 0", **KERNEL).doubt
+
+
+@pytest.mark.parametrize("displays", [["b = c", "+ 7"], ["b = c", "- 7"], ["b +", "c = 7"], ["b", "+ c = 7"]])
+def test_a_side_that_runs_through_two_displays_is_unread(displays):
+    assert last(*displays).kind == "unread"
+    assert [step.kind for step in read_displays("b = c", "-b = -c", given=GIVEN)] == ["claim", "claim"]
+
+
+def test_a_power_on_the_bracket_of_a_spelling():
+    def mean(spelling, tex):
+        return last(f"{tex} = 0", given=GIVEN, notation={"expect(#1 for z in normal(m))": spelling})
+
+    assert mean("E #1", "E[u^T z]^2").kind == "unread"
+    assert mean("E(#1)", "E(u^T z)^2").doubt
+    assert not mean("E[#1]", "E[u^T z]^2").doubt
+
+
+def test_a_number_that_is_spelt_as_a_square_is_not_negative():
+    assert list(map(str, last(r"\sigma^2 > 0", given=GIVEN, notation={"c": r"\sigma^2"}).problem.assume)) == ["c >= 0"]
+
+
+def test_a_definition_in_the_prose_puts_an_earlier_one_in_doubt():
+    assert read("\\[ s := b \\]\nNow $s := c$.\n\\[ s = c \\]", given=GIVEN)[1].doubt
+    assert not read("Let $s := b$:\n\\[ s := b \\]\n\\[ s = c \\]", given=GIVEN)[1].doubt
