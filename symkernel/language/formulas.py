@@ -38,6 +38,11 @@ class Use(NamedTuple):
         found = (VOCABULARY.get(f"{self.name}[]") if self.form == "item" else None) or VOCABULARY.get(self.name)
         return found if found is not None and found.form in (self.form, "name") else None
 
+    @property
+    def has_own_word(self) -> bool:
+        """Whether a word has just this form, as k(u) and d[t] do, and as f(u) does not."""
+        return self.word is not None and self.word.form == self.form
+
 
 @dataclass(frozen=True)
 class Formula:
@@ -69,6 +74,29 @@ class Formula:
             return replace(node, children=(*head, *map(filled, node.children[len(head) :])), span=None)
 
         return cls(filled(parse(template)))
+
+    def with_values(self, values: Mapping[str, Formula]) -> Formula:
+        """The formula with a value in place of each of these names, except where a loop or a macro binds the name."""
+
+        def filled(node: Node, free: Mapping[str, Formula]) -> Node:
+            if node.kind == "name":
+                return free[node.label]._tree if node.label in free else node
+            inner, children = free, list(node.children)
+            if node.kind == "each":
+                for place, clause in enumerate(node.children[1:], start=1):
+                    children[place] = filled(clause, inner)
+                    inner = {name: value for name, value in inner.items() if name != clause.label}
+                children[0] = filled(children[0], inner)
+            elif node.kind in ("macro", "recurrence"):
+                inner = {name: value for name, value in free.items() if name not in node.label[1]}
+                children = [*(filled(first, free) for first in children[:-1]), filled(children[-1], inner)]
+            else:
+                # As a symbol does, a name leaves alone a word with a bracket, such as the d of d[t].
+                kept = int(bool(node.head and Use(FORMS[node.kind], str(node.head.label)).has_own_word))
+                children[kept:] = (filled(child, free) for child in children[kept:])
+            return node if tuple(children) == node.children else replace(node, children=tuple(children), span=None)
+
+        return Formula(filled(self._tree, values))
 
     def __str__(self) -> str:
         return unparse(self._tree)
