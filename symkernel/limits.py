@@ -32,6 +32,11 @@ MACRO_TOKENS = 500_000
 PAPER_STEPS = 100_000
 PAPER_PARTS = 1_000
 SPELLING_HOLES = 6
+ANSWER_LENGTH = 5_000
+CLASS_BYTES = 50_000_000
+NARROWEST_PAGE = 180
+WIDEST_PAGE = 1_000
+TITLE_LENGTH = 200
 
 
 def require(size: float, limit: int, what: str, fix: str = "") -> None:
