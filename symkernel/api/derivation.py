@@ -3,12 +3,23 @@
 from __future__ import annotations
 
 from pathlib import Path
+from typing import TypedDict, Unpack
 
 from symkernel.api.verdict import Verdict
 from symkernel.problems.storage import PathLike
 from symkernel.typeset.document import Document
 from symkernel.typeset.saving import save
+from symkernel.typeset.style import Style
 from symkernel.typeset.writers import as_markdown, as_tex
+
+
+class Options(TypedDict, total=False):
+    fragment: bool
+    width: float | None
+    font_size: int
+    amsthm: bool
+    title: str | None
+    label: str | None
 
 
 class Derivation:
@@ -17,16 +28,23 @@ class Derivation:
     def __init__(self, verdict: Verdict, document: Document) -> None:
         self.verdict, self.document = verdict, document
 
-    def latex(self, *, fragment: bool = False) -> str:
-        """A whole document, or a fragment for `\\input` that needs only amsmath and amssymb."""
-        return as_tex(self.document, fragment=fragment)
+    def latex(self, **options: Unpack[Options]) -> str:
+        """A whole document, or with `fragment=True` a part for `\\input` that needs only amsmath and amssymb.
 
-    def markdown(self) -> str:
-        return as_markdown(self.document)
+        It fits `width` points, in type of `font_size` 10, 11 or 12. `title` is plain text. With `amsthm=True` or a
+        `label`, a fragment uses the `theorem` and `proof` environments.
+        """
+        return as_tex(self.document, self._style(options))
 
-    def save(self, path: PathLike, *, fragment: bool = False) -> Path:
-        """Write .tex, .md or .pdf. An existing file is replaced only by a complete new one."""
-        return save(self.document, path, fragment=fragment)
+    def markdown(self, *, width: float | None = None, title: str | None = None) -> str:
+        return as_markdown(self.document, Style(width=width, title=title))
+
+    def save(self, path: PathLike, **options: Unpack[Options]) -> Path:
+        """Write .tex, .md or .pdf, with the options of `latex`. A file is replaced only by a complete new one."""
+        return save(self.document, path, self._style(options))
+
+    def _style(self, options: Options) -> Style:
+        return Style(**options, proved=(self.verdict.status == "holds" and self.verdict.scope == "all",))
 
     # There is no _repr_latex_: VS Code would prefer it, and its KaTeX takes no prose.
     _repr_markdown_ = __str__ = markdown

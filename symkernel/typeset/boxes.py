@@ -40,11 +40,15 @@ _WIDTHS = {
 
 
 class Piece(NamedTuple):
-    """What no line break may split. A `tall` piece wants brackets that grow."""
+    """What no line break may split. A `tall` piece wants brackets that grow.
+
+    One that `is_factor` multiplies what stands before it, with no sign between them.
+    """
 
     tex: str
     width: float
     tall: bool = False
+    is_factor: bool = False
 
 
 Pieces = list[Piece]
@@ -65,7 +69,8 @@ def glued(pieces: Iterable[Piece]) -> Piece:
     tex = " ".join(part.tex for part in parts)
     if len(parts) > 1:
         tex = _LOOSE_SPACE.sub(r"\1", tex)
-    return Piece(tex, sum(part.width for part in parts), any(part.tall for part in parts))
+    is_factor = any(part.is_factor for part in parts[:1])
+    return Piece(tex, sum(part.width for part in parts), any(part.tall for part in parts), is_factor)
 
 
 def separated(groups: Sequence[Pieces], separator: str) -> Pieces:

@@ -2,25 +2,29 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from symkernel.typeset.boxes import Piece, Pieces, filled, glued, separated
+from symkernel.typeset.breaks import best_lines
 from symkernel.typeset.document import Chain
 from symkernel.typeset.latex import RELATIONS, Printer
-from symkernel.typeset.typesetting import LOGIC, SUM
+from symkernel.typeset.typesetting import LOGIC, NARROW_ROOM, SUM
 
-INDENT = 22.0
-_SLACK = 30.0
-_LETTER_OF_REASON = 4.5
+# A reason of this form is the number of its line, by which later text cites it.
+NUMBER = re.compile(r"\([0-9]+\)")
+_QUAD, _MARK, _SLACK = 10.0, 4.0, 30.0
+_LETTER_OF_REASON, _NUMBER_WIDTH = 4.5, 24.0
 
 
 class Line(NamedTuple):
-    """One line of a display, cut at the point of alignment."""
+    """One line of a display, cut at the point of alignment. Its `width` runs from the display's left edge."""
 
     left: str
     right: str
     reason: str = ""
+    width: float = 0.0
 
 
 class _Part(NamedTuple):
@@ -39,17 +43,34 @@ class _Printed(NamedTuple):
         return glued([*self.start, *(piece for step in self.steps for piece in step.pieces)])
 
 
-def broken(printer: Printer, chains: Sequence[Chain], width: float) -> list[Line]:
-    printed = [_printed(printer, chain) for chain in chains]
+def room_within(width: float) -> float:
+    """The width of the longest piece. A page keeps a margin for reasons, a column only an indent and a sign."""
+    return max(width * 0.72 - 44, min(width - 55, NARROW_ROOM))
+
+
+def width_of_reason(reason: str) -> float:
+    return _NUMBER_WIDTH if NUMBER.fullmatch(reason) else _LETTER_OF_REASON * len(reason)
+
+
+def broken(printer: Printer, chains: Sequence[Chain], width: float, mark: str = "") -> list[Line]:
+    """Commas part the chains, and the mark ends the last."""
+    printed, width = [_printed(printer, chain) for chain in chains], width - _MARK
     has_reasons = any(step.reason for chain in chains for step in chain.steps)
     if not has_reasons and all(chain.whole.width + _SLACK < width for chain in printed):
-        packed = filled(separated([[chain.whole] for chain in printed], r",\qquad"), width - 5)
-        return [Line("", line.tex.removesuffix(r"\qquad")) for line in packed]
+        packed = filled(separated([[chain.whole] for chain in printed], r",\qquad"), width)
+        return _ended([Line("", line.tex.removesuffix(r"\qquad")) for line in packed], mark)
     # Short left sides stand left of the alignment. A long one starts its line, with further steps indented below.
+    groups = [list(_indented(chain, width)) for chain in printed]
     widest = max(glued(chain.start).width for chain in printed)
     if widest < width / 4 and all(chain.steps for chain in printed):
-        return [line for chain in printed for line in _aligned(chain, width - INDENT - widest)]
-    return [line for chain in printed for line in _indented(chain, width - 2 * INDENT)]
+        aligned = [_aligned(chain, width, widest) for chain in printed]
+        fits = all(line.width <= width for group in aligned for line in group)
+        groups = aligned if fits and sum(map(len, aligned)) <= sum(map(len, groups)) + len(groups) else groups
+    return [line for group in groups for line in _ended(group, mark if group is groups[-1] else ",")]
+
+
+def _ended(lines: list[Line], mark: str) -> list[Line]:
+    return [*lines[:-1], *(last._replace(right=last.right + mark) for last in lines[-1:])]
 
 
 def _printed(printer: Printer, chain: Chain) -> _Printed:
@@ -57,14 +78,14 @@ def _printed(printer: Printer, chain: Chain) -> _Printed:
     return _Printed(printer.at(chain.start, SUM if steps else LOGIC), steps)
 
 
-def _aligned(chain: _Printed, room: float) -> list[Line]:
-    first, *rest = (line for part in _merged(chain.steps, room) for line in _lines(part, room))
+def _aligned(chain: _Printed, width: float, left: float) -> list[Line]:
+    first, *rest = (line for part in _merged(chain.steps, width - left) for line in _lines(part, width, left))
     return [first._replace(left=glued(chain.start).tex), *rest]
 
 
-def _indented(chain: _Printed, room: float) -> Iterator[Line]:
-    for place, part in enumerate(_merged([_Part(chain.start), *chain.steps], room)):
-        yield from _lines(part, room, r"\quad " if place else "")
+def _indented(chain: _Printed, width: float) -> Iterator[Line]:
+    for place, part in enumerate(_merged([_Part(chain.start), *chain.steps], width - _QUAD)):
+        yield from _lines(part, width, _QUAD, r"\quad ") if place else _lines(part, width, 0)
 
 
 def _merged(parts: list[_Part], room: float) -> list[_Part]:
@@ -73,7 +94,7 @@ def _merged(parts: list[_Part], room: float) -> list[_Part]:
     for part in parts[1:]:
         last = merged[-1]
         joined = _Part([*last.pieces, *part.pieces], last.reason + part.reason)
-        needed = glued(joined.pieces).width + _LETTER_OF_REASON * len(joined.reason) + INDENT
+        needed = glued(joined.pieces).width + width_of_reason(joined.reason) + _QUAD * bool(joined.reason)
         if needed < room and not (last.reason and part.reason):
             merged[-1] = joined
         else:
@@ -81,7 +102,10 @@ def _merged(parts: list[_Part], room: float) -> list[_Part]:
     return merged
 
 
-def _lines(part: _Part, room: float, indent: str = "") -> list[Line]:
-    first, *rest = filled(part.pieces, room)
-    texts = [indent + first.tex, *(rf"{indent}\qquad {{}}{row.tex}" for row in rest)]
-    return [*(Line("", text) for text in texts[:-1]), Line("", texts[-1], part.reason)]
+def _lines(part: _Part, width: float, left: float, indent: str = "") -> list[Line]:
+    """The part starts `left` points from the display's edge, and its further lines two quads more."""
+    ending = width_of_reason(part.reason) if NUMBER.fullmatch(part.reason) else 0
+    first, *rest = best_lines(part.pieces, width - left, width - left - 2 * _QUAD, ending)
+    lines = [Line("", indent + first.tex, "", left + first.width)]
+    lines += [Line("", rf"{indent}\qquad {{}}{row.tex}", "", left + 2 * _QUAD + row.width) for row in rest]
+    return [*lines[:-1], lines[-1]._replace(reason=part.reason)]

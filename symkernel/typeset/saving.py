@@ -11,6 +11,7 @@ from pathlib import Path
 from symkernel.errors import InputError, abridged
 from symkernel.problems.storage import PathLike, write
 from symkernel.typeset.document import Document
+from symkernel.typeset.style import PLAIN, Style
 from symkernel.typeset.writers import as_markdown, as_tex
 
 _TEX_SECONDS = 120
@@ -25,10 +26,10 @@ def require_format(path: PathLike, *, fragment: bool = False) -> str:
     return suffix
 
 
-def save(document: Document, path: PathLike, *, fragment: bool = False) -> Path:
+def save(document: Document, path: PathLike, style: Style = PLAIN) -> Path:
     """The format is that of the name's ending."""
-    suffix = require_format(path, fragment=fragment)
-    text = as_markdown(document) if suffix == ".md" else as_tex(document, fragment=fragment)
+    suffix = require_format(path, fragment=style.fragment)
+    text = as_markdown(document, style) if suffix == ".md" else as_tex(document, style)
     if suffix != ".pdf":
         return write(path, text)
     try:

@@ -10,6 +10,8 @@ from symkernel.typeset.boxes import SCRIPT, Piece, Pieces, glued, piece
 # How tightly printed mathematics binds. A leading minus counts as a sum, and a big operator reaches to the right.
 LOGIC, RELATION, SUM, OPEN_RIGHT, PRODUCT, FRACTION, SCRIPTED, ATOM = range(8)
 MOST_ROWS = 8
+# Less room than this, in points, is that of a column and not of a page.
+NARROW_ROOM = 200.0
 _FIRST_ROWS = 5
 _OVERHANG = 14
 _MOST_DIGITS, _END_DIGITS = 40, 6
@@ -77,6 +79,8 @@ class Typesetter:
     def matrix(self, rows: Sequence[Sequence[Pieces]], height: int, width: int) -> Piece:
         """Whole if it fits. Otherwise its first rows and columns, or only its size. `rows` may be just its corner."""
         shown = [[glued(cell) for cell in row] for row in (rows if height <= MOST_ROWS else rows[:_FIRST_ROWS])]
+        if len(shown) == height and width <= MOST_ROWS and (small := self._small_matrix(shown)):
+            return small
         for count in range(min(width, MOST_ROWS), 0, -1):
             size = sum(max(row[j].width for row in shown) + 10 for j in range(count)) + 12 + 25 * (count < width)
             if size > self.room:
@@ -92,3 +96,13 @@ class Typesetter:
             return Piece(rf"\begin{{pmatrix}} {gap.join(map(' & '.join, lines))} \end{{pmatrix}}", size, True)
         self.abridged.add("matrices")
         return piece(rf"(\text{{a }} {height} \times {width} \text{{ matrix}})")
+
+    def _small_matrix(self, rows: Sequence[Sequence[Piece]]) -> Piece | None:
+        """In a column, a matrix that fits only in the type of scripts is set in that, rather than cut."""
+        widths = [max(cell.width for cell in column) for column in zip(*rows)]
+        size = sum(width * SCRIPT + 3 for width in widths) + 18
+        if self.room >= NARROW_ROOM or sum(widths) + 10 * len(widths) + 12 <= self.room or size > self.room + _OVERHANG:
+            return None
+        gap = r" \\[3pt] " if any(cell.tall for row in rows for cell in row) else r" \\ "
+        body = gap.join(" & ".join(cell.tex for cell in row) for row in rows)
+        return Piece(rf"\left(\begin{{smallmatrix}} {body} \end{{smallmatrix}}\right)", size, True)

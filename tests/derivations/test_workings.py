@@ -38,7 +38,7 @@ def test_a_claim_of_ones_own(label):
         ("many monomials", "the monomials are orthogonal"),
         ("not a member", "has the basis $[1, x]$"),
         ("irrational", r"\mathrm{e}^{- 2}"),
-        ("let", r"\mathit{regret} \ge 0" "\n" r"\end{align*}" "\n\n" r"\textbf{Verdict"),
+        ("let", r"\mathit{regret} \ge 0." "\n" r"\end{align*}" "\n\n" r"\textbf{Verdict"),
     ],
 )
 def test_the_workings_show_the_reason(label, words):

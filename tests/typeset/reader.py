@@ -221,10 +221,10 @@ def displayed(tex):
     for body in re.findall(r"\\begin\{align\*\}\n(.*?)\n\\end\{align\*\}", tex, re.DOTALL):
         runs = []
         for line in body.split(" \\\\\n"):
-            left, _, right = re.sub(r"\\tag\*.*", "", line).partition("&")
+            left, _, right = re.sub(r"\\tag\*.*", "", line).rstrip().partition("&")
             goes_on = not left.strip() and right.split()[0] in (r"\quad", r"\qquad", r"\approx", *RELATIONS)
             runs.append(f"{runs.pop() if goes_on else left} {right}")
-        yield from runs
+        yield from (run.rstrip(",.") for run in runs)
 
 
 def tabulated(tex):

@@ -14,7 +14,8 @@ from symkernel.language.words import VOCABULARY
 from symkernel.typeset.glossary import default_named
 from symkernel.typeset.latex import Printer
 from symkernel.typeset.notation import Notation
-from symkernel.typeset.writers import PAGE_WIDTH, TexWriter
+from symkernel.typeset.style import PAGE_WIDTH
+from symkernel.typeset.tex_writer import TexWriter
 from tests.derivations.samples import SYMBOLIC, example_of
 from tests.typeset.reader import displayed, read, tabulated
 

@@ -27,6 +27,7 @@ from symkernel.typeset.glossary import meanings
 from symkernel.typeset.latex import Printer
 from symkernel.typeset.layouts import LAYOUTS
 from symkernel.typeset.notation import Notation
+from symkernel.typeset.style import Style
 from symkernel.typeset.writers import as_tex
 from tests.derivations.samples import example_of
 from tests.typeset.reader import AmbiguousError, displayed, read, tabulated
@@ -104,7 +105,7 @@ def test_a_long_equation_reads_back_across_its_lines(terms):
     expected = defined_value(tree)
     document = Document("", notation=Notation(names=NAMES))
     document.show(equation(NAMES["z"], tree, tree))
-    tex = as_tex(document, fragment=True)
+    tex = as_tex(document, Style(fragment=True))
     assume("Abridged" not in tex)
     (lines,) = displayed(tex)
     assert [value(side) for side in parse(read(lines)[0]).parts[1:]] == [expected] * 2
