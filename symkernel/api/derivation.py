@@ -16,7 +16,7 @@ from symkernel.typeset.writers import as_markdown, as_tex
 class Options(TypedDict, total=False):
     fragment: bool
     width: float | None
-    font_size: int
+    font_size: int | None
     amsthm: bool
     title: str | None
     label: str | None

@@ -115,7 +115,7 @@ def build_parser() -> argparse.ArgumentParser:
     derive.add_argument("-o", "--output", metavar="OUT", help="a .tex, .md or .pdf file (default: LaTeX on the screen)")
     derive.add_argument("--fragment", action="store_true", help="LaTeX for \\input, without a preamble")
     derive.add_argument("--width", type=float, metavar="POINTS", help="the width of the text (a fragment's: 340)")
-    derive.add_argument("--font-size", type=int, default=10, metavar="PT", help="your document's: 10, 11 or 12")
+    derive.add_argument("--font-size", type=int, metavar="PT", help="your document's: 10, 11 or 12")
     derive.add_argument("--amsthm", action="store_true", help="theorem and proof environments, in a fragment")
     derive.add_argument("--title", metavar="TEXT", help="the title of the document or the theorem, as plain text")
     derive.add_argument("--label", metavar="NAME", help="the theorem's \\label, such as thm:ridge; implies --amsthm")

@@ -22,7 +22,7 @@ class Style:
 
     fragment: bool = False
     width: float | None = None
-    font_size: int = 10
+    font_size: int | None = None
     amsthm: bool = False
     title: str | None = None
     label: str | None = None
@@ -37,7 +37,7 @@ class Style:
                     r"In your paper, \the\linewidth prints it."
                 )
             object.__setattr__(self, "width", float(self.width))
-        if self.font_size not in FONT_SIZES:
+        if self.font_size not in (None, *FONT_SIZES):
             raise InputError("the font size must be 10, 11 or 12, as in the options of your document class.")
         for name, text in (("title", self.title), ("label", self.label)):
             if text is not None and not (isinstance(text, str) and text.strip()):
@@ -59,7 +59,9 @@ class Style:
     @property
     def measure(self) -> float:
         """The width that holds as much at 10 pt, the size for which we estimate the widths of formulas."""
-        return (self.width or (FRAGMENT_WIDTH if self.fragment else PAGE_WIDTH)) * 10 / self.font_size
+        # Papers are mostly set in 10 pt and slides in 11 pt, so a fragment for a given width allows for both.
+        size = self.font_size or (11 if self.fragment and self.width else 10)
+        return (self.width or (FRAGMENT_WIDTH if self.fragment else PAGE_WIDTH)) * 10 / size
 
 
 PLAIN = Style()

@@ -33,7 +33,7 @@ def as_tex(document: Document, style: Style = PLAIN) -> str:
     width = style.width or _TEXT_WIDTH
     paper = f"paperwidth={width + _MARGINS:g}pt," if width > _TEXT_WIDTH else ""
     body = TexWriter(_titled(document, style), style.measure).body(with_title=True)
-    return f"{_PREAMBLE % (style.font_size, paper, width)}{_COMPACT}\n{body}\\end{{document}}\n"
+    return f"{_PREAMBLE % (style.font_size or 10, paper, width)}{_COMPACT}\n{body}\\end{{document}}\n"
 
 
 def as_markdown(document: Document, style: Style = PLAIN) -> str:
