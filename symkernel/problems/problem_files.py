@@ -7,6 +7,7 @@ import re
 import tomllib
 from collections.abc import Mapping, Sequence
 from decimal import Decimal, InvalidOperation
+from itertools import chain
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -16,6 +17,7 @@ from symkernel.problems import entries
 from symkernel.problems.catalogue import as_claim
 from symkernel.problems.claim import Claim
 from symkernel.problems.entries import about
+from symkernel.problems.numerals import are_decimals
 from symkernel.problems.problem import Problem
 from symkernel.problems.reading import READERS, read_problem
 from symkernel.problems.storage import PathLike, read_text
@@ -44,11 +46,11 @@ class Job(NamedTuple):
     parts: tuple[Mapping[str, Any], ...] = ()
 
 
-def read_keys(path: PathLike) -> dict[str, Any]:
-    """The keys of a file, with the path of its data made relative to here."""
+def read_keys(path: PathLike, also: Sequence[str] = ()) -> dict[str, Any]:
+    """The keys of a file, with the path of its data made relative to here. It may `also` have these keys."""
     text = read_text(path)
     try:
-        keys = normal_keys(parse_keys(text))
+        keys = normal_keys(parse_keys(text), also)
     except InputError as error:
         raise type(error)(f"{path}: {error}") from None
     if isinstance(keys.get("data"), str):
@@ -69,13 +71,16 @@ def parse_keys(text: str) -> dict[str, Any]:
         raise LimitError("the depth of its brackets is too large.") from None
 
 
-def normal_keys(keys: Mapping[str, Any]) -> dict[str, Any]:
+def normal_keys(keys: Mapping[str, Any], also: Sequence[str] = ()) -> dict[str, Any]:
     """Letter case is ignored, and an unknown key is refused."""
     found: dict[str, Any] = {}
+    known = (*KEYS, *also)
     for written, value in keys.items():
         key = _ALIASES.get(str(written).lower(), str(written).lower())
-        if key not in KEYS:
-            advice = suggestion(key, KEYS) or f" The keys are: {', '.join(KEYS)}."
+        if key not in known:
+            advice = suggestion(key, known) or f" The keys are: {', '.join(known)}."
+            if not also and key in ("title", "draw", "question") and "question" in keys:
+                advice = " This file is a template, which `symkernel exercises` reads."
             raise InputError(f"{abridged(str(written))!r} is not a key.{advice}")
         if key in found:
             raise InputError(f"{key} is given twice. Keep one of them.")
@@ -83,13 +88,14 @@ def normal_keys(keys: Mapping[str, Any]) -> dict[str, Any]:
     return found
 
 
-def read_job(keys: Mapping[str, Any]) -> Job:
+def read_job(keys: Mapping[str, Any], *, has_decimals: bool = False) -> Job:
     own, table = {key: keys.get(key) for key in READERS}, None
     if keys.get("data") is not None:
         own["points"], own["outcomes"], table = _data(keys)
+        has_decimals |= are_decimals(chain(own["outcomes"] or (), chain.from_iterable(own["points"])))
     elif stray := [key for key in TABLE_KEYS if keys.get(key) is not None]:
         raise InputError(f"{stray[0]} describes a table, and there is no data. Give data, or points and outcomes.")
-    problem = read_problem(own)
+    problem = read_problem(own, has_decimals=has_decimals)
     with about("drop"):
         dropped = _texts(keys.get("drop", ()))
     claims = tuple(as_claim(text).without(*dropped) for text in _statements(keys, "claims"))
