@@ -39,19 +39,21 @@ class _Pages:
     def markdown(self, *, solutions: bool = False) -> str:
         return as_markdown(self._document(solutions))
 
-    def save(self, path: PathLike | None = None, *, solutions: PathLike | None = None) -> Files:
-        """Write the sheets and the solutions as .tex, .md or .pdf. Only a file that is named here is replaced."""
-        return save_sheets(self._sheets, choose_files(self._sheets[0].topic, path, solutions))
+    def save(
+        self, path: PathLike | None = None, *, solutions: PathLike | None = None, key: PathLike | None = None
+    ) -> Files:
+        """Write the sheets, the solutions and the key. Only a file that is named here is replaced."""
+        return save_sheets(self._sheets, choose_files(self._sheets[0].topic, path, solutions, key))
 
     _repr_markdown_ = __str__ = markdown
 
 
 class Variant(_Pages):
-    """One student's sheet. `answers` has a right answer to each part, as text."""
+    """One student's sheet. `data` has what it gives, and `answers` a right answer to each part, as text."""
 
     def __init__(self, sheet: _sheets.Sheet) -> None:
         super().__init__([sheet])
-        self.topic, self.number = sheet.topic, sheet.number
+        self.topic, self.number, self.data = sheet.topic, sheet.number, sheet.data
         self.answers = {letter: key.answer for letter, key in sheet.exercise.keys.items()}
 
     def mark(self, part: str, answer: Any, *, seconds: float | None = _sheets.MARKING_SECONDS) -> Mark:
@@ -69,7 +71,7 @@ class Variant(_Pages):
 
 
 class Sheets(_Pages):
-    """Variants of one topic, one to a page."""
+    """Variants of one topic or template, one to a page."""
 
     def variant(self, number: int) -> Variant:
         """By the number on its page, which starts at 1."""
@@ -86,6 +88,9 @@ class Sheets(_Pages):
         return f"<Sheets on {self._sheets[0].topic}: variants 1 to {len(self)}>"
 
 
-def generate(topic: str, *, variants: int = 1, seed: int = 0, max_denominator: int = 12) -> Sheets:
-    """No number in the data, the workings or the answers has a denominator above `max_denominator`."""
+def generate(topic: str | PathLike, *, variants: int = 1, seed: int = 0, max_denominator: int | None = None) -> Sheets:
+    """The topic is one of `topics`, or the path of a template.
+
+    `max_denominator` bounds every fraction of a topic (by default 12), and those in a template's answers (50).
+    """
     return Sheets(_sheets.make_sheets(topic, variants, seed=seed, max_denominator=max_denominator))

@@ -101,7 +101,7 @@ class Pair(NamedTuple):
         page.ask("Find the mean error $Jm$.", work.key("Jm"))
         page.ask("Find the error $Je$.", work.key("Je"))
         page.ask(f"Find ${spread}$, and confirm that $Jm - Je == w[1] * w[2] * {spread}$.", work.key(spread))
-        page.reminder = f"{reminders.ENSEMBLE} {reminders.NORM}"
+        page.remind(f"{reminders.ENSEMBLE} {reminders.NORM}")
         return page
 
 

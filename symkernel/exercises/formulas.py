@@ -3,23 +3,28 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from contextlib import suppress
 from typing import Any
 
 from flint import fmpq
 
+from symkernel.errors import UndefinedError
+from symkernel.evaluation.data import value_of
 from symkernel.language.arguments import Y, argument
-from symkernel.language.building import power
+from symkernel.language.building import ZERO, is_scalar_product, literal, number, power
 from symkernel.language.context import EVERY_PART
 from symkernel.language.definitions import filled
 from symkernel.language.elaboration import Elaborator
 from symkernel.language.formulas import Formula
-from symkernel.language.operators import COMPARE, SUM
+from symkernel.language.operators import COMPARE, NEGATIVE, POWER, PRODUCT, SUM
 from symkernel.language.scope import Scope
 from symkernel.language.sorts import FUNCTION, KERNEL, NUMBER, TRUTH, list_sort
-from symkernel.language.substitution import substitute
+from symkernel.language.substitution import rewrite, substitute
 from symkernel.language.terms import ANY_SIZES, Applied, Term, Variable
+from symkernel.language.tidying import signed_sum, tidy
 from symkernel.spaces.formulas import combination
 
+ARITHMETIC = frozenset([NEGATIVE, SUM, PRODUCT, POWER])
 _X = argument("x", of_x=True)
 _MEMBERS = Applied(SUM, [filled("kernel[1]"), filled("kernel[2]")], "++", KERNEL)
 # The names that every sheet may use. A claim can neither add nor compare kernels, so the last is given its sorts here.
@@ -54,6 +59,37 @@ def written(text: str, /, **terms: Term) -> Term:
     """
     term = Elaborator(Scope(EVERY_PART, terms=_NAMES | terms, any_symbol=True), ANY_SIZES).term(Formula.of(text))
     return substitute(term, {Variable("y"): Y})
+
+
+def plainly(term: Term) -> Term:
+    """Without the factors 1, the terms 0 and the doubled signs that drawn numbers leave in a formula."""
+    return rewrite(term, _plain)
+
+
+def collected(term: Term) -> Term:
+    """Written plainly, and with its arithmetic on numbers done."""
+
+    def rule(part: Term) -> Term:
+        if not part.free and part.words <= ARITHMETIC and literal(part) is None:
+            with suppress(UndefinedError):
+                if isinstance(value := value_of(part), fmpq):
+                    return number(value)
+        return _plain(part)
+
+    return rewrite(term, rule)
+
+
+def _plain(term: Term) -> Term:
+    # A zero matrix is not the number 0, so only terms of a sum are dropped, and only if another remains.
+    if term.word is SUM and term.sort.kind != "matrix":
+        kept = [(mark == "-", part) for mark, part in zip(term.marks, term.parts) if not _is_zero(part)]
+        term = signed_sum(kept) if all(part.sort.kind != "kernel" for part in term.parts) else term
+    return tidy(term)
+
+
+def _is_zero(term: Term) -> bool:
+    factors = zip(term.marks, term.parts) if is_scalar_product(term) else [("*", term)]
+    return any(mark == "*" and factor == ZERO for mark, factor in factors)
 
 
 def prose(text: str, /, **terms: Term) -> list[str | Term]:

@@ -125,7 +125,7 @@ class Candidates(NamedTuple):
             keys, where = candidate.keys(), "for $x >= 0$ and $y >= 0$" if candidate.domain else "on the real line"
             page.ask(f"$K(x, y) == formula$ {where}.", KernelKey(keys, candidate.points), formula=keys["kernel"])
             (_refute if candidate.points else _justify)(page.solution, candidate, f"({letter})")
-        page.reminder = (
+        page.remind(
             "A function $K$ is a kernel if, for any points, the Gram matrix $G$ with the entries $K(x[s], x[t])$ is "
             "symmetric and positive semidefinite. A product $g(x) * g(y)$ is a kernel, and so are the sums, products, "
             "positive multiples and limits of kernels."

@@ -86,7 +86,7 @@ class Misprint(NamedTuple):
             CounterexampleKey(Claim(false, assume=hypotheses), keys, (given,)),
         )
         page.give(example.kernels())
-        page.reminder = reminders.RIDGE if is_ridge else f"{reminders.ENSEMBLE} {reminders.NORM}"
+        page.remind(reminders.RIDGE if is_ridge else f"{reminders.ENSEMBLE} {reminders.NORM}")
         self._solve(work)
         return page
 

@@ -66,7 +66,7 @@ class Norms(NamedTuple):
         )
         page.ask("Find $norm2(g)$ for $K_is_the_sum$.", work.key("norm2(g)"))
         page.ask("Find the $h$ that minimises $norm2(h, kernel[1]) + norm2(g - h, kernel[2])$.", work.key("h"))
-        page.reminder = (
+        page.remind(
             f"{reminders.NORM} Every function of the space has $inner(f, K(x, u)) == f(u)$. The least value in (e) is "
             "the squared norm for the sum of the kernels."
         )

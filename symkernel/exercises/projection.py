@@ -49,7 +49,7 @@ class Projection(NamedTuple):
         )
         page.ask("Write $project(f)$ as a polynomial.", work.key("project(f)"))
         page.ask("Find the squared error $norm2(f - project(f))$.", work.key("norm2(f - project(f))"))
-        page.reminder = f"{reminders.GRAM} {reminders.PROJECTION} {reminders.NORM}"
+        page.remind(f"{reminders.GRAM} {reminders.PROJECTION} {reminders.NORM}")
         return page
 
 

@@ -99,7 +99,7 @@ class Run(NamedTuple):
         page.ask(f"Find the weighted on-line loss ${WEIGHTED_LOSS}$.", work.key(WEIGHTED_LOSS))
         page.ask("Write the fit $fit$ as a polynomial.", work.key("fit"))
         page.ask("Find $objective$ from its definition, and compare it with (c).", work.key("objective"))
-        page.reminder = reminders.RIDGE
+        page.remind(reminders.RIDGE)
         return page
 
 

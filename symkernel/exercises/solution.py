@@ -61,11 +61,8 @@ class Solution:
         self._names[name] = variable
 
     def key(self, text: str) -> ValueKey:
-        """The key to a part that asks for this value. A column is answered as a list."""
-        value = self.value(text)
-        if isinstance(value, LazyMatrix):
-            value = as_vector(value) if value.size[1] == 1 else value.dense.rows()
-        return ValueKey(self.ledger.term_of(value), self.problem)
+        """The key to a part that asks for this value."""
+        return ValueKey(answer_term(self.ledger, self.term(text)), self.problem)
 
     def require(self, statement: str | Term) -> Term:
         """The statement, which must be true."""
@@ -128,6 +125,14 @@ class Solution:
         found = self.ledger.evaluator.function(self.value(polynomial)).in_monomials()
         assert found is not None
         return {exponents[0]: entry for exponents, entry in zip(found[0].exponents, found[1].entries) if entry}
+
+
+def answer_term(ledger: Ledger, term: Term) -> Term:
+    """The term's value, as a student would type it. A column is answered as a list."""
+    value = ledger.value(term)
+    if isinstance(value, LazyMatrix):
+        value = as_vector(value) if value.size[1] == 1 else value.dense.rows()
+    return ledger.term_of(value)
 
 
 def _signed(is_negative: bool, term: Term) -> Term:

@@ -43,7 +43,8 @@ TOPICS = {
 def require_topic(topic: object) -> str:
     if not isinstance(topic, str) or topic not in TOPICS:
         word = abridged(str(topic))
-        raise InputError(f"{word!r} is not a topic. The topics are {', '.join(TOPICS)}.{suggestion(word, TOPICS)}")
+        advice = suggestion(word, TOPICS) or " Or give the path of a template, such as week3.toml."
+        raise InputError(f"{word!r} is not a topic. The topics are {', '.join(TOPICS)}.{advice}")
     return topic
 
 

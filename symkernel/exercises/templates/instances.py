@@ -1,0 +1,150 @@
+"""One draw of a template: its problem, and the answer to each question."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from string import ascii_lowercase
+from typing import NamedTuple
+
+from symkernel.derivations.ledger import Ledger
+from symkernel.errors import InputError, UndecidedError, UndefinedError
+from symkernel.exact.deciding.exploration import GenericCase
+from symkernel.exercises.marking import Key, TruthKey, ValueKey
+from symkernel.exercises.solution import answer_term
+from symkernel.exercises.templates.drawing import Drawn
+from symkernel.exercises.templates.reading import Template
+from symkernel.language.arguments import symbols_in
+from symkernel.language.context import OUTCOMES, PARTS, RIDGE
+from symkernel.language.formulas import Formula
+from symkernel.language.lets import entries_of
+from symkernel.language.terms import Term, Variable
+from symkernel.problems import entries
+from symkernel.problems.claim import Claim
+from symkernel.problems.entries import about
+from symkernel.problems.goal import Goal
+from symkernel.problems.outcomes import closed_outcome, evaluator_for
+from symkernel.problems.preparation import prepare
+from symkernel.problems.problem import Problem
+from symkernel.problems.problem_files import read_job
+from symkernel.problems.reading import READERS
+from symkernel.spaces.evaluator import setting_of
+from symkernel.spaces.setting import Setting
+from symkernel.verbs import checking
+from symkernel.verbs.showing import admissible
+from symkernel.verbs.verdict import Verdict
+
+
+class DroppedError(Exception):
+    """This draw makes no sheet. Other draws may share the `kind` of its fault, and the `detail` is its own."""
+
+    def __init__(self, kind: str, detail: str = "") -> None:
+        super().__init__(kind, detail)
+        self.kind, self.detail = kind, detail.rstrip(".")
+
+
+class Answer(NamedTuple):
+    """A yes/no question has a verdict."""
+
+    goal: Goal
+    key: Key
+    verdict: Verdict | None
+
+
+class Instance:
+    """A drawn name that is a given keeps its name, and gets a value. Any other is `inline`: its value is put in."""
+
+    def __init__(self, template: Template, drawn: Drawn) -> None:
+        self.template, self.drawn, keys = template, drawn, dict(template.keys)
+        with about("given"):
+            given = READERS["given"](keys.get("given", {}))
+        self.inline = {name: value for name, value in drawn.items() if name not in given}
+        keys |= {key: formula.with_values(self.inline) for key, formula in template.data.items()}
+        with about("let"):
+            self.macros: Mapping[str, Formula] = READERS["let"](keys.get("let", {}))
+        with about("values"):
+            self.values: Mapping[str, Formula] = READERS["values"](keys.get("values", {}))
+        for name in drawn.keys() & {*self.macros, *self.values}:
+            raise InputError(f"{name} is drawn, and is also in let or values. Keep one of them.")
+        keys["let"] = entries_of({name: body.with_values(self.inline) for name, body in self.macros.items()})
+        keys["values"] = {name: value.with_values(drawn) for name, value in self.values.items()}
+        keys["values"] |= {name: value for name, value in drawn.items() if name in given}
+        with about("assume"):
+            self.assumed = entries.statements(keys.get("assume", ()))
+        keys["assume"] = [text.with_values(self.inline) for text in self.assumed]
+        # A template may be a problem file with claims of its own, which the sheets leave alone.
+        self.job = read_job({key: value for key, value in keys.items() if key not in ("claims", "show", "drop")})
+        self.problem: Problem = self.job.problem
+        self._claims = [Claim(question.answer.with_values(self.inline)) for question in template.questions]
+        self._settings: dict[object, Setting] = {}
+
+    def goal(self, formula: Formula) -> Goal:
+        """The goal for a formula of the template."""
+        claim = Claim(formula.with_values(self.inline))
+        given = [Claim(name) for name in self.problem.values]  # Every value has a use: it is on the sheet.
+        return prepare(claim, self.problem, others=[*self._claims, *given], is_statement=False)
+
+    def setting(self, goal: Goal) -> Setting:
+        """Goals with the same data share their work."""
+        label = tuple(goal.context.values.items()), tuple(goal.context.sizes.items())
+        if label not in self._settings:
+            self._settings[label] = setting_of(goal.context)
+        return self._settings[label]
+
+    @contextmanager
+    def case(self, goal: Goal) -> Iterator[None]:
+        """Within the block, symbols are generic among the values that meet the hypotheses."""
+        with GenericCase([[]] if goal.is_closed else admissible(goal, self.setting(goal))[0]):
+            yield
+
+    def answers(self) -> Iterator[Answer]:
+        """Raises DroppedError if a hypothesis is not met, or if an answer cannot be found."""
+        for letter, question in zip(ascii_lowercase, self.template.questions):
+            with about(f"question ({letter})"):
+                try:
+                    yield self._answer(self.goal(question.answer), question.marks)
+                except UndefinedError as error:
+                    raise DroppedError("an answer is undefined", f"in ({letter}), {error}") from None
+                except UndecidedError as error:
+                    raise DroppedError("an answer was not found", f"in ({letter}), {error}") from None
+
+    def _answer(self, goal: Goal, marks: int | float) -> Answer:
+        setting = self.setting(goal)
+        self._require_hypotheses(goal, setting)
+        if goal.conclusion.sort.kind == "truth":
+            verdict = checking.check(goal, setting)
+            if verdict.status not in ("holds", "refuted"):
+                raise (UndecidedError if verdict.status == "undecided" else UndefinedError)(verdict.reason)
+            return Answer(goal, TruthKey(bool(verdict), marks=marks), verdict)
+        sort = goal.conclusion.sort
+        if {sort.kind, (sort.item or sort).kind} & {"kernel", "truth", "condition"}:
+            raise InputError("the answer must be a number, a list of numbers, a matrix, a function or one statement.")
+        with self.case(goal):
+            value = answer_term(Ledger(evaluator_for(goal.conclusion, goal, setting)), goal.conclusion)
+        return Answer(goal, ValueKey(value, self._for_marking(value), marks=marks), None)
+
+    def _for_marking(self, value: Term) -> Problem:
+        """The problem without what only the question needs. The assumptions matter to an answer in symbols."""
+        symbols = symbols_in(value)
+        used = {name: text for name, text in self.problem.values.items() if name in self.problem.context.named}
+        return self.problem if symbols else Problem(self.problem.parts, values=used)
+
+    def _require_hypotheses(self, goal: Goal, setting: Setting) -> None:
+        """Those without an open symbol are a filter on the draws. The sheet states the others."""
+        fixed = goal.assuming([own for own in goal.hypotheses if goal.is_closed or is_fixed(own.term, goal)])
+        outcome = closed_outcome(fixed, setting, hypotheses_only=True)
+        if outcome.unmet is not None:
+            written = {str(text): str(own) for text, own in zip(self.problem.assume, self.assumed)}
+            raise DroppedError(f"{written.get(outcome.unmet.text, outcome.unmet.text)} is false")
+        if outcome.result != "true":
+            raise (UndefinedError if outcome.result == "undefined" else UndecidedError)(outcome.detail)
+
+
+def is_fixed(term: Term, goal: Goal) -> bool:
+    """Whether it depends on nothing that is open. A word of the problem may reach a symbol through the data."""
+    context = goal.context
+    reached = {part for name in goal.open_symbols for part in context.parts_with(Variable(name))}
+    needs = {word.needs for word in term.words} & PARTS.keys()
+    if reached == {RIDGE}:
+        needs &= {RIDGE.name, OUTCOMES.name}
+    return not any(map(context.is_open, term.free)) and not (reached and needs)
