@@ -36,6 +36,7 @@ class Reader:
         self.symbols = SymbolTable(*tables)
         self.met: set[str] = set()  # These are the names of the symbols in what it has converted.
         self.kernels: list[Problem] = []  # A problem must take on the domains and the assumptions of these.
+        self.has_decimals = False  # This says whether a float has become a rational that is not whole.
 
     def plain(self, value: Any) -> Any:
         """Formulas, statements or names, alone or in lists and mappings."""
@@ -97,7 +98,7 @@ class Reader:
         if isinstance(value, bool | np.bool_):
             return int(value) if is_data else bool(value)
         if isinstance(value, np.floating) and np.isfinite(value):
-            return float_value(value)
+            return self._float(value)
         if isinstance(value, sympy.MatrixBase):
             return self._converted([row[0] if value.cols == 1 else row for row in value.tolist()], is_data)
         if isinstance(value, sympy.NDimArray):
@@ -118,7 +119,7 @@ class Reader:
         if arrays.is_array(value):
             if not is_data and _is_text(value):
                 return np.asarray(value).tolist()
-            return arrays.as_lists(value, arrays.CellReaders(float_value, self.data))
+            return arrays.as_lists(value, arrays.CellReaders(self._float, self.data))
         if isinstance(value, Mapping):
             return self.mapping(value, lambda _, item: self._converted(item, is_data))
         if isinstance(value, set | frozenset):
@@ -128,6 +129,11 @@ class Reader:
         if isinstance(value, Iterable) and not isinstance(value, str | bytes):
             return [self._converted(item, is_data) for item in value]
         return value
+
+    def _float(self, value: Any) -> fmpq:
+        found = float_value(value)
+        self.has_decimals = self.has_decimals or found.q > 1
+        return found
 
     def mapping(self, value: Mapping[Any, Any], convert: Callable[[str, Any], Any]) -> dict[str, Any]:
         """The items by their names, each as `convert` gives it from its name and its value."""

@@ -124,7 +124,7 @@ class Problem:
     def _with(self, reader: Reader, **tables: Mapping[str, Any]) -> Problem:
         """A copy with these further entries in its tables, and with what the reader's kernels and symbols bring."""
         keys, own, copy = self.keys(), Reader(self._symbols, reader.symbols), object.__new__(Problem)
-        own.kernels = reader.kernels
+        own.kernels, own.has_decimals = reader.kernels, self._problem.numerals.has_decimals
         copy._read(keys | {key: keys.get(key, {}) | dict(table) for key, table in tables.items() if table}, own)
         return copy
 
@@ -189,12 +189,12 @@ class Problem:
 
 def _read_in_domain(keys: Mapping[str, Any], reader: Reader) -> Job:
     """The job with these keys, on the part of its domain where the assumptions of the reader's x and y hold."""
-    job = read_job(keys)
+    job = read_job(keys, has_decimals=reader.has_decimals)
     if not (unmet := unmet_conditions(job.problem, reader.symbols, reader.met)):
         return job
     stated = () if keys.get("domain") is None else entries.statements(keys["domain"])
     with entries.about(f"the assumptions of the SymPy symbols give the domain {' and '.join(map(text_of, unmet))}"):
-        return read_job({**keys, "domain": [*stated, *unmet]})
+        return read_job({**keys, "domain": [*stated, *unmet]}, has_decimals=reader.has_decimals)
 
 
 def _as_sympy(value: Any, goal: Goal, reader: Reader) -> Any:

@@ -6,11 +6,13 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 
 from symkernel.derivations.ledger import Ledger
+from symkernel.derivations.rounding import Rounding
 from symkernel.errors import LimitError, UndecidedError, UndefinedError
 from symkernel.exact.numbers.case import ImpreciseError
 from symkernel.language.terms import Term
 from symkernel.spaces.evaluator import ClaimEvaluator
 from symkernel.typeset.document import Chain, Display, Document, Step
+from symkernel.typeset.forms import is_rounded
 from symkernel.typeset.latex import Printer
 
 _MOST_ROWS, _FIRST_ROWS = 14, 8
@@ -27,9 +29,19 @@ def _has_reason(chains: Iterable[Chain]) -> bool:
     return any(step.reason for chain in chains for step in chain.steps)
 
 
+def _with_honest_signs(steps: list[Step]) -> list[Step]:
+    """No equals sign stands beside a rounded number."""
+    rounded = [is_rounded(step.term) for step in steps]
+    return [
+        step._replace(relation="~") if step.relation == "==" and (before or own) else step
+        for step, before, own in zip(steps, [False, *rounded], rounded)
+    ]
+
+
 class DocumentBuilder:
     def __init__(self, evaluator: ClaimEvaluator, document: Document) -> None:
-        self.ledger, self.setting, self.document = Ledger(evaluator), evaluator.setting, document
+        rounding = Rounding(document.notation.has_decimals, document.notation.fractions)
+        self.ledger, self.setting, self.document = Ledger(evaluator, rounding), evaluator.setting, document
         self.done: set[object] = set()
         # Different terms can look the same, so what has been said is held as it is printed.
         self._printed = Printer(document.notation).tex
@@ -69,7 +81,7 @@ class DocumentBuilder:
             if (text := self._printed(step.term)) not in said:
                 said.add(text)
                 steps.append(step)
-        return steps[::-1]
+        return _with_honest_signs(steps[::-1])
 
     def note(self, chain: Chain) -> None:
         """Remember a chain that the reader has been given in another form, such as a table."""

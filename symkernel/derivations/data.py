@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Sequence
+from functools import partial
 from typing import TypeVar
 
 from flint import fmpq
 
 from symkernel.evaluation.data import Datum, Table, as_term
 from symkernel.language.arguments import X, Y
-from symkernel.language.building import applied, list_of, number, word
+from symkernel.language.building import applied, list_of, number, quotient, word
 from symkernel.language.context import DOMAIN, KERNEL, KERNELS, METRIC, OUTCOMES, POINTS, TARGET, WEIGHTS
 from symkernel.language.declarations import declared, space_text
 from symkernel.language.definitions import filled
@@ -18,6 +19,7 @@ from symkernel.language.functions import TOTAL
 from symkernel.language.operators import SLICE
 from symkernel.language.scope import Scope
 from symkernel.language.terms import ANY_SIZES, Applied, Term, Variable
+from symkernel.language.tidying import signed_sum
 from symkernel.problems import entries
 from symkernel.problems.claim import Claim
 from symkernel.problems.problem import DEFAULT_RIDGE, Problem, row_numbers
@@ -35,8 +37,16 @@ _MOST_ITEMS, _FIRST_ITEMS = 18, 8
 def data_chains(problem: Problem, claim: Claim | None = None) -> list[Chain]:
     """The problem's own formulas and numbers. They are definitions, so there is nothing in them to check."""
     kernels = problem[KERNELS] or ()
-    chains = [_kernel(word("kernel[]", number(p)), source) for p, source in enumerate(kernels, start=1)]
-    chains += [_kernel(word("K"), problem[part]) for part in (KERNEL, METRIC) if part in problem]
+
+    def typed(*keys: str) -> Callable[[Datum], Term]:
+        return partial(_as_typed, problem, keys)
+
+    chains = [
+        _kernel(word("kernel[]", number(p)), source, typed("kernels")) for p, source in enumerate(kernels, start=1)
+    ]
+    chains += [
+        _kernel(word("K"), problem[part], typed("gram", "metric")) for part in (KERNEL, METRIC) if part in problem
+    ]
     if kernels and METRIC not in problem:
         total = Applied(TOTAL, [filled("[kernel[p] for p in members]")], sort=KERNEL.sort)  # No claim can say this.
         chains.append(equation(word("K"), total))
@@ -46,16 +56,22 @@ def data_chains(problem: Problem, claim: Claim | None = None) -> list[Chain]:
         chains.append(equation(filled("f(x)"), problem[TARGET]))
     is_by_rows = problem.is_table and problem[POINTS] == row_numbers(len(kernels[0] if kernels else problem[KERNEL]))
     if POINTS in problem and not is_by_rows:
-        chains.append(_series("x[]", problem[POINTS], _point) if problem[POINTS] else equation(word("T"), number(0)))
+        chains.append(
+            series("x[]", problem[POINTS], partial(_point, typed("points")))
+            if problem[POINTS]
+            else equation(word("T"), number(0))
+        )
     chains += [
-        _series(key, problem[part], as_term) for key, part in (("y[]", OUTCOMES), ("w[]", WEIGHTS)) if problem[part]
+        series(key, problem[part], typed(part.name))
+        for key, part in (("y[]", OUTCOMES), ("w[]", WEIGHTS))
+        if problem[part]
     ]
     if kernels and WEIGHTS not in problem and OUTCOMES not in problem:
         chains.append(equation(schema("w[p]"), number(fmpq(1, len(kernels)))))
     if isinstance(problem.ridge, tuple):
-        chains.append(equation(word("a"), _listed(problem.ridge, as_term)))
+        chains.append(equation(word("a"), listed(problem.ridge, typed("ridge"))))
     elif problem.ridge is not None and problem.ridge != DEFAULT_RIDGE:
-        chains.append(equation(word("a"), as_term(problem.ridge)))
+        chains.append(equation(word("a"), typed("ridge")(problem.ridge)))
     return chains + list(_values(problem, claim))
 
 
@@ -64,13 +80,15 @@ def _values(problem: Problem, claim: Claim | None) -> Iterator[Chain]:
     given = {**(claim.given if claim else {}), **problem.given}
     names = {name: Variable(name, declared(text).sort) for name, text in given.items()}
     macros = {**problem.let, **(claim.macros if claim else {})}
+    term_of = partial(_as_typed, problem, ("values",))
     for name, value in problem.values.items():
         declaration, variable = declared(given.get(name, "number")), names.get(name, Variable(name))
         if declaration.kind == "kernel":
-            yield _kernel(variable, kernel_source(value))
+            yield _kernel(variable, kernel_source(value), term_of)
         elif declaration.sort.kind in ("matrix", "list"):
             rows = entries.rows([value] if value.items is None else value.items, "row")
-            yield equation(variable, _listed(rows, _point) if declaration.kind == "points" else _table(rows))
+            is_points = declaration.kind == "points"
+            yield equation(variable, listed(rows, partial(_point, term_of)) if is_points else _table(rows, term_of))
         else:
             scope = Scope(KERNEL_ALONE, any_symbol=True)
             if space_text(declaration) is not None:  # Only a function in another space can use the claim's names.
@@ -78,30 +96,37 @@ def _values(problem: Problem, claim: Claim | None) -> Iterator[Chain]:
             yield equation(variable, Elaborator(scope, ANY_SIZES, folds_macros=True).term(value))
 
 
-def _listed(items: Sequence[Item], term_of: Callable[[Item], Term]) -> Term:
+def listed(items: Sequence[Item], term_of: Callable[[Item], Term]) -> Term:
     """The list. A long one keeps its first items, and says how many follow."""
     if len(items) <= _MOST_ITEMS:
         return list_of(list(map(term_of, items)))
     return list_of([*map(term_of, items[:_FIRST_ITEMS]), dots(len(items) - _FIRST_ITEMS)])
 
 
-def _point(row: tuple[Datum, ...]) -> Term:
-    return as_term(row[0]) if len(row) == 1 else _listed(row, as_term)
+def _as_typed(problem: Problem, keys: Sequence[str], datum: Datum) -> Term:
+    """Among decimals, a number stays a fraction only if it is written as a quotient."""
+    if isinstance(datum, Term) or datum.q == 1 or not any((key, datum) in problem.numerals.fractions for key in keys):
+        return as_term(datum)
+    return signed_sum([(datum < 0, quotient(number(abs(datum.p)), number(datum.q)))])
 
 
-def _series(key: str, items: Sequence[Item], term_of: Callable[[Item], Term]) -> Chain:
+def _point(term_of: Callable[[Datum], Term], row: tuple[Datum, ...]) -> Term:
+    return term_of(row[0]) if len(row) == 1 else listed(row, term_of)
+
+
+def series(key: str, items: Sequence[Item], term_of: Callable[[Item], Term]) -> Chain:
     if len(items) == 1:
         return equation(word(key, number(1)), term_of(items[0]))
-    return equation(word(key, Applied(SLICE, [number(1), number(len(items))])), _listed(items, term_of))
+    return equation(word(key, Applied(SLICE, [number(1), number(len(items))])), listed(items, term_of))
 
 
-def _kernel(head: Term, source: KernelSource) -> Chain:
+def _kernel(head: Term, source: KernelSource, term_of: Callable[[Datum], Term]) -> Chain:
     """Its formula, or the table that it is given by."""
     if isinstance(source, Term):
         return equation(applied(head, X, Y), source)
-    return equation(head, _table(source))
+    return equation(head, _table(source, term_of))
 
 
-def _table(rows: Table) -> Term:
-    corner = [list(map(as_term, row[:MOST_ROWS])) for row in rows[:MOST_ROWS]]
+def _table(rows: Table, term_of: Callable[[Datum], Term]) -> Term:
+    corner = [list(map(term_of, row[:MOST_ROWS])) for row in rows[:MOST_ROWS]]
     return matrix(corner, (len(rows), len(rows[0]))) if rows and rows[0] else list_of([])

@@ -2,13 +2,15 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Iterable
 from functools import partial
 from itertools import islice
 
 from symkernel.derivations.builder import DocumentBuilder, some_steps
+from symkernel.derivations.changes import description, is_ridge_ambiguous, new_data, ridge_of, with_the_ridge_written
 from symkernel.derivations.norms import write_inner_product
-from symkernel.derivations.quantities import explain
+from symkernel.derivations.quantities import add_column, column, explain
 from symkernel.derivations.recurrences import write_terms
 from symkernel.derivations.shapes import constant_parts, goes_by_name, is_computed, is_section, solved_part
 from symkernel.derivations.substitution import MOST_TERMS, Substitution, cases_of
@@ -24,18 +26,14 @@ from symkernel.language.substitution import replaced, substitute
 from symkernel.language.terms import Applied, Binder, Number, Term, Variable
 from symkernel.spaces.evaluator import ClaimEvaluator
 from symkernel.typeset.document import Chain, Document, Step, Table
-from symkernel.typeset.forms import MATRIX, length
+from symkernel.typeset.forms import MATRIX, is_rounded, length
 
-_MOST_NORMS, _MOST_CHANGED_PROBLEMS = 8, 2
+_MOST_NORMS = 8
+_MOST_ALIKE, _MOST_KINDS = 2, 4  # These count the changed problems that are worked in full.
 _LONGEST_STEP, _LONGEST_TERM = 200, 100
 # These are only other names for all the entries of a sequence.
 _COLUMNS = ("X", "alpha", "gamma", "d")
 _BUILT_MATRICES = ("block", "hadamard", "kron", "eig")
-_SENSES = {
-    "steps": "the steps are numbered afresh",
-    "points": "the points are the new ones",
-    "kernel": "the kernel is the new one",
-}
 _ARITHMETIC = (SUM, PRODUCT, NEGATIVE, POWER, LIST)
 
 
@@ -44,7 +42,7 @@ class Expressions(DocumentBuilder):
         super().__init__(evaluator, document)
         self._macros = set(filter(goes_by_name, macros))
         self._substitution = Substitution(self.ledger, self._macros)
-        self._norms = self._changed_problems = 0
+        self._norms, self._changed_problems = 0, Counter[object]()
 
     def is_value(self, term: Term) -> bool:
         """Whether it is a result already: arithmetic on numbers, symbols, x, and sections of the kernel."""
@@ -53,6 +51,14 @@ class Expressions(DocumentBuilder):
         if isinstance(term, Variable):
             return term == X or (term.sort == NUMBER and term.name in self.document.notation.names)
         return isinstance(term, Number) or (term.word in _ARITHMETIC and all(map(self.is_value, term.parts)))
+
+    def work_out(self, term: Term) -> bool:
+        """Work a term down to its value, and say whether that was reached."""
+        if self.is_value(term):
+            with self.optional():
+                self.show(Chain(term, [*self.ledger.chain(term).steps, *self.ledger.rounded(term)]))
+        self.work(term)
+        return self.has_value(term)
 
     def work(self, term: Term) -> None:
         """The chain from an expression to its value, after the workings of all that it uses."""
@@ -74,11 +80,10 @@ class Expressions(DocumentBuilder):
     def _substituted(self, formula: Term) -> list[tuple[Term, str]]:
         """The steps between a formula and its value, but for those that are too long to help."""
         steps = []
-        if self.ledger.is_exact:
-            with self.optional():
-                with_values = self._substitution.with_values(formula)
-                steps.append((with_values, "substituting"))
-                steps.append((self._substitution.term_by_term(with_values), "term by term"))
+        with self.optional():
+            with_values = self._substitution.with_values(formula)
+            steps.append((with_values, "substituting"))
+            steps.append((self._substitution.term_by_term(with_values), "term by term"))
         return [
             (term, why)
             for term, why in steps
@@ -163,29 +168,45 @@ class Expressions(DocumentBuilder):
         if not isinstance(term, Variable) and length(self.ledger.result(term)) <= _LONGEST_STEP:
             self.show(self.ledger.chain(term))
 
-    def _changed_problem(self, term: Term) -> None:
-        """Workings for a changed ridge would use the letter a in two senses, so those give only their result."""
-        self._changed_problems += 1
-        changes = term.marks
-        if self._changed_problems > _MOST_CHANGED_PROBLEMS or "ridge" in changes:
-            return
+    def _changed_problem(self, where: Term) -> None:
+        """The new problem is stated, and the body is worked on it. Of many that are alike, only the first ones are."""
+        body, kind = where.parts[0], (where.marks, where.parts[0].words)
+        self._changed_problems[kind] += 1
+        if self._changed_problems[kind] <= _MOST_ALIKE and len(self._changed_problems) <= _MOST_KINDS:
+            self._work_inside(where)
+        elif self.is_new((kind, "abridged")):
+            self.document.say("In the same way,")
+        if body.sort.kind != "truth":
+            self.show(self.ledger.chain(where))
+
+    def _work_inside(self, where: Term) -> None:
         draft = Document("", notation=self.document.notation)
-        Expressions(self.ledger.evaluator.changed(term), draft, self._macros).work(term.parts[0])
-        if draft.blocks:
-            senses = [sense for key, sense in _SENSES.items() if key in changes]
-            ending = f", in which {' and '.join(senses)}." if senses else "."
-            self.document.say("These are the workings inside ", term, ending, lead="A changed problem.")
-            self.document.blocks += draft.blocks
-            self.document.say("Now back to the problem as it was given.")
+        inner = type(self)(self.ledger.evaluator.changed(where), draft, self._macros)
+        inner.work_out(where.parts[0])
+        blocks, data = draft.blocks, new_data(inner, where)
+        if is_ridge_ambiguous(inner, where):
+            blocks = with_the_ridge_written(blocks, ridge_of(inner))
+        if blocks:
+            opening = ("Inside ", where, ", every symbol refers to another problem", *description(inner, where))
+            self.document.say(*opening, ". There" if data else ".", lead="A changed problem.")
+            self.document.show(*data)
+            self.document.blocks += blocks
+            self.document.say("Back in the problem as it was given", "." if where.sort.kind == "truth" else ",")
 
     def _table_of_terms(self, loop: Binder) -> None:
-        """For a sum over more steps than a line can hold."""
+        """For a sum over more steps than a line can hold, or one in decimals."""
         (step, source), *others = loop.clauses
-        if others or step is None or not source.is_word("steps") or self.setting.points.height <= MOST_TERMS:
+        if others or step is None or not source.is_word("steps") or not self.setting.points.height:
             return
         steps, left_out = some_steps(self.setting.points.height)
-        terms = [self.ledger.result(substitute(loop.body, {step: number(t)})) for t in steps]
-        if max(map(length, terms)) <= _LONGEST_TERM:
+        values = [self.ledger.value(substitute(loop.body, {step: number(t)})) for t in steps]
+        is_long = self.setting.points.height > MOST_TERMS
+        if not (is_long or is_rounded(self.ledger.term_of(values))) or loop.body.is_word("gamma[]", "d[]"):
+            return
+        terms = column(self, loop.body, step, steps)
+        if loop.body.uses("gamma[]", "d[]") and add_column(self, loop.body, step, terms):
+            return
+        if is_long and max(map(length, terms)) <= _LONGEST_TERM:
             self.document.say("The terms are:")
             rows = [[number(t), term] for t, term in zip(steps, terms)]
             self.document.blocks.append(Table([step, loop.body], rows, left_out))

@@ -11,6 +11,7 @@ from symkernel.language.words import VOCABULARY
 from symkernel.problems.catalogue import theorems
 from symkernel.problems.givens import size_names
 from symkernel.problems.goal import Goal
+from symkernel.problems.numerals import decimals_in
 from symkernel.problems.problem import DEFAULT_RIDGE, Problem
 from symkernel.problems.theorem import Theorem
 from symkernel.typeset.latex import Printer
@@ -40,6 +41,9 @@ def notation_for(subject: Goal | Problem, own: Mapping[str, str] | None = None) 
     notation.coinciding = frozenset(
         frozenset([Thing("word", ours), Thing("user", name)]) for ours, name in _equals(problem, notation)
     )
+    notation.has_decimals = problem.numerals.has_decimals
+    notation.fractions = frozenset(value for _, value in problem.numerals.fractions)
+    notation.decimals = frozenset(decimals_in(claim.text) if claim else ())
     notation.require_names_apart()
     return notation
 

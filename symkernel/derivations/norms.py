@@ -6,9 +6,9 @@ from itertools import islice
 
 from flint import fmpq
 
-from symkernel.derivations.arithmetic import pulled_out
 from symkernel.derivations.builder import DocumentBuilder
 from symkernel.derivations.quantities import MOST_SECTIONS, has_ridge, sections
+from symkernel.derivations.rounding import as_printed
 from symkernel.derivations.shapes import is_named, is_section
 from symkernel.evaluation.function import Function, Monomials
 from symkernel.exact.matrices.elimination import pseudo_inverse, rank
@@ -45,10 +45,12 @@ def write_inner_product(builder: DocumentBuilder, term: Term) -> None:
         return
     kernel, function = ledger.value(kernel_name), ledger.evaluator.function(ledger.value(first))
     formula = ledger.term_of(function)
-    if count == 1 and (formula == number(0) or (kernel, ledger.term_of(function.scaled(-ONE))) in builder.done):
+    if count == 1 and (
+        formula == number(0) or (kernel, as_printed(ledger.term_of(function.scaled(-ONE)))) in builder.done
+    ):
         return  # nothing to work, or the norm of its negative is worked already
     if count == 1:
-        builder.done.add((kernel, formula))
+        builder.done.add((kernel, as_printed(formula)))
     section, other = (second, first) if is_section(second) else (first, second)
     if is_section(section) and kernel_name.is_word("K") and is_named(other) and not sides(other):
         value = applied(as_function(other), section.parts[2])
@@ -61,19 +63,19 @@ def write_inner_product(builder: DocumentBuilder, term: Term) -> None:
         builder.show(ledger.chain(term, *_by_coefficients(builder, term, kernel, function)))
         return
     weights = _weights(kernel, function, rows)
-    expansion = sections(kernel_name, weights, list(map(point_term, rows)))
+    expansion = sections(builder, kernel_name, weights, list(map(point_term, rows)))
     values = ledger.evaluator.function(ledger.value(second)).at(from_rows(rows, kernel.dimension)).entries
-    reproduced = pulled_out([(weight, [ledger.term_of(value)]) for weight, value in zip(weights, values)])
+    reproduced = ledger.combination([(weight, [ledger.term_of(value)]) for weight, value in zip(weights, values)])
     if max(length(expansion), length(reproduced)) > _LONGEST_EXPANSION:
         builder.show(ledger.chain(term))
         return
-    ledger.require_equal(first, expansion)
+    ledger.require_value(first, expansion)
     if builder.is_new("norms"):
         rule = schema("inner(g, K(x, u)) == g(u)")
         words = "A function is expanded in sections of the kernel, and the reproducing property "
         builder.document.say(words, rule, " does the rest.", lead="Norms.")
     forms = [formula] if formula == expansion else [formula, expansion]
-    ledger.require_equal(first, formula)
+    ledger.require_value(first, formula)
     builder.show(equation(first, *forms), ledger.chain(term, reproduced))
 
 

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from functools import partial
 
-from symkernel.derivations.arithmetic import pulled_out
 from symkernel.derivations.builder import DocumentBuilder, some_steps
 from symkernel.evaluation.operators import as_vector
 from symkernel.exact.numbers.quotient import Scalar
@@ -16,7 +15,7 @@ from symkernel.language.definitions import filled
 from symkernel.language.operators import APPLY, PRODUCT
 from symkernel.language.sorts import NUMBER, Sort
 from symkernel.language.substitution import bound_variable, substitute
-from symkernel.language.terms import Applied, Term
+from symkernel.language.terms import Applied, Term, Variable
 from symkernel.language.words import word_named
 from symkernel.spaces.formulas import point_term, section_term
 from symkernel.typeset.document import Chain, Step, Table, equation
@@ -24,7 +23,8 @@ from symkernel.typeset.forms import as_function, is_rounded, length, matrix
 
 MOST_SECTIONS = 8
 _STEP = bound_variable("t", NUMBER)
-_LONGEST_CELL, _LONGEST_FIT = 60, 400
+_LONGEST_DECIMAL, _LONGEST_CELL, _LONGEST_FIT = 14, 60, 400
+_MOST_ROWS_OF_GRAM = 5
 
 
 def explain(builder: DocumentBuilder, term: Term) -> None:
@@ -58,10 +58,10 @@ def has_ridge(builder: DocumentBuilder) -> bool:
 
 def _system(builder: DocumentBuilder) -> Term:
     """The Gram matrix with the ridge on its diagonal. A ridge that follows T is written as its value here."""
-    context = builder.setting.context
+    context, ledger = builder.setting.context, builder.ledger
     if builder.setting.has_ridge_column:
         return filled("G + diag(c)", c=Applied(word_named("a"), sort=Sort("matrix", "T", 1)))
-    if context.has_ridge_that_follows_the_size and not is_rounded(value := builder.ledger.result(word("a"))):
+    if context.has_ridge_that_follows_the_size and not is_rounded(value := ledger.exact_term(ledger.value(word("a")))):
         return filled("G + c*I", c=value)
     return filled("G + a*I")
 
@@ -77,8 +77,10 @@ def _covariance(builder: DocumentBuilder, term: Term) -> None:
     builder.show(builder.ledger.chain(term, *(formulas if has_ridge(builder) else [])))
 
 
-def sections(kernel: Term, weights: list[Scalar], points: list[Term]) -> Term:
-    return pulled_out([(weight, [section_term(kernel, point)]) for weight, point in zip(weights, points)])
+def sections(builder: DocumentBuilder, kernel: Term, weights: list[Scalar], points: list[Term]) -> Term:
+    return builder.ledger.combination(
+        [(weight, [section_term(kernel, point)]) for weight, point in zip(weights, points)]
+    )
 
 
 def _gram(builder: DocumentBuilder) -> None:
@@ -99,6 +101,8 @@ def _steps(builder: DocumentBuilder) -> None:
     if max(length(cell) for row in rows for cell in row) <= _LONGEST_CELL:
         header[1:1] = [point] * (builder.setting.dimension == 1) + [outcome] * has_outcomes
         rows = _rows(builder, header, steps)
+    if len(steps) <= _MOST_ROWS_OF_GRAM and any(is_rounded(cell) for row in rows for cell in row):
+        explain(builder, word("G"))  # Decimals do not show what they were computed from.
     found: list[str | Term] = [" has the variance ", variance, " at ", point]
     if has_outcomes:
         found = [" predicts ", prediction, " at ", point, ", with the variance ", variance]
@@ -108,13 +112,33 @@ def _steps(builder: DocumentBuilder) -> None:
 
 
 def _rows(builder: DocumentBuilder, header: list[Term], steps: list[int]) -> list[list[Term]]:
-    return [[_cell(builder, substitute(title, {_STEP: number(step)})) for title in header] for step in steps]
+    return list(map(list, zip(*(column(builder, title, _STEP, steps) for title in header))))
 
 
-def _cell(builder: DocumentBuilder, term: Term) -> Term:
-    value = builder.ledger.result(term)
-    builder.note(equation(term, value))
-    return value
+def column(builder: DocumentBuilder, title: Term, index: Variable, steps: list[int]) -> list[Term]:
+    """The cells under a title. Data are never rounded, and results are rounded alike."""
+    ledger, terms = builder.ledger, [substitute(title, {index: number(step)}) for step in steps]
+    values = list(map(ledger.value, terms))
+    is_data = title.is_word("x[]", "y[]")
+    cells = list(map(ledger.exact_term, values) if is_data else ledger.term_of(values).parts)
+    for term, cell in zip(terms, cells):
+        ledger.require_value(term, cell)
+        builder.note(equation(term, cell))
+    return cells
+
+
+def add_column(builder: DocumentBuilder, title: Term, index: Variable, cells: list[Term]) -> bool:
+    """Put a column into the table of the on-line steps, if the page has just given it and it has room."""
+    last = builder.document.blocks[-1] if builder.document.blocks else None
+    if not isinstance(last, Table) or last.header[0] != _STEP or not last.header[-1].is_word("d[]"):
+        return False
+    if len(last.rows) != len(cells) or any(part.name == _STEP.name for part in title.free - {index}):
+        return False
+    if max(length(cell) for row in (cells, *last.rows) for cell in row) > _LONGEST_DECIMAL:
+        return False
+    rows = [[*row, cell] for row, cell in zip(last.rows, cells)]
+    builder.document.blocks[-1] = Table([*last.header, substitute(title, {index: _STEP})], rows, last.left_out)
+    return True
 
 
 def _fit(builder: DocumentBuilder) -> None:
@@ -149,10 +173,10 @@ def _projection(builder: DocumentBuilder, term: Term, kernel: Term, function: Te
     inverse = word("pinv", gram)
     values = [applied(as_function(function), point) for point in points]
     if sides(function) or not function.sort.is_function:  # (1 + x)(2) reads as a product.
-        values = list(map(ledger.result, values))
+        values = list(map(ledger.exact_term, map(ledger.value, values)))
     weights = Applied(PRODUCT, [inverse, matrix([[value] for value in values])], "*@")
     matrices = [ledger.chain(gram), ledger.chain(inverse), ledger.chain(weights)]
-    result = ledger.chain(term, sections(kernel, as_vector(ledger.value(weights)), points))
+    result = ledger.chain(term, sections(builder, kernel, as_vector(ledger.value(weights)), points))
     if builder.is_new("projections"):
         builder.document.say(
             "The pseudo-inverse of the Gram matrix turns the values at the points into coefficients of sections:",
@@ -165,6 +189,8 @@ def _projection(builder: DocumentBuilder, term: Term, kernel: Term, function: Te
 
 def _mean(builder: DocumentBuilder) -> None:
     members = [(weight, [word("fhat[]", number(p))]) for p, weight in enumerate(builder.setting.weights, start=1)]
-    chain = builder.ledger.chain(word("fe"), *([pulled_out(members)] if builder.ledger.is_exact else []))
+    chain = builder.ledger.chain(
+        word("fe"), *([builder.ledger.combination(members)] if builder.ledger.is_exact else [])
+    )
     builder.document.say("The ensemble is the weighted mean of its members:")
     builder.show(chain)

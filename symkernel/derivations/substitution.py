@@ -33,7 +33,7 @@ def cases_of(ledger: Ledger, loop: Binder) -> Iterator[Term]:
 
     def written(value: Value) -> Term:
         is_point = type(value) is LazyMatrix and value.size[1] == 1
-        if is_rounded(term := ledger.term_of(as_vector(value) if is_point else value)):
+        if is_rounded(term := ledger.exact_term(as_vector(value) if is_point else value)):
             raise UndecidedError("a rounded value cannot be substituted")
         if changes_kernel and term.uses("K"):
             raise UndecidedError("inside this where, K is another kernel")
@@ -107,7 +107,9 @@ class Substitution:
             return self._result(fold)
         kept = [case for case in cases if fold.word is not TOTAL or not self._vanishes(case)]
         filled = list(map(self._part, kept))
-        if len(kept) > _TERMS_IN_FULL or sum(map(length, filled)) > _LENGTH_IN_FULL:
+        if any(map(is_rounded, filled)) and all(map(self._is_scalar, kept)):
+            filled = self.ledger.terms_of(list(map(self.ledger.value, kept)))
+        elif len(kept) > _TERMS_IN_FULL or sum(map(length, filled)) > _LENGTH_IN_FULL:
             filled = list(map(self._result, kept))
         if fold.word in (TOTAL, PRODUCT_OF_ALL):
             return tidy(sum_of(filled) if fold.word is TOTAL else product_of(filled))

@@ -7,6 +7,7 @@ from itertools import islice
 
 from symkernel.derivations.expressions import Expressions
 from symkernel.derivations.indefinite import write_negative_form
+from symkernel.derivations.reasons import write_reasons
 from symkernel.derivations.substitution import cases_of
 from symkernel.errors import UndecidedError
 from symkernel.exact.numbers.quotient import Quotient
@@ -16,12 +17,19 @@ from symkernel.language.operators import AND, COMPARE, NOT, OR
 from symkernel.language.terms import Term
 from symkernel.spaces.formulas import scalar_term
 from symkernel.typeset.document import Chain, Step
+from symkernel.typeset.forms import is_rounded
 
 _OPPOSITES = {"==": "!=", "!=": "==", "<": ">=", "<=": ">", ">": "<=", ">=": "<"}
 _MOST_INSTANCES, _MOST_CASES = 4, 20_000
 
 
 class Workings(Expressions):
+    def work_out(self, term: Term) -> bool:
+        if term.sort.kind != "truth":
+            return super().work_out(term)
+        self.statement(term, None)
+        return self.ledger.truth(term) is not None
+
     def statement(self, term: Term, known: bool | None) -> None:
         """`known` is the statement's truth, where the verdict gives it. Only relations that are true are printed."""
         with self.optional():
@@ -55,13 +63,17 @@ class Workings(Expressions):
         elif term.is_word("psd", "pd") and truth is False:
             with self.optional():
                 write_negative_form(self, term.parts[0])
+        elif term.is_word("psd") and truth:
+            with self.optional():
+                write_reasons(self, term.parts[0])
         if truth is not None:
-            self.document.say("Here " if truth else "So it is false that ", term, ".")
+            self.document.say("So " if truth else "So it is false that ", term, ".")
 
     def _basis(self, kernel: Term) -> None:
         if self.ledger.value(kernel).expansion() is not None:
             basis = self.ledger.result(word("basis", kernel))
-            self.document.say("The space of ", kernel, " has the basis ", basis, ".")
+            if not is_rounded(basis):
+                self.document.say("The space of ", kernel, " has the basis ", basis, ".")
 
     def _compound(self, term: Term, known: bool | None) -> None:
         """All the parts, or the one that settles it."""
@@ -124,6 +136,8 @@ class Workings(Expressions):
         margin = larger if literal(smaller) == 0 else difference(larger, smaller)
         gap = self.ledger.value(margin)
         if type(gap) is not Quotient or not gap.ring.symbols:
+            return False
+        if is_rounded(self.ledger.term_of(gap)):
             return False
         factored = scalar_term(gap, factored=True)
         self.ledger.require_equal(margin, factored)

@@ -14,6 +14,7 @@ _NUMERAL = re.compile(rf"\s*([-+]?)\s*({DECIMAL})(?:\s*/\s*({DECIMAL}))?\s*")
 # A year between hyphens, or a part with a leading zero beside a slash.
 _DATE = re.compile(r"[0-9]{4}-[0-9]{2}(-[0-9]{2})?|([0-9]{1,2}-){2}[0-9]{4}|(?=.*/)(?=(.*/)?0[0-9])[0-9/]{3,10}")
 _EXACT_INTEGERS = 2**53
+_MOST_PLACES, _MOST_ZEROS = 340, 5  # The places are enough for any float.
 TYPOGRAPHY = str.maketrans(
     {"−": "-", "–": "-", "×": "*", "·": "*", "⋅": "*", "÷": "/", "⁄": "/", "≤": "<=", "≥": ">=", "≠": "!="}
 )
@@ -41,6 +42,23 @@ def numeral(text: str) -> fmpq | None:
             return None
         value /= divisor
     return -value if match[1] == "-" else value
+
+
+def decimal_places(value: fmpq) -> int | None:
+    """How many digits follow its decimal point, or None if they never end or are very many."""
+    if value.q.bit_length() > 4 * _MOST_PLACES or 10**_MOST_PLACES % (below := int(value.q)):
+        return None
+    return next(places for places in range(_MOST_PLACES + 1) if 10**places % below == 0)
+
+
+def exact_decimal(value: fmpq, most_digits: int) -> str | None:
+    """Its size as a decimal such as "0.25" or "1.5e-9", if that takes no more than so many significant digits."""
+    if (places := decimal_places(value)) is None or len(figures := str((abs(value) * 10**places).p)) > most_digits:
+        return None
+    if places - len(figures) > _MOST_ZEROS:
+        return f"{figures[0]}.{figures[1:]}".rstrip(".") + f"e{len(figures) - places - 1}"
+    figures = figures.zfill(places + 1)
+    return f"{figures[:-places]}.{figures[-places:]}" if places else figures
 
 
 def looks_like_date(text: str) -> bool:

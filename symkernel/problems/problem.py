@@ -31,6 +31,7 @@ from symkernel.language.terms import Term, Variable
 from symkernel.language.text import text_of
 from symkernel.problems import entries
 from symkernel.problems.dimension import inputs_needed
+from symkernel.problems.numerals import Numerals
 from symkernel.spaces.setting import KernelSource, formulas_in
 
 DEFAULT_RIDGE = Variable("a")
@@ -49,6 +50,7 @@ class Problem:
     let: Mapping[str, Formula] = field(default_factory=dict)
     given: Mapping[str, str] = field(default_factory=dict)
     values: Mapping[str, Formula] = field(default_factory=dict)
+    numerals: Numerals = field(default=Numerals(), compare=False, repr=False)
 
     def __contains__(self, part: Variable) -> bool:
         return part in self.parts

@@ -28,6 +28,7 @@ from symkernel.problems import entries
 from symkernel.problems.consistency import require_consistent
 from symkernel.problems.dimension import inputs_needed
 from symkernel.problems.entries import about
+from symkernel.problems.numerals import numerals_of
 from symkernel.problems.problem import Problem, row_numbers
 from symkernel.spaces.families import FAMILIES, natural_domain, stated_dimensions, with_families
 from symkernel.spaces.setting import KernelSource
@@ -139,8 +140,8 @@ READERS: dict[str, Callable[[Any], Any]] = {
 }
 
 
-def read_problem(keys: Mapping[str, Any]) -> Problem:
-    """Keys whose value is None are taken as absent."""
+def read_problem(keys: Mapping[str, Any], *, has_decimals: bool = False) -> Problem:
+    """Keys whose value is None are taken as absent. With `has_decimals`, some of the rationals were decimals."""
     fields = {}
     for key, value in keys.items():
         if value is not None:
@@ -152,6 +153,7 @@ def read_problem(keys: Mapping[str, Any]) -> Problem:
     if offered in (["features"], ["gram"]):
         fields["kernel"] = fields.pop(offered[0])
     _add_what_families_bring(keys, fields)
+    fields["numerals"] = numerals_of(keys, has_decimals=has_decimals)
     problem = Problem({PARTS[key]: fields.pop(key) for key in PARTS if key in fields}, **fields)
     if problem.is_table and POINTS not in problem:
         problem = problem.with_parts(

@@ -160,14 +160,14 @@ def whole_value(goal: Goal, setting: Setting, digits: int) -> Shown:
         return _evaluated(goal, setting, digits, on_symbols=True)
 
 
-def _without_semidefiniteness(goal: Goal) -> Goal:
+def without_semidefiniteness(goal: Goal) -> Goal:
     """A formula such as inv(G + a*I) @ Y has a value whether or not G is semidefinite. A norm does not."""
     return goal.assuming([h for h in goal.hypotheses if h.term != _SEMIDEFINITE or h.stated])
 
 
 def _doubts_about_the_gram_matrix(goal: Goal, setting: Setting) -> list[str]:
     """Without psd(G), such a value is no variance and no fit, and its reader must be told."""
-    question = replace(_without_semidefiniteness(goal), conclusion=_SEMIDEFINITE)
+    question = replace(without_semidefiniteness(goal), conclusion=_SEMIDEFINITE)
     if question.hypotheses == goal.hypotheses:
         return []
     try:
@@ -182,7 +182,7 @@ def _doubts_about_the_gram_matrix(goal: Goal, setting: Setting) -> list[str]:
 @rare_collections()
 @deadline(None)
 def _evaluated(goal: Goal, setting: Setting, digits: int, *, on_symbols: bool) -> Shown:
-    goal = _without_semidefiniteness(goal)
+    goal = without_semidefiniteness(goal)
 
     def compute(solutions: Mapping[str, Scalar]) -> Any:
         own = _with_solutions(setting, solutions) if solutions else setting
