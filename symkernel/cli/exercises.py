@@ -33,10 +33,10 @@ def _sheets(source: Source, options: Namespace, count: int, *, solved: bool) -> 
 def _write(source: Source, options: Namespace) -> int:
     files = choose_files(source.name, options.output, options.solutions, options.key)
     sheets = _sheets(source, options, 1 if options.variants is None else options.variants, solved=True)
-    save_sheets(sheets, files)
+    files = save_sheets(sheets, files)
     solutions = f", solutions to {files.solutions}" if files.solutions else ""
     print(f"{len(sheets):,} variant{'s' * (len(sheets) > 1)} written to {files.sheets}{solutions}.")
-    print(f"The key for marking is in {files.key}.")
+    print(f"The key for marking is in {files.key}.", *files.notes, sep="\n")
     return 0
 
 

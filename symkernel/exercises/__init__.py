@@ -15,6 +15,7 @@ from symkernel.errors import InputError
 from symkernel.exercises import sheets as _sheets
 from symkernel.exercises.files import Files, choose_files, save_sheets
 from symkernel.exercises.marking import Mark
+from symkernel.exercises.moodle import Quiz
 from symkernel.exercises.variants import TOPICS
 from symkernel.problems import entries
 from symkernel.problems.storage import PathLike
@@ -38,6 +39,10 @@ class _Pages:
 
     def markdown(self, *, solutions: bool = False) -> str:
         return as_markdown(self._document(solutions))
+
+    def moodle(self) -> str:
+        """The questions and their solutions as Moodle XML."""
+        return Quiz(self._sheets).xml()
 
     def save(
         self, path: PathLike | None = None, *, solutions: PathLike | None = None, key: PathLike | None = None

@@ -4,12 +4,13 @@ from __future__ import annotations
 
 import shutil
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import combinations, count
 from pathlib import Path
 
 from symkernel.errors import InputError
 from symkernel.exercises.marking import key_file
+from symkernel.exercises.moodle import Quiz
 from symkernel.exercises.sheets import Sheet, paged
 from symkernel.problems.storage import PathLike, write
 from symkernel.typeset.saving import require_format, save
@@ -23,6 +24,7 @@ class Files:
     solutions: Path | None
     key: Path
     is_key_named: bool = False
+    notes: tuple[str, ...] = ()  # How to set up a quiz, and what Moodle cannot mark in it.
 
     def __iter__(self) -> Iterator[Path]:
         return filter(None, (self.sheets, self.solutions))
@@ -87,7 +89,11 @@ def save_sheets(sheets: Sequence[Sheet], files: Files) -> Files:
     failures = []
     for path, are_solutions in zip(files, (False, True)):
         try:
-            save(paged([sheet.worked if are_solutions else sheet.blocks for sheet in sheets]), path)
+            if _is_quiz(path):
+                write(path, (quiz := Quiz(sheets)).xml())
+                files = replace(files, notes=tuple(quiz.notes()))
+            else:
+                save(paged([sheet.worked if are_solutions else sheet.blocks for sheet in sheets]), path)
         except InputError as error:
             failures.append(str(error))
     if not is_there:
