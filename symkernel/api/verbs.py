@@ -15,7 +15,7 @@ from symkernel.api.problem import Problem, core_problem
 from symkernel.api.progress import progress
 from symkernel.api.verdict import Verdict
 from symkernel.deadline import deadline
-from symkernel.derivations import derivation
+from symkernel.derivations.series import derive_each
 from symkernel.errors import InputError
 from symkernel.problems import entries
 from symkernel.problems.certificates import load_certificate, read_certificate
@@ -130,12 +130,14 @@ def derive(
     r"""The verdict of `check` with its workings, for LaTeX, Markdown or PDF. `notation` gives names your own symbols.
 
     Without a problem, or if it leaves something open, this is the verdict of `prove` with its proof.
+    A list of claims gives one document, which says what they share once.
 
     >>> r"\lambda" in derive("ridge_identity", notation={"a": r"\lambda"}).latex()
     True
     """
-    claim, problem = claim_and_problem(claim, problem)
-    job = (problem or Problem())._job
-    verdict, document = derivation.derive(claim, job, notation=notation, seconds=duration(seconds))
-    goal = prepare(claim, job.problem, others=job.claims, is_open=True)
-    return Derivation(Verdict.of(verdict, goal), document)
+    if not (claims := claim if isinstance(claim, list | tuple) else [claim]):
+        raise InputError("the list of claims is empty. Give at least one, as in derive(['ridge_identity']).")
+    asked = [(own, (its or Problem())._job) for own, its in (claim_and_problem(each, problem) for each in claims)]
+    verdicts, document = derive_each(asked, notation=notation, seconds=duration(seconds))
+    goals = [prepare(own, job.problem, others=job.claims, is_open=True) for own, job in asked]
+    return Derivation(list(map(Verdict.of, verdicts, goals)), document)

@@ -6,7 +6,6 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import partial
 
-from symkernel.derivations.examples import write_sections
 from symkernel.derivations.ledger import Ledger
 from symkernel.derivations.shapes import standardised
 from symkernel.derivations.workings import Workings
@@ -92,7 +91,6 @@ def _draft(notation: Notation, goal: Goal, setting: Setting, verdict: Verdict) -
         _write_failed_hypothesis(draft, goal, setting)
     elif verdict.status != "undecided" or _are_met(goal, setting):
         workings = opened(draft, goal, setting)
-        write_sections(workings, goal.conclusion)
         workings.statement(goal.conclusion, {"holds": True, "refuted": False}.get(verdict.status))
     return draft
 

@@ -6,14 +6,18 @@ from flint import fmpq
 
 from symkernel.derivations.builder import DocumentBuilder
 from symkernel.evaluation.operators import as_matrix
+from symkernel.exact.deciding.signs import at_rising_precision
+from symkernel.exact.matrices.matrix import Matrix, from_rows
+from symkernel.exact.numbers.quotient import Quotient
+from symkernel.exact.numbers.substitution import substitute
 from symkernel.language.building import applied, indexed, number
 from symkernel.language.operators import PRODUCT
 from symkernel.language.terms import Applied, Term
 from symkernel.spaces.formulas import point_term
-from symkernel.spaces.indefinite import counterexample, indefinite_part
+from symkernel.spaces.indefinite import Indefinite, counterexample, indefinite_part
 from symkernel.spaces.kernel import Kernel
-from symkernel.typeset.document import Chain
-from symkernel.typeset.forms import matrix
+from symkernel.typeset.document import Chain, Step, in_words
+from symkernel.typeset.forms import is_rounded, matrix
 
 _MOST_ROWS = 60
 
@@ -23,7 +27,7 @@ def write_negative_form(builder: DocumentBuilder, subject: Term) -> None:
     entries = (
         _kernel_entries(builder, subject, value) if isinstance(value, Kernel) else _matrix_entries(builder, subject)
     )
-    part = indefinite_part(as_matrix(ledger.value(matrix(entries))).dense) if entries else None
+    part = _fault_of(as_matrix(ledger.value(matrix(entries))).dense) if entries else None
     if part is None:
         return
     if part.vector is None:
@@ -38,11 +42,29 @@ def write_negative_form(builder: DocumentBuilder, subject: Term) -> None:
         words, form, steps = "An entry on the diagonal is negative:", minor[0][0], []
     else:
         words, form = "This quadratic form is negative:", _form(part.vector, minor)
-        steps = [_form(part.vector, [list(map(ledger.result, row)) for row in minor])]
+        values = [list(map(ledger.result, row)) for row in minor]
+        steps = [_form(part.vector, values)]
+        if isinstance(value, Kernel):
+            points = in_words([[row[0].parts[1]] for row in minor])
+            builder.document.say("At the points ", *points, ", the Gram matrix of ", subject, " is")
+            is_exact = not is_rounded(matrix(values))
+            builder.document.show(Chain(matrix(minor), [Step("==" if is_exact else "~", matrix(values))]))
+            form, steps = (steps[0], []) if is_exact else (form, steps)
     chain = ledger.chain(form, *steps)
     sign = ledger.related(form, "<", number(0))
     builder.document.say(words)
     builder.document.show(Chain(form, [*chain.steps, *ledger.rounded(form), sign]))
+
+
+def _fault_of(gram: Matrix) -> Indefinite | None:
+    """For irrational entries, balls propose a rational vector. The ledger checks the form that it gives."""
+    irrational = [own for own in gram.entries if type(own) is Quotient]
+    if not irrational or any(own.ring.symbols for own in irrational):
+        return indefinite_part(gram)
+    rows = gram.rows()
+    return at_rising_precision(
+        lambda: indefinite_part(from_rows([[substitute(own, {}) for own in row] for row in rows], gram.width))
+    )
 
 
 def _form(vector: list[fmpq], rows: list[list[Term]]) -> Term:
@@ -64,7 +86,7 @@ def _matrix_entries(builder: DocumentBuilder, subject: Term) -> list[list[Term]]
 def _kernel_entries(builder: DocumentBuilder, subject: Term, kernel: Kernel) -> list[list[Term]]:
     """At the problem's own points if those show the fault, and otherwise at points that do."""
     own = builder.setting.points
-    if 0 < own.height <= _MOST_ROWS and indefinite_part(kernel.gram(own)) is not None:
+    if 0 < own.height <= _MOST_ROWS and _fault_of(kernel.gram(own)) is not None:
         points = list(map(point_term, own.rows()))
     elif (example := counterexample(kernel)) and example[0] is kernel:
         points = list(map(point_term, example[1]))

@@ -2,12 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
+from symkernel.derivations.examples import describes_data, section_chains
 from symkernel.derivations.naming import other_names
 from symkernel.derivations.quantifiers import quantifiers, said_by_sorts
 from symkernel.derivations.recurrences import recurrence_chains
+from symkernel.derivations.shared import Shared
 from symkernel.language.arguments import X, Y
 from symkernel.language.building import applied, conjuncts, folded_loop
 from symkernel.language.context import DOMAIN
@@ -20,6 +22,7 @@ from symkernel.language.operators import KERNEL_OF, RECURRENCE
 from symkernel.language.sizes import AnySizes
 from symkernel.language.substitution import replaced, substitute
 from symkernel.language.terms import Term, Variable
+from symkernel.problems.claim import Claim
 from symkernel.problems.goal import Goal
 from symkernel.problems.preparation import elaborators
 from symkernel.problems.theorem import Theorem
@@ -105,26 +108,58 @@ def _definition(name: Variable, body: Term) -> Chain:
     return equation(name, body)
 
 
-def write_statement(document: Document, written: WrittenClaim) -> None:
-    """Raises InputError if the notation has a misspelt name."""
-    goal, claim = written.goal, written.goal.claim
-    document.notation.require_known(other_names(goal))
-    is_theorem = isinstance(claim, Theorem) and claim.is_true and not claim.dropped
+def stated_hypotheses(written: WrittenClaim) -> list[Term]:
+    """All but those that the sorts of the givens say."""
+    goal = written.goal
     implied = said_by_sorts(goal.context)
     texts = [own.text for own in goal.hypotheses if own.term not in implied]
     hypotheses = [part for term in written.hypotheses(texts) for part in conjuncts(term)]
-    if DOMAIN not in goal.context:  # Every point is in the domain.
-        hypotheses = [own for own in hypotheses if not _is_about_the_domain(own)]
-    opening = quantifiers(goal.context, written.read)
-    if hypotheses:
-        opening += ["Assume that ", *in_words(list(map(_as_said, hypotheses))), ". "]
-    document.say(*opening, "Then" if opening else "It is claimed that", lead="Theorem." if is_theorem else "Claim.")
+    # Without a domain, every point is in it.
+    return [own for own in hypotheses if DOMAIN in goal.context or not _is_about_the_domain(own)]
+
+
+def assumed(hypotheses: Sequence[Term]) -> list[str | Term]:
+    return ["Assume that ", *in_words(list(map(_as_said, hypotheses))), ". "] if hypotheses else []
+
+
+def statement_name(claim: Claim, number: int | None) -> str:
+    is_theorem = isinstance(claim, Theorem) and claim.is_true and not claim.dropped
+    return ("Theorem" if is_theorem else "Claim") + (f" {number}" if number else "")
+
+
+def write_statement(
+    document: Document, written: WrittenClaim, shared: Shared | None = None, example: Sequence[Chain] = ()
+) -> None:
+    """The data of an `example` stand for the hypotheses that describe them.
+
+    Raises InputError if the notation has a misspelt name.
+    """
+    goal, shared = written.goal, shared or Shared()
+    document.notation.require_known(other_names(goal))
+    hypotheses = [own for own in stated_hypotheses(written) if own not in shared.hypotheses]
+    lead, terms = f"{statement_name(goal.claim, shared.number)}.", list(goal.terms)
+    if example:
+        document.say("Take", lead="Example." if shared.number is None else lead)
+        document.show(*example)
+        if sections := section_chains(goal):
+            document.say("The sections that are used below are")
+            document.show(*sections)
+        hypotheses = [own for own in hypotheses if not describes_data(own)]
+        lead, terms = "", [goal.conclusion, *hypotheses, *(own.start for own in example)]
+    opening = [*([] if shared.quantifiers else quantifiers(goal.context, written.read)), *assumed(hypotheses)]
+    in_setting = "In the setting above," if shared.quantifiers or shared.hypotheses else "It is claimed that"
+    document.say(*opening, "Then" if opening or example else in_setting, lead=lead)
     document.show(*conjuncts(written.statement))
-    if definitions := written.definitions():
+    if definitions := shared.new_definitions(written.definitions()):
         document.say("where")
         document.show(*definitions)
-    if words := meanings(goal.terms):
+    write_meanings(document, terms, shared)
+
+
+def write_meanings(document: Document, terms: Sequence[Term], shared: Shared) -> None:
+    if words := meanings(terms, but=shared.explained):
         document.say("Here ", *in_words(words), ".")
+    shared.explained.update(word for term in terms for word in term.words)
 
 
 def _as_said(hypothesis: Term) -> list[str | Term]:

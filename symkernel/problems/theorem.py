@@ -19,6 +19,7 @@ class Theorem(Claim):
     """It is checked exactly as a user's claim is, except that the problem's macros do not reach into it.
 
     `constants` are the macros that a user may set. `remarks` are statements or values that a verdict reports on.
+    A page that proves it may cite the theorems that it `builds_on`.
     """
 
     name: str
@@ -30,6 +31,7 @@ class Theorem(Claim):
     settings: Mapping[str, Formula]
     kernel: Term | None  # the one kernel that it is about, which a search does not vary
     remarks: tuple[tuple[str, ...], ...]
+    builds_on: tuple[str, ...]
 
     def __init__(self, name: str, entry: Mapping[str, Any]) -> None:
         let = {**entry.get("constants", {}), **entry.get("let", {})}
@@ -44,6 +46,7 @@ class Theorem(Claim):
             settings={},
             kernel=kernel_formula(entry["kernel"]) if "kernel" in entry else None,
             remarks=tuple(map(tuple, entry.get("remarks", ()))),
+            builds_on=tuple(entry.get("builds_on", ())),
         )
 
     @property

@@ -2,7 +2,7 @@
 
 import pytest
 
-from symkernel.derivations.derivation import derive
+from symkernel.derivations.series import derive_all
 from symkernel.derivations.display import problem_math, verdict_document
 from symkernel.problems.preparation import prepare
 from symkernel.problems.problem_files import read_job
@@ -67,7 +67,8 @@ PAGES = [
 
 def derived(keys, claim):
     job = read_job(keys | {"claims": [claim]})
-    return job, *derive(job.claims[0], job, notation=None, seconds=None)
+    (verdict,), document = derive_all(job.claims[:1], job, notation=None, seconds=None)
+    return job, verdict, document
 
 
 @pytest.mark.parametrize(("keys", "claim", "status", "parts"), PAGES, ids=[page[1] for page in PAGES])

@@ -33,7 +33,9 @@ def _at_time(term: Term, count: Term) -> Term:
 class Abbreviations:
     """`definitions` has an equation for each name. A part that differs only in its time has the same name."""
 
-    def __init__(self, names: Names, macros: Container[Variable]) -> None:
+    def __init__(self, names: Names, macros: Container[Variable], familiar: set[Term]) -> None:
+        """A `familiar` part has a name in an earlier proof, and keeps one. Those named here are added."""
+        self._familiar, self._done = familiar, set[Term]()
         self._names, self._macros, self.definitions = names, macros, list[Chain]()
 
     def _indices(self, term: Term) -> list[Variable]:
@@ -66,16 +68,18 @@ class Abbreviations:
         for _ in range(_MOST_NAMES):
             terms = [*Document("", blocks).formulas(), *(own.steps[0].term for own in self.definitions)]
             counts = Counter((self._pattern(own)[0], k) for term in terms for own, k in self._candidates(term))
-            often = [key for key, count in counts.items() if count >= key[1]]
+            often = [key for key, count in counts.items() if count >= key[1] or key[0] in self._familiar - self._done]
             if not often:
                 break
             # Inverses come first, from the inside out, and then what saves most.
             inverses = [pattern for pattern, least in often if least == _FOR_AN_INVERSE]
             best = max(often, key=lambda key: counts[key] * forms.length(key[0]))[0]
             blocks = self._named(min(inverses, key=lambda own: (_TIME not in own.free, own.size), default=best), blocks)
+        self._familiar |= self._done
         return blocks
 
     def _named(self, pattern: Term, blocks: list[Block]) -> list[Block]:
+        self._done.add(pattern)
         sort = pattern.sort
         wishes = (
             "z c b zeta"

@@ -44,6 +44,7 @@ class Draft:
         self.formulas, self.items, self.shown = formulas, list[Item](), set[Derived]()
         self.stands_for: dict[Node, Cases] = {}
         self._lines: dict[tuple[object, ...], Line] = {}
+        self.stated: dict[Derived, Line] = {}
         self._blocks: list[_Block] = []
         self._names: dict[Letter, _Name] = {}
 
@@ -108,7 +109,14 @@ class Draft:
         """A line that states the fact, and after it any argument, which ends its paragraph."""
         self._place_of(fact).extend([line, *argument, *[Sentence([])] * bool(argument)])
         self._lines.setdefault(self._key(fact), line)
+        self.stated[fact] = line
         self.shown.add(fact)
+
+    def borrow(self, fact: Derived, line: Line) -> None:
+        """A line of an earlier proof, which states the fact."""
+        self._lines.setdefault(self._key(fact), line)
+        if (found := chains.solved(fact)) is not None:
+            self._names.setdefault(found[0], _Name(found[1], line, frozenset()))
 
     def display(self, fact: Derived, grounds: list[Ground], *, is_bare: bool = False) -> list[Ground]:
         """The fact as a line. A number that an earlier line has named goes by that name, where that is shorter."""

@@ -144,13 +144,13 @@ def _say(blocks: list[Block], parts: Parts, lead: str = "") -> None:
         blocks.append(Paragraph(parts, lead))
 
 
-def as_blocks(items: Sequence[Item], first_number: int = 1) -> tuple[list[Block], int]:
-    """Only a line that is cited has a number. Also gives the next number."""
+def as_blocks(items: Sequence[Item], earlier: Mapping[Line, int] | None = None) -> tuple[list[Block], dict[Line, int]]:
+    """Only a line that is cited has a number. Also gives the numbers, with those of the `earlier` lines."""
     items = joined(items)
     cited = {line for item in items for line in _cited(item)}
-    numbers = {
-        own: k for k, own in enumerate((own for own in items if own in cited), first_number) if isinstance(own, Line)
-    }
+    numbers = dict(earlier or {})
+    for line in (own for own in items if isinstance(own, Line) and own in cited):
+        numbers[line] = len(numbers) + 1
     blocks: list[Block] = []
     for item in items:
         if isinstance(item, Sentence):
@@ -167,4 +167,4 @@ def as_blocks(items: Sequence[Item], first_number: int = 1) -> tuple[list[Block]
         label = f"({numbers[item]})" if item in numbers else ""
         blocks.append(Display([Chain(start, [*steps, last._replace(reason=label)])]))
     blocks = [own for own in blocks if not isinstance(own, Paragraph) or own.parts or own.lead]
-    return blocks, first_number + len(numbers)
+    return blocks, numbers

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 
 from symkernel.checker.expressions import Expr
 from symkernel.checker.letters import chosen
@@ -23,12 +23,19 @@ from symkernel.typeset.document import equation
 class Outline(Draft, ABC):
     """`conditions` are the side conditions that it has passed over, and `supposed` has the grounds of each case."""
 
-    def __init__(self, formulas: Formulas, found: Found) -> None:
+    def __init__(
+        self, formulas: Formulas, found: Found, earlier: Mapping[Derived, Line], names: Mapping[str, str]
+    ) -> None:
+        """It may cite the `earlier` lines, and earlier claims by their `names`."""
         super().__init__(formulas)
+        self._earlier, self._claim_names, self.cited_claims = set(earlier.values()), names, list[str]()
+        for fact, line in earlier.items():
+            self.borrow(fact, line)
         self._assumed = {own.form for own in found.reading.hypotheses if not own.context}
         self.conditions, self.supposed = dict[Derived, None](), dict[Node, list[Ground]]()
         self.shifts_times = False  # This says whether a line about t steps serves for another number of them.
-        self._general, self._grounds = general_versions(in_order(found.facts)), dict[Derived, list[Ground]]()
+        self._general = general_versions(in_order([*earlier, *found.facts]))
+        self._grounds: dict[Derived, list[Ground]] = {}
 
     @abstractmethod
     def structured(self, fact: Derived) -> list[Ground]:
@@ -79,11 +86,14 @@ class Outline(Draft, ABC):
         rule = fact.rule
         if fact.cites:
             self.shown.add(fact)
-            return [Words(("the earlier claim ", self.formulas.statement(fact)))]
+            return [self._citation(fact)]
         if self.formulas.is_trivial(fact):
             # That a word may go by a name of the search's has its reasons, though the reader never meets the name.
             has_name = any(own.kind == "let" and own.args[0] == "S" for own in map(plain, fact.expr.letters))
             return self.all_grounds(fact.premises) if has_name else []
+        if (line := self._lines.get(self._key(fact))) in self._earlier:
+            self.shown.add(fact)
+            return [line]
         if (general := self._general.get(fact)) is not None and fact.relation == "==":
             self.shifts_times |= self.formulas.sides(fact) != self.formulas.sides(general)
             return self._as(fact, general)
@@ -104,6 +114,14 @@ class Outline(Draft, ABC):
         if rule in ("definition", "split", "advance", "selection"):
             return self._definition(fact)
         return self.condition(fact) if fact.relation == "!=" and rule != "arithmetic" else self._by_rule(fact)
+
+    def _citation(self, fact: Derived) -> Words:
+        """A claim of this document goes by its number. Any other is quoted."""
+        name = self._claim_names.get(fact.cites, "the earlier claim")
+        if name[-1].isdigit():
+            return Words((name,))
+        self.cited_claims += [name] * (fact.cites in self._claim_names and name not in self.cited_claims)
+        return Words((f"{name} ", self.formulas.statement(fact)))
 
     def _as(self, fact: Derived, other: Derived) -> list[Ground]:
         """The grounds of another fact, which says as much."""

@@ -10,9 +10,11 @@ from symkernel.checker.nodes import RejectedError
 from symkernel.checker.reading.state import FUNCTIONS
 from symkernel.derivations.proofs import chains
 from symkernel.derivations.proofs.abbreviations import Abbreviations, rewritten, with_subscripts
+from symkernel.derivations.proofs.earlier import EarlierProofs
 from symkernel.derivations.proofs.formulas import Formulas, MisprintError
 from symkernel.derivations.proofs.lines import Ground, Line, Parts, Sentence, as_blocks, said, without_unused
 from symkernel.derivations.proofs.structures import StructuredOutline
+from symkernel.derivations.shared import Shared
 from symkernel.derivations.statements import WrittenClaim
 from symkernel.errors import LimitError
 from symkernel.language import building
@@ -44,22 +46,35 @@ _OF_CALCULUS = {"diff": "the rules of product and chain", "expect": "the moments
 
 
 class Argument:
-    """The blocks of one certificate. Its lines are numbered from `first_number`, up to `next_number`."""
+    """The blocks of one certificate. It goes on from what the document has `shared`."""
 
-    def __init__(self, found: Found, written: WrittenClaim, claim: Term, first_number: int = 1) -> None:
+    def __init__(self, found: Found, written: WrittenClaim, claim: Term, shared: Shared | None = None) -> None:
+        self._shared = shared = shared or Shared()
+        self._earlier = shared.proofs = earlier = shared.proofs or EarlierProofs()
         terms, macros = [claim, *written.hypotheses(own.text for own in written.goal.hypotheses)], written.macros()
         self._found, self._explained = found, {word for term in (*terms, *written.goal.terms) for word in term.words}
         taken = {own.name for term in terms for own in term.free if own.role != "bound"} | written.names
         taken |= {own.name for own in macros} | {word.name for word in self._explained if word.form == "name"}
         taken |= {"Phi", "phi"} if "features" in found.reading.reader.traits else set()
         self.formulas = Formulas(found, terms, macros, taken)
-        self.outline = StructuredOutline(self.formulas, found)
+        self.outline = StructuredOutline(self.formulas, found, earlier.open_to(found), shared.names)
         self._write_goals()
         self._write_conditions()
-        blocks, self.next_number = as_blocks(self.outline.items, first_number)
-        abbreviations = Abbreviations(self.formulas.names, macros)
+        self._write_sources()
+        blocks, numbers = as_blocks(self.outline.items, earlier.numbers)
+        abbreviations = Abbreviations(self.formulas.names, macros, earlier.abbreviated)
         blocks = abbreviations.applied(mapped_blocks(blocks, _with_the_points_as_one))
-        self.blocks = [*self._notation(blocks, abbreviations.definitions), *blocks]
+        self.blocks = [*self._notation(blocks, shared.new_definitions(abbreviations.definitions)), *blocks]
+        earlier.numbers = numbers
+        # A name that this proof has made up may mean something else in the next.
+        lines = self.outline.stated.items()
+        earlier.add({fact: own for fact, own in lines if not any(map(self.formulas.is_made_up, _terms(own.chain)))})
+
+    def _write_sources(self) -> None:
+        if names := self.outline.cited_claims:
+            words = [", whose proofs are"] if names[1:] else [", whose proof is"]
+            cited = in_words([[own] for own in names])
+            self.outline.items.append(Sentence(["The certificate includes ", *cited, *words, " not repeated here."]))
 
     def _write_goals(self) -> None:
         outline, pairs = self.outline, list(zip(self._found.facts, self._found.reading.goals))
@@ -111,20 +126,24 @@ class Argument:
 
     def _notation(self, blocks: list[Block], definitions: list[Chain]) -> list[Block]:
         terms = list(Document("", [*blocks, Display(definitions)]).formulas())
+        is_new = self._earlier.is_new
         glosses = self.formulas.names.explained(terms)
+        glosses = [own for own in glosses if any(map(self.formulas.is_made_up, _formulas(own))) or is_new(tuple(own))]
         terms += [own for gloss in glosses for own in gloss if isinstance(own, Term)]
         parts: Parts = []
-        if self.outline.shifts_times:
+        if self.outline.shifts_times and is_new("times"):
             t = forms.index_variable("t")
             times = in_words([[building.difference(t, building.ONE)], [building.word("T")]])
             parts += ["A line that is only about the first ", t, " steps also serves for ", *times, ". "]
-        if any(not {forms.AS_VECTOR, forms.AS_FUNCTION}.isdisjoint(own.words) for own in terms):
+        has_vectors = any(not {forms.AS_VECTOR, forms.AS_FUNCTION}.isdisjoint(own.words) for own in terms)
+        if has_vectors and is_new("vectors"):
             parts.append("A function is taken as a vector of its kernel's space, with the inner product there. ")
         if glosses:
             parts += ["Here ", *(own for k, gloss in enumerate(glosses) for own in ["; "] * bool(k) + [*gloss]), ". "]
-        if new := meanings(terms, but=self._explained):
+        if new := meanings(terms, but=self._explained | self._shared.explained):
             parts += ["Also, " if glosses else "Here ", *in_words(new), ". "]
-        if any(word.key == "share" for word in self._explained):
+        self._shared.explained.update(word for term in terms for word in term.words)
+        if any(word.key == "share" for word in self._explained) and is_new("share"):
             parts += ["With kernels as matrices of their values, ", *_share(), ". "]
         if any(chains.length(own) > _LONGEST_IN_TEXT for own in definitions):
             return [Paragraph([*parts, "Put"]), Display(definitions)]
@@ -132,6 +151,14 @@ class Argument:
             equations = ([Applied(COMPARE, [own.start, own.steps[0].term], ["=="], TRUTH)] for own in definitions)
             parts += ["Put ", *in_words(list(equations)), "."]
         return [Paragraph([*parts[:-1], str(parts[-1]).rstrip()])] if parts else []
+
+
+def _terms(chain: Chain) -> list[Term]:
+    return [chain.start, *(step.term for step in chain.steps)]
+
+
+def _formulas(parts: Sequence[str | Term]) -> list[Term]:
+    return [own for own in parts if isinstance(own, Term)]
 
 
 def _with_the_points_as_one(term: Term) -> Term:
@@ -152,18 +179,19 @@ def _is_worth_quoting(fact: Derived) -> bool:
     return is_general and not is_plain and fact.rule != "hypothesis" and fact.relation != "=="
 
 
-def write_proof(document: Document, proof: Proof, written: WrittenClaim) -> None:
+def write_proof(document: Document, proof: Proof, written: WrittenClaim, shared: Shared | None = None) -> None:
     document.blocks.append(Heading("Proof"))
-    number, start = 1, len(document.blocks)
+    shared, start = shared or Shared(), len(document.blocks)
     for place, (link, own) in enumerate(proof.links, start=1):
         document.say("This is computed on the data:" if own is None else "We show that", lead=f"Link {place}.")
         document.show(written.goal.as_written(link))
         if own is not None:
-            number = _write_argument(document, own, written, link, number)
+            _write_argument(document, own, written, link, shared)
     if not proof.links:
-        _write_argument(document, proof, written, written.statement, number)
+        _write_argument(document, proof, written, written.statement, shared)
     blocks = mapped_blocks(document.blocks[start:], with_subscripts)
-    document.blocks[start:] = [*_of_subscripts(list(Document("", blocks).formulas())), *blocks]
+    remark = _of_subscripts(list(Document("", blocks).formulas()))
+    document.blocks[start:] = [*remark, *blocks] if remark and shared.proofs and shared.proofs.is_new(UNTIL) else blocks
 
 
 def _of_subscripts(terms: Sequence[Term]) -> list[Block]:
@@ -183,17 +211,15 @@ def _of_subscripts(terms: Sequence[Term]) -> list[Block]:
     return [Paragraph(parts)]
 
 
-def _write_argument(document: Document, proof: Proof, written: WrittenClaim, claim: Term, number: int) -> int:
-    """Gives the number of the next line."""
+def _write_argument(document: Document, proof: Proof, written: WrittenClaim, claim: Term, shared: Shared) -> None:
     if proof.method == "unknowns":
         document.say(
             f"The claim is shown for each size in turn, {proof.summary}. The polynomials are too long to print."
         )
-        return number
+        return
     try:
-        argument = Argument(proof.found, written, claim, number)
+        argument = Argument(proof.found, written, claim, shared)
     except (MisprintError, RejectedError, LimitError, RecursionError):
         document.say(f"The checker accepts a proof {proof.summary}, which cannot be written out here.")
-        return number
+        return
     document.blocks += argument.blocks
-    return argument.next_number

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 
 from symkernel.checker.binding import largest
 from symkernel.checker.expressions import Expr
@@ -24,8 +24,10 @@ _FEW_FACTS = 12
 
 
 class StructuredOutline(Outline):
-    def __init__(self, formulas: Formulas, found: Found) -> None:
-        super().__init__(formulas, found)
+    def __init__(
+        self, formulas: Formulas, found: Found, earlier: Mapping[Derived, Line], names: Mapping[str, str]
+    ) -> None:
+        super().__init__(formulas, found, earlier, names)
         self._inductions: dict[tuple[Derived, ...], list[Line]] = {}
 
     def structured(self, fact: Derived) -> list[Ground]:
