@@ -9,7 +9,10 @@ import re
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
-SCRIPT = 0.8
+SCRIPT = 0.84
+_SCRIPT = r"(\w|\{(?:[^{}]|\{[^{}]*\})*\})"
+_SCRIPTS, _LAST_SUBSCRIPT = re.compile(rf"(?<!\\)[_^]{_SCRIPT}"), re.compile(rf"(?<!\\)_{_SCRIPT}$")
+_SIGN, _SPACE_OF_SIGN = re.compile(r"[-+=]|\\(?:le|ge|ne|in)\b"), 4.6
 _TOKEN = re.compile(r"\\[a-zA-Z]+|\\.|.")
 # Before a comma, or between a name and its arguments. TeX ignores it, but people read the source too.
 _LOOSE_SPACE = re.compile(r"([^\\]) (?=,)|(?:(?<=\})|(?<=\b[A-Za-z])|(?<=_[a-z])) (?=\()")
@@ -21,12 +24,19 @@ _WIDTHS = {
         [*STYLES, r"\text", r"\operatorname", "{", "}", "^", "_", r"\left", r"\right", r"\bigl", r"\bigr"], 0.0
     ),
     **dict.fromkeys("0123456789/", 5.0),
-    **dict.fromkeys(["+", "-", r"\cdot", r"\times", r"\cdots", r"\dots", r"\ldots"], 13.5),
+    **dict.fromkeys(["+", "-", r"\times"], 12.4),
+    **dict.fromkeys([r"\cdots", r"\dots", r"\ldots"], 14.5),
     **dict.fromkeys(
-        ["=", "<", ">", ":", r"\le", r"\ge", r"\ne", r"\in", r"\approx", r"\succeq", r"\to", r"\notin"], 15.0
+        ["=", "<", ">", ":", r"\le", r"\ge", r"\ne", r"\in", r"\approx", r"\succeq", r"\to", r"\notin"], 14.0
     ),
-    **dict.fromkeys("()[],.|fijlrst", 5.2),
-    **dict.fromkeys("mwMWHNKX", 10.8),
+    **dict.fromkeys("()[].|ilt", 4.0),
+    **dict.fromkeys(",Iacegjoqrsvyz", 5.3),
+    **dict.fromkeys("mHKNX", 9.4),
+    **dict.fromkeys("MW", 10.9),
+    **dict.fromkeys(["w", r"\cdot"], 7.5),
+    **dict.fromkeys(
+        [rf"\{name}" for name in ["alpha", "beta", "gamma", "delta", "lambda", "mu", "phi", "sigma", "theta"]], 6.5
+    ),
     **dict.fromkeys([r"\succ", r"\subseteq", r"\mapsto", r"\frown", r"\circ", r"\otimes"], 15.0),
     **dict.fromkeys([r"\arcsin", r"\arccos", r"\arctan", r"\sinh", r"\cosh", r"\gcd"], 30.0),
     " ": 0.0,
@@ -57,7 +67,19 @@ Pieces = list[Piece]
 def piece(tex: str) -> Piece:
     """For LaTeX that is all on one line."""
     spaces = 3.4 * tex.count(" ") if r"\text" in tex else 0
-    return Piece(tex, sum(map(_token_width, _TOKEN.findall(tex))) + spaces)
+    scripts = sum(script_width(piece(own)) for own in _SCRIPTS.findall(tex))
+    return Piece(tex, sum(map(_token_width, _TOKEN.findall(_SCRIPTS.sub("", tex)))) + scripts + spaces)
+
+
+def script_width(inner: Piece) -> float:
+    """In a script the type is smaller, and signs have no space around them."""
+    return (inner.width - _SPACE_OF_SIGN * len(_SIGN.findall(_SCRIPTS.sub("", inner.tex)))) * SCRIPT + 1
+
+
+def overlap(base: Piece, script: Piece) -> float:
+    """The width that is saved where a superscript stands over the base's subscript."""
+    below = _LAST_SUBSCRIPT.search(base.tex) if script.tex.startswith("^") else None
+    return max(0, min(script_width(piece(below[1])), script.width) - 1) if below else 0
 
 
 def _token_width(token: str) -> float:

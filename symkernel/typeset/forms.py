@@ -24,7 +24,7 @@ MATRIX = _Form(
     compute=lambda _, *rows: list(rows),
 )
 CONSTANT = _Form("constant(v)", "", lambda *_: FUNCTION, compute=lambda e, v: e.function(v), layout="argument alone")
-DECIMAL = _Form("decimal", "", lambda *_: NUMBER)
+DECIMAL = _Form("decimal", "", lambda *_: NUMBER, evaluate=lambda _, term: term.marks[1].value)
 DOTS = _Form("dots", "", lambda *_: NUMBER)
 DIMENSIONS = _Form("dimensions", "", lambda *_: NUMBER, symbol=r"\times", layout="infix")
 UNTIL = _Form("until", "", lambda *_: NUMBER, layout="until")  # This is a symbol, for so many first steps alone.
@@ -41,9 +41,19 @@ def as_function(term: Term) -> Term:
     return term if term.sort.of_x or term.sort.kind in ("function", "mixed") else Applied(CONSTANT, [term])
 
 
-def decimal(digits: str) -> Term:
-    """A rounded number, such as "1.41e-3"."""
-    return Applied(DECIMAL, marks=[digits])
+class _Unrounded:
+    """The value behind a decimal. It serves only while a step is checked, and does not go to another process."""
+
+    def __init__(self, value: object = None) -> None:
+        self.value = value
+
+    def __reduce__(self) -> tuple[type, tuple[()]]:
+        return _Unrounded, ()
+
+
+def decimal(digits: str, value: object = None) -> Term:
+    """A rounded number, such as "1.41e-3". If it is given the `value` that was rounded, it evaluates to that."""
+    return Applied(DECIMAL, marks=[digits] if value is None else [digits, _Unrounded(value)])
 
 
 def dots(count: int) -> Term:
@@ -79,6 +89,8 @@ def length(term: Term) -> int:
 def _own_length(term: Term) -> int:
     if isinstance(term, Number):
         return max(1, int(term.value.height_bits()) * 3 // 10)
+    if term.word is DECIMAL:
+        return len(term.marks[0])
     if term.word in (APPLY, INDEX) and not term.parts[0].parts:
         return 0
     return len(term.parts) if term.word is EACH else 1

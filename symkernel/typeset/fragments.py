@@ -6,7 +6,7 @@ import hashlib
 import re
 from collections.abc import Iterator
 from dataclasses import replace
-from itertools import count
+from itertools import count, zip_longest
 
 from symkernel.typeset.document import Block, Document, Heading, Paragraph
 from symkernel.typeset.escaping import tex_text
@@ -16,17 +16,16 @@ from symkernel.typeset.tex_writer import TexWriter
 from symkernel.typeset.writing import Writer, Written
 
 # A line with a long formula may have to be loose, where a column leaves TeX no other choice.
-_SETTINGS = r"\allowdisplaybreaks\sloppy\emergencystretch=0.5\linewidth\relax"
+_SETTINGS = r"\allowdisplaybreaks[1]\sloppy\emergencystretch=0.5\linewidth\relax"
 # It stands for the start of each label until the text is known. Users' text cannot have it, since that is escaped.
 _PREFIX = "\0"
 _STATEMENT = re.compile(r"(Theorem|Claim|Example)\b")
-_CITATION = re.compile(r"\b(?:Theorem|Claim) ([0-9]+)\b")
 
 
 def as_fragment(document: Document, style: Style) -> str:
     """The labels begin with the user's, or else with a digest of the text, so two fragments do not share one."""
     if style.has_theorems:
-        body = _TheoremWriter(document, style).body(with_title=False)
+        body = _TheoremWriter(document, style).body(with_title=True)
     else:
         body = _FragmentWriter(replace(document, title=style.title or ""), style.measure).body(with_title=True)
     prefix = style.label or f"sk:{hashlib.sha256(body.encode()).hexdigest()[:8]}"
@@ -66,44 +65,55 @@ class _TheoremWriter(_FragmentWriter):
     """A statement that is proved in general is a `theorem`, any other is a `claim`, and a value is an `example`."""
 
     def __init__(self, document: Document, style: Style) -> None:
-        super().__init__(document, style.measure)
-        self._style, self._count = style, sum(map(_is_statement, document.blocks))
+        leads = [own.lead.rstrip(".") for own in document.blocks if isinstance(own, Paragraph) and _is_statement(own)]
+        self._is_alone = len(leads) == 1
+        # One statement takes the title. Several stand under it.
+        super().__init__(replace(document, title="" if self._is_alone else style.title or ""), style.measure)
+        self._style, self._places = style, {lead: place for place, lead in enumerate(leads, start=1) if " " in lead}
 
     def escaped(self, text: str) -> str:
-        """A proof cites an earlier theorem by the number that the paper gives it."""
-        return _CITATION.sub(self._reference, super().escaped(text))
-
-    def _reference(self, cited: re.Match[str]) -> str:
-        return rf"Theorem~\ref{{{_PREFIX}:{cited[1]}}}" if int(cited[1]) < self._count else cited[0]
-
-    def _opening(self, lead: str, number: int) -> tuple[str, str]:
-        """The environment of a statement, and the LaTeX that begins it. The paper's own is used if it has one."""
-        is_proved = self._style.proved[number - 1 : number] == (True,)
-        name = "example" if lead.startswith("Example") else "theorem" if is_proved else "claim"
-        definition = rf"\ifcsname {name}\endcsname\else\newtheorem{{{name}}}{{{name.capitalize()}}}\fi"
-        title = f"[{{{tex_text(self._style.title)}}}]" if self._style.title else ""
-        label = f"{_PREFIX}:{number}" if self._count > 1 else self._style.label
-        return name, f"{definition}\n\\begin{{{name}}}{title}" + (f"\\label{{{label}}}\n" if label else "\n")
+        """A proof cites an earlier statement by its lead, which becomes the number that the paper gives it."""
+        if place := self._places.get(text):
+            return rf"{self._environment(text, place).capitalize()}~\ref{{{_PREFIX}:{place}}}"
+        return super().escaped(text)
 
     def joined(self, written: list[Written]) -> str:
-        found, opened, number = list[Written](), "", 0
-        for place, (block, text) in enumerate(written):
+        found, opened, name, place = list[Written](), "", "", 0
+        for (block, text), after in zip_longest(written, (own.block for own in written[1:])):
             if opened and _ends_environment(block):
-                found.append(_closed(found.pop(), opened))
+                found[-1] = _closed(found[-1], opened)
                 opened = ""
-            after = written[place + 1].block if place + 1 < len(written) else None
-            if isinstance(block, Heading) and block.is_title and _is_statement(after):
+            if isinstance(block, Heading) and _is_statement(after) and block.text != self.document.title:
+                name = block.text
                 continue
             if isinstance(block, Paragraph) and _is_statement(block):
-                number += 1
-                opened, opening = self._opening(block.lead, number)
-                text = opening + text.replace(self.bold(block.lead), "", 1).lstrip()
+                place += 1
+                opened = self._environment(block.lead, place)
+                text = self._beginning(opened, place, name) + text.replace(self.bold(block.lead), "", 1).lstrip()
+                name = ""
             elif block == Heading("Proof"):
                 opened, text = "proof", r"\begin{proof}"
             found.append(Written(block, text))
         if opened:
-            found.append(_closed(found.pop(), opened))
+            found[-1] = _closed(found[-1], opened)
         return super().joined(found).replace("\\begin{proof}\n\n", "\\begin{proof}\n")
+
+    def _environment(self, lead: str, place: int) -> str:
+        is_proved = self._style.proved[place - 1 : place] == (True,)
+        return "example" if lead.startswith("Example") else "theorem" if is_proved else "claim"
+
+    def _beginning(self, environment: str, place: int, name: str) -> str:
+        """The paper's own environment is used if it has one."""
+        title = self._style.title if self._is_alone else name
+        label = self._style.label if self._is_alone else f"{_PREFIX}:{place}"
+        return "".join(
+            [
+                rf"\ifcsname {environment}\endcsname\else\newtheorem{{{environment}}}{{{environment.title()}}}\fi",
+                f"\n\\begin{{{environment}}}",
+                f"[{{{tex_text(title)}}}]" if title else "",
+                f"\\label{{{label}}}\n" if label else "\n",
+            ]
+        )
 
 
 def _is_statement(block: Block | None) -> bool:
@@ -115,5 +125,5 @@ def _ends_environment(block: Block) -> bool:
     return is_note or isinstance(block, Heading) or _is_statement(block)
 
 
-def _closed(last: Written, name: str) -> Written:
-    return last._replace(text=f"{last.text}\n\\end{{{name}}}")
+def _closed(last: Written, environment: str) -> Written:
+    return last._replace(text=f"{last.text}\n\\end{{{environment}}}")

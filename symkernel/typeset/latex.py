@@ -46,6 +46,8 @@ class Printer(BasePrinter):
         match term:
             case Number(value) if value.q == 1:
                 found = Math([self.digits(str(value))], ATOM)
+            case Number(value) if digits := self.notation.as_decimal(value):
+                found = self.math(forms.decimal(digits), flat)
             case Number(value):
                 found = self._quotient([number(value.p)], [number(value.q)], flat)
             case Variable():
@@ -188,8 +190,10 @@ class Printer(BasePrinter):
                 if (found.level >= PRODUCT and factor not in apart) or is_big_and_last
                 else self.fenced(found.pieces)
             )
-            if place and (sign := self._times(factors[place - 1], factor, own[0].tex)):
-                own = self.led(sign, own)
+            if place:
+                sign = self._times(factors[place - 1], factor, own[0].tex)
+                first, *rest = self.led(sign, own) if sign else own
+                own = [first._replace(is_factor=sign != r"\cdot"), *rest]
             pieces += own
         return Math(pieces, level)
 
@@ -197,7 +201,9 @@ class Printer(BasePrinter):
         """What stands between two factors, the second of which begins with `start`."""
         if start[0].isdigit() or start.startswith(r"\frac") or before.sort.kind == after.sort.kind == "kernel":
             return r"\cdot"
-        if start.startswith(("(", r"\left(", r"\bigl(")) and (literal(after) is not None or self._may_apply(before)):
+        if start.startswith(("(", r"\left(", r"\bigl(", r"\Bigl(")) and (
+            literal(after) is not None or self._may_apply(before)
+        ):
             return r"\cdot"
         is_letters = all(self._is_letter(factor) or literal(factor) is not None for factor in (before, after))
         return "" if is_letters or literal(before) is not None else r"\,"

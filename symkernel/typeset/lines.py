@@ -6,9 +6,10 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
+from symkernel.language.operators import COMPARE
 from symkernel.typeset.boxes import Piece, Pieces, filled, glued, separated
 from symkernel.typeset.breaks import best_lines
-from symkernel.typeset.document import Chain
+from symkernel.typeset.document import Chain, Step
 from symkernel.typeset.latex import RELATIONS, Printer
 from symkernel.typeset.typesetting import LOGIC, NARROW_ROOM, SUM
 
@@ -45,7 +46,7 @@ class _Printed(NamedTuple):
 
 def room_within(width: float) -> float:
     """The width of the longest piece. A page keeps a margin for reasons, a column only an indent and a sign."""
-    return max(width * 0.72 - 44, min(width - 55, NARROW_ROOM))
+    return max(width * 0.72 - 44, min(width - 48, NARROW_ROOM))
 
 
 def width_of_reason(reason: str) -> float:
@@ -74,6 +75,9 @@ def _ended(lines: list[Line], mark: str) -> list[Line]:
 
 
 def _printed(printer: Printer, chain: Chain) -> _Printed:
+    if not chain.steps and chain.start.word is COMPARE:
+        first, *others = chain.start.parts
+        chain = Chain(first, [Step(relation, side) for relation, side in zip(chain.start.marks, others)])
     steps = [_Part(printer.led(RELATIONS[s.relation], printer.at(s.term, SUM)), s.reason) for s in chain.steps]
     return _Printed(printer.at(chain.start, SUM if steps else LOGIC), steps)
 
@@ -84,7 +88,10 @@ def _aligned(chain: _Printed, width: float, left: float) -> list[Line]:
 
 
 def _indented(chain: _Printed, width: float) -> Iterator[Line]:
-    for place, part in enumerate(_merged([_Part(chain.start), *chain.steps], width - _QUAD)):
+    parts = [_Part(chain.start), *chain.steps]
+    if chain.steps and glued(chain.start).width + parts[1].pieces[0].width < width / 2:  # It is too short for a line.
+        parts[:2] = [_Part([glued([*chain.start, parts[1].pieces[0]]), *parts[1].pieces[1:]], parts[1].reason)]
+    for place, part in enumerate(_merged(parts, width - _QUAD)):
         yield from _lines(part, width, _QUAD, r"\quad ") if place else _lines(part, width, 0)
 
 

@@ -9,7 +9,7 @@ from symkernel.language.operators import BLANK, EACH, INDEX, LIST, SLICE
 from symkernel.language.operators import SUM as ADDITION
 from symkernel.language.substitution import bound_variable, substitute
 from symkernel.language.terms import Applied, Binder, Clause, Term, Variable
-from symkernel.typeset.boxes import SCRIPT, Piece, Pieces, glued, piece, separated
+from symkernel.typeset.boxes import Piece, Pieces, glued, piece, script_width, separated
 from symkernel.typeset.notation import SPARE_INDICES
 from symkernel.typeset.printing import BasePrinter
 from symkernel.typeset.typesetting import LOGIC, OPEN_RIGHT, PRODUCT, RELATION, SUM, Math
@@ -106,6 +106,6 @@ def big_operator(printer: BasePrinter, term: Applied, flat: bool) -> Math | None
     if under.width >= printer.room / 2:
         return None
     tex = f"{term.word.symbol}_{{{under.tex}}}" + (f"^{{{over.tex}}}" if over.tex else "")
-    width = max(under.width, over.width) * SCRIPT
-    operator = Piece(tex, 22 + width if flat else max(22, width) + 2, True)
+    width = max(script_width(under), script_width(over))
+    operator = Piece(tex, 22 + width if flat else max(19, width) + 3, True)
     return Math([operator, *printer.at(loop.body, PRODUCT, flat=flat)], OPEN_RIGHT)

@@ -8,7 +8,7 @@ from symkernel.typeset.boxes import glued, piece
 from symkernel.typeset.printing import BasePrinter
 from symkernel.typeset.typesetting import ATOM, MOST_ROWS, PRODUCT, RELATION, SCRIPTED, SUM, Math
 
-_BLOCK_GAP = 22
+_BLOCK_GAP, _BRACKETS = 10, 12
 
 
 def block(printer: BasePrinter, term: Applied, flat: bool) -> Math | None:
@@ -19,8 +19,9 @@ def block(printer: BasePrinter, term: Applied, flat: bool) -> Math | None:
     if len({len(row.parts) for row in rows.parts}) > 1:
         return None
     cells = [[printer.at(cell, flat=flat) for cell in row.parts] for row in rows.parts]
-    if sum(max(glued(cell).width for cell in column) + _BLOCK_GAP for column in zip(*cells)) > printer.room:
-        return None
+    if sum(max(glued(cell).width for cell in column) + _BLOCK_GAP for column in zip(*cells)) + _BRACKETS > printer.room:
+        small = printer.small_matrix([list(map(glued, row)) for row in cells])
+        return small and Math([small], ATOM)
     return Math([printer.matrix(cells, len(cells), len(cells[0]))], ATOM)
 
 

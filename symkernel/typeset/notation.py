@@ -7,8 +7,11 @@ from copy import copy
 from itertools import combinations, count
 from typing import Literal, NamedTuple
 
+from flint import fmpq
+
 from symkernel.errors import InputError, suggestion
 from symkernel.language.arguments import is_argument_name
+from symkernel.language.numerals import exact_decimal
 from symkernel.language.terms import Term, Variable
 from symkernel.language.words import KERNEL_FORMULA, VOCABULARY
 from symkernel.problems.problem import DEFAULT_RIDGE
@@ -17,6 +20,7 @@ from symkernel.typeset.spelling import spelt_out, usual_symbol
 from symkernel.typeset.symbols import checked, letters
 
 Role = Literal["user", "word", "local"]
+_MOST_DIGITS = 24
 
 
 class Thing(NamedTuple):
@@ -66,7 +70,15 @@ class Notation:
         self.own = {label: checked(label, tex) for label, tex in (own or {}).items()}
         self.coinciding: frozenset[frozenset[Thing]] = frozenset()
         self.moved: Mapping[Thing, str] = {}
+        # Every rational that is a short decimal is printed as one, or else only those in `decimals`.
+        self.has_decimals = False
+        self.decimals: frozenset[fmpq] = frozenset()
+        self.fractions: frozenset[fmpq] = frozenset()  # These were typed as fractions, and are not rounded.
         self._require_own_apart()
+
+    def as_decimal(self, value: fmpq) -> str | None:
+        """The exact digits of a rational that is not negative, if it is to be printed as a decimal."""
+        return exact_decimal(value, _MOST_DIGITS) if self.has_decimals or value in self.decimals else None
 
     def thing(self, term: Term) -> Thing | None:
         """What a variable stands for, or the word of a term if that is printed as a letter."""
@@ -130,6 +142,7 @@ class Notation:
         both = copy(self)
         both.names, both.local_names = self.names | other.names, self.local_names | other.local_names
         both.coinciding, both.usual = self.coinciding & other.coinciding, dict(self.usual.items() & other.usual.items())
+        both.has_decimals, both.decimals = self.has_decimals or other.has_decimals, self.decimals | other.decimals
         return both
 
     def _require_own_apart(self) -> None:

@@ -112,7 +112,8 @@ class BasePrinter(Typesetter, ABC):
             return Math([*head, *self.at(arguments[0])], ATOM)
         if len(arguments) == 1 and arguments[0].word is not None and arguments[0].word.layout == "join":
             return Math([*head, *self.at(arguments[0], flat=flat)], ATOM)
-        return Math([*head, *self.fenced(self.listed(arguments, flat) or [piece("")])], ATOM)
+        inner = self.listed(arguments, flat) or [piece("")]
+        return Math([*head, *self.fenced(inner, head=glued(head).width)], ATOM)
 
     def operator(self, name: str, arguments: Sequence[Term], flat: bool) -> Math:
         """The name in upright letters, before its arguments."""

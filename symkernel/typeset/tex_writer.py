@@ -16,8 +16,6 @@ from symkernel.typeset.lines import Line, width_of_reason
 from symkernel.typeset.writing import Writer, Written
 
 _GROWING = re.compile(r"\\(left|right)(?![a-zA-Z])")
-# Our widths err on the wide side by more than this.
-_MARGIN_OF_ERROR = 1.04
 _SIZES = {"small": 0.92, "footnotesize": 0.85, "scriptsize": 0.78}
 
 
@@ -65,7 +63,7 @@ class TexWriter(Writer):
 
     def _within(self, line: Line) -> str:
         """The last resort, for what cannot be broken, is smaller type."""
-        if line.width <= self.width * _MARGIN_OF_ERROR:
+        if line.width <= self.width:
             return line.right
         size = next((name for name, scale in _SIZES.items() if line.width * scale <= self.width), "tiny")
         return rf"\text{{\{size}$\displaystyle {line.right}$}}"

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from symkernel.typeset.boxes import SCRIPT, Piece, Pieces, glued, piece
+from symkernel.typeset.boxes import SCRIPT, Piece, Pieces, glued, overlap, piece, script_width
 
 # How tightly printed mathematics binds. A leading minus counts as a sum, and a big operator reaches to the right.
 LOGIC, RELATION, SUM, OPEN_RIGHT, PRODUCT, FRACTION, SCRIPTED, ATOM = range(8)
@@ -43,17 +43,23 @@ class Typesetter:
             rf"{figures[:_END_DIGITS]}\langle {len(figures) - 2 * _END_DIGITS}\rangle {figures[-_END_DIGITS:]}"
         )
 
-    def fenced(self, pieces: Pieces, left: str = "(", right: str = ")", script: Piece | None = None) -> Pieces:
-        """Brackets that grow cannot span a line break, so a long formula gets fixed ones."""
+    def fenced(
+        self, pieces: Pieces, left: str = "(", right: str = ")", script: Piece | None = None, *, head: float = 0
+    ) -> Pieces:
+        """Brackets that grow cannot span a line break, so a long formula gets fixed ones.
+
+        `head` is the width of a name that must stay on the line of the opening bracket.
+        """
         inner, after = glued(pieces), script or Piece("", 0)
-        if inner.width + 18 + after.width > self.room:
-            opened = [*self._touching(Piece(rf"\bigl{left}", 7), pieces[0]), *pieces[1:]]
-            return [*opened[:-1], *self._touching(opened[-1], Piece(rf"\bigr{right}{after.tex}", 7 + after.width))]
+        if inner.width + 18 + after.width + head * (len(pieces) > 1) > self.room:
+            size = "Big" if inner.tall else "big"
+            opened = [*self._touching(Piece(rf"\{size}l{left}", 7), pieces[0]), *pieces[1:]]
+            return [*opened[:-1], *self._touching(opened[-1], Piece(rf"\{size}r{right}{after.tex}", 7 + after.width))]
         if inner.tall:
             return [Piece(rf"\left{left} {inner.tex} \right{right}{after.tex}", inner.width + 21 + after.width, True)]
         opening, closing = _BARS.get(left, (left, right))
         tex = f"{opening}{' ' * opening[-1].isalpha()}{inner.tex}{closing}{after.tex}"
-        return [Piece(tex, inner.width + 10 + after.width)]
+        return [Piece(tex, inner.width + (8 if left in "([" else 10) + after.width)]
 
     def _touching(self, first: Piece, second: Piece) -> Pieces:
         """A bracket may overhang a little, rather than stand alone at the end of a line."""
@@ -61,25 +67,25 @@ class Typesetter:
 
     def fraction(self, above: Pieces, below: Pieces) -> Piece | None:
         top, bottom = glued(above), glued(below)
-        width = max(top.width, bottom.width) + 6
+        width = max(top.width, bottom.width) + 4
         return Piece(rf"\frac{{{top.tex}}}{{{bottom.tex}}}", width, True) if width <= self.room else None
 
     def script(self, mark: str, pieces: Pieces) -> Piece | None:
         """A subscript or superscript, unless it is too long for one."""
         inner = glued(pieces)
-        return Piece(f"{mark}{{{inner.tex}}}", inner.width * SCRIPT + 1) if inner.width < self.room / 2 else None
+        return Piece(f"{mark}{{{inner.tex}}}", script_width(inner)) if inner.width < self.room / 2 else None
 
     def scripted(self, base: Pieces, script: Piece) -> Pieces:
         """The base must have no script of this kind yet."""
         last = base[-1]
         if last.width + script.width > self.room:
             return self.fenced(base, script=script)
-        return [*base[:-1], Piece(last.tex + script.tex, last.width + script.width, last.tall)]
+        return [*base[:-1], Piece(last.tex + script.tex, last.width + script.width - overlap(last, script), last.tall)]
 
     def matrix(self, rows: Sequence[Sequence[Pieces]], height: int, width: int) -> Piece:
         """Whole if it fits. Otherwise its first rows and columns, or only its size. `rows` may be just its corner."""
         shown = [[glued(cell) for cell in row] for row in (rows if height <= MOST_ROWS else rows[:_FIRST_ROWS])]
-        if len(shown) == height and width <= MOST_ROWS and (small := self._small_matrix(shown)):
+        if len(shown) == height and width <= MOST_ROWS and (small := self.small_matrix(shown)):
             return small
         for count in range(min(width, MOST_ROWS), 0, -1):
             size = sum(max(row[j].width for row in shown) + 10 for j in range(count)) + 12 + 25 * (count < width)
@@ -97,7 +103,7 @@ class Typesetter:
         self.abridged.add("matrices")
         return piece(rf"(\text{{a }} {height} \times {width} \text{{ matrix}})")
 
-    def _small_matrix(self, rows: Sequence[Sequence[Piece]]) -> Piece | None:
+    def small_matrix(self, rows: Sequence[Sequence[Piece]]) -> Piece | None:
         """In a column, a matrix that fits only in the type of scripts is set in that, rather than cut."""
         widths = [max(cell.width for cell in column) for column in zip(*rows)]
         size = sum(width * SCRIPT + 3 for width in widths) + 18

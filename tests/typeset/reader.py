@@ -7,7 +7,7 @@ import re
 from typing import NamedTuple
 
 TOKEN = re.compile(r"\\(?:begin|end)\{pmatrix\}|\\\\(?:\[3pt\])?|\\[a-zA-Z]+|\\.|\d+|\S")
-INVISIBLE = {r"\left", r"\right", r"\bigl", r"\bigr", r"\,", r"\quad", r"\qquad", r"\displaystyle"}
+INVISIBLE = {r"\left", r"\right", r"\bigl", r"\bigr", r"\Bigl", r"\Bigr", r"\,", r"\quad", r"\qquad", r"\displaystyle"}
 RELATIONS = {"=": "==", "<": "<", ">": ">", r"\le": "<=", r"\ge": ">=", r"\ne": "!="}
 FUNCTIONS = {r"\ln": "log", r"\exp": "exp", r"\det": "det", r"\min": "min", r"\max": "max"}
 NAMES = {
@@ -36,7 +36,7 @@ class Term(NamedTuple):
 
 class Reader:
     def __init__(self, tex):
-        for side, letter in (("left", "l"), ("bigl", "l"), ("right", "r"), ("bigr", "r")):
+        for side, letter in (("left", "l"), ("bigl", "l"), ("Bigl", "l"), ("Bigr", "r"), ("right", "r"), ("bigr", "r")):
             tex = tex.replace(rf"\{side}|", rf"\{letter}vert ").replace(rf"\{side}\|", rf"\{letter}Vert ")
         tokens = TOKEN.findall(tex.replace("{}", " "))
         self.tokens = [token.removesuffix("[3pt]") for token in tokens if token not in INVISIBLE]
