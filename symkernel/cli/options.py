@@ -130,6 +130,12 @@ def build_parser() -> argparse.ArgumentParser:
     add_exercise_options(
         command("exercises", "exercises", "write exercise sheets with worked solutions, or mark answers")
     )
+    mark = command("mark", "mark", "mark a class's answers to exercise sheets, from a spreadsheet")
+    mark.add_argument("key", metavar="KEY.json", help="the key file that was written with the sheets")
+    mark.add_argument("answers", metavar="ANSWERS.csv", help="a table with the columns student, variant, a, b, …")
+    mark.add_argument("-o", "--output", metavar="MARKS.csv", help="where to write the marks (default: the screen)")
+    mark.add_argument("--rounded", default="0", metavar="SHARE", help="what a rounded answer earns (default: 0)")
+    mark.add_argument("--seconds", type=float, default=5, help="the time allowed for each answer (default: 5)")
     catalogue = command(
         "theorems", "theorems", "list the built-in theorems, show some, or check them on their examples"
     )

@@ -60,14 +60,15 @@ def read_certificate(content: object) -> Certificate:
 def load_certificate(path: PathLike) -> Certificate:
     text = read_text(path, limits.CERTIFICATE_BYTES)
     with about(str(path)):
-        return read_certificate(_parsed(text))
+        return read_certificate(parsed_json(text, _MAKE_ONE))
 
 
-def _parsed(text: str) -> Any:
+def parsed_json(text: str, fix: str) -> Any:
+    """Untrusted JSON, with its decimals exact. `fix` says what to do if it is something else."""
     try:
         return json.loads(text, parse_float=Decimal, object_pairs_hook=_without_repeats)
     except json.JSONDecodeError as error:
-        raise InputError(f"it is not JSON: {error.msg.lower()} at line {error.lineno}. {_MAKE_ONE}.") from None
+        raise InputError(f"it is not JSON: {error.msg.lower()} at line {error.lineno}. {fix}.") from None
     except RecursionError:
         raise LimitError("the depth of its brackets is too large.") from None
     except (ValueError, ArithmeticError) as error:

@@ -9,6 +9,7 @@ from typing import Literal, Protocol
 
 from symkernel.deadline import OutOfTimeError
 from symkernel.errors import InputError, UndecidedError, UndefinedError
+from symkernel.exercises.marking.wording import is_blank
 from symkernel.problems.claim import Claim
 from symkernel.problems.preparation import prepare
 from symkernel.problems.problem import Problem
@@ -23,6 +24,12 @@ class Mark:
 
     status: Literal["right", "wrong", "unreadable", "undecided"]
     reason: str = ""
+    is_rounded: bool = False
+
+    @property
+    def is_set_aside(self) -> bool:
+        """Whether the lecturer must decide."""
+        return self.status in ("unreadable", "undecided")
 
     def __bool__(self) -> bool:
         return self.status == "right"
@@ -49,6 +56,8 @@ class Key(Protocol):
 
 def mark(key: Key, answer: object, seconds: float | None) -> Mark:
     """A bad answer is a mark and not an error, so that one student cannot stop the marking of a class."""
+    if answer is None or (isinstance(answer, str) and is_blank(answer)):
+        return Mark("wrong", "it is blank.")
     try:
         return bounded(partial(key.judge, answer), seconds)
     except InputError as error:

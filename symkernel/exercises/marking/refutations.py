@@ -9,10 +9,17 @@ from typing import Any
 
 from symkernel.errors import InputError
 from symkernel.exercises.marking.marks import Mark, verdict_of
-from symkernel.language.formulas import Formula
+from symkernel.exercises.marking.notation import Notation, as_formula
+from symkernel.exercises.marking.spelling import AmbiguousError, plain
+from symkernel.exercises.marking.wording import points_in, without_remark, yes_or_no
 from symkernel.problems import entries
 from symkernel.problems.claim import Claim
 from symkernel.problems.reading import read_problem
+
+# Decimal commas, or a mixed number.
+_LOOSE_NUMBERS = re.compile(r"\b0,\d(?![^(\[]*[])])|\d,\d[^=]*(?:;|, ) ?-?\d|(?:;|, ) ?-?\d+,\d|\d \d+/")
+_USUAL_LETTERS = {"x": "points", "y": "outcomes", "a": "ridge", "f": "target", "w": "weights", "k": "kernel"}
+_USUAL_LETTERS |= {"point": "points", "outcome": "outcomes"}
 
 
 @dataclass(frozen=True)
@@ -28,7 +35,7 @@ class TruthKey:
         return "yes" if self.value else "no"
 
     def judge(self, answer: object) -> Mark:
-        said = {"yes": True, "true": True, "no": False, "false": False}.get(str(answer).strip().lower())
+        said, _ = yes_or_no(plain(str(answer)))
         if said is None:
             raise InputError("start with yes or no.")
         return Mark("right") if said == self.value else Mark("wrong", "it is not the answer.")
@@ -55,21 +62,48 @@ class CounterexampleKey:
         return ", ".join(f"{label}={entries.formula(value)}" for label, value in asked.items())
 
     def judge(self, answer: object) -> Mark:
-        keys = {label: self.example[label] for label in self.given} | self._keys_in(answer)
+        if isinstance(answer, Mapping):
+            return self._judge_keys(answer)
+        text, remark = without_remark(plain(answer) if isinstance(answer, str) else "")
+        mark = self._judge_keys(self._keys_in(text))
+        return _unless_in_doubt(mark, text, remark)
+
+    def _judge_keys(self, offered: Mapping[str, object]) -> Mark:
+        keys = {label: self.example[label] for label in self.given} | dict(offered)
         if keys.keys() != self.example.keys():
             asked = ", ".join(f"{label}=…" for label in self.example if label not in self.given)
-            raise InputError(f"write {asked}. You may add {' and '.join(self.given)}, and nothing else.")
+            more = f" You may add {' and '.join(self.given)}, and nothing else." if self.given else ""
+            raise InputError(f"write {asked}.{more}")
         return _as_counterexample(self.claim, keys)
 
-    def _keys_in(self, answer: object) -> dict[str, object]:
+    def _keys_in(self, text: str) -> dict[str, object]:
         """The keys of a problem that the answer gives, or none if it is not made of distinct pairs."""
-        if isinstance(answer, Mapping):
-            return dict(answer)
-        if not isinstance(answer, str):
+        start, *pieces = re.split(r"\b([A-Za-z_]+)(?:\(x(?:, ?y)?\))?\s*[=:](?![^(]*\))", text)
+        labels = [_USUAL_LETTERS.get(label.lower(), label.lower()) for label in pieces[::2]]
+        if start.strip().lower() not in ("", "take", "let") or len(set(labels)) < len(labels):
             return {}
-        # Pairs are the arguments of a call, so the one parser reads them.
-        _, keys = Formula.of(f"data({answer.replace(';', ',')})").as_call or ("", None)
-        return dict(keys or {})
+        values = [re.sub(r"(?:[,;\s]|\band)+$", "", value).strip() for value in pieces[1::2]]
+        return {label: _datum(label, value) for label, value in zip(labels, values)}
+
+
+def _datum(label: str, text: str) -> object:
+    """The value of a problem's key, from a student's notation."""
+    is_list = label in ("points", "outcomes", "weights")
+    names = {"target": ["x"], "kernel": ["x", "y"], "kernels": ["x", "y"]}.get(label, [])
+    try:
+        value = Notation(text, names, lists=is_list).entries
+    except AmbiguousError:
+        raise
+    except InputError:
+        return text  # The exact language has more words, such as min and rbf.
+    return as_formula([value] if is_list and isinstance(value, str) else value)
+
+
+def _unless_in_doubt(mark: Mark, text: str, remark: str) -> Mark:
+    """Data that refute nothing are wrong only if they are surely the data that were meant."""
+    if not mark and (re.search(r"\d", remark) or _LOOSE_NUMBERS.search(text)):
+        raise AmbiguousError("it is not clear which numbers are meant. Write lists as [7, 9/2], with no remark.")
+    return mark
 
 
 def _as_counterexample(claim: Claim, keys: Mapping[str, Any]) -> Mark:
@@ -97,15 +131,25 @@ class KernelKey:
         return f"no {entries.formula(self.points)}" if self.points else "yes"
 
     def judge(self, answer: object) -> Mark:
-        if isinstance(answer, bool):
-            answer = "yes" if answer else "no"
-        if isinstance(answer, str):
-            if re.fullmatch(r"\s*yes\W*", answer, re.IGNORECASE):
-                return Mark("wrong", "look for points that refute it.") if self.points else Mark("right")
-            answer = re.sub(r"^\s*no\b[\s,:;.]*", "", answer, flags=re.IGNORECASE)
-            if not answer.strip():
-                return Mark("wrong", "a no needs points that show it, as in: no [0, 1].")
+        if not isinstance(answer, str | bool):
+            return self._judge_points(answer)
+        said, rest = yes_or_no(plain(str(answer)))
+        if said:
+            return Mark("wrong", "look for points that refute it.") if self.points else Mark("right")
+        # The words for a no are the same whether or not it is a kernel, or they would give the answer away.
+        unsupported = Mark("wrong", "a no needs points that show it, as in: no [0, 1].")
+        if said is not None and not rest.strip(" .![]"):
+            return unsupported
         try:
-            return _as_counterexample(Claim("psd(G)"), {**self.keys, "input_dim": 1, "points": answer})
+            text, remark = points_in(rest)
+            value = Notation(text, (), lists=True).entries
+            mark = self._judge_points(as_formula([value] if isinstance(value, str) else value))
+            return _unless_in_doubt(mark, text, remark)
         except InputError as error:
+            if said is not None and not self.points:
+                return unsupported
             raise InputError(f"{error} The answer is yes, or no with points, as in: no [0, 1].") from None
+
+    def _judge_points(self, points: object) -> Mark:
+        inputs = len(self.points[0]) if self.points and isinstance(self.points[0], list | tuple) else 1
+        return _as_counterexample(Claim("psd(G)"), {"input_dim": inputs, **self.keys, "points": points})
