@@ -114,5 +114,8 @@ def _lines(part: _Part, width: float, left: float, indent: str = "") -> list[Lin
     ending = width_of_reason(part.reason) if NUMBER.fullmatch(part.reason) else 0
     first, *rest = best_lines(part.pieces, width - left, width - left - 2 * _QUAD, ending)
     lines = [Line("", indent + first.tex, "", left + first.width)]
-    lines += [Line("", rf"{indent}\qquad {{}}{row.tex}", "", left + 2 * _QUAD + row.width) for row in rest]
+    for row in rest:
+        # After an empty group a minus is spaced as a subtraction, which it is not at the start of a list's item.
+        group = "" if lines[-1].right.endswith(",") else "{}"
+        lines.append(Line("", rf"{indent}\qquad {group}{row.tex}", "", left + 2 * _QUAD + row.width))
     return [*lines[:-1], lines[-1]._replace(reason=part.reason)]
