@@ -14,7 +14,7 @@ from typing import Any
 from symkernel.errors import InputError
 from symkernel.exercises import sheets as _sheets
 from symkernel.exercises.files import Files, choose_files, save_sheets
-from symkernel.exercises.marking import Mark
+from symkernel.exercises.marking import ClassMarks, Mark, mark_class
 from symkernel.exercises.moodle import Quiz
 from symkernel.exercises.variants import TOPICS
 from symkernel.problems import entries
@@ -22,7 +22,7 @@ from symkernel.problems.storage import PathLike
 from symkernel.typeset.document import Document
 from symkernel.typeset.writers import as_markdown, as_tex
 
-__all__ = ["Mark", "Sheets", "Variant", "generate", "topics"]
+__all__ = ["ClassMarks", "Mark", "Sheets", "Variant", "generate", "mark_class", "topics"]
 
 topics = tuple(TOPICS)
 
