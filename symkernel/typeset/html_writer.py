@@ -57,7 +57,7 @@ class HtmlWriter(Writer):
             f"{left} & {right}" + (rf" && \text{{{tex_text(why)}}}" if why else "") for left, right, why, _ in lines
         ]
         body = _math(r" \\ ".join(rows))
-        return rf"<div>\[\begin{{aligned}} {body} \end{{aligned}}\]</div>"
+        return rf'<div style="overflow-x: auto">\[\begin{{aligned}} {body} \end{{aligned}}\]</div>'
 
     def grid(self, header: list[Piece], rows: list[list[Piece]]) -> str:
         return html_table([[self.formula(cell.tex) for cell in row] for row in (header, *rows)])

@@ -40,9 +40,9 @@ def how_to_type(forms: Sequence[Form], places: int) -> str:
     text = (
         f"Type one number in each box, as a whole number or a decimal. Round to {places} decimal places or more: "
         f"for −22/7, type {example:.{places}f}. The boxes do not read fractions or formulas. "
-        "Where the answer is zero, type 0."
+        "An empty box earns nothing, so type 0 for zero"
     )
-    return text + " A polynomial may not need all of its boxes." * any(form.powers for form in forms)
+    return text + (", also for a power that a polynomial lacks." if any(form.powers for form in forms) else ".")
 
 
 def fields(form: Form, weights: Sequence[int], places: int) -> str:

@@ -17,7 +17,9 @@ from symkernel.exact.deciding.signs import certified_digits
 from symkernel.exact.matrices.lazy import LazyMatrix
 from symkernel.exact.numbers.quotient import Quotient
 from symkernel.exercises.marking import KernelKey, Key, TruthKey, ValueKey
+from symkernel.language.context import DOMAIN
 from symkernel.language.numerals import numeral
+from symkernel.spaces.domain import Domain
 from symkernel.spaces.evaluator import ClaimEvaluator, setting_of
 
 MOST_BOXES = 64
@@ -84,7 +86,12 @@ def _choice(key: Key) -> Form:
 def _value(key: ValueKey) -> Any:
     if any(variable.role != "argument" for variable in key.value.free):
         raise UndecidedError("an answer with a symbol is no number")
-    return ClaimEvaluator(setting_of(key.problem.context)).value(key.value)
+    context = key.problem.context
+    value = ClaimEvaluator(setting_of(context)).value(key.value)
+    # On a domain such as {0, 1}, other coefficients give the same function, and Moodle would mark them wrong.
+    if isinstance(value, Function) and Domain(context[DOMAIN], value.dimension).centre is None:
+        raise UndecidedError("the coefficients may not be unique")
+    return value
 
 
 def _value_forms(values: Sequence[Any]) -> list[Form]:

@@ -17,9 +17,9 @@ from symkernel.language.numerals import decimal
 from symkernel.typeset.document import Block, Document, Heading, Paragraph
 from symkernel.typeset.escaping import printable
 from symkernel.typeset.html_writer import HtmlWriter, html_text
-from symkernel.typeset.style import PAGE_WIDTH
 from symkernel.typeset.writing import Written
 
+_WIDTH = 400.0  # A question is narrower than a page, and MathJax sets larger type.
 _NAME_LENGTH = 200  # Moodle keeps 255 characters.
 _BY_HAND = " (marked by hand)"
 _HTML_TAGS = ("questiontext", "generalfeedback", "graderinfo")
@@ -102,7 +102,7 @@ class Quiz:
             "name": f"{self._name} – variant {sheet.number}{_BY_HAND * (kind == 'essay')}",
             "questiontext": text,
             # Students see this, so it leaves out the seed, which would give the other variants away.
-            "generalfeedback": HtmlWriter(sheet.exercise.solution, PAGE_WIDTH).body(with_title=False),
+            "generalfeedback": HtmlWriter(sheet.exercise.solution, _WIDTH).body(with_title=False),
             "defaultgrade": _total(marks),
         }
 
@@ -131,7 +131,7 @@ def _posed(sheet: Sheet, advice: str, after: Mapping[str, str]) -> str:
     blocks: list[Block] = [Heading(f"{sheet.title} – variant {sheet.number}", is_title=True), *question.blocks]
     blocks += [Paragraph([advice], "How to answer.")] if advice else []
     blocks += [Heading("Reminder"), *sheet.exercise.definitions] if sheet.exercise.definitions else []
-    return _PartWriter(replace(question, blocks=blocks), PAGE_WIDTH, after).body(with_title=False)
+    return _PartWriter(replace(question, blocks=blocks), _WIDTH, after).body(with_title=False)
 
 
 def _remark(text: str) -> str:
