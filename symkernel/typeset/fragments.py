@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import hashlib
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import count, zip_longest
 
@@ -19,6 +19,7 @@ from symkernel.typeset.writing import Writer, Written
 _SETTINGS = r"\allowdisplaybreaks[1]\sloppy\emergencystretch=0.5\linewidth\relax"
 # It stands for the start of each label until the text is known. Users' text cannot have it, since that is escaped.
 _PREFIX = "\0"
+_PROOF = Heading("Proof")
 _STATEMENT = re.compile(r"(Theorem|Claim|Example)\b")
 
 
@@ -70,11 +71,12 @@ class _TheoremWriter(_FragmentWriter):
         # One statement takes the title. Several stand under it.
         super().__init__(replace(document, title="" if self._is_alone else style.title or ""), style.measure)
         self._style, self._places = style, {lead: place for place, lead in enumerate(leads, start=1) if " " in lead}
+        self._environments = list(_environments(document.blocks, style.proved))
 
     def escaped(self, text: str) -> str:
         """A proof cites an earlier statement by its lead, which becomes the number that the paper gives it."""
         if place := self._places.get(text):
-            return rf"{self._environment(text, place).capitalize()}~\ref{{{_PREFIX}:{place}}}"
+            return rf"{self._environments[place - 1].capitalize()}~\ref{{{_PREFIX}:{place}}}"
         return super().escaped(text)
 
     def joined(self, written: list[Written]) -> str:
@@ -88,19 +90,15 @@ class _TheoremWriter(_FragmentWriter):
                 continue
             if isinstance(block, Paragraph) and _is_statement(block):
                 place += 1
-                opened = self._environment(block.lead, place)
+                opened = self._environments[place - 1]
                 text = self._beginning(opened, place, name) + text.replace(self.bold(block.lead), "", 1).lstrip()
                 name = ""
-            elif block == Heading("Proof"):
+            elif block == _PROOF:
                 opened, text = "proof", r"\begin{proof}"
             found.append(Written(block, text))
         if opened:
             found[-1] = _closed(found[-1], opened)
         return super().joined(found).replace("\\begin{proof}\n\n", "\\begin{proof}\n")
-
-    def _environment(self, lead: str, place: int) -> str:
-        is_proved = self._style.proved[place - 1 : place] == (True,)
-        return "example" if lead.startswith("Example") else "theorem" if is_proved else "claim"
 
     def _beginning(self, environment: str, place: int, name: str) -> str:
         """The paper's own environment is used if it has one."""
@@ -114,6 +112,17 @@ class _TheoremWriter(_FragmentWriter):
                 f"\\label{{{label}}}\n" if label else "\n",
             ]
         )
+
+
+def _environments(blocks: Sequence[Block], proved: Sequence[bool]) -> Iterator[str]:
+    """That of each statement. A theorem's proof must come next, since data between them would be part of its claim."""
+    outline = [own for own in blocks if _is_statement(own) or isinstance(own, Heading)]
+    for block, after in zip_longest(outline, outline[1:]):
+        if isinstance(block, Paragraph):
+            word, _, number = block.lead.rstrip(".").partition(" ")
+            place = int(number) if number.isdigit() else 1
+            is_theorem = after == _PROOF and any(proved[place - 1 : place])
+            yield "example" if word == "Example" else "theorem" if is_theorem else "claim"
 
 
 def _is_statement(block: Block | None) -> bool:

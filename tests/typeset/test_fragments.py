@@ -13,7 +13,7 @@ from symkernel.cli.main import main
 from symkernel.language.building import number, word
 from symkernel.typeset.boxes import Piece, glued
 from symkernel.typeset.breaks import best_lines
-from symkernel.typeset.document import Chain, Document, Step, Table, equation
+from symkernel.typeset.document import Chain, Document, Heading, Step, Table, equation
 from symkernel.typeset.latex import Printer
 from symkernel.typeset.saving import compiled
 from symkernel.typeset.style import Style
@@ -115,10 +115,14 @@ def test_only_what_is_proved_in_general_is_a_theorem(claim, problem):
 def test_a_later_proof_cites_a_theorem_by_the_papers_number():
     document = Document("")
     document.say("This.", lead="Theorem 1.")
+    document.blocks.append(Heading("Proof"))
     document.say("As in ", "Theorem 1", ".", lead="Claim 2.")
+    document.blocks.append(Heading("Proof"))
     text = as_tex(document, Style(fragment=True, label="t", proved=(True, False)))
     assert r"\begin{theorem}\label{t:1}" in text
     assert "\\begin{claim}\\label{t:2}\nAs in Theorem~\\ref{t:1}." in text
+    document.blocks.insert(1, Heading("On this data"))
+    assert r"\begin{theorem}" not in as_tex(document, Style(fragment=True, label="t", proved=(True, False)))
 
 
 @needs_tex
