@@ -33,7 +33,7 @@ class Notation:
 
     def __init__(self, text: str, names: Collection[str], *, lists: bool = False, unusual: bool = False) -> None:
         self._names, self._lists, self._unusual = names, lists, unusual
-        self._tokens = [*self._cut(re.sub(r"\s*;?\s*\n\s*", ";", text)), *[_Token("end", "", False)] * 2]
+        self._tokens = [*self._cut(_one_line(text)), *[_Token("end", "", False)] * 2]
         self._place = self._depth = 0
         self._spaces_separate = False
         self.is_loosely_split = False  # whether its writer may have counted the entries otherwise
@@ -86,7 +86,7 @@ class Notation:
                 row.append(self._sum())
             if self._spaces_separate:
                 written = "".join(" " * own.is_spaced + own.text for own in self._tokens[start : self._place])
-                self.is_loosely_split |= bool(re.search(r"\d \d+/|[-+/] |\S [^-\d]", written.strip()))
+                self.is_loosely_split |= bool(re.search(r"\d \d+/|[-+/] |[^,;] [^-\d]", written.strip()))
             rows.append(row if len(row) > 1 else row[0])
         if self._next.text != closing:
             self._refuse()
@@ -197,6 +197,11 @@ class Notation:
         if self._unusual and self._starts_factor() and not self._spaces_separate:
             return f"{argument}*{_single(self._factor())}"
         return argument
+
+
+def _one_line(text: str) -> str:
+    """A line break ends a row, unless a sign or a bracket beside it shows that the row goes on."""
+    return re.sub(r"(?<=[-+*/,;(\[]) ?\n\s*|\n\s*(?=[])])", " ", re.sub(r"\s*\n\s*", "\n", text)).replace("\n", ";")
 
 
 def _single(value: Entries) -> str:

@@ -69,10 +69,8 @@ class ClassMarks:
     def __repr__(self) -> str:
         counts = Counter("aside" if own.is_set_aside else own.status for row in self for own in row.marks.values())
         incomplete, noted = sum(bool(row.set_aside) for row in self), sum(bool(row.notes) for row in self)
-        text = (
-            f"{len(self):,} row{'s' * (len(self) != 1)}: {counts['right']:,} right, {counts['wrong']:,} wrong or blank"
-        )
-        text += f", {counts['aside']:,} set aside for you."
+        text = f"{len(self):,} row{'s' * (len(self) != 1)}: {counts['right']:,} answers right"
+        text += f", {counts['wrong']:,} wrong or blank, {counts['aside']:,} set aside for you."
         text += f" Incomplete totals: {incomplete:,}." * bool(incomplete)
         return text + f" Rows whose student or variant needs a look: {noted:,}." * bool(noted)
 

@@ -22,7 +22,7 @@ from symkernel.language.formulas import Formula
 from symkernel.language.scope import Scope
 from symkernel.language.sizes import Sizes
 from symkernel.language.sorts import INPUT_DIM
-from symkernel.language.terms import Term
+from symkernel.language.terms import Term, Variable
 from symkernel.language.text import text_of
 from symkernel.problems import entries
 from symkernel.problems.claim import Claim
@@ -34,7 +34,9 @@ _DAY_NUMBERS = range(36_526, 73_051)  # how a spreadsheet stores the days of thi
 
 
 def term_in(formula: Formula, problem: Problem) -> Term:
-    return Elaborator(Scope(problem.context, any_symbol=True)).term(formula)
+    """The ridge a is a symbol like any other here, and no word."""
+    symbols = {name: Variable(name) for name in problem.ridge_symbols}
+    return Elaborator(Scope(problem.context, terms=symbols, any_symbol=True)).term(formula)
 
 
 def _described(shape: Shape) -> str:
@@ -73,6 +75,10 @@ class ValueKey:
     def hint(self) -> str:
         if arguments_in(self.value):
             return "Type a function as 7 - 5x + (2/9)x^2, with brackets around a fraction."
+        if symbols := sorted(symbols_in(self.value)):
+            formula = f"7/(5 + 9{symbols[0]})"
+            example = [formula, f"[{formula}, 5]", f"[[{formula}, 5], [5, 9]]"][len(self.shape)]
+            return f"Type a formula in {' and '.join(symbols)} as {example}."
         hints = ["", "Type a list or a column as [7, -5/9].", "Type a matrix by rows, as [[7, 5], [5, 9]]."]
         return hints[len(self.shape)]
 
