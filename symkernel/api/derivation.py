@@ -2,10 +2,13 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from pathlib import Path
 from typing import TypedDict, Unpack
 
 from symkernel.api.verdict import Verdict
+from symkernel.derivations.values import WorkedValue
+from symkernel.errors import InputError
 from symkernel.problems.storage import PathLike
 from symkernel.typeset.document import Document
 from symkernel.typeset.saving import save
@@ -23,10 +26,17 @@ class Options(TypedDict, total=False):
 
 
 class Derivation:
-    """A verdict with its workings. Every equality in them was checked exactly before it was written."""
+    """Verdicts with their workings. Every equality in them was checked exactly before it was written."""
 
-    def __init__(self, verdict: Verdict, document: Document) -> None:
-        self.verdict, self.document = verdict, document
+    def __init__(self, verdicts: Sequence[Verdict], document: Document, values: Sequence[WorkedValue] = ()) -> None:
+        self.verdicts, self.document, self.values = tuple(verdicts), document, tuple(values)
+
+    @property
+    def verdict(self) -> Verdict:
+        """Of several claims, that of the first that does not hold, or else of the last."""
+        if not self.verdicts:
+            raise InputError("this derivation only works out values, so it has no verdict. Give derive a claim.")
+        return next((own for own in self.verdicts if own.status != "holds"), self.verdicts[-1])
 
     def latex(self, **options: Unpack[Options]) -> str:
         """A whole document, or with `fragment=True` a part for `\\input` that needs only amsmath and amssymb.
@@ -44,10 +54,13 @@ class Derivation:
         return save(self.document, path, self._style(options))
 
     def _style(self, options: Options) -> Style:
-        return Style(**options, proved=(self.verdict.status == "holds" and self.verdict.scope == "all",))
+        return Style(**options, proved=tuple(own.status == "holds" and own.scope == "all" for own in self.verdicts))
 
     # There is no _repr_latex_: VS Code would prefer it, and its KaTeX takes no prose.
     _repr_markdown_ = __str__ = markdown
 
     def __repr__(self) -> str:
+        if not self.verdicts:
+            status = "undecided" if any(own.obstacle for own in self.values) else "worked out"
+            return f"<Derivation of {', '.join(own.text for own in self.values)}: {status}>"
         return f"<Derivation of {self.verdict.claim}: {self.verdict.status}>"

@@ -13,9 +13,10 @@ from symkernel.api.claim import claim_and_problem, with_example
 from symkernel.api.derivation import Derivation
 from symkernel.api.problem import Problem, core_problem
 from symkernel.api.progress import progress
+from symkernel.api.shown import claims_and_values
 from symkernel.api.verdict import Verdict
 from symkernel.deadline import deadline
-from symkernel.derivations.series import derive_each
+from symkernel.derivations.values import derive_job
 from symkernel.errors import InputError
 from symkernel.problems import entries
 from symkernel.problems.certificates import load_certificate, read_certificate
@@ -125,19 +126,26 @@ def verify(certificate: PathLike | Mapping[str, Any], *, seconds: float | None =
 
 @progress("derive")
 def derive(
-    claim: Any, problem: Any = None, *, notation: Mapping[str, str] | None = None, seconds: float | None = None
+    claim: Any = None,
+    problem: Any = None,
+    *,
+    show: Any = None,
+    notation: Mapping[str, str] | None = None,
+    seconds: float | None = None,
 ) -> Derivation:
     r"""The verdict of `check` with its workings, for LaTeX, Markdown or PDF. `notation` gives names your own symbols.
 
     Without a problem, or if it leaves something open, this is the verdict of `prove` with its proof.
-    A list of claims gives one document, which says what they share once.
+    A list of claims gives one document, which says what they share once. `show` is an expression to work out, or a
+    list of them, and needs no claim: `derive(problem, show="fit")`.
 
     >>> r"\lambda" in derive("ridge_identity", notation={"a": r"\lambda"}).latex()
     True
     """
-    if not (claims := claim if isinstance(claim, list | tuple) else [claim]):
-        raise InputError("the list of claims is empty. Give at least one, as in derive(['ridge_identity']).")
+    claims, problem, job = claims_and_values(claim, problem, show)
+    if not claims and not job.show:
+        raise InputError("derive needs a claim or a value to show, as in derive('ridge_identity').")
     asked = [(own, (its or Problem())._job) for own, its in (claim_and_problem(each, problem) for each in claims)]
-    verdicts, document = derive_each(asked, notation=notation, seconds=duration(seconds))
+    verdicts, values, document = derive_job(asked, job, notation=notation, seconds=duration(seconds))
     goals = [prepare(own, job.problem, others=job.claims, is_open=True) for own, job in asked]
-    return Derivation(list(map(Verdict.of, verdicts, goals)), document)
+    return Derivation(list(map(Verdict.of, verdicts, goals)), document, values)

@@ -9,14 +9,11 @@ from dataclasses import replace
 from symkernel.cli.jobs import job_from, pairs
 from symkernel.cli.progress import progress
 from symkernel.cli.verdicts import exit_status
-from symkernel.derivations.derivation import derive
-from symkernel.errors import InputError
+from symkernel.derivations.values import derive_job
 from symkernel.problems import entries
-from symkernel.typeset.document import Document, combined
 from symkernel.typeset.saving import require_format, save
 from symkernel.typeset.style import Style
 from symkernel.typeset.writers import as_tex
-from symkernel.verbs.verdict import Verdict, certified_in
 
 
 def run(options: Namespace) -> int:
@@ -24,23 +21,22 @@ def run(options: Namespace) -> int:
     if options.output:
         require_format(options.output, fragment=options.fragment)
     job, seconds = job_from(options, is_open=True), entries.duration(options.seconds)
-    if not job.claims:
-        raise InputError("derive needs a claim. For the workings of a value, claim what it is: --claim 'Je == 1'.")
-    results: list[tuple[Verdict, Document]] = []
-    for claim in job.claims:
-        with progress(claim.text):
-            notation, earlier = pairs("notation", options.notation or []), certified_in(own for own, _ in results)
-            results.append(derive(claim, job, notation=notation, seconds=seconds, earlier=earlier))
-    document = combined([part for _, part in results]) if len(results) > 1 else results[0][1]
-    style = replace(style, proved=tuple(verdict.status == "holds" and verdict.scope == "all" for verdict, _ in results))
+    with progress(", ".join(claim.text for claim in job.claims + job.show)):
+        notation = pairs("notation", options.notation or [])
+        verdicts, values, document = derive_job(
+            [(claim, job) for claim in job.claims], job, notation=notation, seconds=seconds
+        )
+    style = replace(style, proved=tuple(verdict.status == "holds" and verdict.scope == "all" for verdict in verdicts))
     if options.output:
         path = save(document, options.output, style)
-        for verdict, _ in results:
+        for verdict in verdicts:
             cause = f" ({verdict.reason})" if verdict.status in ("undecided", "inapplicable") else ""
             print(f"{verdict.status}: {verdict.claim}{cause}")
+        for value in values:
+            print(f"undecided: {value.text} ({value.obstacle})" if value.obstacle else f"worked out: {value.text}")
         if job.data:
             print(f"Data: {job.data}")
         print(f"Written to {path}.")
     else:
         sys.stdout.write(as_tex(document, style))
-    return exit_status([verdict for verdict, _ in results])
+    return exit_status(verdicts) or (3 if any(value.obstacle for value in values) else 0)

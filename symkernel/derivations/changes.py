@@ -6,7 +6,6 @@ from collections.abc import Sequence
 
 from symkernel.derivations.builder import DocumentBuilder
 from symkernel.derivations.data import listed, series
-from symkernel.evaluation.operators import as_vector
 from symkernel.language.building import number, word
 from symkernel.language.context import OUTCOMES
 from symkernel.language.operators import WHERE
@@ -25,7 +24,8 @@ def new_data(inner: DocumentBuilder, where: Term) -> list[Chain]:
     if is_resized:
         points = [row[0] if len(row) == 1 else list(row) for row in setting.points.rows()]
         chains.append(series("x[]", points, written) if points else equation(word("T"), number(0)))
-    if setting.points.height if "outcomes" in keys or ("steps" in keys and OUTCOMES in setting.context) else False:
+    has_new_outcomes = "outcomes" in keys or ("steps" in keys and OUTCOMES in setting.context)
+    if has_new_outcomes and setting.points.height:
         chains.append(series("y[]", setting.outcomes.entries, written))
     if "weights" in keys:
         chains.append(series("w[]", setting.weights, written))

@@ -187,11 +187,12 @@ class Expressions(DocumentBuilder):
         if is_ridge_ambiguous(inner, where):
             blocks = with_the_ridge_written(blocks, ridge_of(inner))
         if blocks:
-            opening = ("Inside ", where, ", every symbol refers to another problem", *description(inner, where))
-            self.document.say(*opening, ". There" if data else ".", lead="A changed problem.")
+            opening = ("Inside ", where, " every symbol refers to the changed problem", *description(inner, where))
+            self.document.say(*opening, ". In it," if data else ".", lead="A changed problem.")
             self.document.show(*data)
             self.document.blocks += blocks
-            self.document.say("Back in the problem as it was given", "." if where.sort.kind == "truth" else ",")
+            is_statement = where.sort.kind == "truth"
+            self.document.say("That ends the changed problem." if is_statement else "Back in the given problem,")
 
     def _table_of_terms(self, loop: Binder) -> None:
         """For a sum over more steps than a line can hold, or one in decimals."""

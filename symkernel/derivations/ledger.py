@@ -203,7 +203,8 @@ class Ledger:
     def repeats(self, term: Term, *others: Term) -> bool:
         """Whether it is one of the others. The word for the ridge and the symbol that is its value count as one."""
         ridge: dict[Term, Term] = {word("a"): DEFAULT_RIDGE}
-        return replaced(term, ridge) in (replaced(other, ridge) for other in others)
+        first, *rest = (replaced(as_printed(own) if is_rounded(own) else own, ridge) for own in (term, *others))
+        return first in rest
 
     def chain(self, start: Term, *steps: Term | tuple[Term, str], reason: str = "") -> Chain:
         """From `start` through these steps to its value. A step that repeats another is left out."""

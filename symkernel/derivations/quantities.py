@@ -101,13 +101,16 @@ def _steps(builder: DocumentBuilder) -> None:
     if max(length(cell) for row in rows for cell in row) <= _LONGEST_CELL:
         header[1:1] = [point] * (builder.setting.dimension == 1) + [outcome] * has_outcomes
         rows = _rows(builder, header, steps)
-    if len(steps) <= _MOST_ROWS_OF_GRAM and any(is_rounded(cell) for row in rows for cell in row):
+    is_in_decimals = any(is_rounded(cell) for row in rows for cell in row)
+    if is_in_decimals and len(steps) <= _MOST_ROWS_OF_GRAM:
         explain(builder, word("G"))  # Decimals do not show what they were computed from.
     found: list[str | Term] = [" has the variance ", variance, " at ", point]
     if has_outcomes:
         found = [" predicts ", prediction, " at ", point, ", with the variance ", variance]
     opening = ("At step ", _STEP, ", ridge regression on the earlier points")
-    builder.document.say(*opening, *found, ":", lead="The on-line steps.")
+    builder.document.say(
+        *opening, *found, ". The long decimals are rounded:" if is_in_decimals else ":", lead="The on-line steps."
+    )
     builder.document.blocks.append(Table(header, rows, left_out))
 
 

@@ -2,36 +2,44 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
-from functools import partial
+from functools import partial, reduce
 from typing import NamedTuple
+
+from flint import fmpq
 
 from symkernel.deadline import OutOfTimeError
 from symkernel.derivations.data import data_chains
-from symkernel.derivations.display import value_term
+from symkernel.derivations.derivation import write_data
 from symkernel.derivations.drafting import drafted, opened, with_standard_terms
 from symkernel.derivations.naming import notation_for, other_names
 from symkernel.derivations.quantifiers import quantifiers
-from symkernel.derivations.rounding import DIGITS
+from symkernel.derivations.rounding import DIGITS, Rounding
+from symkernel.derivations.series import derive_each
 from symkernel.derivations.shapes import goes_by_name
 from symkernel.derivations.shared import Shared
 from symkernel.derivations.spellings import demanded, with_spellings
-from symkernel.derivations.statements import WrittenClaim
+from symkernel.derivations.statements import WrittenClaim, write_meanings
 from symkernel.errors import InputError, UndecidedError, UndefinedError
+from symkernel.exact.numbers.quotient import Quotient
+from symkernel.language.arguments import X, Y, argument, is_argument_name
+from symkernel.language.building import applied
 from symkernel.language.formulas import Formula
-from symkernel.language.substitution import replaced
+from symkernel.language.substitution import replaced, substitute
 from symkernel.language.terms import Term
+from symkernel.problems.claim import Claim
 from symkernel.problems.entries import about
 from symkernel.problems.goal import Goal
 from symkernel.problems.preparation import prepare
 from symkernel.problems.problem_files import Job
 from symkernel.spaces.evaluator import setting_of
 from symkernel.spaces.setting import Setting
-from symkernel.typeset.document import Block, Code, Document, in_words, mapped_blocks
-from symkernel.typeset.glossary import meanings
+from symkernel.typeset.document import Block, Chain, Code, Document, Heading, Step, in_words, mapped_blocks
+from symkernel.typeset.forms import is_rounded
 from symkernel.typeset.notation import Notation
 from symkernel.verbs.showing import Shown, show, without_semidefiniteness
+from symkernel.verbs.verdict import Verdict
 from symkernel.workers.pool import bounded
 
 _LONGEST_TEXT = 400
@@ -41,53 +49,66 @@ class WorkedValue(NamedTuple):
     """`obstacle` says why the value was not found, and is empty if it was."""
 
     text: str
-    document: Document
     obstacle: str = ""
 
 
-def worked_values(
-    job: Job, *, notation: Mapping[str, str] | None, seconds: float | None, shared: Shared | None = None
-) -> list[WorkedValue]:
-    """A page for each expression that the job shows. What an earlier one has said, or has been `shared`, is left out.
+def derive_job(
+    asked: Sequence[tuple[Claim, Job]], job: Job, *, notation: Mapping[str, str] | None, seconds: float | None
+) -> tuple[list[Verdict], list[WorkedValue], Document]:
+    """One document for the claims that are `asked`, and then for the values that the job shows."""
+    if not job.show:
+        verdicts, document = derive_each(asked, notation=notation, seconds=seconds)
+        return verdicts, [], document
+    # The values are found first, since a bad one should be refused before any long proof.
+    values, last = _worked_values(job, notation, seconds)
+    if not asked:
+        return [], values, last
+    verdicts, first = derive_each(asked, notation=notation, seconds=seconds)
+    blocks = [*first.blocks, Heading(last.title), *last.blocks]
+    return verdicts, values, Document(first.title, blocks, first.notation.joined(last.notation))
 
-    Raises InputError if an expression has no value.
-    """
+
+def _worked_values(
+    job: Job, notation: Mapping[str, str] | None, seconds: float | None
+) -> tuple[list[WorkedValue], Document]:
+    """Each value has these `seconds`. Raises InputError if an expression has no value."""
     own = dict(notation or {})
     own = demanded({key: value for key, value in job.notation.items() if key not in own}) | own
-    found, shared = [], shared or Shared()
-    for claim in job.show:
-        with about("show"):
-            goal = prepare(claim, job.problem, others=job.claims + job.show, is_statement=False)
-        document = Document("A value, worked out", notation=notation_for(goal, with_spellings(goal, own, job.notation)))
-        document.notation.require_known(other_names(goal))
-        _write_question(document, goal, job.data, shared)
+    with about("show"):
+        goals = [prepare(claim, job.problem, others=job.claims + job.show, is_statement=False) for claim in job.show]
+    notations = [notation_for(goal, with_spellings(goal, own, job.notation)) for goal in goals]
+    title = "Values, worked out" if len(goals) > 1 else "A value, worked out"
+    whole = Document(title, notation=reduce(Notation.joined, notations))
+    found, shared = [], Shared()
+    for goal, its_notation in zip(goals, notations):
+        its_notation.require_known(other_names(goal))
+        _write_question(whole, goal, job.data, shared)
         obstacle = ""
         try:
             with about("show"):
-                blocks = bounded(partial(_workings, goal, document.notation), seconds)
-            document.blocks += shared.new_workings(blocks, document.notation, ())
+                blocks = bounded(partial(_workings, goal, its_notation), seconds)
+            whole.blocks += shared.new_workings(blocks, its_notation, {goal.conclusion})
         except (UndecidedError, OutOfTimeError) as error:
             obstacle = "time ran out" if isinstance(error, OutOfTimeError) else str(error)
-            document.say(f"The value is undecided: {obstacle}.")
-        found.append(WorkedValue(claim.text, document, obstacle))
-    return found
+            whole.say(f"The value is undecided: {obstacle}.")
+        found.append(WorkedValue(goal.claim.text, obstacle))
+    return found, whole
 
 
 def _write_question(document: Document, goal: Goal, source: str | None, shared: Shared) -> None:
     written = WrittenClaim(goal)
     opening = quantifiers(goal.context, written.read)
-    if stated := written.hypotheses(own.text for own in goal.hypotheses if own.stated):
+    stated = written.hypotheses(own.text for own in goal.hypotheses if own.stated)
+    if stated and stated != shared.hypotheses:
+        shared.hypotheses = stated
         opening += ["Assume that ", *in_words([[term] for term in stated]), ". "]
-    document.say(*opening, "We work out ", written.statement, ".")
+    document.say(*opening, "We work out ", written.statement, ".", lead="Example.")
     if definitions := shared.new_definitions(written.definitions()):
         document.say("By definition,")
         document.show(*definitions)
-    if words := meanings([goal.conclusion], shared.explained):
-        document.say("Here ", *in_words(words), ".")
-    shared.explained |= goal.conclusion.words
+    write_meanings(document, [goal.conclusion], shared)
     if (data := data_chains(goal.problem, goal.claim)) and data != shared.data:
-        document.say(f"The data are from {source}." if source else "Take")
-        document.show(*data)
+        write_data(document, data, source)
         shared.data = data
 
 
@@ -118,8 +139,14 @@ def _draft(notation: Notation, goal: Goal, setting: Setting) -> Document:
 def _write_result(page: Document, goal: Goal, shown: Shown) -> None:
     """For a value that has no workings, such as a kernel, or a formula in pieces."""
     text = shown.exact or shown.decimal or ""
-    if shown.exact is not None and (value := value_term(text, goal)) is not None:
-        page.say("Its value is ", value, ".")
+    if type(shown.value) in (fmpq, Quotient):
+        value = Rounding(page.notation.has_decimals, page.notation.fractions).term(shown.value)
+        inputs = {own: argument(own.name) for own in value.free if is_argument_name(own.name)}
+        start = applied(goal.conclusion, X, Y) if goal.conclusion.sort.kind == "kernel" else goal.conclusion
+        if start == value:
+            page.say("There is nothing to work out.")
+        else:
+            page.show(Chain(start, [Step("~" if is_rounded(value) else "==", substitute(value, inputs))]))
     elif len(text) <= _LONGEST_TEXT:
         page.say("Its value is ", "about " * (shown.exact is None), Code(text), ".")
     else:

@@ -3,7 +3,7 @@
 import pytest
 
 from symkernel import Ridge, derive, theorems
-from symkernel.derivations import expressions, ledger, norms, quantities, substitution
+from symkernel.derivations import expressions, ledger, norms, substitution
 from symkernel.derivations.ledger import Ledger
 from symkernel.derivations.workings import Workings
 from symkernel.errors import UndecidedError
@@ -56,8 +56,7 @@ def test_a_wrong_definition_is_caught_by_balls():
         (ledger, "scalar_term"),
         (ledger, "matrix"),
         (ledger, "function_term"),
-        (quantities, "pulled_out"),
-        (norms, "pulled_out"),
+        (ledger, "pulled_out"),
         (norms, "sections"),
         (substitution, "tidy"),
         (expressions, "by_definition"),

@@ -34,7 +34,7 @@ PAGES = [
     (OPEN, "A @ P == P @ A", "refuted", ["A counterexample", r"\begin{pmatrix}"]),
     (SAMPLE, "psd(covariance(Z, Z))", "holds", ["list of $r$ points", "Z = [3, 5]", r"K(Z, X)\,(G + aI)^{- 1}"]),
     (SAMPLE, "(K*L)(X, Z) == hadamard(K(X, Z), L(X, Z))", "holds", [r"(K \cdot L)(X, Z)", "L(x, y) = xy"]),
-    (SAMPLE, "where(variance(1), kernel=K + L) > variance(1)", "holds", [r"_{K \to K + L}", "kernel is the new one"]),
+    (SAMPLE, "where(variance(1), kernel=K + L) > variance(1)", "holds", [r"_{K \to K + L}", "in place of $K$"]),
     (SAMPLE, "where(det(G), points=Z) == 4", "holds", [r"_{X \to Z}"]),
     (SMALLER, "norm2(g) <= norm2(g, L)", "holds", ["in the space of $L$", "L(x, y) = 1 + xy", r"\mathcal{H}_{L}"]),
     (SMALLER, "norm2(g) >= norm2(g, L)", "refuted", ["A counterexample"]),

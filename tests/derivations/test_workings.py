@@ -75,7 +75,7 @@ def test_own_notation_reaches_the_verdict():
 
 
 def test_rational_values_have_no_decimals():
-    assert not re.search(r"\d\.\d", derive("loss >= 0.5*objective", LINE).markdown())
+    assert not re.search(r"\d\.\d", derive("loss >= objective/2", LINE).markdown())
 
 
 @pytest.mark.parametrize("label", theorems)

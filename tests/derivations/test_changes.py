@@ -1,0 +1,63 @@
+"""A `where` states its problem and is worked on it. Its lines are read back on that problem, built afresh."""
+
+import re
+
+import pytest
+
+from symkernel import InputError, Ridge, check, derive
+from tests.derivations.samples import LINE, SYMBOLIC
+from tests.typeset.reader import displayed, read, tabulated
+
+KERNEL, POINTS, OUTCOMES = "1 + x*y", [0, 1, 2], [1, -6, 2]
+
+
+def insides(claim, problem):
+    return re.findall(r"A changed problem\.(.*?)(?:Back in the given|That ends)", derive(claim, problem).latex(), re.S)
+
+
+def statuses(tex, problem):
+    """Those of its equations, but for the data, which the reader does not take."""
+    runs = [run.rstrip(" .,") for run in displayed(tex) if "{:}" not in run]
+    texts = [*(text for run in runs for text in read(run)), *tabulated(tex)]
+    assert len(texts) >= 3
+    return {check(text, problem).status for text in texts}
+
+
+@pytest.mark.parametrize(
+    ("change", "inner", "stated"),
+    [
+        ("ridge=3", Ridge(KERNEL, POINTS, OUTCOMES, 3), "a = 3"),
+        ("steps=[3, 2]", Ridge(KERNEL, [2, 1], [2, -6], 1), "[2, - 6]"),
+        ("outcomes=[0, 1, 5]", Ridge(KERNEL, POINTS, [0, 1, 5], 1), "[0, 1, 5]"),
+        ("points=[3, 4], outcomes=[1, 1]", Ridge(KERNEL, [3, 4], [1, 1], 1), "[3, 4]"),
+        ("kernel=K*K", Ridge("(1 + x*y)^2", POINTS, OUTCOMES, 1), "in place of $K$"),
+    ],
+)
+@pytest.mark.parametrize("body", ["loss", "objective"])
+def test_the_inside_is_true_of_the_changed_problem_alone(change, inner, stated, body):
+    (inside,) = insides(f"where({body}, {change}) > 0", LINE)
+    assert stated in inside
+    assert statuses(inside, inner) == {"holds"}
+    with pytest.raises((AssertionError, InputError)):  # A matrix may be of the wrong size there.
+        assert statuses(inside, LINE) == {"holds"}
+
+
+def test_the_letter_a_keeps_one_sense():
+    (inside,) = insides("where(objective, ridge=2*a) >= objective", SYMBOLIC)
+    assert "the ridge $2 a$" in inside
+    assert "(G + 2 a I)" in inside
+    assert "(G + a I)" not in inside
+
+
+def test_a_loop_works_its_first_problems_and_lists_the_next():
+    claim = "sum(where(objective, steps=[s for s in steps if s != t]) for t in steps) > 0"
+    first, second = insides(claim, LINE)
+    assert statuses(first, Ridge(KERNEL, [1, 2], [-6, 2], 1)) == {"holds"}
+    assert statuses(second, Ridge(KERNEL, [0, 2], [1, 2], 1)) == {"holds"}
+    assert "In the same way" in derive(claim, LINE).latex()
+
+
+@pytest.mark.parametrize(("sign", "true"), [(">", "L_T > J_T"), ("<", r"L_T \ge J_T")])
+def test_a_statement_inside_is_worked(sign, true):
+    (inside,) = insides(f"where(loss {sign} objective, ridge=2)", LINE)
+    assert true in inside
