@@ -23,7 +23,7 @@ def weights_for(forms: Mapping[str, Form], marks: Mapping[str, fmpq]) -> dict[st
     scale = fmpq(lcm(*(int(share.q) for share in shares.values())), gcd(*(int(share.p) for share in shares.values())))
     if all(share.q == 1 for share in shares.values()):
         scale = fmpq(1)
-    scale = min(scale, _MOST_WEIGHT / sum(marks[letter] for letter in forms))
+    scale = min(scale, _MOST_WEIGHT / sum((marks[letter] for letter in forms), fmpq(0)))
     weights = {}
     for letter, form in forms.items():
         # Only if the scale was cut down is anything left over.

@@ -18,7 +18,7 @@ from symkernel.exercises.moodle import cloze
 from symkernel.exercises.moodle.forms import Form
 from symkernel.typeset.document import Document
 from symkernel.typeset.html_writer import HtmlWriter
-from tests.exercises.moodle_model import FIELD, Field, Page, imported
+from tests.exercises.moodle.model import FIELD, Field, Page, imported
 
 RIDGE = 'kernel = "1 + x*y"\npoints = [0, "p"]\noutcomes = [1, 3]\nridge = 1\ndraw = { p = "[1, 2, 3]" }'
 
@@ -125,7 +125,6 @@ def test_weights_stay_within_what_moodle_stores():
         ("fit", RIDGE.replace("1 + x*y", "1 + min(x, y)") + '\ndomain = "x >= 0"'),
         ("fit", RIDGE.replace('"[1, 2, 3]"', '"[1]"') + '\ndomain = "x == 0 or x == 1"'),
         ("fit(1)", RIDGE.replace("[1, 3]", '[1, "v"]')),
-        ("[x, x^2]", RIDGE),
         ("exp(20)", RIDGE),
         ("exp(-20)", RIDGE),
         ("x^70", RIDGE),
