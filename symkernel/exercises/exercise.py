@@ -10,6 +10,7 @@ from typing import Any, NamedTuple
 
 from symkernel.exercises.formulas import prose, written
 from symkernel.exercises.marking import Key
+from symkernel.language.formulas import Formula
 from symkernel.language.terms import Term
 from symkernel.typeset.document import Block, Document, Paragraph, equation
 
@@ -22,13 +23,17 @@ class Part(NamedTuple):
 
 @dataclass
 class Exercise:
-    """`data` is what the question gives, as plain values. `keys` has the key to each part, by its letter."""
+    """`data` is what the question gives, as plain values. `keys` has the key to each part, by its letter.
+
+    `drawn` has the values that a template puts into its sentences.
+    """
 
     data: Mapping[str, Any]
     question: Document = field(default_factory=lambda: Document(""))
     solution: Document = field(default_factory=lambda: Document(""))
     keys: dict[str, Key] = field(default_factory=dict)
     definitions: list[Block] = field(default_factory=list)
+    drawn: Mapping[str, Formula] = field(default_factory=dict)
 
     def tell(self, text: str) -> None:
         """Add a paragraph to the question."""

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from contextlib import suppress
+from math import prod
 from typing import Any
 
 from flint import fmpq
@@ -11,7 +12,7 @@ from flint import fmpq
 from symkernel.errors import UndefinedError
 from symkernel.evaluation.data import value_of
 from symkernel.language.arguments import Y, argument
-from symkernel.language.building import ZERO, is_scalar_product, literal, number, power
+from symkernel.language.building import ZERO, is_scalar_product, literal, number, power, product_of
 from symkernel.language.context import EVERY_PART
 from symkernel.language.definitions import filled
 from symkernel.language.elaboration import Elaborator
@@ -21,7 +22,7 @@ from symkernel.language.scope import Scope
 from symkernel.language.sorts import FUNCTION, KERNEL, NUMBER, TRUTH, list_sort
 from symkernel.language.substitution import rewrite, substitute
 from symkernel.language.terms import ANY_SIZES, Applied, Term, Variable
-from symkernel.language.tidying import signed_sum, tidy
+from symkernel.language.tidying import signed_sum, tidy, without_sign
 from symkernel.spaces.formulas import combination
 
 ARITHMETIC = frozenset([NEGATIVE, SUM, PRODUCT, POWER])
@@ -74,16 +75,31 @@ def collected(term: Term) -> Term:
             with suppress(UndefinedError):
                 if isinstance(value := value_of(part), fmpq):
                     return number(value)
-        return _plain(part)
+        return _plain(_with_one_coefficient(part))
 
     return rewrite(term, rule)
 
 
+def _with_one_coefficient(term: Term) -> Term:
+    """Such as 6*x*y for 2*x*(3*y)."""
+
+    def factors(part: Term) -> list[Term]:
+        is_product = part.word is PRODUCT and set(part.marks) == {"*"}
+        return [factor for inner in part.parts for factor in factors(inner)] if is_product else [part]
+
+    numbers = [value for value in map(literal, factors(term)) if value is not None]
+    others = [factor for factor in factors(term) if literal(factor) is None]
+    return product_of([number(prod(numbers)), *others]) if numbers and others else term
+
+
 def _plain(term: Term) -> Term:
-    # A zero matrix is not the number 0, so only terms of a sum are dropped, and only if another remains.
-    if term.word is SUM and term.sort.kind != "matrix":
+    # A zero matrix, list or kernel is not the number 0.
+    if term.word is SUM and term.sort.kind not in ("matrix", "list", "kernel"):
         kept = [(mark == "-", part) for mark, part in zip(term.marks, term.parts) if not _is_zero(part)]
-        term = signed_sum(kept) if all(part.sort.kind != "kernel" for part in term.parts) else term
+        term = signed_sum(kept)
+    if is_scalar_product(term):
+        signs, factors = zip(*map(without_sign, term.parts))
+        return signed_sum([(sum(signs) % 2 == 1, tidy(term.rebuilt(factors)))])
     return tidy(term)
 
 

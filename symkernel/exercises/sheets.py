@@ -68,8 +68,9 @@ class Sheet:
 
     @property
     def data(self) -> str:
-        """What sets this variant apart, as plain text: its displays, and the questions that hold values."""
-        return "; ".join(filter(None, map(_plain_text, self.exercise.question.blocks)))
+        """What sets this variant apart, as plain text: its displays and listed formulas, and any other values."""
+        drawn = ", ".join(f"{name} = {value}" for name, value in self.exercise.drawn.items())
+        return "; ".join(filter(None, [*map(_plain_text, self.exercise.question.blocks), drawn]))
 
     def mark(self, part: object, answer: object, seconds: object) -> Mark:
         letter = str(part).strip("() ").lower()
@@ -114,8 +115,10 @@ def _plain_text(block: Block) -> str:
     if isinstance(block, Display):
         sides = ([chain.start, *(step.term for step in chain.steps)] for chain in block.chains)
         return ", ".join(" = ".join(map(text_of, terms)) for terms in sides)
-    if isinstance(block, Paragraph) and (formulas := [part for part in block.parts if not isinstance(part, str)]):
-        return f"{block.lead} {', '.join(map(text_of, formulas))}".strip()
+    if isinstance(block, Paragraph) and block.lead and not isinstance(block.parts[0], str):
+        return f"{block.lead} {''.join(own if isinstance(own, str) else text_of(own) for own in block.parts)}".rstrip(
+            "."
+        )
     return ""
 
 

@@ -15,21 +15,21 @@ from symkernel.typeset.glossary import meanings, schema
 
 # These words have no definition in the language, or one that changes the problem and so is no help with a pencil.
 _SPACE = "The space of $K$ holds the sections $K(x, u)$, and the inner product of $K(x, u)$ and $K(x, v)$ is $K(u, v)$."
-_STEPS = (
-    "At step $t$, the prediction $gamma[t]$ is the value at $x[t]$ of the fit to the earlier points, and $d[t]$ is the "
-    "variance at $x[t]$ after them."
-)
 _IN_WORDS = {
+    "project": "The projection of $g$ is the combination of the $K(x, x[t])$ that agrees with $g$ at the points.",
+    "fhat[]": "The member $fhat[p]$ is the combination of the $kernel[p](x, x[t])$ that agrees with $f$ at the points.",
     "psd": "A symmetric matrix $M$ is positive semidefinite if $v.T @ M @ v >= 0$ for every column $v$. A kernel is a "
     "formula whose Gram matrix on any points is so.",
     "pd": "A symmetric matrix $M$ is positive definite if $v.T @ M @ v > 0$ for every column $v$ other than zero.",
     **dict.fromkeys(["norm2", "inner", "member"], _SPACE),
-    **dict.fromkeys(["gamma[]", "d[]"], _STEPS),
+    "gamma[]": "The prediction $gamma[t]$ is the value at $x[t]$ of the fit to the earlier points, and 0 at step 1.",
+    "d[]": "The variance $d[t]$ is that at $x[t]$ after the earlier points, and $K(x[1], x[1])$ at step 1.",
 }
 _SAID_BY_THE_GLOSS = ("X", "Y", "G", "k", "alpha", "gamma", "d")
 _FORMULAS = {
     "G": ("G[s, t]", "K(x[s], x[t])"),
     "gram": ("gram(K)[s, t]", "K(x[s], x[t])"),
+    "fit": ("fit(u)", "sum(alpha[t] * K(u, x[t]) for t in steps)"),
     "alpha[]": ("alpha[:]", "inv(G + a*I) @ Y"),
     "variance": ("variance(u)", "K(u, u) - k(u).T @ inv(G + a*I) @ k(u)"),
     "covariance": ("covariance(u, v)", "K(u, v) - k(u).T @ inv(G + a*I) @ k(v)"),
@@ -64,7 +64,7 @@ def _of_words(words: frozenset[Word], has_ridges: bool) -> tuple[Block, ...]:
 
 def _uses(word: Word) -> Iterable[Word]:
     if word.key in ("gamma[]", "d[]"):
-        return filled("[fit, variance]").words
+        return filled("fit" if word.key == "gamma[]" else "variance").words
     if chain := _definition(word):
         return chain.steps[0].term.words
     return definition_of(word)[1].words if word.definition and word.key not in _IN_WORDS else ()

@@ -47,15 +47,15 @@ class DrawTree:
         self._draws, self._random = list(draws.items()), Random(f"template {seed}").random
         self._options = lru_cache(_LISTS_KEPT)(_options)
 
-    def __iter__(self) -> Iterator[Drawn | None]:
-        """None stands for earlier values that leave a later list empty."""
+    def __iter__(self) -> Iterator[Drawn]:
+        """A draw stops short at a list that is empty or undefined."""
         root = _Choice(1)
         while root.left:
             with GenericCase([[]]):
                 drawn = self._descend(root)
             yield drawn
 
-    def _descend(self, root: _Choice) -> Drawn | None:
+    def _descend(self, root: _Choice) -> Drawn:
         drawn: dict[str, Formula] = {}
         path = [(root, 0)]
         for name, formula in self._draws:
@@ -71,7 +71,7 @@ class DrawTree:
             choice.use_up(slot)
             if choice.left:
                 break
-        return drawn if len(drawn) == len(self._draws) else None
+        return drawn
 
 
 def _ledger() -> Ledger:

@@ -3,12 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
 from string import ascii_lowercase
 from typing import NamedTuple
 
 from symkernel.derivations.ledger import Ledger
-from symkernel.errors import InputError, UndecidedError, UndefinedError
+from symkernel.errors import InputError, LimitError, UndecidedError, UndefinedError
 from symkernel.exact.deciding.exploration import GenericCase
 from symkernel.exercises.marking import Key, TruthKey, ValueKey
 from symkernel.exercises.solution import answer_term
@@ -18,6 +17,8 @@ from symkernel.language.arguments import symbols_in
 from symkernel.language.context import OUTCOMES, PARTS, RIDGE
 from symkernel.language.formulas import Formula
 from symkernel.language.lets import entries_of
+from symkernel.language.operators import LIST
+from symkernel.language.sorts import NUMBER
 from symkernel.language.terms import Term, Variable
 from symkernel.problems import entries
 from symkernel.problems.claim import Claim
@@ -33,6 +34,9 @@ from symkernel.spaces.setting import Setting
 from symkernel.verbs import checking
 from symkernel.verbs.showing import admissible
 from symkernel.verbs.verdict import Verdict
+
+REFUSED = "the problem is refused"
+_KINDS_OF_ANSWER = "the answer must be one number, column, matrix, function or statement. Ask for each in a question."
 
 
 class DroppedError(Exception):
@@ -72,11 +76,25 @@ class Instance:
         with about("assume"):
             self.assumed = entries.statements(keys.get("assume", ()))
         keys["assume"] = [text.with_values(self.inline) for text in self.assumed]
+        self._require_every_draw_used()
         # A template may be a problem file with claims of its own, which the sheets leave alone.
-        self.job = read_job({key: value for key, value in keys.items() if key not in ("claims", "show", "drop")})
+        try:
+            self.job = read_job({key: value for key, value in keys.items() if key not in ("claims", "show", "drop")})
+        except LimitError:
+            raise
+        except InputError as error:  # Only some values may be at fault, as with a negative ridge.
+            raise DroppedError(REFUSED, str(error)) from None
         self.problem: Problem = self.job.problem
         self._claims = [Claim(question.answer.with_values(self.inline)) for question in template.questions]
         self._settings: dict[object, Setting] = {}
+
+    def _require_every_draw_used(self) -> None:
+        """A misspelt name would otherwise pass for a symbol."""
+        template = self.template
+        formulas = [*template.data.values(), *template.draws.values(), *template.prose_formulas(), *self.assumed]
+        formulas += [*self.macros.values(), *self.values.values(), *(own.answer for own in template.questions)]
+        if unused := self.inline.keys() - {use.name for formula in formulas for use in formula.uses()}:
+            raise InputError(f"draw: {min(unused)} is used nowhere. Put it in the data or in a question, or remove it.")
 
     def goal(self, formula: Formula) -> Goal:
         """The goal for a formula of the template."""
@@ -90,12 +108,6 @@ class Instance:
         if label not in self._settings:
             self._settings[label] = setting_of(goal.context)
         return self._settings[label]
-
-    @contextmanager
-    def case(self, goal: Goal) -> Iterator[None]:
-        """Within the block, symbols are generic among the values that meet the hypotheses."""
-        with GenericCase([[]] if goal.is_closed else admissible(goal, self.setting(goal))[0]):
-            yield
 
     def answers(self) -> Iterator[Answer]:
         """Raises DroppedError if a hypothesis is not met, or if an answer cannot be found."""
@@ -118,9 +130,11 @@ class Instance:
             return Answer(goal, TruthKey(bool(verdict), marks=marks), verdict)
         sort = goal.conclusion.sort
         if {sort.kind, (sort.item or sort).kind} & {"kernel", "truth", "condition"}:
-            raise InputError("the answer must be a number, a list of numbers, a matrix, a function or one statement.")
-        with self.case(goal):
+            raise InputError(_KINDS_OF_ANSWER)
+        with GenericCase([[]] if goal.is_closed else admissible(goal, setting)[0]):
             value = answer_term(Ledger(evaluator_for(goal.conclusion, goal, setting)), goal.conclusion)
+        if not _can_be_typed(value):
+            raise InputError(_KINDS_OF_ANSWER)
         return Answer(goal, ValueKey(value, self._for_marking(value), marks=marks), None)
 
     def _for_marking(self, value: Term) -> Problem:
@@ -138,6 +152,15 @@ class Instance:
             raise DroppedError(f"{written.get(outcome.unmet.text, outcome.unmet.text)} is false")
         if outcome.result != "true":
             raise (UndefinedError if outcome.result == "undefined" else UndecidedError)(outcome.detail)
+
+
+def _can_be_typed(value: Term) -> bool:
+    """Whether it is no list, a list of numbers, or a list of such lists of one length."""
+    if value.word is not LIST:
+        return True
+    rows = [row.parts if row.word is LIST else (row,) for row in value.parts]
+    is_of_numbers = all(entry.sort == NUMBER for row in rows for entry in row)
+    return is_of_numbers and len(set(map(len, rows))) == 1
 
 
 def is_fixed(term: Term, goal: Goal) -> bool:

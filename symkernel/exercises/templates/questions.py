@@ -15,16 +15,17 @@ from symkernel.exercises.exercise import Exercise
 from symkernel.exercises.formulas import collected, plainly
 from symkernel.exercises.templates.definitions import definitions
 from symkernel.exercises.templates.instances import Answer, Instance, is_fixed
-from symkernel.language.arguments import Y, is_argument_name
+from symkernel.language.arguments import Y
 from symkernel.language.building import ZERO
 from symkernel.language.context import Context
 from symkernel.language.formulas import Formula
+from symkernel.language.scope import Scope
+from symkernel.language.sorts import MIXED, NUMBER
 from symkernel.language.substitution import substitute
 from symkernel.language.terms import Term, Variable
 from symkernel.problems.claim import Claim
 from symkernel.problems.entries import about
 from symkernel.problems.goal import Goal
-from symkernel.problems.names import is_plain_word
 from symkernel.problems.preparation import context_of
 from symkernel.typeset.document import Display, Document, equation, in_words, mapped_blocks
 from symkernel.typeset.notation import Notation
@@ -48,10 +49,9 @@ def question_sheet(instance: Instance, answers: Sequence[Answer]) -> Exercise:
     unseen = [equation(Variable(name), term(Formula.of(name))) for name in _unseen(instance)]
     data = [*data_chains(instance.problem), *unseen, *written.definitions()]
 
-    if intro:
-        page.question.say(*intro)
+    if intro or data:
+        page.question.say(*intro, *[" Take" if intro else "Take"] * bool(data))
     if data:
-        page.question.say("Take")
         page.question.blocks += mapped_blocks([Display(data)], collected)
     opening = quantifiers(_open_givens(answers), term)
     if assumed:
@@ -62,6 +62,8 @@ def question_sheet(instance: Instance, answers: Sequence[Answer]) -> Exercise:
         page.add_part([*ask, f" [{answer.key.marks:g} mark{'s' * (answer.key.marks != 1)}]"], answer.key)
     # A question such as "Find the fit" names in words what its answer names in the language.
     used = [*page.question.formulas(), *(answer.goal.conclusion for answer in answers)]
+    in_prose = {use.name for text in template.prose_formulas() for use in text.uses()}
+    page.drawn = {name: value for name, value in instance.inline.items() if name in in_prose}
     page.definitions = definitions(used, instance.problem.context)
     return page
 
@@ -71,11 +73,12 @@ def _reader_of_prose(instance: Instance) -> WrittenClaim:
     problem = replace(instance.problem, assume=())
     texts = [text.with_values(instance.inline) for text in (*instance.template.prose_formulas(), *instance.assumed)]
     context = context_of(Claim(Formula.of(texts)), problem)
-    names = Formula.of(texts).names(problem.let) - context.named.keys()
-    new = [
-        Variable(name) for name in sorted(names) if not (is_plain_word(name, context) or is_argument_name(name, "x"))
-    ]
-    return WrittenClaim(Goal(Claim(0), problem, context.with_open(new), ZERO, {}, 1))
+    scope = Scope(context, macros=problem.let)
+    unknown = [use for use in Formula.of(texts).uses(problem.let) if use.form != "keyword" and not scope.meaning(use)]
+    # A name with a bracket, such as the g of g(x), is a function or a list that the sentence itself introduces.
+    new = {use.name: NUMBER if use.form == "name" else MIXED for use in sorted(unknown, reverse=True)}
+    context = context.with_open(Variable(name, sort) for name, sort in new.items())
+    return WrittenClaim(Goal(Claim(0), problem, context, ZERO, {}, 1))
 
 
 def _notation(instance: Instance, answers: Sequence[Answer]) -> Notation:

@@ -3,68 +3,69 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from copy import copy
 from dataclasses import replace
 from functools import partial
 from string import ascii_lowercase
 
 from symkernel.derivations.data import data_chains
-from symkernel.derivations.shapes import goes_by_name, standardised
+from symkernel.derivations.drafting import drafted, on_its_witness, opened, with_standard_terms
+from symkernel.derivations.shapes import goes_by_name
 from symkernel.derivations.statements import WrittenClaim
-from symkernel.derivations.workings import Workings
 from symkernel.exercises.formulas import collected, plainly
+from symkernel.exercises.templates.by_hand import write_steps_by_hand
 from symkernel.exercises.templates.instances import Answer, Instance
 from symkernel.language.substitution import replaced
 from symkernel.language.terms import Term, Variable
 from symkernel.problems.goal import Goal
-from symkernel.problems.outcomes import evaluator_for
-from symkernel.problems.preparation import prepare
-from symkernel.problems.witnesses import read_witness
+from symkernel.spaces.evaluator import setting_of
+from symkernel.spaces.setting import Setting
 from symkernel.typeset.document import Code, Display, Document, mapped_blocks
 
 
 def write_solution(document: Document, instance: Instance, answers: Sequence[Answer]) -> None:
     """What one part has worked out, such as the Gram matrix, is not worked out again."""
     done: set[object] = set()
-    for letter, answer in zip(ascii_lowercase, answers):
-        document.say("The answer is ", Code(answer.key.answer), ".", lead=f"({letter})")
-        goal, written = answer.goal, WrittenClaim(replace(answer.goal, problem=replace(instance.problem, assume=())))
+    for letter, (goal, key, verdict) in zip(ascii_lowercase, answers):
+        document.say("The answer is ", Code(key.answer), ".", lead=f"({letter})")
+        written = WrittenClaim(replace(goal, problem=replace(instance.problem, assume=())))
         if chains := [chain for chain in written.definitions() if chain.start not in done]:
             done.update(chain.start for chain in chains)
             document.say("Put")
             document.blocks += mapped_blocks([Display(chains)], collected)
-        if answer.verdict is not None and not goal.is_closed:
-            _decide_in_general(document, instance, answer)
+        if verdict is None or verdict or goal.is_closed:
+            done = _work(document, goal, instance.setting(goal), None if verdict is None else bool(verdict), done)
             continue
-        with instance.case(goal):
-            _work(document, instance, goal, None if answer.verdict is None else bool(answer.verdict), done)
-
-
-def _work(document: Document, instance: Instance, goal: Goal, truth: bool | None, done: set[object]) -> None:
-    draft = Document("", notation=document.notation)
-    macros = {name: standardised(plainly(body)) for name, body in goal.macros.items()}
-    term = standardised(plainly(goal.conclusion))
-    workings = Workings(evaluator_for(term, goal, instance.setting(goal)), draft, macros.values())
-    workings.done = done
-    if truth is None:
-        workings.ledger.require_equal(goal.conclusion, term)
-        workings.work(term)
-    else:
-        workings.statement(term, truth)
-    done |= workings.done
-    names: dict[Term, Term] = {
-        body: Variable(name, body.sort, "macro") for name, body in macros.items() if goes_by_name(body)
-    }
-    document.blocks += mapped_blocks(draft.blocks, partial(replaced, values=names))
-
-
-def _decide_in_general(document: Document, instance: Instance, answer: Answer) -> None:
-    """A statement about every value of a symbol is worked in that symbol, or on the values that refute it."""
-    assert answer.verdict is not None
-    goal = answer.goal
-    if not answer.verdict:
-        goal = prepare(*read_witness(answer.verdict.witness))
-        if chains := [own for own in data_chains(goal.problem) if own not in data_chains(instance.problem)]:
+        # A statement about every value of a symbol is worked on the values that refute it.
+        witness = on_its_witness(goal, verdict)
+        if chains := [own for own in data_chains(witness.problem) if own not in data_chains(instance.problem)]:
             document.say("A counterexample is")
             document.show(*chains)
-    with instance.case(goal):
-        _work(document, instance, goal, bool(answer.verdict), set())
+        _work(document, witness, setting_of(witness.context), False, set())
+
+
+def _work(document: Document, goal: Goal, setting: Setting, truth: bool | None, done: set[object]) -> set[object]:
+    """Write the workings of a value, or of a statement with this truth. Returns all that has now been worked."""
+    macros = {name: plainly(body) for name, body in goal.macros.items()}
+    plain = with_standard_terms(replace(goal, conclusion=plainly(goal.conclusion), macros=macros))
+    notation, worked = copy(document.notation), set(done)
+    notation.has_decimals = False  # The answers are exact, so the workings keep their fractions.
+
+    def write() -> Document:
+        workings = opened(Document("", notation=notation), plain, setting)
+        workings.done |= done
+        write_steps_by_hand(workings, plain.conclusion)
+        if truth is None:
+            workings.ledger.require_definition(goal.conclusion, plain.conclusion)
+            workings.work(plain.conclusion)
+        else:
+            workings.statement(plain.conclusion, truth)
+        worked.update(workings.done)
+        return workings.document
+
+    names: dict[Term, Term] = {
+        body: Variable(name, body.sort, "macro") for name, body in plain.macros.items() if goes_by_name(body)
+    }
+    blocks = drafted(write, plain, setting, is_admissible=True)
+    document.blocks += mapped_blocks(blocks, partial(replaced, values=names))
+    return worked

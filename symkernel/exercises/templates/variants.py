@@ -11,12 +11,12 @@ from flint import fmpq
 
 from symkernel.counting import counted
 from symkernel.deadline import OutOfTimeError, deadline
-from symkernel.errors import InputError, LimitError, abridged
+from symkernel.errors import InputError, abridged
 from symkernel.exercises.exercise import Exercise
 from symkernel.exercises.marking import ValueKey
 from symkernel.exercises.niceness import numbers_in
 from symkernel.exercises.templates.drawing import Drawn, DrawTree
-from symkernel.exercises.templates.instances import Answer, DroppedError, Instance
+from symkernel.exercises.templates.instances import REFUSED, Answer, DroppedError, Instance
 from symkernel.exercises.templates.questions import question_sheet
 from symkernel.exercises.templates.reading import LARGEST_LIMIT, Template
 from symkernel.exercises.templates.solutions import write_solution
@@ -26,10 +26,10 @@ from symkernel.typeset.forms import length
 from symkernel.typeset.latex import Printer
 
 # The search stops after so many dropped draws in a row, or so much of the processor's time. Neither changes the order.
-_MOST_MISSES, _PATIENCE_SECONDS, _DRAW_SECONDS = 5_000, 4.0, 15.0
-_MOST_REFUSALS = 30
+_MOST_MISSES, _PATIENCE_SECONDS, _DRAW_SECONDS = 5_000, 3.0, 15.0
+_MOST_REFUSALS = 300
 _NUMERATOR_PER_DENOMINATOR, _LEAST_NUMERATOR_LIMIT, _LONGEST_IRRATIONAL = 20, 1_000, 40
-_UNPLEASANT, _REFUSED = "an answer has a number that is too large", "the problem is refused"
+_UNPLEASANT = "an answer has a number that is too large"
 
 
 class Variant(NamedTuple):
@@ -67,14 +67,14 @@ class _Search:
             except DroppedError as error:
                 self._dropped[error.kind] += 1
                 self._examples.setdefault(error.kind, (_text(drawn), error.detail))
-            is_hopeless = not self._seen and self._dropped[_REFUSED] == misses == _MOST_REFUSALS
+            is_hopeless = not self._seen and self._dropped[REFUSED] == misses == _MOST_REFUSALS
             if is_hopeless or misses == _MOST_MISSES or time.process_time() - start > _PATIENCE_SECONDS:
                 raise InputError(self._shortage(wanted, misses))
         raise InputError(self._shortage(wanted, None))
 
-    def _variant(self, drawn: Drawn | None) -> Variant:
-        if drawn is None:
-            raise DroppedError("a list to draw from is empty")
+    def _variant(self, drawn: Drawn) -> Variant:
+        if missing := [name for name in self._template.draws if name not in drawn]:
+            raise DroppedError(f"the list for {missing[0]} is empty or undefined")
         try:
             with deadline(_DRAW_SECONDS):
                 instance, answers = Instance(self._template, drawn), []
@@ -84,11 +84,6 @@ class _Search:
                 exercise = question_sheet(instance, answers)
         except OutOfTimeError:
             raise InputError(f"one draw took over {_DRAW_SECONDS:g} s. Make the problem smaller.") from None
-        except LimitError:
-            raise
-        except InputError as error:
-            # Only some values may be at fault, as with a negative ridge.
-            raise DroppedError(_REFUSED, str(error)) from None
         self._require_new(drawn, exercise)
         return Variant(instance, answers, exercise)
 
@@ -121,8 +116,8 @@ class _Search:
     def _shortage(self, wanted: int, misses: int | None) -> str:
         """`misses` are the last draws, after which the search gave up. With None, every draw was tried."""
         found, tried = len(self._seen), len(self._seen) + self._dropped.total()
-        if self._dropped[_REFUSED] == tried:
-            return f"{self._examples[_REFUSED][1]}."
+        if self._dropped[REFUSED] == tried:
+            return f"{self._examples[REFUSED][1]}."
         count = f"{found:,} distinct variant{'s' * (found != 1)}"
         if misses is None:
             lines = [f"it has {count}, not {wanted:,}, from {tried:,} possible draw{'s' * (tried != 1)}."]
@@ -132,7 +127,8 @@ class _Search:
             example = ": ".join(filter(None, self._examples[kind]))
             lines.append(f"  Dropped {number:,}: {kind}." + (f" For example, {example}." if example else ""))
         names = ", ".join(self._template.draws)
-        fixes = [f"widen the lists in draw ({names})" if names else 'add a draw, as in draw = { p = "range(1, 9)" }']
+        verb = "widen" if found and misses is None else "change"
+        fixes = [f"{verb} the lists in draw ({names})" if names else 'add a draw, as in draw = { p = "range(1, 9)" }']
         if needed := sorted(limit for limit in self._limits_needed if limit <= LARGEST_LIMIT):
             fixes.append(f"try --max-denominator {needed[min(wanted - found, len(needed)) - 1]}")
         if found:
@@ -147,5 +143,5 @@ def _limit_for(value: fmpq) -> int:
     return max(int(value.q), 1 if top < _LEAST_NUMERATOR_LIMIT else top // _NUMERATOR_PER_DENOMINATOR + 1)
 
 
-def _text(drawn: Drawn | None) -> str:
-    return ", ".join(f"{name} = {abridged(str(value))}" for name, value in (drawn or {}).items())
+def _text(drawn: Drawn) -> str:
+    return ", ".join(f"{name} = {abridged(str(value))}" for name, value in drawn.items())
