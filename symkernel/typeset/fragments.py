@@ -85,7 +85,8 @@ class _TheoremWriter(_FragmentWriter):
             if opened and _ends_environment(block):
                 found[-1] = _closed(found[-1], opened)
                 opened = ""
-            if isinstance(block, Heading) and _is_statement(after) and block.text != self.document.title:
+            is_name = isinstance(block, Heading) and block.is_title and block.text != self.document.title
+            if isinstance(block, Heading) and is_name and _is_statement(after):
                 name = block.text
                 continue
             if isinstance(block, Paragraph) and _is_statement(block):
