@@ -6,7 +6,7 @@ import os
 from argparse import Namespace
 from itertools import chain
 
-from symkernel.cli.jobs import job_from
+from symkernel.cli.jobs import job_from, pairs
 from symkernel.cli.options import KEY_OPTIONS
 from symkernel.cli.plot_options import KINDS
 from symkernel.cli.progress import progress
@@ -20,6 +20,7 @@ from symkernel.plots.loss_charts import loss_chart
 from symkernel.plots.output import figure_of, format_of, require_matplotlib, save
 from symkernel.plots.sampling import open_symbols
 from symkernel.plots.side_charts import sides_chart
+from symkernel.plots.symbols import Symbols
 from symkernel.problems.catalogue import main_claim
 from symkernel.problems.problem_files import Job
 
@@ -43,12 +44,16 @@ def run(options: Namespace) -> int:
         if getattr(options, option) is not None and option not in KINDS[kind]:
             takers = " or ".join(other for other, taken in KINDS.items() if option in taken)
             raise InputError(f"--{option} is not an option of the {kind} plot. Remove it, or give --kind {takers}.")
+    symbols = Symbols(pairs("notation", options.notation or []), None if job is None else job.notation)
     with progress(f"the {kind} plot"):
         charts = asymptotic_charts(options.illustration) if job is None else _charts(kind, job, options)
-        path = save(figure_of(charts), options.output)
+        path = save(figure_of(charts, symbols), options.output)
     print(f"The {kind} plot is written to {path}.")
     if job is not None and job.data:
         print(f"Data: {job.data}")
+    for chart in charts:
+        if chart.finding:
+            print(chart.finding)
     return 0
 
 
@@ -73,9 +78,9 @@ def _charts(kind: str, job: Job, options: Namespace) -> list[Chart]:
     if kind == "functions":
         return [functions_chart(problem, [shown.statement for shown in job.show] or None, view)]
     if kind == "loss":
-        return [loss_chart(problem, bounds=options.bounds, log=log)]
+        return [loss_chart(problem, bounds=options.bounds, log=log, table=job.table)]
     claims = job.show if options.show and not options.claims else job.claims
+    chosen = {"against": options.against, "over": options.over, "samples": options.samples}
     return [
-        sides_chart(claim, problem, against=options.against, over=options.over, samples=options.samples, log=log)
-        for claim in claims or [main_claim(problem)]
+        sides_chart(claim, problem, log=log, table=job.table, **chosen) for claim in claims or [main_claim(problem)]
     ]

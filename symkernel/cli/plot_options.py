@@ -18,6 +18,7 @@ def add_plot_options(parser: ArgumentParser) -> None:
     add = parser.add_argument_group("the plot").add_argument
     add("-o", "--output", metavar="OUT", required=True, help="a .png, .pdf or .svg file")
     add("--kind", choices=KINDS, help="what to draw (default: whatever suits the problem and the options)")
+    add("--notation", action="append", metavar="NAME=LATEX", help="your own symbol for a name, in the labels")
     add("--over", nargs=2, metavar=("LOW", "HIGH"), help="the horizontal range")
     add("--samples", type=int, metavar="N", help="the least number of places in that range")
     add("--along", metavar="INPUT", help="of several inputs, the one to vary, by name or number (default: the first)")

@@ -2,6 +2,7 @@
 
 Every symbol needs a value, which `values` can give for this plot alone. `over` is the horizontal range, and `samples`
 the least number of places in it. With several inputs, functions are drawn `along` one, through the point `at`.
+`notation` gives names your own symbols in the labels, as it does for `derive`.
 """
 
 from importlib import import_module

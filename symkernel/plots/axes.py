@@ -12,14 +12,17 @@ from flint import fmpq
 from symkernel.errors import InputError, abridged, suggestion
 from symkernel.language.arguments import coordinates
 from symkernel.language.context import POINTS
-from symkernel.plots import grids
-from symkernel.plots.chart import Curve
+from symkernel.language.terms import Term
+from symkernel.plots import grids, wording
+from symkernel.plots.chart import Curve, Label, Places
 from symkernel.plots.sampling import as_floats
 from symkernel.problems import entries
 from symkernel.problems.tables.record import Table
 from symkernel.spaces.setting import Setting
+from symkernel.typeset.forms import decimal
 
 SAMPLES = 150
+_MOST_HELD = 4
 
 
 class View(NamedTuple):
@@ -40,7 +43,7 @@ class Line:
     base: Sequence[fmpq]
     places: Sequence[fmpq]
     points: Sequence[Sequence[fmpq]]
-    inputs: Sequence[str]
+    inputs: Sequence[str | Term]
     outcome: str | None
     is_discrete: bool
 
@@ -48,20 +51,32 @@ class Line:
         return [place if axis == self.axis else entry for axis, entry in enumerate(self.base)]
 
     @property
-    def label(self) -> str:
-        values = zip(self.inputs, as_floats(self.base))
-        held = ", ".join(f"{label} = {value:g}" for axis, (label, value) in enumerate(values) if axis != self.axis)
-        return self.inputs[self.axis] + (f"  (at {abridged(held)})" if held else "")
+    def label(self) -> Label:
+        held: list[Label] = [
+            (f"{name} = {value:g}",) if isinstance(name, str) else (wording.equal(name, decimal(f"{value:g}")),)
+            for axis, (name, value) in enumerate(zip(self.inputs, as_floats(self.base)))
+            if axis != self.axis
+        ]
+        own = self.inputs[self.axis]
+        return (own, " (at ", *wording.joined(held, most=_MOST_HELD), ")") if held else (own,)
 
-    def marks(self, label: str, heights: Sequence[float]) -> list[Curve]:
+    @property
+    def own_places(self) -> Places:
+        """Where the points within the range lie along the line."""
+        inside = {place for point in self.points if self.places[0] <= (place := point[self.axis]) <= self.places[-1]}
+        return Places("points", ("points",), as_floats(sorted(inside)))
+
+    def marks(self, name: str, label: Label, heights: Sequence[float]) -> list[Curve]:
         """The data within the range. Those off the line are hollow, since no curve need pass near them."""
         on, off = list[tuple[float, float]](), list[tuple[float, float]]()
         for point, height in zip(self.points, heights):
             if self.places[0] <= (place := point[self.axis]) <= self.places[-1]:
                 (on if list(point) == self.point(place) else off).append((as_floats([place])[0], height))
         curves = [
-            Curve(label, [x for x, _ in on], [y for _, y in on], "dots"),
-            Curve(f"{label} off this line", [x for x, _ in off], [y for _, y in off], "rings"),
+            Curve(name, label, [x for x, _ in on], [y for _, y in on], "dots"),
+            Curve(
+                f"{name} off this line", (f"{name} off this line",), [x for x, _ in off], [y for _, y in off], "rings"
+            ),
         ]
         return [curve for curve in curves if curve.xs]
 
@@ -84,7 +99,8 @@ def line_through(setting: Setting, view: View) -> Line:
     # With the data's own places among them, a curve passes through its points, and shows even a narrow kernel.
     places = {*grids.linear((low, high), samples), *own[: 4 * SAMPLES]} if rows is None else rows
     inside = sorted(place for place in places if low <= place <= high)
-    return Line(axis, base, inside, points, inputs, outcome, rows is not None)
+    names: Sequence[str | Term] = inputs if view.table else coordinates(dimension)
+    return Line(axis, base, inside, points, names, outcome, rows is not None)
 
 
 def _coordinate_names(dimension: int) -> tuple[str, ...]:

@@ -3,17 +3,19 @@
 from __future__ import annotations
 
 from io import BytesIO
+from itertools import pairwise
 from math import ceil, isfinite
-from textwrap import fill, wrap
 from typing import Any
 
+from matplotlib import rc_context
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.layout_engine import ConstrainedLayoutEngine
 from matplotlib.ticker import FuncFormatter, MaxNLocator
 
-from symkernel.errors import abridged
-from symkernel.plots.chart import Chart, Curve
+from symkernel.plots.chart import Chart, Curve, Label, Places
+from symkernel.plots.lettering import lettered
+from symkernel.typeset.notation import Notation
 
 # Okabe and Ito's colours, which stay apart for colour-blind readers.
 _PALETTE = ("#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00", "#56B4E9", "#7F7F7F")
@@ -28,14 +30,21 @@ _STYLES: dict[str, dict[str, Any]] = {
     "dots": {"linestyle": "none", "marker": "o", "zorder": 3},
     "rings": {"linestyle": "none", "marker": "o", "markerfacecolor": "none", "alpha": 0.6, "zorder": 3},
 }
-_AS_TEXT: dict[str, Any] = {"parse_math": False, "usetex": False}  # a column may be called "cost in $ (US$)"
-_PANEL_INCHES = (6.4, 4.0)
+_FAILURE = "#C00000"
+# Publishers refuse Type 3 fonts, which are matplotlib's default. These hold only while we draw or save.
+_SETTINGS: dict[Any, Any] = {"pdf.fonttype": 42, "ps.fonttype": 42, "text.usetex": False}
+_PANEL_INCHES = (6.4, 4.4)
+_HANDLE_POINTS = 48  # of a legend's entry, beside its text
 _MARKED_UP_TO = 15
 _CROWDED_FROM = 60
 
 
 class Plot(Figure):
     """A figure that pyplot does not know of, and that Jupyter shows all the same."""
+
+    def savefig(self, *arguments: Any, **options: Any) -> None:
+        with rc_context(_SETTINGS):
+            super().savefig(*arguments, **options)
 
     def _repr_png_(self) -> bytes:
         return encoded(self, "png")
@@ -44,10 +53,12 @@ class Plot(Figure):
 def encoded(figure: Figure, kind: str, *, dpi: float | None = None) -> bytes:
     """The file's content, with no date in it."""
     undated = {"pdf": {"CreationDate": None}, "svg": {"Date": None}}.get(kind)
-    figure.savefig(buffer := BytesIO(), format=kind, dpi=dpi or "figure", metadata=undated)
+    with rc_context(_SETTINGS):  # The figure may be the caller's own.
+        figure.savefig(buffer := BytesIO(), format=kind, dpi=dpi or "figure", metadata=undated)
     return buffer.getvalue()
 
 
+@rc_context(_SETTINGS)
 def new_panels(count: int) -> list[Axes]:
     columns = 1 if count <= 2 else 2
     rows = ceil(count / columns)
@@ -56,23 +67,39 @@ def new_panels(count: int) -> list[Axes]:
     return [figure.add_subplot(rows, columns, place + 1) for place in range(count)]
 
 
-def draw(chart: Chart, ax: Axes) -> None:
+@rc_context(_SETTINGS)
+def draw(chart: Chart, notation: Notation, ax: Axes) -> None:
+    entries: list[tuple[Any, Label]] = []
     mains = [curve for curve in chart.curves if curve.style == "main"]
     for curve in chart.curves:
         style = _style(chart, curve)
         if len(mains) > 1 and curve.style == "main" and not chart.is_discrete:
             place = next(place for place, other in enumerate(mains) if other is curve)
             style["linewidth"], style["linestyle"] = _STACKED[place % len(_STACKED)]
-        ax.plot(curve.xs, curve.ys, label=curve.label, **style)
-    handles: list[Any] = [line for line in ax.lines[-len(chart.curves) :] if not str(line.get_label()).startswith("_")]
+        entries.append((ax.plot(curve.xs, curve.ys, label=curve.name, **style)[0], curve.label))
     for place, band in enumerate(chart.bands):
-        shade: dict[str, Any] = {"color": _PALETTE[0], "alpha": 0.22 / (1 + 1.5 * place), "label": band.label}
+        shade: dict[str, Any] = {"color": _PALETTE[0], "alpha": 0.22 / (1 + 1.5 * place), "label": band.name}
         if chart.is_discrete:
-            handles.append(ax.vlines(band.xs, band.low, band.high, linewidth=8, **shade))
+            entries.append((ax.vlines(band.xs, band.low, band.high, linewidth=8, **shade), band.label))
         else:
-            handles.append(ax.fill_between(band.xs, band.low, band.high, linewidth=0, **shade))
+            entries.append((ax.fill_between(band.xs, band.low, band.high, linewidth=0, **shade), band.label))
     _scale(chart, ax)
-    _annotate(chart, ax, handles)
+    entries += [(_mark(places, ax), places.label) for places in chart.places if places.xs]
+    _annotate(chart, notation, ax, [entry for entry in entries if entry[1]])
+
+
+def _mark(places: Places, ax: Axes) -> Any:
+    """On the horizontal axis. Nothing is known between two samples, so no interval is shaded."""
+    limits = ax.get_ylim()
+    shared: dict[str, Any] = {"transform": ax.get_xaxis_transform(), "label": places.name, "clip_on": False}
+    if places.name == "fails":
+        ax.vlines(places.xs, 0, 1, transform=shared["transform"], color=_FAILURE, alpha=0.12, linewidth=1.5, zorder=1)
+        shared |= {"marker": "x", "color": _FAILURE, "s": 20}
+    else:
+        shared |= {"marker": "^", "color": _INK, "s": 8 if len(places.xs) >= _CROWDED_FROM else 24}
+    marks = ax.scatter(places.xs, [0] * len(places.xs), linewidths=1.1, zorder=4, **shared)
+    ax.set_ylim(limits, auto=None)
+    return marks
 
 
 def _style(chart: Chart, curve: Curve) -> dict[str, Any]:
@@ -104,25 +131,45 @@ def _scale(chart: Chart, ax: Axes) -> None:
         ax.set_xlim(chart.curves[0].xs[0], chart.curves[0].xs[-1])
 
 
-def _balanced(text: str, width: int) -> str:
-    """In as few lines as the width allows, and those of about one length."""
-    count = len(wrap(text, width))
-    return next(fill(text, n) for n in range(len(text) // count, width + 1) if len(wrap(text, n)) == count)
+def _columns(widths: list[float], room: float) -> int:
+    """The most that fit, up to four. matplotlib fills them in turn, and the first ones get any extra entry."""
+
+    def needed(count: int) -> float:
+        rows, extra = divmod(len(widths), count)
+        ends = [column * rows + min(column, extra) for column in range(count + 1)]
+        return sum(max(widths[start:end]) for start, end in pairwise(ends))
+
+    return max((count for count in range(1, min(len(widths), 4) + 1) if needed(count) <= room), default=1)
 
 
-def _annotate(chart: Chart, ax: Axes, handles: list[Any]) -> None:
-    figure = ax.figure
-    characters = max(24, int(11.5 * ax.get_position().width * figure.bbox.width / figure.dpi))
-    ax.set_title(_balanced(chart.title, characters + 14), fontsize=10.5, **_AS_TEXT)
-    ax.set_xlabel(chart.x_label, **_AS_TEXT)
-    ax.set_ylabel(chart.y_label, **_AS_TEXT)
+def _annotate(chart: Chart, notation: Notation, ax: Axes, entries: list[tuple[Any, Label]]) -> None:
+    box, points = ax.get_position(), 72 / ax.figure.dpi
+    width = max(150, 1.1 * box.width * ax.figure.bbox.width * points)
+    height = max(120, 0.8 * box.height * ax.figure.bbox.height * points)
+    title = lettered(chart.title, notation, 10.5, width, lines=2)
+    ax.set_title(title.text, **title.style)
+    for write, label, room in ((ax.set_xlabel, chart.x_label, width), (ax.set_ylabel, chart.y_label, height)):
+        name = lettered(label, notation, 10, room)
+        write(name.text, **name.style)
     ax.spines[["top", "right"]].set_visible(False)
     ax.grid(color="#E8E8E8", linewidth=0.6)
     ax.set_axisbelow(True)
-    labels = [fill(abridged(handle.get_label(), 150), characters + 10) for handle in handles]
-    columns = max(1, min(len(labels), 4, (characters + 36) // (max(map(len, labels)) + 7)))
+    names = [lettered(label, notation, 9, width - _HANDLE_POINTS) for _, label in entries]
+    texts = [name.text for name in names]
+    # Two long formulas may have one short form.
+    texts = [f"{text}  ({place})" if texts.count(text) > 1 else text for place, text in enumerate(texts, start=1)]
+    widths = [name.width + _HANDLE_POINTS + 5 * (len(text) - len(name.text)) for name, text in zip(names, texts)]
+    columns = _columns(widths, 1.12 * width)
     # Below the axes, it never hides a curve. Its padding clears the ticks and the label, whatever the axes' height.
-    place: dict[str, Any] = {"loc": "upper center", "bbox_to_anchor": (0.5, 0), "borderaxespad": 4.2}
-    legend = ax.legend(handles, labels, ncols=columns, frameon=False, fontsize=9, handlelength=2.6, **place)
-    for text in legend.get_texts():
-        text.set(**_AS_TEXT)
+    padding = 4.2 + 1.4 * ax.get_xlabel().count("\n")
+    place: dict[str, Any] = {"loc": "upper center", "bbox_to_anchor": (0.5, 0), "borderaxespad": padding}
+    handles = [handle for handle, _ in entries]
+    legend = ax.legend(
+        handles, [""] * len(handles), ncols=columns, frameon=False, handlelength=2.6, fontsize=9, **place
+    )
+    for shown, text, name in zip(legend.get_texts(), texts, names):
+        shown.set(text=text, **name.style)
+    if chart.caption:
+        caption = lettered(chart.caption, notation, 8, width)
+        below: dict[str, Any] = {"xycoords": legend, "xytext": (0, -2), "textcoords": "offset points", "va": "top"}
+        ax.annotate(caption.text, (0.5, 0), ha="center", color="#444444", **below, **caption.style)

@@ -21,6 +21,7 @@ from symkernel.plots.loss_charts import loss_chart
 from symkernel.plots.output import figure_of, save
 from symkernel.plots.sampling import needs_values
 from symkernel.plots.side_charts import sides_chart
+from symkernel.plots.symbols import Symbols
 from symkernel.problems import entries
 from symkernel.problems import problem as core
 
@@ -30,12 +31,17 @@ if TYPE_CHECKING:
 
 __all__ = ["asymptotics", "ensemble", "fit", "functions", "loss", "save", "sides"]
 Values = Mapping[Any, Any] | None
+Notation = Mapping[str, str] | None
+
+
+def _read(problem: Problem, values: Values, notation: Notation) -> tuple[core.Problem, Symbols]:
+    if not isinstance(problem, Problem):
+        raise InputError("a problem is needed first: a Kernel, a Ridge, an Ensemble or a Problem.")
+    return _with_values(problem, values), Symbols(notation, problem._job.notation)
 
 
 def _with_values(problem: Problem, values: Values) -> core.Problem:
     """The caller's problem, with these further values."""
-    if not isinstance(problem, Problem):
-        raise InputError("a problem is needed first: a Kernel, a Ridge, an Ensemble or a Problem.")
     if values is None:
         return problem._problem
     if not isinstance(values, Mapping):
@@ -67,16 +73,18 @@ def functions(
     samples: int | None = None,
     along: int | str | None = None,
     at: Any = None,
+    notation: Notation = None,
     ax: Axes | None = None,
 ) -> Figure:
     """Functions of x in the claim language, such as `["x^2", "project(x^2)"]`. By default, sections of the kernel."""
-    fixed, view = _with_values(problem, values), _view(problem, over, samples, along, at)
+    fixed, symbols = _read(problem, values, notation)
+    view = _view(problem, over, samples, along, at)
     reader = Reader(problem._symbols)
     plain = reader.plain(expressions)
     require_no_word(reader.met, fixed)
-    if symbols := sorted(named_like_words(reader.met, fixed)):
-        raise needs_values(symbols, "1")
-    return figure_of([functions_chart(fixed, plain, view)], ax)
+    if unset := sorted(named_like_words(reader.met, fixed)):
+        raise needs_values(unset, "1")
+    return figure_of([functions_chart(fixed, plain, view)], symbols, ax)
 
 
 @progress("the ensemble plot")
@@ -88,10 +96,12 @@ def ensemble(
     samples: int | None = None,
     along: int | str | None = None,
     at: Any = None,
+    notation: Notation = None,
     ax: Axes | None = None,
 ) -> Figure:
     """The target, each member and their weighted mean."""
-    return figure_of([ensemble_chart(_with_values(problem, values), _view(problem, over, samples, along, at))], ax)
+    fixed, symbols = _read(problem, values, notation)
+    return figure_of([ensemble_chart(fixed, _view(problem, over, samples, along, at))], symbols, ax)
 
 
 @progress("the fit plot")
@@ -104,12 +114,12 @@ def fit(
     samples: int | None = None,
     along: int | str | None = None,
     at: Any = None,
+    notation: Notation = None,
     ax: Axes | None = None,
 ) -> Figure:
     """The data, the fit, and two standard deviations around it. With `noise`, also the band for a new outcome."""
-    return figure_of(
-        [fit_chart(_with_values(problem, values), _view(problem, over, samples, along, at), noise=noise)], ax
-    )
+    fixed, symbols = _read(problem, values, notation)
+    return figure_of([fit_chart(fixed, _view(problem, over, samples, along, at), noise=noise)], symbols, ax)
 
 
 @progress("the sides plot")
@@ -122,14 +132,16 @@ def sides(
     over: Any = None,
     samples: int | None = None,
     log: bool | None = None,
+    notation: Notation = None,
     ax: Axes | None = None,
 ) -> Figure:
     """Each side of a claim against the ridge, or `against` another symbol. A theorem alone is drawn on its example."""
     claim, problem = with_example(claim, problem)
     reader = Reader(problem._symbols)
     symbol, interval = None if against is None else _name(reader, against), reader.data(over)
-    chart = sides_chart(claim, _with_values(problem, values), against=symbol, over=interval, samples=samples, log=log)
-    return figure_of([chart], ax)
+    fixed, symbols = _read(problem, values, notation)
+    chart = sides_chart(claim, fixed, against=symbol, over=interval, samples=samples, log=log, table=problem.table)
+    return figure_of([chart], symbols, ax)
 
 
 @progress("the loss plot")
@@ -139,13 +151,16 @@ def loss(
     bounds: str | Sequence[str] | None = None,
     values: Values = None,
     log: bool | None = None,
+    notation: Notation = None,
     ax: Axes | None = None,
 ) -> Figure:
     """The cumulative on-line loss, the objective, and `bounds` from among "multiplicative", "clipped" and "kaar"."""
     chosen = [bounds] if isinstance(bounds, str) else bounds
-    return figure_of([loss_chart(_with_values(problem, values), bounds=chosen, log=log)], ax)
+    fixed, symbols = _read(problem, values, notation)
+    return figure_of([loss_chart(fixed, bounds=chosen, log=log, table=problem.table)], symbols, ax)
 
 
-def asymptotics(name: str | None = None, *, ax: Axes | None = None) -> Figure:
+def asymptotics(name: str | None = None, *, notation: Notation = None, ax: Axes | None = None) -> Figure:
     """One of `symkernel.illustrations`, or a panel for each."""
-    return figure_of(asymptotic_charts(name), ax)
+    symbols = Symbols(notation)
+    return figure_of(asymptotic_charts(name), symbols, ax)

@@ -10,14 +10,15 @@ from flint import fmpq
 
 from symkernel.errors import InputError, abridged
 from symkernel.exact.numbers.quotient import Scalar
-from symkernel.language.arguments import coordinates
+from symkernel.language.arguments import Y, coordinates
 from symkernel.language.building import applied, list_of, number, word
-from symkernel.language.context import DOMAIN, KERNELS, TARGET
+from symkernel.language.context import DOMAIN, KERNELS, OUTCOMES, TARGET
 from symkernel.language.formulas import Formula
+from symkernel.language.terms import Term
 from symkernel.language.text import text_of
 from symkernel.plots import wording
 from symkernel.plots.axes import Line, View, line_through
-from symkernel.plots.chart import Band, Chart, Curve
+from symkernel.plots.chart import Band, Chart, Curve, Label
 from symkernel.plots.posterior import fit_and_variance
 from symkernel.plots.sampling import prepared, require_something, sample
 from symkernel.plots.tracing import Trace, along, traces, values_at
@@ -27,7 +28,8 @@ from symkernel.problems.problem import Problem
 from symkernel.spaces.domain import Domain
 from symkernel.spaces.evaluator import ClaimEvaluator
 from symkernel.spaces.formulas import point_term
-from symkernel.spaces.setting import Setting
+from symkernel.spaces.setting import KernelSource, Setting
+from symkernel.typeset.glossary import schema
 
 _MOST_SECTIONS = 6
 _MOST_NAMED_MEMBERS = 6
@@ -42,12 +44,28 @@ def functions_chart(problem: Problem, expressions: object, view: View) -> Chart:
         formulas = _sections(problem, view) if expressions is None else _listed(expressions)
     goal, setting = prepared(Formula.of(formulas), problem)
     line = line_through(setting, view)
-    curves = [
-        Curve(str(formula), *trace, "main", place)
-        for place, (formula, trace) in enumerate(zip(formulas, _traces_of_items(goal, setting, line)))
-    ]
+    statement, definitions = wording.as_written(goal)
+    items = zip(formulas, statement.parts, _traces_of_items(goal, setting, line))
+    curves = [Curve(str(formula), (term,), *trace, "main", place) for place, (formula, term, trace) in enumerate(items)]
+    # Beside functions that owe nothing to them, the outcomes would only stretch the axis.
+    if shows_outcomes := any(own.needs == OUTCOMES.name for own in goal.conclusion.words):
+        curves += _data(goal, setting, line)
     title = wording.titled("Sections" if expressions is None else "Functions", problem)
-    return Chart(title, line.label, "value", curves, is_discrete=line.is_discrete)
+    return Chart(
+        goal,
+        title,
+        line.label,
+        ("value",),
+        curves,
+        places=[] if shows_outcomes else [line.own_places],
+        caption=wording.caption(*wording.values(goal), *definitions),
+        is_discrete=line.is_discrete,
+    )
+
+
+def _data(goal: Goal, setting: Setting, line: Line) -> list[Curve]:
+    (outcomes,) = sample(goal, setting, lambda e: [e.setting.outcomes.entries])
+    return line.marks("data", ("data",), outcomes)
 
 
 def _listed(expressions: object) -> list[Formula]:
@@ -85,13 +103,29 @@ def ensemble_chart(problem: Problem, view: View) -> Chart:
     target, mean, *members = _traces_of_items(goal, setting, line)
     (heights,) = sample(goal, setting, lambda e: [e.setting.target.at(e.setting.points).entries])
     if count <= _MOST_NAMED_MEMBERS:
-        labels = [f"member {p + 1}{wording.of_kernel(source, ': ')}" for p, source in enumerate(problem[KERNELS])]
-        curves = [Curve(label, *trace, "thin", p + 1) for p, (label, trace) in enumerate(zip(labels, members))]
+        sources = enumerate(zip(problem[KERNELS], members), start=1)
+        curves = [Curve(*_member(p, source), *trace, "thin", p) for p, (source, trace) in sources]
     else:
-        curves = [Curve("" if p else f"{count} members", *trace, "thin", 1) for p, trace in enumerate(members)]
-    curves += [Curve("ensemble", *mean, "main", 0), Curve("target", *target, "reference")]
-    title = f"An ensemble for the target {abridged(text_of(problem[TARGET]), 40)}"
-    return Chart(title, line.label, "value", [*curves, *line.marks("points", heights)], is_discrete=line.is_discrete)
+        name = f"{count} members"
+        curves = [
+            Curve(name, (name,), *members[0], "thin", 1),
+            *(Curve("", (), *own, "thin", 1) for own in members[1:]),
+        ]
+    curves += [
+        Curve("ensemble", ("ensemble ", word("fe")), *mean, "main", 0),
+        Curve("target", ("target ", word("f")), *target, "reference"),
+        *line.marks("points", ("points",), heights),
+    ]
+    title = ("An ensemble for the target ", wording.equal(schema("f(x)"), problem[TARGET]))
+    caption = wording.caption(wording.weights(problem), *wording.values(goal))
+    return Chart(goal, title, line.label, ("value",), curves, caption=caption, is_discrete=line.is_discrete)
+
+
+def _member(p: int, source: KernelSource) -> tuple[str, Label]:
+    """Its name and its label."""
+    name = f"member {p}: {abridged(text_of(source), 40)}" if isinstance(source, Term) else f"member {p}"
+    kernel = wording.of_kernel(word("kernel[]", number(p)), source)
+    return name, wording.joined([(word("fhat[]", number(p)),), kernel], " for ")
 
 
 def fit_chart(problem: Problem, view: View, *, noise: bool = False) -> Chart:
@@ -104,21 +138,23 @@ def fit_chart(problem: Problem, view: View, *, noise: bool = False) -> Chart:
 
     (xs, fit), (places, variances) = traces(line.places, partial(fit_and_variance, goal, setting, line))
     require_something([fit])
-    outcomes, ridges = sample(goal, setting, lambda e: [e.setting.outcomes.entries, [e.setting.ridge] if noise else []])
+    (ridges,) = sample(goal, setting, lambda e: [[e.setting.ridge] if noise else []])
     variance_at = dict(zip(places, variances))
 
-    def band(label: str, extra: float) -> Band:
+    def band(name: str, variance: str, extra: float) -> Band:
         # A formula that is not a kernel may have a negative variance away from the data, and then has no band.
         widths = [_DEVIATIONS * sqrt(v + extra) if (v := variance_at.get(x, nan)) >= 0 else nan for x in xs]
         low, high = ([y + sign * width for y, width in zip(fit, widths)] for sign in (-1, 1))
-        return Band(f"fit ± {_DEVIATIONS} sqrt({label})", xs, low, high)
+        label = (schema("fit(x)"), " ± ", schema(f"{_DEVIATIONS} * sqrt({variance})"))
+        return Band(f"fit ± {_DEVIATIONS} sqrt({name})", label, xs, low, high)
 
     return Chart(
+        goal,
         wording.titled("Ridge regression", problem, ridge=True),
         line.label,
-        line.outcome or "y",
-        [Curve("fit", xs, fit, "main", 0), *line.marks("data", outcomes)],
-        [band("variance", 0), *(band("variance + a", ridge) for ridge in ridges)],
+        (line.outcome or Y,),
+        [Curve("fit", ("fit ", schema("fit(x)")), xs, fit, "main", 0), *_data(goal, setting, line)],
+        [band("variance", "variance(x)", 0), *(band("variance + a", "variance(x) + a", ridge) for ridge in ridges)],
         is_discrete=line.is_discrete,
     )
 

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 
 from symkernel.errors import InputError
 from symkernel.plots.chart import Chart
+from symkernel.plots.symbols import Symbols
 from symkernel.problems.storage import PathLike, write
 
 if TYPE_CHECKING:
@@ -32,7 +33,7 @@ def format_of(path: PathLike) -> str:
     return kind
 
 
-def figure_of(charts: Sequence[Chart], ax: Axes | None = None) -> Figure:
+def figure_of(charts: Sequence[Chart], symbols: Symbols, ax: Axes | None = None) -> Figure:
     """A new figure with a panel for each chart, or the figure of `ax` with the one chart drawn there."""
     require_matplotlib()
     from matplotlib.axes import Axes
@@ -43,14 +44,15 @@ def figure_of(charts: Sequence[Chart], ax: Axes | None = None) -> Figure:
         raise InputError("ax: one matplotlib Axes is needed, such as figure.add_subplot().")
     if ax is not None and len(charts) > 1:
         raise InputError(f"ax: one Axes holds one plot, and there are {len(charts)}. Name the one that you want.")
+    notations = list(map(symbols.of, charts))
     panels = new_panels(len(charts)) if ax is None else [ax]
-    for chart, panel in zip(charts, panels):
-        draw(chart, panel)
+    for chart, notation, panel in zip(charts, notations, panels):
+        draw(chart, notation, panel)
     return panels[0].figure.figure  # the axes may belong to a subfigure
 
 
 def save(figure: Figure, path: PathLike) -> Path:
-    """Write .png, .pdf or .svg. An existing file is replaced only by a complete new one."""
+    """Write .png, .pdf or .svg, with no Type 3 font. An existing file is replaced only by a complete new one."""
     from symkernel.plots.drawing import encoded
 
     return write(path, encoded(figure, format_of(path), dpi=_FILE_DPI))

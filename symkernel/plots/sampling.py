@@ -27,7 +27,7 @@ from symkernel.spaces.evaluator import ClaimEvaluator, setting_of
 from symkernel.spaces.setting import Setting
 
 Values = Sequence[Scalar | None]  # None where a term is undefined
-_EXACT_UP_TO = 12
+EXACT_UP_TO = 12
 _RESOLUTION = 1e-12
 _SMALLEST, _LARGEST = 1e-300, 1e300  # past these, the arithmetic of an axis overflows
 
@@ -102,7 +102,7 @@ def has_plain_ridge(context: Context) -> bool:
 
 def is_large_and_dense(setting: Setting) -> bool:
     """Whether there are too many points to solve exactly, and no features to solve with instead."""
-    return setting.points.height > _EXACT_UP_TO and setting.design.low_rank is None
+    return setting.points.height > EXACT_UP_TO and setting.design.low_rank is None
 
 
 @rare_collections()

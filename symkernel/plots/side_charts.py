@@ -3,10 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 from itertools import chain
 from math import nan
+from typing import NamedTuple
 
 from flint import fmpq
 
@@ -25,9 +27,11 @@ from symkernel.language.context import OUTCOMES, POINTS, RIDGE, WEIGHTS
 from symkernel.language.operators import AND, COMPARE, LIST, NOT, OR
 from symkernel.language.terms import Term, Variable
 from symkernel.language.text import text_of
-from symkernel.plots import grids, pacing
-from symkernel.plots.chart import Chart, Curve, spans_magnitudes
+from symkernel.plots import failures, grids, pacing, wording
+from symkernel.plots.chart import Chart, Curve, Label, spans_magnitudes
 from symkernel.plots.sampling import (
+    Values,
+    as_floats,
     closed_goal,
     defined,
     has_plain_ridge,
@@ -41,6 +45,8 @@ from symkernel.problems.givens import size_names
 from symkernel.problems.goal import Goal
 from symkernel.problems.preparation import prepare
 from symkernel.problems.problem import DEFAULT_RIDGE, Problem
+from symkernel.problems.tables.record import Table
+from symkernel.problems.theorem import Theorem
 from symkernel.spaces.evaluator import ClaimEvaluator, setting_of
 from symkernel.spaces.setting import Setting
 from symkernel.workers.pool import bounded
@@ -48,6 +54,13 @@ from symkernel.workers.pool import bounded
 _RIDGES, _WEIGHTS, _OTHERS = (fmpq(1, 100), fmpq(100)), (fmpq(0), fmpq(1)), (fmpq(-2), fmpq(2))
 _SAMPLES, _FEWER_SAMPLES, _FEWER_FROM = 61, 21, 50
 _PACED_FROM, _SECONDS_TO_REFINE, _MOST_SECONDS = 100, 5.0, 8.0
+
+
+class _Swept(NamedTuple):
+    """`truths` has each place that was sampled. An expression that claims nothing is "undefined" at them all."""
+
+    traces: list[Trace]
+    truths: dict[float, failures.Truth]
 
 
 def sides_chart(
@@ -58,11 +71,12 @@ def sides_chart(
     over: object = None,
     samples: object = None,
     log: bool | None = None,
+    table: Table | None = None,
 ) -> Chart:
-    """A curve for each side, with a gap wherever a hypothesis fails or the side is undefined."""
+    """A curve for each side, with a gap where it is undefined or a hypothesis fails, and a mark at each failure."""
     symbol, problem = _varied(claim, problem, against)
     goal = prepare(claim, problem, is_statement=False)
-    labels = [text_of(goal.as_written(side)) for side in _sides(goal.conclusion)]
+    names = [text_of(goal.as_written(side)) for side in _sides(goal.conclusion)]
     is_ridge = symbol in problem.ridge_symbols or _is_in(RIDGE, symbol, problem)
     is_weight = _is_in(WEIGHTS, symbol, problem)
     default = _RIDGES if is_ridge else _WEIGHTS if is_weight else _OTHERS
@@ -73,20 +87,56 @@ def sides_chart(
     if samples is None:
         samples = _SAMPLES if size < _FEWER_FROM else _FEWER_SAMPLES
     places = (grids.logarithmic if log_x else grids.linear)((low, high), samples)
-    sweep = _Sweep(claim, problem, symbol, len(labels))
-    count, found = _paced(sweep, places) if is_paced else (len(places), sweep.traces_at(places))
-    curves = [Curve(label, *trace, "main", place) for place, (label, trace) in enumerate(zip(labels, found))]
+    sweep = _Sweep(claim, problem, symbol, len(names))
+    found, truths = _paced(sweep, places) if is_paced else sweep.at(places)
+    statement, definitions = wording.as_written(goal)
+    sides = enumerate(zip(names, _written_sides(goal, statement), found))
+    curves = [Curve(name, _label(side), *trace, "main", place) for place, (name, side, trace) in sides]
     log_y = (log_x and spans_magnitudes(chain(*(ys for _, ys in found)))) if log is None else log
-    x_label = f"ridge {symbol}" if problem.ridge == Variable(symbol) else symbol
-    if count < len(places):
-        x_label += f"  (only {count} samples, for lack of time)"
-    return Chart(abridged(" ".join(claim.text.split()), 120), x_label, "value", curves, log_x=log_x, log_y=log_y)
+    x_label: Label = ("ridge " * (problem.ridge == Variable(symbol)), Variable(symbol))
+    if len(truths) < len(places):
+        x_label += (f" (only {len(truths)} samples, for lack of time)",)
+    failed = failures.failures(truths)
+    first = next((place for place, x in zip(places, as_floats(places)) if x in failed.xs), None)
+    return Chart(
+        goal,
+        (f"{claim.name.replace('_', ' ').capitalize()}: ", statement) if isinstance(claim, Theorem) else (statement,),
+        x_label,
+        ("value",),
+        curves,
+        places=[failed],
+        caption=wording.caption(
+            *wording.model(problem),
+            *wording.data(problem, table),
+            *wording.values(goal),
+            *definitions,
+            failures.remark(truths),
+        ),
+        finding="" if first is None else f"{abridged(claim.text)} {failed.label[0]}, first at {symbol} = {first}.",
+        log_x=log_x,
+        log_y=log_y,
+    )
 
 
-def _paced(sweep: _Sweep, places: Sequence[fmpq]) -> tuple[int, list[Trace]]:
-    """The number of places that there was time for, and the traces. Only a worker can be stopped within a sample."""
+def _written_sides(goal: Goal, statement: Term) -> list[Term]:
+    """With the user's macros and symbols by name, unless a macro hides a comparison."""
+    sides = _sides(goal.conclusion)
+    with suppress(InputError):
+        if len(written := _sides(statement)) == len(sides):
+            return written
+    return list(map(goal.as_written, sides))
+
+
+def _label(side: Term) -> Label:
+    """A word such as `loss` is named beside its symbol, which the reader may not know."""
+    is_named = side.word is not None and not side.parts and side.word.name.islower() and len(side.word.name) > 3
+    return (f"{text_of(side)} " * is_named, side)
+
+
+def _paced(sweep: _Sweep, places: Sequence[fmpq]) -> _Swept:
+    """At the places that there is time for. Only a worker can be stopped within a sample."""
     try:
-        return bounded(partial(sweep.traces_within, _SECONDS_TO_REFINE, places), _MOST_SECONDS)
+        return bounded(partial(sweep.within, _SECONDS_TO_REFINE, places), _MOST_SECONDS)
     except OutOfTimeError:
         raise LimitError(
             f"on so many points, {pacing.LEAST_SAMPLES} samples of these sides take more than {_MOST_SECONDS:g} s. "
@@ -150,16 +200,16 @@ class _Sweep:
         self.causes: list[str] = []
         self._shared: Setting | None = None
         self._known: dict[fmpq, list[float]] = {}
+        self._truths: dict[fmpq, failures.Truth] = {}
         self._steady, self._met = _steady_hypotheses(claim, problem, symbol), set[str]()
 
-    def traces_at(self, places: Sequence[fmpq]) -> list[Trace]:
+    def at(self, places: Sequence[fmpq]) -> _Swept:
         found = traces(places, self._rows_at)
         require_something([ys for _, ys in found], *self.causes[:1])
-        return found
+        return _Swept(found, {x: self._truths.get(own, "undefined") for own, x in zip(places, as_floats(places))})
 
-    def traces_within(self, seconds: float, places: Sequence[fmpq]) -> tuple[int, list[Trace]]:
-        reached = pacing.sampled_within(seconds, places, self._at)
-        return len(reached), self.traces_at(reached)
+    def within(self, seconds: float, places: Sequence[fmpq]) -> _Swept:
+        return self.at(pacing.sampled_within(seconds, places, self._at))
 
     def _rows_at(self, places: Sequence[fmpq]) -> list[list[float]]:
         return list(map(list, zip(*map(self._at, counted(places, "places")))))
@@ -175,14 +225,22 @@ class _Sweep:
         def value(evaluator: ClaimEvaluator, side: Term) -> Scalar:
             return as_scalar(evaluator.value(side), "a side that is drawn")
 
+        def compute(evaluator: ClaimEvaluator) -> list[Values]:
+            rows: list[Values] = [[defined(value, evaluator, side)] for side in _sides(goal.conclusion)]
+            if goal.conclusion.sort.kind == "truth":
+                self._truths[place] = failures.truth_of(goal.conclusion, evaluator)
+            return rows
+
         try:
             setting = self._setting(goal)
             require_hypotheses(goal.assuming([own for own in goal.hypotheses if own.text not in self._met]), setting)
             self._met = self._steady
-            rows = sample(goal, setting, lambda e: [[defined(value, e, side)] for side in _sides(goal.conclusion)])
+            rows = sample(goal, setting, compute)
         except UndefinedError as error:
             self.causes.append(str(error))
             return [nan] * self.count
+        if self._truths.get(place) == "unknown":
+            self._truths[place] = failures.on_a_closer_look(goal, setting)
         return [row[0] for row in rows]
 
     def _setting(self, goal: Goal) -> Setting:

@@ -104,7 +104,7 @@ def test_a_plot_that_is_short_of_time_says_so(monkeypatch):
     monkeypatch.setattr(side_charts, "_MOST_SECONDS", 600)
     paced, asked = (plots.sides("loss >= objective", run, samples=samples) for samples in (None, 3))
     assert_same_curves(paced, asked)
-    assert "only 3 samples" in paced.axes[0].get_xlabel() and asked.axes[0].get_xlabel() == "ridge a"
+    assert "only 3 samples" in paced.axes[0].get_xlabel() and asked.axes[0].get_xlabel() == "ridge $a$"
     monkeypatch.setattr(side_charts, "_MOST_SECONDS", 0)
     monkeypatch.setattr(side_charts, "_SECONDS_TO_REFINE", 600)
     with pytest.raises(LimitError, match="--samples"):

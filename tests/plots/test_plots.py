@@ -96,7 +96,7 @@ def test_several_inputs_give_a_slice():
     drawn = curves(figure := plots.fit(run))
     assert_close(drawn["fit"][1], slope[0] * drawn["fit"][0] + slope[1])
     assert_close(drawn["data off this line"], [[2], [5]])
-    assert figure.axes[0].get_xlabel() == "x1  (at x2 = 1)"
+    assert figure.axes[0].get_xlabel() == "$x^{(1)}$ (at $x^{(2)} = 1$)"
     xs, fit = curves(plots.fit(run, along="x2", at=[5, 0]))["fit"]
     assert_close(fit, 5 * slope[0] + slope[1] * xs)
 
