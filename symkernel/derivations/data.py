@@ -4,19 +4,20 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
+from math import prod
 from typing import TypeVar
 
 from flint import fmpq
 
 from symkernel.evaluation.data import Datum, Table, as_term
 from symkernel.language.arguments import X, Y
-from symkernel.language.building import applied, list_of, number, quotient, word
+from symkernel.language.building import applied, is_scalar_product, list_of, literal, number, quotient, word
 from symkernel.language.context import DOMAIN, KERNEL, KERNELS, METRIC, OUTCOMES, POINTS, TARGET, WEIGHTS
 from symkernel.language.declarations import declared, space_text
 from symkernel.language.definitions import filled
 from symkernel.language.elaboration import Elaborator
 from symkernel.language.functions import TOTAL
-from symkernel.language.operators import SLICE
+from symkernel.language.operators import SLICE, SUM
 from symkernel.language.scope import Scope
 from symkernel.language.terms import ANY_SIZES, Applied, Term, Variable
 from symkernel.language.tidying import signed_sum
@@ -24,14 +25,15 @@ from symkernel.problems import entries
 from symkernel.problems.claim import Claim
 from symkernel.problems.problem import DEFAULT_RIDGE, Problem, row_numbers
 from symkernel.problems.reading import KERNEL_ALONE, kernel_source
+from symkernel.spaces.formulas import combination
 from symkernel.spaces.setting import KernelSource
 from symkernel.typeset.document import Chain, equation
-from symkernel.typeset.forms import dots, matrix
+from symkernel.typeset.forms import SET, dots, length, matrix
 from symkernel.typeset.glossary import schema
 from symkernel.typeset.typesetting import MOST_ROWS
 
 Item = TypeVar("Item")
-_MOST_ITEMS, _FIRST_ITEMS = 18, 8
+_MOST_ITEMS, _FIRST_ITEMS, _LONGEST_SUM = 18, 8, 80
 
 
 def data_chains(problem: Problem, claim: Claim | None = None) -> list[Chain]:
@@ -50,12 +52,20 @@ def data_chains(problem: Problem, claim: Claim | None = None) -> list[Chain]:
     if kernels and METRIC not in problem:
         total = Applied(TOTAL, [filled("[kernel[p] for p in members]")], sort=KERNEL.sort)  # No claim can say this.
         chains.append(equation(word("K"), total))
+        if collected := _collected(kernels):
+            chains[-1] = equation(
+                applied(word("K"), X, Y), filled("sum(kernel[p](u, v) for p in members)", u=X, v=Y), collected
+            )
     if DOMAIN in problem:
         chains.append(Chain(problem[DOMAIN]))
     if TARGET in problem:
         chains.append(equation(filled("f(x)"), problem[TARGET]))
     is_by_rows = problem.is_table and problem[POINTS] == row_numbers(len(kernels[0] if kernels else problem[KERNEL]))
-    if POINTS in problem and not is_by_rows:
+    points = problem[POINTS] or ()
+    if kernels and OUTCOMES not in problem and not is_by_rows and 0 < len(set(points)) == len(points) <= _MOST_ITEMS:
+        # A projection depends only on the set of the points.
+        chains.append(equation(word("X"), Applied(SET, [_point(typed("points"), own) for own in points])))
+    elif POINTS in problem and not is_by_rows:
         chains.append(
             series("x[]", problem[POINTS], partial(_point, typed("points")))
             if problem[POINTS]
@@ -73,6 +83,23 @@ def data_chains(problem: Problem, claim: Claim | None = None) -> list[Chain]:
     elif problem.ridge is not None and problem.ridge != DEFAULT_RIDGE:
         chains.append(equation(word("a"), typed("ridge")(problem.ridge)))
     return chains + list(_values(problem, claim))
+
+
+def _collected(kernels: Sequence[KernelSource]) -> Term | None:
+    """The sum of the kernels' formulas, with like terms added if they are written alike."""
+    formulas = [own for own in kernels if isinstance(own, Term)]
+    if len(formulas) < len(kernels) or sum(map(length, formulas)) > _LONGEST_SUM:
+        return None
+    weights: dict[tuple[Term, ...], fmpq] = {}
+    for formula in formulas:
+        for sign, part in zip(formula.marks, formula.parts) if formula.word is SUM else [("+", formula)]:
+            factors = part.parts if is_scalar_product(part) and "/" not in part.marks else [part]
+            weight = prod(
+                (own for own in map(literal, factors) if own is not None), start=fmpq(-1 if sign == "-" else 1)
+            )
+            rest = tuple(own for own in factors if literal(own) is None)
+            weights[rest] = weights.get(rest, fmpq(0)) + weight
+    return combination([(weight, rest) for rest, weight in weights.items()])
 
 
 def _values(problem: Problem, claim: Claim | None) -> Iterator[Chain]:

@@ -51,8 +51,7 @@ def _derived(plans: Sequence[Plan], seconds: float | None) -> tuple[list[Verdict
     subjects, left = list[Subject](), list[float | None]()
     for plan in counted(plans, "claims"):
         with deadline(seconds):
-            proofs = [proof for own in subjects for proof in (*own.lemmas, *certified_in([own.verdict]))]
-            subjects.append(plan(proofs))
+            subjects.append(plan(certified_in(own.verdict for own in subjects)))
             left.append(seconds and seconds_left())
     shared, is_alone = Shared(), len(subjects) == 1
     whole, pages = Document("") if is_alone else _setting(subjects, shared), []

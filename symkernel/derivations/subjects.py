@@ -89,11 +89,12 @@ def _in_general(
 def _foundations(space: SearchSpace, earlier: Sequence[Proof]) -> list[Proof]:
     """Proofs of the theorems that a theorem builds on, but for those that are proved already."""
     claim, found = space.claim, list[Proof]()
-    proved = {own.goal.claim.text for own in earlier}
+    proved = {str(own.goal.claim.statement) for own in earlier}
     for name in claim.builds_on if isinstance(claim, Theorem) and not claim.dropped else ():
-        if name not in proved:
+        for form in (own for own in theorems[name].cited_as if str(own) not in proved):
             with suppress(InputError), time_for_a_proof():
-                found += certified_in([prove(theorems[name], space.problem, earlier=[*earlier, *found], instances=0)])
+                lemma = theorems[name].changed(statement=form)
+                found += certified_in([prove(lemma, space.problem, earlier=[*earlier, *found], instances=0)])
     return found
 
 

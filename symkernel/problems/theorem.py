@@ -19,7 +19,7 @@ class Theorem(Claim):
     """It is checked exactly as a user's claim is, except that the problem's macros do not reach into it.
 
     `constants` are the macros that a user may set. `remarks` are statements or values that a verdict reports on.
-    A page that proves it may cite the theorems that it `builds_on`.
+    A page that proves it may cite the theorems that it `builds_on`, each in the form that it is `cited_as`.
     """
 
     name: str
@@ -32,6 +32,7 @@ class Theorem(Claim):
     kernel: Term | None  # the one kernel that it is about, which a search does not vary
     remarks: tuple[tuple[str, ...], ...]
     builds_on: tuple[str, ...]
+    cited_as: tuple[Formula, ...]  # its statement, and any other form of it
 
     def __init__(self, name: str, entry: Mapping[str, Any]) -> None:
         let = {**entry.get("constants", {}), **entry.get("let", {})}
@@ -47,6 +48,7 @@ class Theorem(Claim):
             kernel=kernel_formula(entry["kernel"]) if "kernel" in entry else None,
             remarks=tuple(map(tuple, entry.get("remarks", ()))),
             builds_on=tuple(entry.get("builds_on", ())),
+            cited_as=tuple(Formula.of(entry[key]) for key in ("statement", "cited_as") if key in entry),
         )
 
     @property

@@ -28,6 +28,7 @@ DECIMAL = _Form("decimal", "", lambda *_: NUMBER, evaluate=lambda _, term: term.
 DOTS = _Form("dots", "", lambda *_: NUMBER)
 DIMENSIONS = _Form("dimensions", "", lambda *_: NUMBER, symbol=r"\times", layout="infix")
 UNTIL = _Form("until", "", lambda *_: NUMBER, layout="until")  # This is a symbol, for so many first steps alone.
+SET = _Form("set", "", lambda *_: NUMBER, layout="braces")
 KEYWORD = _Form("keyword", "", lambda *_: NUMBER)
 
 

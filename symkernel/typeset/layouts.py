@@ -203,6 +203,7 @@ LAYOUTS: dict[str, Layout] = {
     "before the space": _before_the_space,
     "big operator": big_operator,
     "block": matrices.block,
+    "braces": partial(_between, r"\{", r"\}"),
     "column": _column,
     "definite": partial(matrices.followed_by, r"\succ 0"),
     "distance": partial(_distance, None),

@@ -139,6 +139,8 @@ class Outline(Draft, ABC):
             is_of_matrices = rule == "tangent" and not fact.arguments[0].left.is_number
             reason = rules.DISPLAYED[rule] + " of the determinant" * is_of_matrices
             return self.display(fact, [said(reason), *grounds], is_bare=True)
+        if rule == "add_up" and fact.reason == rules.SUMMED_HYPOTHESIS:
+            return self.display(fact, [said("summing"), *grounds], is_bare=True)
         is_named = rule in rules.NAMED and (grounds or rule != "add_up")
         return [said(rules.NAMED[rule]), *grounds] if is_named else grounds
 
@@ -185,6 +187,8 @@ class Outline(Draft, ABC):
         needed = [own for own in fact.premises if not self.formulas.is_trivial(own)]
         if len(needed) == 1 and rules.core(needed[0]).rule == "invert" and not grounds:
             return self._of_inverse(fact)
+        if len(needed) == 1 and (lemma := rules.core(needed[0])).cites and lemma.expr in (fact.expr, -fact.expr):
+            return self._as(fact, lemma)
         if len(needed) == 1 and (needed[0].left, needed[0].form) == (fact.left, fact.form):
             return self._as(fact, needed[0])
         if fact.relation == "==":
@@ -197,6 +201,8 @@ class Outline(Draft, ABC):
     def _is_obvious(self, fact: Derived, grounds: list[Ground]) -> bool:
         """Whether a reader can as well be sent to the grounds of the equation, since it only puts them into a term."""
         parts, used = fact.arguments[3:]
+        if any(rules.core(own).reason == rules.SUMMED_HYPOTHESIS for own in parts):
+            return False  # What a hypothesis adds up to is the heart of such a proof.
         if not grounds or (not used and not fact.right):
             return True
         if _is_one(fact.left, "let", "inverse") and not self.formulas.is_made_up(self.formulas.term(fact.left)):

@@ -72,9 +72,9 @@ class Argument:
 
     def _write_sources(self) -> None:
         if names := self.outline.cited_claims:
-            words = [", whose proofs are"] if names[1:] else [", whose proof is"]
+            words = f" {'are' if names[1:] else 'is'} in the catalogue, and proved within the same certificate."
             cited = in_words([[own] for own in names])
-            self.outline.items.append(Sentence(["The certificate includes ", *cited, *words, " not repeated here."]))
+            self.outline.items.append(Sentence([str(cited[0]).capitalize(), *cited[1:], words]))
 
     def _write_goals(self) -> None:
         outline, pairs = self.outline, list(zip(self._found.facts, self._found.reading.goals))
@@ -108,7 +108,10 @@ class Argument:
     def _write_conditions(self) -> None:
         """Some of those that are not plain at a glance are quoted."""
         facts, parts = list(self.outline.conditions), Parts()
-        quoted = dict.fromkeys(self.formulas.statement(self._cleared(own)) for own in facts if _is_worth_quoting(own))
+        # Those of a proof that is cited belong to that proof.
+        theirs = {own.form for own in in_order([own for own in in_order(self._found.facts) if own.cites])}
+        quotable = [own for own in facts if _is_worth_quoting(own) and own.form not in theirs]
+        quoted = dict.fromkeys(self.formulas.statement(self._cleared(own)) for own in quotable)
         if short := [[own] for own in quoted if forms.length(own) <= _LONGEST_IN_TEXT][:_MOST_CONDITIONS]:
             parts += [", such as ", *in_words(short)]
         if any(goal.role != "claim" and goal.left.rows is FUNCTIONS for goal in self._found.reading.goals):
@@ -131,7 +134,8 @@ class Argument:
         glosses = [own for own in glosses if any(map(self.formulas.is_made_up, _formulas(own))) or is_new(tuple(own))]
         terms += [own for gloss in glosses for own in gloss if isinstance(own, Term)]
         parts: Parts = []
-        if self.outline.shifts_times and is_new("times"):
+        has_times = any(forms.steps_kept(own) is not None for term in terms for own in term.walk())
+        if self.outline.shifts_times and has_times and is_new("times"):
             t = forms.index_variable("t")
             times = in_words([[building.difference(t, building.ONE)], [building.word("T")]])
             parts += ["A line that is only about the first ", t, " steps also serves for ", *times, ". "]

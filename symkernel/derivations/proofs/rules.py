@@ -63,6 +63,7 @@ OF_REGULARITY = {
     "invertible": "it has an inverse",
     "nonsingular": "its determinant is not 0",
 }
+SUMMED_HYPOTHESIS = "summing the hypothesis"
 MULTIPLYING = "multiplying out"
 # The search gives these reasons to steps that a reader takes without a word.
 UNSAID = frozenset(
