@@ -95,11 +95,13 @@ def test_the_paper_in_the_docs_is_the_example():
 
 @for_each("path", PROBLEM_FILES)
 def test_example_problem_files(path):
-    """The first line is the file's command. The second says so if the claim is false."""
+    """The first line is the file's command. The second says so if the claim is false, or if it is a template."""
     command, description, *_ = text_of(path).splitlines()
     assert command.endswith(f"examples/{path.name}")
     result = run_command(command.removeprefix("# "))
     status, word = (1, "refuted") if description.startswith("# Refuted") else (0, "holds")
+    if description.startswith("# A template"):
+        word = f"{command.partition('--variants ')[2].split()[0]} variants written"
     verdict = re.sub(r"^\S+:\d+: ", "", result.stdout)  # A paper's verdicts start with their place.
     assert (result.returncode, verdict[: len(word)]) == (status, word), result.stdout + result.stderr
 

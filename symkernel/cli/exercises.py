@@ -10,14 +10,7 @@ from symkernel.exercises.files import choose_files, save_sheets
 from symkernel.exercises.sheets import MARKING_SECONDS, MOST_VARIANTS, Sheet, Source, make_sheets, source_of
 from symkernel.problems import entries
 
-_EXIT_STATUS = {
-    "unreadable": 2,
-    "ambiguous": 2,
-    "blank": 2,
-    "wrong": 1,
-    "undecided": 3,
-    "right": 0,
-}  # the first that occurs
+_EXIT_STATUS = {"unreadable": 2, "wrong": 1, "undecided": 3, "right": 0}  # the first that occurs
 
 
 def run(options: Namespace) -> int:

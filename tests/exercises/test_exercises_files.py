@@ -46,7 +46,7 @@ def test_each_variant_fills_one_page_and_stays_on_it(topic):
 @needs_tex
 def test_the_default_is_pdf():
     assert main(["exercises", "kernel"]) == 0
-    assert written() == ["kernel-solutions.pdf", "kernel.pdf"]
+    assert written() == ["kernel-key.json", "kernel-solutions.pdf", "kernel.pdf"]
     assert Path("kernel.pdf").read_bytes().startswith(b"%PDF")
 
 
@@ -60,8 +60,10 @@ def test_default_names_replace_nothing(no_tex):
     Path("norms-solutions.tex").write_text("mine")
     assert [main(["exercises", "norms"]) for _ in range(2)] == [0, 0]
     assert written() == [
+        "norms-2-key.json",
         "norms-2-solutions.tex",
         "norms-2.tex",
+        "norms-3-key.json",
         "norms-3-solutions.tex",
         "norms-3.tex",
         "norms-solutions.tex",
@@ -82,7 +84,7 @@ def test_solutions_are_replaced_only_when_named():
 def test_without_tex_both_sources_are_kept(no_tex):
     with pytest.raises(InputError, match=r"needs pdflatex.* week\.tex.* week-solutions\.tex"):
         exercises.generate("norms").save("week.pdf")
-    assert written() == ["week-solutions.tex", "week.tex"]
+    assert written() == ["week-key.json", "week-solutions.tex", "week.tex"]
 
 
 @pytest.mark.parametrize(

@@ -15,6 +15,7 @@ from symkernel.derivations.statements import WrittenClaim
 from symkernel.exercises.formulas import collected, plainly
 from symkernel.exercises.templates.by_hand import write_steps_by_hand
 from symkernel.exercises.templates.instances import Answer, Instance
+from symkernel.language.definitions import filled
 from symkernel.language.substitution import replaced
 from symkernel.language.terms import Term, Variable
 from symkernel.problems.goal import Goal
@@ -47,7 +48,8 @@ def write_solution(document: Document, instance: Instance, answers: Sequence[Ans
 def _work(document: Document, goal: Goal, setting: Setting, truth: bool | None, done: set[object]) -> set[object]:
     """Write the workings of a value, or of a statement with this truth. Returns all that has now been worked."""
     macros = {name: plainly(body) for name, body in goal.macros.items()}
-    plain = with_standard_terms(replace(goal, conclusion=plainly(goal.conclusion), macros=macros))
+    term = plainly(goal.conclusion)
+    plain = with_standard_terms(replace(goal, conclusion=term, macros=macros))
     notation, worked = copy(document.notation), set(done)
     notation.has_decimals = False  # The answers are exact, so the workings keep their fractions.
 
@@ -57,7 +59,8 @@ def _work(document: Document, goal: Goal, setting: Setting, truth: bool | None, 
         write_steps_by_hand(workings, plain.conclusion)
         if truth is None:
             workings.ledger.require_definition(goal.conclusion, plain.conclusion)
-            workings.work(plain.conclusion)
+            # The workings of the fit end with its coefficients, which need no line of their own.
+            (workings.prepare_for if term in (filled("alpha"), filled("alpha[:]")) else workings.work)(plain.conclusion)
         else:
             workings.statement(plain.conclusion, truth)
         worked.update(workings.done)

@@ -19,9 +19,10 @@ from symkernel.language.formulas import Formula
 from symkernel.language.text import text_of
 from symkernel.typeset.saving import compiled
 
-FOLDER = Path(__file__).parent / "templates"
-PROCESS = Path(__file__).parents[2] / "examples" / "gaussian_process.toml"
-RIDGE = (FOLDER / "ridge.toml").read_text()
+FOLDER = Path(__file__).parent
+PROCESS = Path(__file__).parents[3] / "examples" / "gaussian_process.toml"
+WEEK = PROCESS.with_name("week3.toml")
+RIDGE = WEEK.read_text()
 DRAW = 'draw = { p = "range(1, 4)", v = "[2, 3, 5]" }'
 x = sympy.Symbol("x")
 
@@ -53,7 +54,7 @@ def posterior(kernel, points, outcomes, ridge, u):
 
 def test_every_draw_is_a_variant_with_the_right_fit():
     found = set()
-    for sheet in exercises.generate(FOLDER / "ridge.toml", variants=9):
+    for sheet in exercises.generate(WEEK, variants=9):
         p, v = map(int, re.search(r"\[0, (\d)\].*\[1, (\d)\]", sheet.data).groups())
         found.add((p, v))
         fit = posterior(lambda s, t: 1 + s * t, [0, p], [1, v], 1, x)[2]
@@ -101,7 +102,7 @@ def test_drawn_matrices_meet_their_sorts_and_the_assumptions():
         assert (keys["c"].answer == "yes") == (updated - level * sympy.eye(2)).is_positive_semidefinite
 
 
-@pytest.mark.parametrize("path", [PROCESS, *sorted(FOLDER.glob("*.toml"))], ids=lambda path: path.stem)
+@pytest.mark.parametrize("path", [PROCESS, WEEK, *sorted(FOLDER.glob("*.toml"))], ids=lambda path: path.stem)
 def test_each_kind_of_template_is_stable_marked_and_typeset(path):
     sheets = exercises.generate(path, variants=3, seed=2)
     first = exercises.generate(str(path), seed=2).variant(1)
@@ -121,7 +122,7 @@ def test_the_sheet_defines_its_words_and_keeps_the_method_to_itself():
     assert r"B = A + \nu" in sheet.markdown()
     assert "trick" not in sheet.markdown()
     assert "trick" in sheet.markdown(solutions=True)
-    assert r"\alpha = (G + a I)^{-1}" in exercises.generate(FOLDER / "ridge.toml").markdown()
+    assert r"\alpha = (G + a I)^{-1}" in exercises.generate(WEEK).markdown()
 
 
 def test_a_value_that_only_an_answer_needs_is_stated(changed):
@@ -230,7 +231,7 @@ def test_text_stays_text(changed):
         assert compiled(latex)[0].startswith(b"%PDF")
 
 
-@pytest.mark.parametrize("subject", ["norms", str(FOLDER / "ridge.toml")])
+@pytest.mark.parametrize("subject", ["norms", str(WEEK)])
 def test_a_key_that_was_not_named_is_never_replaced(subject, tmp_path, monkeypatch, capsys):
     monkeypatch.chdir(tmp_path)
     command = ["exercises", subject, "--variants", "2", "-o"]
