@@ -11,6 +11,7 @@ from symkernel.cli.options import KEY_OPTIONS
 from symkernel.cli.plot_options import KINDS
 from symkernel.cli.progress import progress
 from symkernel.errors import InputError
+from symkernel.exact.numbers.threads import rare_collections
 from symkernel.language.context import KERNELS, OUTCOMES
 from symkernel.plots.axes import View
 from symkernel.plots.chart import Chart
@@ -28,6 +29,7 @@ from symkernel.problems.problem_files import Job
 _TELLING = {"bounds": "loss", "noise": "fit", "against": "sides", "claims": "sides", "show": "functions"}
 
 
+@rare_collections()  # matplotlib's imports and fonts make many objects too.
 def run(options: Namespace) -> int:
     format_of(options.output)
     # The products of floats are small, and BLAS threads that wait for them take the processor from the rest.

@@ -106,7 +106,8 @@ def _style(chart: Chart, curve: Curve) -> dict[str, Any]:
     colour = _INK if curve.colour is None else _PALETTE[curve.colour % len(_PALETTE)]
     style = {"color": colour, "markersize": 2.5 if len(curve.xs) >= _CROWDED_FROM else 4.5, **_STYLES[curve.style]}
     if "marker" in style:
-        return style
+        # A crowd of points would hide the curve that runs through it.
+        return style | {"zorder": 1.5} if len(curve.xs) >= _CROWDED_FROM else style
     if chart.is_discrete:
         return style | {"linestyle": "none", "marker": "_", "markersize": 16, "markeredgewidth": style["linewidth"]}
     if chart.whole_x and len(curve.xs) <= _MARKED_UP_TO and curve.style == "main":
