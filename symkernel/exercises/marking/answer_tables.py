@@ -5,17 +5,19 @@ from __future__ import annotations
 import re
 from collections.abc import Sequence
 from contextlib import suppress
+from itertools import accumulate
 from typing import NamedTuple
 
 from symkernel.errors import InputError
 from symkernel.problems.tables.lines import Line, split_lines
 from symkernel.problems.tables.separators import SEPARATORS, SPACES
 
-_HEADER_LINES = 50
+_HEADER_LINES, _MOST_PIECES = 50, 200
 _STUDENT = re.compile(r"students?(?:name|id|no|number)?|(?:full|user)?name|id|candidate|email(?:address)?")
 _VARIANT = re.compile(r"(?:variant|version|sheet)(?:no|nr|number)?")
 _PART = re.compile(r"(?:answer(?:to)?)?(?:(?:q|question)\d*|\d+)?(?:part)?([a-z])(?:\d+marks?)?")
-_RULE = re.compile(r"[-=:|+,;\s]*")
+_RULE = re.compile(r"[-=:|+,;\s]*|```\w*")
+_YES_BECAUSE = re.compile(r"(?:yes|no|true|false)[,;](?:because|since)\b", re.IGNORECASE)
 
 
 class Row(NamedTuple):
@@ -80,7 +82,7 @@ def _header(texts: Sequence[str], letters: Sequence[str]) -> tuple[Line, str]:
     for number, text in enumerate(texts[:_HEADER_LINES], start=1):
         for separator in (own for own in SEPARATORS.values() if own != SPACES):
             with suppress(InputError):
-                for line in split_lines([text], separator, 1):
+                for line in split_lines(_first_record(texts[number - 1 :]), separator, 1)[:1] if text.strip() else ():
                     roles = {_role(cell, letters) for cell in line.cells} - {None}
                     if roles & {*letters} and roles - {*letters} and (best is None or len(roles) > best[0]):
                         best = len(roles), line._replace(number=number), separator
@@ -90,6 +92,12 @@ def _header(texts: Sequence[str], letters: Sequence[str]) -> tuple[Line, str]:
             "(semicolons or tabs will do as well)."
         )
     return best[1:]
+
+
+def _first_record(texts: Sequence[str]) -> Sequence[str]:
+    """The first line, and those that a quoted heading runs on to."""
+    quotes = accumulate(text.count('"') for text in texts[:_HEADER_LINES])
+    return texts[: next((count for count, own in enumerate(quotes, start=1) if own % 2 == 0), 1)]
 
 
 def _places(header: Line, letters: Sequence[str]) -> dict[str, int]:
@@ -105,15 +113,17 @@ def _places(header: Line, letters: Sequence[str]) -> dict[str, int]:
 
 
 def _rejoined(line: Line, separator: str, start: int) -> Line:
-    """The line with each answer made whole again that was cut inside its brackets."""
+    """The line with each answer made whole again that was cut inside its brackets, or before its reason."""
     cells, place = line.cells[:start], start
     while place < len(line.cells):
         depth, end = 0, place
-        for last in range(place, len(line.cells) if separator in ",;" else place):
+        for last in range(place, len(line.cells))[: _MOST_PIECES if separator in ",;" else 0]:
             depth += sum(map(line.cells[last].count, "([{")) - sum(map(line.cells[last].count, ")]}"))
             if depth <= 0:
                 end = last if depth == 0 else place
                 break
+        if end == place and _YES_BECAUSE.match(separator.join(line.cells[place : place + 2])):
+            end += 1
         cells.append(separator.join(line.cells[place : end + 1]))
         place = end + 1
     return line._replace(cells=cells, length=line.length - len(line.cells) + len(cells))

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+import unicodedata
 from collections import Counter
 from collections.abc import Mapping
 from decimal import Decimal
@@ -24,7 +25,7 @@ from symkernel.problems import entries
 from symkernel.problems.storage import PathLike, read_text
 from symkernel.workers.pool import bounded
 
-_VARIANT = re.compile(r"'?(?:v|variant|version|no\.?|#)? ?([0-9]{1,9})(?:[.,]0{0,2}|\.0+)?", re.IGNORECASE)
+_VARIANT = re.compile(r"'?(?:v|variant|version|no\.?|#)? ?([0-9]{1,9}(?:,0{1,2}|\.\d*)?(?:E\+0\d)?)", re.IGNORECASE)
 _MOST_VARIANTS_COMPARED, _LONGEST_CUT = 300, 8
 
 
@@ -85,8 +86,9 @@ class _Marker:
     def _number(self, row: Row) -> int | None:
         if not row.variant and len(self._numbers) == 1:
             return min(self._numbers)
-        found = _VARIANT.fullmatch(row.variant)
-        return int(found[1]) if found and int(found[1]) in self._numbers else None
+        found = _VARIANT.fullmatch(unicodedata.normalize("NFKC", row.variant))
+        value = Decimal(found[1].replace(",", ".")) if found else None
+        return int(value) if value is not None and value in self._numbers else None
 
     def _mark(self, number: int, letter: str, row: Row) -> Mark:
         if letter not in row.answers:
@@ -106,7 +108,7 @@ class _Marker:
             start = cells.index(text)
             longer = [separator.join(cells[start:end]) for end in range(start + 2, len(cells) + 1)[:_LONGEST_CUT]]
             longer = [own for own in longer if own in unquoted and not own.endswith(separator)]
-            if longer and marks[letter].reason.endswith("not a single value."):
+            if longer and '"' not in unquoted and marks[letter].reason.endswith("not a single value."):
                 return shifted(separator)
             if any(mark(key, own, self._seconds) for own in longer if _may_hold_separator(key, own)):
                 return shifted(separator)

@@ -149,7 +149,10 @@ def _key(record: Any) -> Key:
     keys = _problem_keys(record, "example" if kind == "counterexample" else "problem")
     problem = read_problem(keys)
     if kind == "value":
-        return ValueKey(term_in(entries.formula(_field(record, "answer", str)), problem), problem, marks)
+        value = term_in(entries.formula(_field(record, "answer", str)), problem)
+        if value.sort.kind in ("truth", "condition", "kernel") or value.sort.is_ragged:
+            raise InputError("its answer is not a number, a function, a list or a matrix. Write the sheets again.")
+        return ValueKey(value, problem, marks)
     if kind == "kernel":
         return KernelKey(keys, tuple(_field(record, "points", list)), marks)
     if kind != "counterexample":

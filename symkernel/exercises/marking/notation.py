@@ -12,7 +12,8 @@ from symkernel.exercises.marking.spelling import AmbiguousError
 
 Entries: TypeAlias = "str | list[Entries]"
 # With the problem's own words, such as norm2, a student could hand the question back as its answer.
-_FUNCTIONS = {name: name for name in ("abs", "sqrt", "exp", "log", "sin", "cos")} | {"ln": "log", "√": "sqrt"}
+_FUNCTIONS = {name: name for name in ("abs", "sqrt", "exp", "log", "sin", "cos", "tanh", "min", "max")}
+_FUNCTIONS |= {"ln": "log", "√": "sqrt"}
 _CLOSING = {"(": ")", "[": "]", "{": "}"}
 _DIGITS = r"(?:[0-9]+(?:\.[0-9]+)?|\.[0-9]+)"
 _TRANSPOSE = r"\^ ?[Tt]\b|\^\( ?[Tt] ?\)|\.T\b|'|(?<=[])])T\b"
@@ -33,6 +34,8 @@ class Notation:
 
     def __init__(self, text: str, names: Collection[str], *, lists: bool = False, unusual: bool = False) -> None:
         self._names, self._lists, self._unusual = names, lists, unusual
+        text = re.sub(r"\|([^|]+)\|", r" abs(\1)", text) if text.count("|") == 2 and not lists else text
+        text = text.replace(" x ", " * ") if unusual else text
         self._tokens = [*self._cut(_one_line(text)), *[_Token("end", "", False)] * 2]
         self._place = self._depth = 0
         self._spaces_separate = False
@@ -78,7 +81,7 @@ class Notation:
 
     def _group(self, closing: str, *, is_call: bool = False) -> Entries:
         """Up to the closing bracket: a formula, a list, or rows between semicolons."""
-        outer, rows = self._spaces_separate, []
+        outer, rows = self._spaces_separate, list[Entries]()
         while not rows or (self._take(";") and self._next.text != closing):
             self._spaces_separate = self._lists and not is_call and not self._row_has_comma()
             start, row = self._place, [self._sum()]
@@ -179,14 +182,15 @@ class Notation:
             return f"{_FUNCTIONS[token.text]}({self._argument()})"
         if token.text in ("K", "kernel") and token.text in self._names:
             index = f"[{_single(self._group(']'))}]" if self._take("[") else ""
-            if not self._take("("):
+            if self._next.text != "(":
                 raise InputError("a kernel needs its two points, as in K(x, 1).")
-            return f"{token.text}{index}({as_formula(self._group(')', is_call=True))[1:-1]})"
+            return f"{token.text}{index}({self._argument()})"
         return "exp(1)" if token.text == "e" and "e" not in self._names else token.text
 
     def _argument(self) -> str:
         if self._take("("):
-            return _single(self._group(")", is_call=True))
+            inner = self._group(")", is_call=True)
+            return inner if isinstance(inner, str) else as_formula(inner)[1:-1]
         if self._next.kind not in ("number", "word") or self._next.text in _FUNCTIONS:
             self._refuse()
         argument = _single(self._atom())

@@ -23,7 +23,7 @@ _MIXED = re.compile(r"(?<![\^_\w.])\d+\s*(?:[¼-¾⅐-⅞]|\\[dt]?frac\s*(?:\{\d
 _MONTH = r"(?:jan|feb|m[aä]r|apr|ma[yi]|jun|jul|aug|sep|o[ck]t|nov|de[cz])[a-z]*\.?"
 _DATE = re.compile(
     rf"(?:\d+[-/. ]+{_MONTH}(?:[-/., ]+\d+)?|{_MONTH}(?:[-/., ]+\d+)+|\d\d?([-/.])\d\d?\1(?:\d\d|\d{{4}})"
-    r"|\d{4}([-/.])\d\d?\2\d\d?|0\d[-/]\d+|\d+[-/]0\d)(?:[ T]\d+:[\d:]+(?: ?[AP]M)?)?",
+    r"|\d{4}([-/.])\d\d?\2\d\d?|0\d[-/]\d+|\d+[-/]0\d|0\d\.\d\d\.?)(?:[ T]\d+:[\d:]+(?: ?[AP]M)?)?",
     re.IGNORECASE,
 )
 
@@ -39,6 +39,8 @@ def plain(answer: str) -> str:
     text = answer.translate(TYPOGRAPHY).translate(_SIGNS).strip().removeprefix("'")
     if _DATE.fullmatch(text):
         raise AmbiguousError("it looks like a date, which a spreadsheet may have made of a fraction.")
+    if re.search(r"\d[.,]\d*\(\d+\)", text):
+        raise AmbiguousError("it may be a recurring decimal or a product. Write a fraction.")
     if _MIXED.search(text):
         raise AmbiguousError("a fraction follows a whole number, which may be a sum or a product.")
     text = re.sub("[⁰¹²³⁴-⁹]+⁄?/[₀-₉]+", lambda match: f"({_compatible(match[0])})", text)

@@ -132,6 +132,8 @@ class ValueKey:
             raise InputError("it holds no value.")
         if any(marks) and not all(mark or mark.is_rounded for mark in marks):
             raise AmbiguousError("it gives values that are not equal to each other.")
+        if not any(marks) and marks[-1].is_rounded and "..." in text:
+            raise AmbiguousError("its dots may stand for the exact value. Write a fraction.")
         return Mark("right") if any(marks) else marks[-1]
 
     def accepts(self, answer: str) -> bool:

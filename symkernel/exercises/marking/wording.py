@@ -10,7 +10,7 @@ from symkernel.exercises.marking.spelling import AmbiguousError
 _BLANK = re.compile(r"[-–—?.\s]*|n/a|blank|no answer", re.IGNORECASE)
 _LEAD = re.compile(
     r"(?:[a-z]\) +)?"
-    r"(?:(?:i (?:think|got|get)|so|it is|it's|(?:the |my )?[a-z]{3,} (?:is|are)|ans(?:wer)?)\b[ :]*)*",
+    r"(?:(?:i (?:think|got|get)|so|it is|it's|(?:the |my )?[a-z]{3,} (?:is|are)|ans(?:wer)?|statement)\b[ :]*)*",
     re.IGNORECASE,
 )
 _CONNECTIVE = r"(?:because|since|as|by|from|using|via|see|after|which|gives?|giving|i think|i hope|exactly|rounded)\b"
@@ -63,6 +63,8 @@ def offered_values(text: str) -> list[str]:
         return [listed]
     text = re.sub(r"(^[^=≈]*\d[^=≈]*|=[^=≈]*\d[^=≈]*?),? ?≈\s*-?\d*[.,]\d+\.*$", r"\1", text, count=1) or text
     sides = [side.strip(" ,") for side in re.split(r":?=+|≈|(?<=[^\W\d]):", text)]
+    # A letter in front is a name, even if it is e or x.
+    sides = sides[1:] if len(sides) > 1 and re.fullmatch("[a-zA-Z]", sides[0]) else sides
     return [re.sub(r"(?<=\d)\.\.\.$", "", side) for side in sides if side]
 
 

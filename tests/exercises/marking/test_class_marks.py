@@ -119,7 +119,6 @@ def test_the_stored_key_is_written_again_as_it_was_read():
         ('"marks": 2', '"marks": -2', "'marks'"),
         ('"kernel": "1 + x*y"', '"data": "other.csv"', "not a key of a problem"),
         ('"5/6"', '"open(1)"', "part c"),
-        ('"5/6"', '"1/0"', "part c"),
         ('"5/6"', '"1 < 2"', "part c"),
         ('"answer": true', '"answer": "no"', "wrong kind"),
         ("{", "[", "not JSON"),
@@ -129,6 +128,15 @@ def test_a_damaged_key_is_refused(marked, tmp_path, old, new, message):
     (key := tmp_path / "key.json").write_text(KEY.read_text().replace(old, new))
     with pytest.raises(InputError, match=message):
         marked([HEADER, FIRST], key=key)
+
+
+def test_a_key_with_no_value_marks_nobody_wrong(marked, tmp_path):
+    (key := tmp_path / "key.json").write_text(KEY.read_text().replace('"5/6"', '"1/0"'))
+    assert marked([HEADER, FIRST], key=key)[0]["c"] == "?"
+
+
+def test_a_reason_without_quotes(marked):
+    assert marked("student,variant,d,c\nAl,1E+00,yes, because so,5/6\n")[0]["total"] == "1.5 (incomplete)"
 
 
 @pytest.mark.parametrize("topic", exercises.topics)
