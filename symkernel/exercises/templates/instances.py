@@ -9,12 +9,13 @@ from typing import NamedTuple
 from symkernel.derivations.ledger import Ledger
 from symkernel.errors import InputError, LimitError, UndecidedError, UndefinedError
 from symkernel.exact.deciding.exploration import GenericCase
+from symkernel.exercises.formulas import collected
 from symkernel.exercises.marking import Key, TruthKey, ValueKey
 from symkernel.exercises.solution import answer_term
 from symkernel.exercises.templates.drawing import Drawn
 from symkernel.exercises.templates.reading import Template
 from symkernel.language.arguments import symbols_in
-from symkernel.language.context import OUTCOMES, PARTS, RIDGE
+from symkernel.language.context import KERNEL, KERNELS, METRIC, OUTCOMES, PARTS, RIDGE, TARGET
 from symkernel.language.formulas import Formula
 from symkernel.language.lets import entries_of
 from symkernel.language.operators import LIST
@@ -23,6 +24,7 @@ from symkernel.language.terms import Term, Variable
 from symkernel.problems import entries
 from symkernel.problems.claim import Claim
 from symkernel.problems.entries import about
+from symkernel.problems.givens import size_names
 from symkernel.problems.goal import Goal
 from symkernel.problems.outcomes import closed_outcome, evaluator_for
 from symkernel.problems.preparation import prepare
@@ -56,12 +58,13 @@ class Answer(NamedTuple):
 
 
 class Instance:
-    """A drawn name that is a given keeps its name, and gets a value. Any other is `inline`: its value is put in."""
+    """A drawn given or size keeps its name, and gets a value. Any other name is `inline`: its value is put in."""
 
     def __init__(self, template: Template, drawn: Drawn) -> None:
         self.template, self.drawn, keys = template, drawn, dict(template.keys)
         with about("given"):
-            given = READERS["given"](keys.get("given", {}))
+            declared = READERS["given"](keys.get("given", {}))
+        given = {*declared, *size_names(declared)}
         self.inline = {name: value for name, value in drawn.items() if name not in given}
         keys |= {key: formula.with_values(self.inline) for key, formula in template.data.items()}
         with about("let"):
@@ -84,7 +87,7 @@ class Instance:
             raise
         except InputError as error:  # Only some values may be at fault, as with a negative ridge.
             raise DroppedError(REFUSED, str(error)) from None
-        self.problem: Problem = self.job.problem
+        self.problem = _tidied(self.job.problem) if template.data else self.job.problem
         self._claims = [Claim(question.answer.with_values(self.inline)) for question in template.questions]
         self._settings: dict[object, Setting] = {}
 
@@ -152,6 +155,16 @@ class Instance:
             raise DroppedError(f"{written.get(outcome.unmet.text, outcome.unmet.text)} is false")
         if outcome.result != "true":
             raise (UndefinedError if outcome.result == "undefined" else UndecidedError)(outcome.detail)
+
+
+def _tidied(problem: Problem) -> Problem:
+    """With its kernels and its target as the sheet prints them, since the solutions quote their parts."""
+
+    def tidy(value: object) -> object:
+        return collected(value) if isinstance(value, Term) else value
+
+    parts = {part: tidy(problem[part]) for part in (KERNEL, METRIC, TARGET) if part in problem}
+    return problem.with_parts(parts | ({KERNELS: tuple(map(tidy, problem[KERNELS]))} if KERNELS in problem else {}))
 
 
 def _can_be_typed(value: Term) -> bool:

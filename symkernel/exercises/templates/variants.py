@@ -91,13 +91,13 @@ class _Search:
         if not isinstance(answer.key, ValueKey):
             return
         value = answer.key.value
+        entries = [part for part in value.walk() if part.sort.kind not in ("list", "matrix")]
+        if value.uses("exp", "log", "sin", "cos", "sqrt") and max(map(length, entries)) > _LONGEST_IRRATIONAL:
+            raise DroppedError("an irrational answer is too long to type", abridged(text_of(value)))
         needed = max(map(_limit_for, numbers_in(value)), default=1)
         if needed > self._limit:
             self._limits_needed.append(needed)
             raise DroppedError(f"{_UNPLEASANT} for max_denominator = {self._limit}", abridged(text_of(value)))
-        entries = [part for part in value.walk() if part.sort.kind not in ("list", "matrix")]
-        if value.uses("exp", "log", "sin", "cos", "sqrt") and max(map(length, entries)) > _LONGEST_IRRATIONAL:
-            raise DroppedError("an irrational answer is too long to type", abridged(text_of(value)))
 
     def _require_new(self, drawn: Drawn, exercise: Exercise) -> None:
         """Sheets are compared as they are printed."""

@@ -68,7 +68,7 @@ def test_the_gaussian_process_agrees_with_sympy():
     for sheet in sheets:
         data, answers = sheet.exercise.data, [key.answer for key in sheet.exercise.keys.values()]
         points, u = list(map(int, data["points"])), int(str(sheet.exercise.drawn["u"]))
-        c = int(data["kernel"].partition("+")[0])
+        c = read(data["kernel"]).subs({x: 0, "y": 0})
         system, alpha, mean, variance = posterior(
             lambda s, t, c=c: c + min(s, t), points, list(map(int, data["outcomes"])), int(data["ridge"]), u
         )
@@ -130,6 +130,17 @@ def test_a_value_that_only_an_answer_needs_is_stated(changed):
     assert all(re.search("u = [45]", sheet.markdown()) for sheet in sheets)
     planted = changed(DRAW, 'draw = { r = [2, 3], p = "[r^2]", v = [2] }', '"fit"', '"r"')
     assert "r = " not in exercises.generate(planted).markdown()
+
+
+def test_a_size_may_be_drawn(tmp_path):
+    (path := tmp_path / "traces.toml").write_text(
+        'title = "Traces"\ngiven = { A = "symmetric(m)" }\ndraw = { m = [1, 2] }\n'
+        '[[question]]\nask = "Is it always so?"\nanswer = "trace(A @ A) >= trace(A)^2"'
+    )
+    assert {own.data: own.answers["a"] for own in exercises.generate(path, variants=2)} == {
+        "m = 1": "yes",
+        "m = 2": "no",
+    }
 
 
 def test_an_assumption_about_a_symbol_is_stated_and_one_about_a_draw_is_not(changed):
