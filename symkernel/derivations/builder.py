@@ -49,14 +49,17 @@ class DocumentBuilder:
         self._conclusions: Display | None = None
 
     @contextmanager
-    def optional(self) -> Iterator[None]:
-        """Workings that cannot be written out are left out. The verdict does not rest on them."""
+    def optional(self, *, is_detail: bool = False) -> Iterator[None]:
+        """Workings that cannot be written out are left out. The verdict does not rest on them.
+
+        A detail is not worth a higher precision, since a hidden zero in it would lead to slow exact arithmetic.
+        """
         before = list(self.document.blocks), set(self.done), dict(self._equals)
         try:
             yield
-        except ImpreciseError:
-            raise
-        except (UndecidedError, UndefinedError, LimitError):
+        except (ImpreciseError, UndecidedError, UndefinedError, LimitError) as error:
+            if isinstance(error, ImpreciseError) and not is_detail:
+                raise
             self.document.blocks[:], self.done, self._equals = before
 
     def is_new(self, key: object) -> bool:
@@ -65,9 +68,9 @@ class DocumentBuilder:
         self.done.add(key)
         return not was_done
 
-    def once(self, key: object, write: Callable[[], None]) -> None:
+    def once(self, key: object, write: Callable[[], None], *, is_detail: bool = False) -> None:
         if self.is_new(key):
-            with self.optional():
+            with self.optional(is_detail=is_detail):
                 write()
 
     def has_value(self, term: Term) -> bool:

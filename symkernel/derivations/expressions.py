@@ -80,7 +80,7 @@ class Expressions(DocumentBuilder):
     def _substituted(self, formula: Term) -> list[tuple[Term, str]]:
         """The steps between a formula and its value, but for those that are too long to help."""
         steps = []
-        with self.optional():
+        with self.optional(is_detail=True):
             with_values = self._substitution.with_values(formula)
             steps.append((with_values, "substituting"))
             steps.append((self._substitution.term_by_term(with_values), "term by term"))
@@ -150,7 +150,7 @@ class Expressions(DocumentBuilder):
             self._norms += 1
             self.once(term, partial(write_inner_product, self, term))
         elif (loop := folded_loop(term)) and term.word not in (ALL, ANY):
-            self.once(("terms", term), partial(self._table_of_terms, loop))
+            self.once(("terms", term), partial(self._table_of_terms, loop), is_detail=True)
         elif term.is_word("det") and not term.parts[0].is_word("G"):
             self.once(term, partial(self._determinant, term))
         elif solved := solved_part(term):

@@ -9,14 +9,15 @@ from copy import copy
 from flint import arb, fmpq
 
 from symkernel.derivations.arithmetic import common_scale, pulled_out
+from symkernel.derivations.equality import cancel_section_by_section, has_functions_of_symbols
 from symkernel.derivations.rounding import DIGITS_IN_A_WIDE_MATRIX, Rounding, as_printed, in_digits
 from symkernel.errors import InputError, UndecidedError, UndefinedError
 from symkernel.evaluation.function import Function
 from symkernel.evaluation.operators import SCALARS, Value
+from symkernel.exact.deciding.signs import QUICK_PRECISIONS
 from symkernel.exact.matrices.lazy import LazyMatrix
 from symkernel.exact.numbers.case import ImpreciseError, OverlapError, current
 from symkernel.exact.numbers.quotient import ONE, Quotient, Scalar, lowest_terms
-from symkernel.exact.numbers.relations import tidied
 from symkernel.exact.numbers.scalars import divide
 from symkernel.language.building import difference, list_of, number, product_of, related, word
 from symkernel.language.definitions import filled
@@ -39,17 +40,6 @@ _PENCIL = fmpq(1, 10**5)
 def _false_step(left: Term, relation: str, right: Term) -> AssertionError:
     statement = f"{text_of(left)} {relation} {text_of(right)}"
     return AssertionError(f"a derivation was about to print {statement}, which is false")
-
-
-def _has_functions_of_symbols(value: Value) -> bool:
-    if type(value) is LazyMatrix:
-        return value.shape is not None and any(map(_has_functions_of_symbols, value.dense.entries))
-    if type(value) is Function:
-        return any(_has_functions_of_symbols(entry) for _, weights in value.parts for entry in weights.entries)
-    if isinstance(value, list):
-        return any(map(_has_functions_of_symbols, value))
-    value = tidied(value) if type(value) is Quotient else value
-    return type(value) is Quotient and any(own.arguments and own.symbols for own in value.ring.generators)
 
 
 class Ledger:
@@ -80,7 +70,7 @@ class Ledger:
                 continue
             for left, relation, right in zip(part.parts, part.marks, part.parts[1:]):
                 with suppress(InputError, UndefinedError):  # Kernels and lists may have no difference.
-                    if relation in ("==", "!=") and _has_functions_of_symbols(self.value(difference(left, right))):
+                    if relation in ("==", "!=") and has_functions_of_symbols(self.value(difference(left, right))):
                         return True
         return False
 
@@ -119,6 +109,11 @@ class Ledger:
     def combination(self, pairs: Weighted) -> Term:
         """A weighted sum, with its common denominator in front or with its weights in decimals."""
         pairs = [(weight, factors) for weight, factors in pairs if type(weight) is not fmpq or weight]
+        is_last_try = (current().precision or 0) >= QUICK_PRECISIONS[-1]
+        if is_last_try and any(
+            type(weight) is arb and weight.contains(0) and not weight.is_zero() for weight, _ in pairs
+        ):
+            raise UndecidedError("a weight may be zero, and exact arithmetic would be slow to tell")
         weights = self.terms_of([weight for weight, _ in pairs])
         if not self._are_decimals(weights):
             return pulled_out(pairs)
@@ -180,6 +175,8 @@ class Ledger:
         if type(left) is type(right) is Function:
             difference = (left + right.scaled(-ONE)).in_monomials()
             if difference and difference[1].is_zero():
+                return True
+            if self.is_exact and cancel_section_by_section(left, right):
                 return True
         return self.evaluator.equal(left, right)
 

@@ -25,7 +25,7 @@ from symkernel.spaces.formulas import scalar_term
 from symkernel.typeset.forms import DECIMAL, decimal, is_rounded, length
 
 DIGITS, DIGITS_IN_A_WIDE_MATRIX = 8, 5
-_EXACT_DIGITS = 10
+_EXACT_DIGITS, _MOST_TERMS = 10, 100
 # A closed form such as (1 + √3) exp(-√3) stays. Among decimal data, only one as short as exp(-0.25) does.
 _LONGEST_FORM, _LONGEST_AMONG_DECIMALS, _LONGEST_IN_SYMBOLS = 14, 6, 40
 
@@ -54,7 +54,9 @@ class Rounding(NamedTuple):
 
     def term(self, value: Scalar, *, keeps_forms: bool = True) -> Term:
         """The value exactly if that is short. Unless it `keeps_forms`, no irrational number is short."""
-        value = tidied(value)
+        if type(value) is Quotient and not value.ring.symbols and _terms_in(value) > _MOST_TERMS:
+            return in_digits(value, self.digits)  # Even to tidy it would be slow.
+        given, value = value, tidied(value)
         if type(value) is fmpq:
             is_short = value.q == 1 or value in self.fractions or exact_decimal(value, _EXACT_DIGITS)
             return number(value) if is_short or not self.has_decimals else in_digits(value, self.digits)
@@ -62,7 +64,7 @@ class Rounding(NamedTuple):
             return in_digits(value, self.digits)
         if value.ring.symbols:
             return self._in_symbols(value)
-        return exact if keeps_forms and self._is_short(exact := scalar_term(value)) else in_digits(value, self.digits)
+        return exact if keeps_forms and self._is_short(exact := scalar_term(value)) else in_digits(given, self.digits)
 
     def _is_short(self, form: Term) -> bool:
         if self.has_decimals:
@@ -101,6 +103,10 @@ class Rounding(NamedTuple):
         if generator.kind in ("symbol", "root"):
             return scalar_term(generator_value(generator))
         return word(generator.kind, *map(self.term, generator.arguments))
+
+
+def _terms_in(value: Quotient) -> int:
+    return sum(len(value.ring.terms(part)) for part in (value.numerator, *(factor for factor, _ in value.factors)))
 
 
 def _has_symbols(generator: Generator) -> bool:

@@ -13,6 +13,7 @@ from hypothesis import strategies as st
 
 from symkernel import Claim, Ridge, check, derive, load
 from symkernel.derivations import rounding
+from symkernel.derivations.ledger import Ledger
 from symkernel.language.numerals import exact_decimal
 from tests.derivations.samples import GAUSSIAN, LINE
 from tests.typeset.reader import displayed, read, tabulated
@@ -109,6 +110,21 @@ def test_a_decimal_of_another_number_stops_the_derivation(monkeypatch, label):
     monkeypatch.setattr(rounding, "in_digits", lambda value, *count: honest(value + value, *count))
     with pytest.raises(AssertionError, match="about to print"):
         derive(*SAMPLES[label])
+
+
+@pytest.mark.parametrize(
+    "claim",
+    ["norm2(project(K(x, x[1]) + K(x, x[2]))) > 0", "sum(d[t] - where(d[t], outcomes=2*Y) for t in steps) + d[2] > 0"],
+)
+def test_a_hidden_zero_does_not_lead_to_exact_arithmetic(monkeypatch, claim):
+    honest = Ledger.__init__
+
+    def only_with_balls(self, *arguments):
+        honest(self, *arguments)
+        assert not self.is_exact
+
+    monkeypatch.setattr(Ledger, "__init__", only_with_balls)
+    assert r"\approx" in derive(claim, Ridge("matern", [0.1, 0.5, 1.7, 2.2, 3], [1, 2.25, -1, 0, 4], 0.1)).latex()
 
 
 def test_a_step_whose_decimals_cancel_is_left_out():

@@ -2,8 +2,8 @@
 
 import pytest
 
-from symkernel.derivations.series import derive_all
 from symkernel.derivations.display import problem_math, verdict_document
+from symkernel.derivations.series import derive_all
 from symkernel.problems.preparation import prepare
 from symkernel.problems.problem_files import read_job
 from symkernel.typeset.writers import as_markdown, as_tex
