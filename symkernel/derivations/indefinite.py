@@ -19,7 +19,7 @@ from symkernel.spaces.kernel import Kernel
 from symkernel.typeset.document import Chain, Step, in_words
 from symkernel.typeset.forms import is_rounded, matrix
 
-_MOST_ROWS = 60
+_MOST_ROWS, _LONGEST_NAME = 60, 3
 
 
 def write_negative_form(builder: DocumentBuilder, subject: Term) -> None:
@@ -48,7 +48,8 @@ def write_negative_form(builder: DocumentBuilder, subject: Term) -> None:
             points = in_words([[row[0].parts[1]] for row in minor])
             builder.document.say("At the points ", *points, ", the Gram matrix of ", subject, " is")
             is_exact = not is_rounded(matrix(values))
-            builder.document.show(Chain(matrix(minor), [Step("==" if is_exact else "~", matrix(values))]))
+            gram = Chain(matrix(minor), [Step("==" if is_exact else "~", matrix(values))])
+            builder.document.show(matrix(values) if is_exact and subject.size > _LONGEST_NAME else gram)
             form, steps = (steps[0], []) if is_exact else (form, steps)
     chain = ledger.chain(form, *steps)
     sign = ledger.related(form, "<", number(0))

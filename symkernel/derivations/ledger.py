@@ -199,7 +199,7 @@ class Ledger:
 
     def repeats(self, term: Term, *others: Term) -> bool:
         """Whether it is one of the others. The word for the ridge and the symbol that is its value count as one."""
-        ridge: dict[Term, Term] = {word("a"): DEFAULT_RIDGE}
+        ridge: dict[Term, Term] = {} if self.evaluator.setting.has_ridge_column else {word("a"): DEFAULT_RIDGE}
         first, *rest = (replaced(as_printed(own) if is_rounded(own) else own, ridge) for own in (term, *others))
         return first in rest
 

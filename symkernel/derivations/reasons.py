@@ -15,6 +15,7 @@ from symkernel.exact.numbers.scalars import divide, is_zero
 from symkernel.language.arguments import X, Y, coordinates, swapped
 from symkernel.language.building import applied, difference, number, related
 from symkernel.language.definitions import filled
+from symkernel.language.operators import KERNEL_OF
 from symkernel.language.sorts import MIXED, NUMBER
 from symkernel.language.substitution import bound_variable, replaced
 from symkernel.language.terms import Term, Variable
@@ -38,10 +39,13 @@ def write_reasons(builder: DocumentBuilder, subject: Term) -> None:
         return
     value = applied(subject, X, Y)
     if isinstance(kernel, FormulaKernel):
-        if _write_features(builder, kernel, kernel.formula, value):
+        # The data give the formula of a kernel that has a name.
+        is_named = not subject.parts or subject.is_word("kernel[]")
+        forms = [value] if is_named else [kernel.formula] if subject.word is KERNEL_OF else [value, kernel.formula]
+        if _write_features(builder, kernel, kernel.formula, forms):
             return
-        if subject.parts and not subject.is_word("kernel[]"):
-            document.show(equation(value, kernel.formula))
+        if forms[1:]:
+            document.show(equation(*forms))
     if (reason := kernel.reason) is None:
         document.say("No one chain of rules covers every value of the symbols. The verdict takes them case by case.")
         return
@@ -56,7 +60,7 @@ def write_reasons(builder: DocumentBuilder, subject: Term) -> None:
         cited = sorted({steps.index(premise) + 1 for premise in step.premises})
         _write_rule(document, step.rule, formula, cited, f"{place}." if steps[1:] else "")
         if isinstance(kernel, FormulaKernel) and step.formula and not step.premises and step is not reason:
-            _write_features(builder, kernel, step.formula, step.formula, fewest=2)
+            _write_features(builder, kernel, step.formula, [step.formula], fewest=2)
 
 
 def _premises_first(reason: Reason) -> list[Reason]:
@@ -91,7 +95,7 @@ def _read(text: str) -> str | Term:
 
 
 def _write_features(
-    builder: DocumentBuilder, kernel: FormulaKernel, formula: Term, name: Term, fewest: int = 1
+    builder: DocumentBuilder, kernel: FormulaKernel, formula: Term, forms: list[Term], fewest: int = 1
 ) -> bool:
     """The polynomial as a sum of c*g(x)*g(y) with c >= 0, which is multiplied out again. False if it is not shown."""
     ledger, size = builder.ledger, extent(formula, kernel.dimension)
@@ -110,8 +114,7 @@ def _write_features(
     if not all(map(is_zero, expand(difference(formula, total), kernel.domain).sigma.entries)):
         return False
     builder.document.say("Multiplying out shows that")
-    is_new = name != formula and name.parts[0].parts and not name.parts[0].is_word("kernel[]")
-    builder.document.show(equation(name, *dict.fromkeys([*[formula] * bool(is_new), total])))
+    builder.document.show(equation(*dict.fromkeys([*forms, total])))
     signs = [related(own, ">=", number(0)) for own, (weight, _) in zip(weights, squares) if type(weight) is not fmpq]
     ending = "a sum of squares. The features are " if features[1:] else "a square. The feature is "
     builder.document.say(

@@ -15,7 +15,6 @@ from symkernel.derivations.subjects import Subject, planned
 from symkernel.errors import UndecidedError
 from symkernel.problems.claim import Claim
 from symkernel.problems.problem_files import Job
-from symkernel.problems.theorem import Theorem
 from symkernel.provers.record import Proof
 from symkernel.typeset.document import Document, Heading, run_in
 from symkernel.typeset.notation import Notation
@@ -61,7 +60,7 @@ def _derived(plans: Sequence[Plan], seconds: float | None) -> tuple[list[Verdict
             _name(shared, lemma, _in_a_sentence(lemma.goal.claim.text))
         with deadline(time):
             pages.append(own := page(subject, shared))
-        whole.blocks += [Heading(own.title, is_title=True)] * isinstance(subject.goal.claim, Theorem) + own.blocks
+        whole.blocks += [Heading(own.title, is_title=True), *own.blocks]
         for proof in certified_in([subject.verdict]):
             _name(shared, proof, statement_name(subject.goal.claim, place))
     whole.notation = reduce(Notation.joined, (own.notation for own in pages))

@@ -20,6 +20,7 @@ from symkernel.language.formulas import Formula
 from symkernel.language.functions import ALL
 from symkernel.language.operators import KERNEL_OF, RECURRENCE
 from symkernel.language.sizes import AnySizes
+from symkernel.language.sorts import RIDGE_ROWS
 from symkernel.language.substitution import replaced, substitute
 from symkernel.language.terms import Term, Variable
 from symkernel.problems.claim import Claim
@@ -36,6 +37,7 @@ class WrittenClaim:
     def __init__(self, goal: Goal) -> None:
         self.goal, claim = goal, goal.claim
         sizes = AnySizes(goal.context.sizes)
+        sizes.known[RIDGE_ROWS] = "T" if goal.context.has_ridge_for_each_point else 1
         users, own = elaborators(claim, goal.problem, goal.context, sizes, folds_macros=True)
         self._users = FoldingReader(users.scope, sizes)
         self._users.expansions = users.expansions

@@ -92,7 +92,7 @@ def test_data_and_workings_are_said_once():
 
 
 def test_a_counterexample_on_other_data_has_its_own_workings():
-    page = derive(["loss >= 0", "loss <= 7 + a"], Ridge("1 + x*y", points=[0, 1], outcomes=[1, 3]))
+    page = derive(["loss >= 0", "loss <= 7"], Ridge("1 + x*y", points=[0, 1], outcomes=[1, 3]))
     assert page.verdict.status == "refuted"
     assert prose(page).count("The on-line steps.") == 2
 
@@ -135,5 +135,10 @@ def test_a_theorem_builds_only_on_true_ones_before_it():
 
 
 def test_an_empty_list_is_refused():
-    with pytest.raises(InputError, match="empty"):
+    with pytest.raises(InputError, match="needs a claim"):
         derive([])
+
+
+def test_a_ridge_for_each_point_is_stated_as_a_list():
+    run = Ridge("x*y", [1, 2], [1, 2], [1, 2])
+    assert [own.status for own in derive(["sum(a) == 3", "sum(a) > 3"], run).verdicts] == ["holds", "refuted"]

@@ -179,6 +179,8 @@ class Outline(Draft, ABC):
     def _combination(self, fact: Derived) -> list[Ground]:
         if fact.relation != "==" and (routine := self._routine_sign(fact)) is not None:
             return routine
+        if (sign := self._before_a_detour(fact)) is not None:
+            return self.grounds(sign)
         product = next((own for own in map(rules.core, fact.arguments[3]) if own.reason == rules.MULTIPLYING), None)
         if product is not None and _is_one(fact.left, "inverse"):
             self.cite(product, self.all_grounds(product.premises))
@@ -197,6 +199,18 @@ class Outline(Draft, ABC):
             is_obvious = not needed or (len(needed) == 1 and rules.is_sum_of_parts(fact) and self.is_cited(needed[0]))
         grounds = [*self.reason(fact), *grounds]
         return grounds if is_obvious else self.display(fact, grounds)
+
+    def _before_a_detour(self, fact: Derived) -> Derived | None:
+        """A sign that the fact's own proof starts from, if that is all the fact says once like terms cancel."""
+        if (
+            fact.relation != ">="
+            or len(fact.expr.terms) < 2
+            or len((value := self.formulas.tidied(fact.expr)).terms) != 1
+        ):
+            return None
+        atoms = [own for own in value.letters if own.kind != "unit"]
+        signs = (own for own in in_order([fact]) if own is not fact and own.relation in (">=", ">"))
+        return next((own for own in signs if [own.expr.letter] == atoms and own.context <= fact.context), None)
 
     def _is_obvious(self, fact: Derived, grounds: list[Ground]) -> bool:
         """Whether a reader can as well be sent to the grounds of the equation, since it only puts them into a term."""

@@ -61,7 +61,12 @@ def mapped(expr: Expr, rule: Callable[[Expr], Expr], kept: Container[Letter] = (
 
 def _cleared(own: Expr) -> Expr:
     """The inverse of I + M/a is a times that of aI + M, and the unit of a product is the product of the units."""
-    if (letter := own.letter) is None or letter.kind not in ("inverse", "unit"):
+    if (letter := own.letter) is not None and letter.kind == "function":
+        # A function of a unit is that function of its value.
+        values = (x.letter.args[0] if x.letter and x.letter.kind == "unit" else x for x in letter.args[1])
+        found_again: Expr = MAKERS["function"](letter.args[0], tuple(values), *letter.args[2:])
+        return found_again
+    if letter is None or letter.kind not in ("inverse", "unit"):
         return own if letter is None or letter.kind != "closed" else _distributed(letter)
     inner = letter.args[0]
     if letter.kind == "unit" and len(inner.terms) == 1:

@@ -37,7 +37,7 @@ def by_citing(knowledge: Knowledge, statement: Statement, effort: Effort) -> Der
         rest = _rewritten(statement, [rule])
         if not rest.expr and rest.relation in ("==", ">="):
             return by("combine", *sides, (), (rule,))
-        is_closed_form = rule.left.letter.kind == "product" and rest.relation == "=="
+        is_closed_form = any(own.kind == "product" for own in rule.left.letters) and rest.relation == "=="
         if is_closed_form and (fact := knowledge.prove(rest, effort)):
             return by("combine", *sides, (fact,), (rule,))
     sums = {own.left: own for own in rules if any(letter.kind == "sum" for letter in own.right.letters)}

@@ -85,7 +85,7 @@ def test_a_theorem_is_stated_for_any_weights_and_constants():
 def test_a_later_claim_cites_an_earlier_one(capsys):
     first, second = "Y.T @ inv(G + a*I) @ Y <= Y.T @ Y/a", "2*Y.T @ inv(G + a*I) @ Y <= 2*Y.T @ Y/a"
     assert main(["derive", "--claim", first, "--claim", first, "--claim", second, "--seconds", "60"]) == 0
-    assert "the earlier claim" in capsys.readouterr().out
+    assert "by Claim 1" in capsys.readouterr().out
 
 
 def test_a_complete_problem_is_worked_through_instead():

@@ -47,7 +47,7 @@ def test_a_term_that_does_not_read_back_is_not_printed(monkeypatch):
 @pytest.mark.parametrize("label", ["ridge", "inverses"])
 def test_unfolding_the_short_names_gives_the_lines_back(label):
     blocks, _ = as_blocks(proved(label)[2].outline.items)
-    abbreviations = Abbreviations(Names("AB"), ())
+    abbreviations = Abbreviations(Names("AB"), (), set())
     short = abbreviations.applied(blocks)
     bodies = {own.start.parts[0] if own.start.parts else own.start: own for own in abbreviations.definitions}
 
