@@ -98,7 +98,7 @@ class KeyFile:
                     raise InputError(f"variant {number} is there twice. Keep one of them.")
                 self._records[number] = record
             parts = (letter for record in self._records.values() for letter in _field(record, "parts", dict))
-            self.letters = list(dict.fromkeys(parts))
+            self.letters = sorted(set(parts))
             if not self.letters or not all(own.isascii() and own.isalpha() and own.islower() for own in self.letters):
                 raise InputError("it needs parts, each named by a small letter. Write the sheets again.")
 
@@ -133,7 +133,7 @@ def _problem_keys(record: object, name: str) -> dict[str, Any]:
 
 def _variant(record: dict[str, Any]) -> VariantKeys:
     keys = {}
-    for letter, part in record["parts"].items():
+    for letter, part in sorted(record["parts"].items()):
         with entries.about(f"part {letter}"):
             keys[letter] = _key(part)
     return VariantKeys(record["variant"], _field(record, "data", str), keys)

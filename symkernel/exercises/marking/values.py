@@ -139,7 +139,7 @@ class ValueKey:
     def accepts(self, answer: str) -> bool:
         """Whether the last value offered is right. It is quicker than `judge`, as it seeks no feedback."""
         try:
-            text = self._with_decimal_points(offered_values(plain(answer))[-1])
+            text = self._with_decimal_points("".join(offered_values(plain(answer))[-1:]))
             shape, found = _flattened(Notation(text, self._names, lists=bool(self.shape)).entries)
             return shape == self.shape and all(map(self._is_equal, found, self._entries))
         except SymkernelError:
@@ -153,6 +153,8 @@ class ValueKey:
         shape, found = _flattened(reading.entries)
         if shape != self.shape:
             is_unclear = reading.is_loosely_split or (not self.shape and re.search(r"\d,\d|^[^(\[]", text))
+            # What reads as one value may be meant as several, as 3-1 and (3)(-1) may.
+            is_unclear = is_unclear or (shape == () and not re.fullmatch(r"[(\[]?-?[\d.]+(?:/\d+)?[])]?", text))
             if is_unclear or (shape == (len(self._entries),) and all(self._matches(found))):
                 raise AmbiguousError("it is not clear how it divides into entries. Use commas and square brackets.")
         if text.isdecimal() and len(text) == 5 and int(text) in _DAY_NUMBERS and "/" in self.answer:
@@ -169,12 +171,14 @@ class ValueKey:
         return text.replace(",", ".") if is_number else text
 
     def _other_readings(self, text: str) -> Iterator[Entries]:
-        """The unusual one, and those in which commas are decimal marks or a point groups thousands."""
+        """The unusual one; those with other decimal marks; and each half of a value said twice, as 5/6 (0.83)."""
         commas = [match.start() for match in re.finditer(r"(?<=\d),(?=\d)", text)]
         counts = sorted(range(1, len(commas) + 1), key=lambda count: count != len(commas))
         choices = islice((own for count in counts for own in combinations(commas, count)), _MOST_REGROUPINGS)
         texts = ["".join("." if k in chosen else own for k, own in enumerate(text)) for chosen in choices]
         texts.append(re.sub(r"(?<![\d.])([1-9]\d{0,2})[.,](\d{3})(?!\d)", r"\1\2", text))
+        if restated := re.fullmatch(r"(.*[\w)\]]) ([(\[].*[])]|- [\d.]*\.\d+)", text):
+            texts += restated.groups()
         for own, unusual in [(text, True), *((own, False) for own in texts if own != text)]:
             try:
                 yield Notation(own, self._names, lists=bool(self.shape), unusual=unusual).entries

@@ -9,11 +9,13 @@ from symkernel.exercises.marking.spelling import AmbiguousError
 
 _BLANK = re.compile(r"[-–—?.\s]*|n/a|blank|no answer", re.IGNORECASE)
 _LEAD = re.compile(
-    r"(?:[a-z]\) +)?"
+    r"(?:[a-z]\) +|\([a-z]\) +(?=\d))?"
     r"(?:(?:i (?:think|got|get)|so|it is|it's|(?:the |my )?[a-z]{3,} (?:is|are)|ans(?:wer)?|statement)\b[ :]*)*",
     re.IGNORECASE,
 )
-_CONNECTIVE = r"(?:because|since|as|by|from|using|via|see|after|which|gives?|giving|i think|i hope|exactly|rounded)\b"
+_CONNECTIVE = (
+    r"(?:because|since|as|by|from|using|via|see|after|which|gives?|giving|i (?:think|hope|guess)|exactly|rounded)\b"
+)
 _APPROXIMATELY = re.compile(r"\b(?:approx(?:imately|\.)?|about|roughly)(?![a-z])", re.IGNORECASE)
 _MATHEMATICS = r"(?:sqrt|exp|log|ln|sin|cos|abs|pi|kernel|[xkye]+)(?![a-z])"
 _REMARK = re.compile(
@@ -32,7 +34,7 @@ _NAMED_ENTRY = re.compile(rf"(?:^|[,;\n ]|\band\b)\s*({_NAME})[_\[(]?(\d{{1,3}})
 _YES = r"yes|true|y(?=\W*$)|(?:it is |it's |is )?(?:a )?(?:valid )?kernel(?! ?[?=])"
 _NO = r"no|false|n(?=\W*$)|(?:it is |it's |is )?not (?:a )?(?:valid )?kernel"
 _SAYS_NO = r"\bno\W*$|\bno,|\bfalse\b|(?:\bnot|n't) (?:a )?kernel"
-_SAYS_YES = r"\byes\b|^\W*true\b|\bit is a kernel"
+_SAYS_YES = r"\byes\b|^\W*(?:it is )?true\b|\bit is a kernel"
 _VERDICT = re.compile(
     rf"(?:(?P<yes>{_YES})|{_NO})\b"
     rf"(?=\s*(?:$|[-,;:.!(\[{{\d\n]|{_CONNECTIVE}|(?:it|with|take|try|use|points?|at|for|on|e\.g|x\w*)\b))",
@@ -47,6 +49,7 @@ def is_blank(text: str) -> bool:
 def without_remark(text: str) -> tuple[str, str]:
     """The mathematics, and the remark that follows it."""
     text = _APPROXIMATELY.sub("≈", text)
+    text = re.sub(r" \((?:to )?\d+ ?(?:d\.? ?p|s\.? ?f)\.?\)|,? for all x$", "", text)
     found = _REMARK.search(text, 1)
     text, remark = (text[: found.start()], text[found.start() :]) if found else (text, "")
     is_reason = re.match(r"\W*(?:because|since)\b", remark, re.IGNORECASE)
@@ -63,6 +66,9 @@ def offered_values(text: str) -> list[str]:
         return [listed]
     text = re.sub(r"(^[^=≈]*\d[^=≈]*|=[^=≈]*\d[^=≈]*?),? ?≈\s*-?\d*[.,]\d+\.*$", r"\1", text, count=1) or text
     sides = [side.strip(" ,") for side in re.split(r":?=+|≈|(?<=[^\W\d]):", text)]
+    places = re.findall(r"[^\W\d]_?(\d)\b", sides[0]) if len(sides) > 1 and "," in sides[0] else []
+    if places != sorted(places):
+        raise AmbiguousError("the names in front are not in their usual order.")
     # A letter in front is a name, even if it is e or x.
     sides = sides[1:] if len(sides) > 1 and re.fullmatch("[a-zA-Z]", sides[0]) else sides
     return [re.sub(r"(?<=\d)\.\.\.$", "", side) for side in sides if side]
