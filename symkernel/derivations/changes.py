@@ -11,10 +11,15 @@ from symkernel.language.context import OUTCOMES
 from symkernel.language.operators import WHERE
 from symkernel.language.terms import Term
 from symkernel.problems.problem import DEFAULT_RIDGE
-from symkernel.typeset.document import Block, Chain, equation, in_words, mapped_blocks
+from symkernel.typeset.document import Block, Chain, Paragraph, equation, in_words, mapped_blocks
 from symkernel.typeset.forms import is_rounded
 
+LEAD = "A changed problem."
 _IN_WORDS = {"kernel": ("the kernel ", "K"), "target": ("the target ", "f")}
+
+
+def has_changed_problem(blocks: Sequence[Block]) -> bool:
+    return any(isinstance(block, Paragraph) and block.lead == LEAD for block in blocks)
 
 
 def new_data(inner: DocumentBuilder, where: Term) -> list[Chain]:

@@ -7,6 +7,7 @@ from dataclasses import replace
 from functools import partial
 
 from symkernel.derivations.ledger import Ledger
+from symkernel.derivations.rounding import ON_DECIMALS
 from symkernel.derivations.shapes import standardised
 from symkernel.derivations.workings import Workings
 from symkernel.exact.deciding.exploration import GenericCase
@@ -28,7 +29,6 @@ from symkernel.verbs.showing import admissible, is_small
 from symkernel.verbs.verdict import Verdict
 
 _ANY_SIZE = 10**9
-_ON_DECIMALS = "Long decimals are rounded, and every digit shown is certified. No equality rests on them."
 
 
 def on_its_witness(goal: Goal, verdict: Verdict) -> Goal:
@@ -62,7 +62,7 @@ def drafted(
             draft = write()
             conditions = [scalar_term(Quotient(own.ring, own.polynomial)) for own in case.conditions()]
     if any(map(is_rounded, draft.formulas())):
-        draft.say(_ON_DECIMALS)
+        draft.say(ON_DECIMALS)
     if conditions and draft.blocks:
         nonzero = in_words([[related(condition, "!=", number(0))] for condition in conditions])
         draft.say("These workings assume that ", *nonzero, f".{ending}")

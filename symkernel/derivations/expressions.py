@@ -8,7 +8,14 @@ from functools import partial
 from itertools import islice
 
 from symkernel.derivations.builder import DocumentBuilder, some_steps
-from symkernel.derivations.changes import description, is_ridge_ambiguous, new_data, ridge_of, with_the_ridge_written
+from symkernel.derivations.changes import (
+    LEAD,
+    description,
+    is_ridge_ambiguous,
+    new_data,
+    ridge_of,
+    with_the_ridge_written,
+)
 from symkernel.derivations.norms import write_inner_product
 from symkernel.derivations.quantities import add_column, column, explain
 from symkernel.derivations.recurrences import write_terms
@@ -188,7 +195,7 @@ class Expressions(DocumentBuilder):
             blocks = with_the_ridge_written(blocks, ridge_of(inner))
         if blocks:
             opening = ("Inside ", where, " every symbol refers to the changed problem", *description(inner, where))
-            self.document.say(*opening, ". In it," if data else ".", lead="A changed problem.")
+            self.document.say(*opening, ". In it," if data else ".", lead=LEAD)
             self.document.show(*data)
             self.document.blocks += blocks
             is_statement = where.sort.kind == "truth"

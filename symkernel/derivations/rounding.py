@@ -25,6 +25,7 @@ from symkernel.spaces.formulas import scalar_term
 from symkernel.typeset.forms import DECIMAL, decimal, is_rounded, length
 
 DIGITS, DIGITS_IN_A_WIDE_MATRIX = 8, 5
+ON_DECIMALS = "Long decimals are rounded, and every digit shown is certified. No equality rests on them."
 _EXACT_DIGITS, _MOST_TERMS = 10, 100
 # A closed form such as (1 + √3) exp(-√3) stays. Among decimal data, only one as short as exp(-0.25) does.
 _LONGEST_FORM, _LONGEST_AMONG_DECIMALS, _LONGEST_IN_SYMBOLS = 14, 6, 40

@@ -6,6 +6,8 @@ from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 
+from symkernel.derivations.changes import has_changed_problem
+from symkernel.derivations.rounding import ON_DECIMALS
 from symkernel.language.terms import Term
 from symkernel.language.words import Word
 from symkernel.typeset.document import Block, Chain, Display, Paragraph, Table
@@ -38,6 +40,12 @@ class Shared:
 
     def new_workings(self, blocks: Sequence[Block], notation: Notation, wanted: Collection[Term]) -> list[Block]:
         """The workings on the setting's data, less those that were shown. Of these, a `wanted` value is recalled."""
+        note = Paragraph((ON_DECIMALS,))
+        if note in blocks and ON_DECIMALS in self._worked:
+            blocks = [block for block in blocks if block != note]
+        self._worked.update([ON_DECIMALS] * (note in blocks))
+        if has_changed_problem(blocks):  # Its lines look like the setting's own, and are about other data.
+            return list(blocks)
         tex = Printer(notation).tex
 
         def key(own: Chain | Table) -> object:

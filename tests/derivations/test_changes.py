@@ -61,3 +61,9 @@ def test_a_loop_works_its_first_problems_and_lists_the_next():
 def test_a_statement_inside_is_worked(sign, true):
     (inside,) = insides(f"where(loss {sign} objective, ridge=2)", LINE)
     assert true in inside
+
+
+def test_a_value_from_inside_is_never_recalled_as_the_given_problems():
+    tex = derive(["where(loss, ridge=3) > 0", "where(loss, ridge=3) != loss"], LINE).latex()
+    assert "From the workings above" not in tex
+    assert tex.count("a = 3") == 2

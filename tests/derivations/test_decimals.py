@@ -180,3 +180,7 @@ def test_an_identity_that_only_a_proof_shows_is_not_taken_for_false(claim, statu
     derivation = derive(Claim(claim, given={"u": "number"}))
     assert derivation.verdict.status == status
     assert "workings assume" not in derivation.latex()
+
+
+def test_several_values_explain_their_decimals_once():
+    assert derive(SAMPLES["decimal data"][1], show=["loss", "fit"]).latex().count("is certified") == 1

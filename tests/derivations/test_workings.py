@@ -5,7 +5,7 @@ import re
 import pytest
 
 from symkernel import InputError, Problem, Ridge, check, derive, search, theorems
-from symkernel.derivations import derivation as derivations
+from symkernel.derivations import series, subjects
 from tests.derivations.samples import LINE, OWN_CLAIMS, example_of
 from tests.mutants import mutants
 
@@ -92,8 +92,8 @@ def test_mutants_are_worked_without_a_fault(label):
 
 
 def test_an_example_that_holds_leaves_its_theorem_undecided(monkeypatch):
-    monkeypatch.setattr(derivations, "bounded", lambda work, seconds: work())
-    monkeypatch.setattr(derivations, "prove", lambda claim, problem, **_: search(claim, instances=1, seconds=None))
+    monkeypatch.setattr(series, "bounded", lambda work, seconds: work())
+    monkeypatch.setattr(subjects, "prove", lambda claim, problem, **_: search(claim, instances=1, seconds=None))
     derivation = derive("ridge_optimality")
     page, on_example = derivation.markdown(), derive("ridge_optimality", example_of("ridge_optimality"))
     assert (derivation.verdict.status, on_example.verdict.status) == ("undecided", "holds")
