@@ -35,6 +35,8 @@ def as_fragment(document: Document, style: Style) -> str:
 
 
 class _FragmentWriter(TexWriter):
+    runs_headings_in = True
+
     def __init__(self, document: Document, width: float, serials: Iterator[int] | None = None) -> None:
         super().__init__(document, width)
         self._serials = serials or count(1)
@@ -43,6 +45,10 @@ class _FragmentWriter(TexWriter):
 
     def inset(self, document: Document) -> Writer:
         return _FragmentWriter(document, self.width, self._serials)
+
+    def heading(self, text: str, *, is_title: bool = False) -> str:
+        """The sections are the paper's own business, and on a slide their titles are not printed."""
+        return rf"\medskip\noindent{self.bold(text if is_title else f'{text}.')}\nopagebreak{{}}"
 
     def escaped(self, text: str) -> str:
         return rf"\eqref{{{self._labels[text]}}}" if text in self._labels else super().escaped(text)
@@ -99,7 +105,7 @@ class _TheoremWriter(_FragmentWriter):
             found.append(Written(block, text))
         if opened:
             found[-1] = _closed(found[-1], opened)
-        return super().joined(found).replace("\\begin{proof}\n\n", "\\begin{proof}\n")
+        return super().joined(found)
 
     def _beginning(self, environment: str, place: int, name: str) -> str:
         """The paper's own environment is used if it has one."""

@@ -89,7 +89,7 @@ def _aligned(chain: _Printed, width: float, left: float) -> list[Line]:
 
 def _indented(chain: _Printed, width: float) -> Iterator[Line]:
     parts = [_Part(chain.start), *chain.steps]
-    if chain.steps and glued(chain.start).width + parts[1].pieces[0].width < width / 2:  # It is too short for a line.
+    if chain.steps and glued(chain.start).width < 3 * _QUAD:  # Alone on its line, it would save no room.
         parts[:2] = [_Part([glued([*chain.start, parts[1].pieces[0]]), *parts[1].pieces[1:]], parts[1].reason)]
     for place, part in enumerate(_merged(parts, width - _QUAD)):
         yield from _lines(part, width, _QUAD, r"\quad ") if place else _lines(part, width, 0)

@@ -8,6 +8,7 @@ from symkernel.typeset.boxes import Piece, piece
 from symkernel.typeset.breaks import starts_with_sign
 from symkernel.typeset.document import (
     Display,
+    Heading,
     Paragraph,
     Table,
 )
@@ -21,6 +22,7 @@ _SIZES = {"small": 0.92, "footnotesize": 0.85, "scriptsize": 0.78}
 
 class TexWriter(Writer):
     page_break = r"\clearpage"
+    runs_headings_in = False
 
     def formula(self, tex: str) -> str:
         return f"${tex}$"
@@ -88,10 +90,10 @@ class TexWriter(Writer):
 
     def joined(self, written: list[Written]) -> str:
         """A display is part of its paragraph. A blank line would leave a gap before it, or indent what follows."""
-        parts, was_display = [], False
+        parts, is_open = [], False
         for block, text in written:
             is_display = isinstance(block, Display | Table)
-            goes_on = was_display and isinstance(block, Paragraph) and not block.lead
+            goes_on = is_open and isinstance(block, Paragraph) and not block.lead
             parts += ["\n" if is_display or goes_on else "\n\n", text]
-            was_display = is_display
+            is_open = is_display or (self.runs_headings_in and isinstance(block, Heading) and not block.is_title)
         return "".join(parts).lstrip() + "\n"
