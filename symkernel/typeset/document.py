@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
-from functools import reduce
 from typing import NamedTuple
 
 from symkernel.language.terms import Term
@@ -104,12 +103,6 @@ class Document:
                 yield from (cell for row in (block.header, *block.rows) for cell in row)
         for chain in self.chains():
             yield from (chain.start, *(step.term for step in chain.steps))
-
-
-def combined(documents: Sequence[Document]) -> Document:
-    """One document with each of these under its title, and a notation that knows the names of them all."""
-    blocks = [block for part in documents for block in (Heading(part.title, is_title=True), *part.blocks)]
-    return Document("", blocks, reduce(Notation.joined, (part.notation for part in documents)))
 
 
 def mapped_blocks(blocks: Iterable[Block], change: Callable[[Term], Term]) -> list[Block]:

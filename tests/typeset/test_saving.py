@@ -70,7 +70,7 @@ def test_the_command_writes_several_claims_to_one_file(tmp_path, capsys):
     assert path.read_text().count("**Verdict.**") == 2
 
 
-@pytest.mark.parametrize("options", [["-o", "out.txt"], ["--notation", r"a=\input"], ["--show", "loss"]])
+@pytest.mark.parametrize("options", [["-o", "out.txt"], ["--notation", r"a=\input"], ["--width", "22"]])
 def test_bad_input_to_the_command(options, capsys):
     assert main(["derive", *PROBLEM, *options]) == 2
     assert capsys.readouterr().out == ""
