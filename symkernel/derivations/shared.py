@@ -40,10 +40,11 @@ class Shared:
 
     def new_workings(self, blocks: Sequence[Block], notation: Notation, wanted: Collection[Term]) -> list[Block]:
         """The workings on the setting's data, less those that were shown. Of these, a `wanted` value is recalled."""
-        note = Paragraph((ON_DECIMALS,))
-        if note in blocks and ON_DECIMALS in self._worked:
-            blocks = [block for block in blocks if block != note]
-        self._worked.update([ON_DECIMALS] * (note in blocks))
+        notes = [block for block in blocks if isinstance(block, Paragraph) and ON_DECIMALS in block.parts]
+        if ON_DECIMALS in self._worked:
+            blocks = [block for block in blocks if block not in notes]
+        elif notes:
+            self._worked.add(ON_DECIMALS)
         if has_changed_problem(blocks):  # Its lines look like the setting's own, and are about other data.
             return list(blocks)
         tex = Printer(notation).tex
