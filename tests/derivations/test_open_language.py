@@ -45,7 +45,7 @@ PAGES = [
     (LINE, "G @ alpha + a*alpha == Y", "holds", [r"G\,\alpha", "The fit."]),
     (LINE, "norm2(gamma - Y) == loss", "holds", ["The on-line steps."]),
     ({"kernel": "1 + x*y", "points": [0, 1], "ridge": 1}, "sum(d) == 5/2", "holds", ["has the variance"]),
-    (TWO_KERNELS, "fit(1) > 0", "holds", [r"K = \sum_{p = 1}^{n}K_{p}"]),
+    (TWO_KERNELS, "fit(1) > 0", "holds", [r"\sum_{p = 1}^{n}K_{p}(x, y)"]),
     (LINE, "project(x, [1 + x]) == (1 + x)/2", "holds", []),
     (DESCENT, "h[T + 1](0) > 0", "holds", ["h_{1} = 0", r"h_{t + 1} = h_{t} +", "The terms of $h$"]),
     (PAIR, "p[4] == 3", "holds", ["p_{t + 1} = p_{t} + q_{t}", "q_{t + 1} = p_{t}"]),
