@@ -22,7 +22,7 @@ from symkernel.provers.showing.forms import INDICATOR
 from symkernel.spaces.evaluator import ClaimEvaluator, setting_of
 from symkernel.typeset.calculus import BINDER_LAYOUTS
 from symkernel.typeset.document import Document, equation
-from symkernel.typeset.forms import UNTIL
+from symkernel.typeset.forms import SET, UNTIL
 from symkernel.typeset.glossary import meanings
 from symkernel.typeset.latex import Printer
 from symkernel.typeset.layouts import LAYOUTS
@@ -175,7 +175,11 @@ def test_a_loop_hides_no_variable_of_a_loop_around_it():
 
 
 def test_every_entry_can_be_printed():
-    assert {entry.layout for entry in (*VOCABULARY.values(), UNTIL, INDICATOR)} == {None, *LAYOUTS, *BINDER_LAYOUTS}
+    assert {entry.layout for entry in (*VOCABULARY.values(), UNTIL, SET, INDICATOR)} == {
+        None,
+        *LAYOUTS,
+        *BINDER_LAYOUTS,
+    }
     for entry in VOCABULARY.values():
         for parts in meanings([Applied(entry, sort=NUMBER)]):
             assert all(Printer().tex(part) for part in parts if not isinstance(part, str))
