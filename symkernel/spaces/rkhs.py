@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
+from functools import partial
 from itertools import islice, product
 from weakref import WeakKeyDictionary
 
@@ -27,17 +28,17 @@ from symkernel.exact.matrices.matrix import (
     inner_product,
     placed,
 )
-from symkernel.exact.numbers.case import ImpreciseError, current, tracked
+from symkernel.exact.numbers.case import ImpreciseError, Record, Result, current, tracked
 from symkernel.exact.numbers.quotient import ONE, ZERO, Scalar
 from symkernel.exact.numbers.scalars import dot, total
 from symkernel.language.terms import Term
 from symkernel.spaces.calculus.representer import Representer
 from symkernel.spaces.expansion import Expansion
 from symkernel.spaces.kernel import FormulaKernel, Kernel, Remainder, Sections
+from symkernel.spaces.norms.model import OUTSIDE, Model
+from symkernel.spaces.norms.models import MODELS
 from symkernel.spaces.rules.shapes import proportion
 from symkernel.spaces.table_kernel import Indicators
-
-_OUTSIDE = "the function is not in the kernel's space"
 
 
 class _Summand:
@@ -56,11 +57,13 @@ class _Summand:
 
 class Space:
     """For a kernel with an expansion, a function with coefficients c is a member when c is in the range of Sigma, and
-    its squared norm is `c.T @ pinv(Sigma) @ c`. For any other kernel, only combinations of its sections are known.
+    its squared norm is `c.T @ pinv(Sigma) @ c`. For any other kernel, combinations of its sections are known, and
+    whatever a model in `norms/` can place.
     """
 
     def __init__(self, kernel: Kernel) -> None:
         self.kernel = kernel
+        self._models: list[list[Record]] = [[] for _ in MODELS]
 
     @property
     def _has_interior(self) -> bool:
@@ -186,21 +189,39 @@ class Space:
             return None
         return proportion(other.source, self.kernel.source)
 
+    def _asked(self, by_sections: Callable[[], Result], question: Callable[[Model], Result]) -> Result:
+        """The answer by sections, or else that of the first model that has one."""
+        try:
+            return by_sections()
+        except ImpreciseError:
+            raise
+        except UndecidedError as error:
+            if not isinstance(self.kernel, FormulaKernel) or self.kernel.reason is None:
+                raise
+            doubt = error
+        for recognise, records in zip(MODELS, self._models):
+            try:
+                if (model := current().remembered(records, partial(recognise, self.kernel))) is not None:
+                    return question(model)
+            except UndecidedError as error:
+                # A doubt that exact arithmetic may lift is the one to report, so that it is tried.
+                doubt = error if isinstance(error, ImpreciseError) else doubt
+        raise doubt
+
     def contains(self, function: Function) -> bool:
         if self._finite is None:
-            self._sections(function)
-            return True
+            return self._asked(lambda: self._sections(function) is not None, lambda model: model.contains(function))
         return self._member_coefficients(function) is not None
 
     def inner(self, left: Function, right: Function) -> Scalar:
         if self._finite is None:
-            return self._by_sections(left, right)
+            return self._asked(lambda: self._by_sections(left, right), lambda model: model.inner(left, right))
         if (left.summands or right.summands) and (us := self._by_summands(left)) and (vs := self._by_summands(right)):
             return dot(us.values(), (dot(vs.values(), map(u.inner, vs)) for u in us))
         first = self._member_coefficients(left)
         second = first if right is left else self._member_coefficients(right)
         if first is None or second is None:
-            raise UndefinedError(_OUTSIDE)
+            raise UndefinedError(OUTSIDE)
         return inner_product(first, self._inverse @ second)
 
     def _by_sections(self, left: Function, right: Function) -> Scalar:
@@ -268,7 +289,7 @@ class Space:
             return Function(function.dimension, parts) if parts else Function.constant(function.dimension, ZERO)
         coefficients = self._member_coefficients(function)
         if coefficients is None:
-            raise UndefinedError(_OUTSIDE)
+            raise UndefinedError(OUTSIDE)
         basis, sigma = part.require_finite("the split")
         return Function(
             function.dimension, [(basis, sigma @ (self._restriction(part) @ (self._inverse @ coefficients)))]

@@ -1,0 +1,11 @@
+"""The models of spaces, in the order in which they are asked."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+
+from symkernel.spaces.kernel import FormulaKernel
+from symkernel.spaces.norms.model import Model
+
+# Each is given a formula that is proved to be a kernel, and returns None unless it recognises it.
+MODELS: tuple[Callable[[FormulaKernel], Model | None], ...] = ()
