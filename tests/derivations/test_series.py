@@ -62,7 +62,7 @@ def test_what_is_no_kernel_shows_points_a_matrix_and_a_negative_form(formula):
 
 
 def test_hypotheses_that_fix_the_data_read_as_data():
-    page = derive("ensemble_example")
+    page = derive("ensemble_example", theorems.ensemble_example.example)
     assert "Assume" not in prose(page)
     assert "basis}" not in page.markdown()
     assert ("K(x, 3)", "2 + 6*x + 9*x^2 + 27*x^3") in equations(page)
