@@ -1,4 +1,7 @@
-"""Write the tables of words in claims.md, and of what is trusted in proofs.md: `python docs/refresh.py`."""
+"""Write the tables of words in claims.md, and of what is trusted in kernels.md and proofs.md.
+
+Run it as `python docs/refresh.py`.
+"""
 
 import re
 from pathlib import Path
@@ -8,8 +11,9 @@ from symkernel.checker.replay import replay  # noqa: F401 (Replaying needs every
 from symkernel.checker.rules import RULES
 from symkernel.exact.numbers.functions import SCALAR_FUNCTIONS
 from symkernel.language.words import VOCABULARY, Word
+from symkernel.spaces.rules.theorems import THEOREMS
 
-PAGES = [Path(__file__).parent / name for name in ("claims.md", "proofs.md")]
+PAGES = [Path(__file__).parent / name for name in ("claims.md", "kernels.md", "proofs.md")]
 SOURCE = Path(symkernel.__file__).parent
 TABLE = re.compile(r"(<!-- (.*) -->\n)(?:\|.*\n)*")
 TRUSTED = {
@@ -76,7 +80,17 @@ def scalar_facts() -> str:
     )
 
 
-TABLES = {"trusted parts": trusted_parts, "rules of the checker": rules, "facts about scalar functions": scalar_facts}
+def theorems() -> str:
+    rows = [f"{own.name[0].upper()}{own.name[1:]} | {own.statement} | {own.source}" for own in THEOREMS]
+    return _rows("Theorem | Statement | Source", rows)
+
+
+TABLES = {
+    "theorems about kernels": theorems,
+    "trusted parts": trusted_parts,
+    "rules of the checker": rules,
+    "facts about scalar functions": scalar_facts,
+}
 
 
 def refreshed(text: str) -> str:

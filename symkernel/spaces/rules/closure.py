@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from contextlib import suppress
 
 from symkernel.errors import UndecidedError, UndefinedError
 from symkernel.exact.deciding.signs import exactly
@@ -19,6 +20,7 @@ from symkernel.language.terms import Term
 from symkernel.spaces.expansion import extent
 from symkernel.spaces.rules.distances import is_angle, is_conditionally_semidefinite, negative_type
 from symkernel.spaces.rules.matern import matern
+from symkernel.spaces.rules.order import RULES
 from symkernel.spaces.rules.shapes import (
     KernelDomain,
     Reason,
@@ -30,7 +32,6 @@ from symkernel.spaces.rules.shapes import (
     signed_terms,
     summands,
 )
-from symkernel.spaces.rules.splines import spline
 
 
 def construction(formula: Term, domain: KernelDomain) -> Reason | None:
@@ -45,10 +46,11 @@ class _Rules:
 
     def kernel(self, term: Term) -> Reason | None:
         if term not in self._known:
-            try:
-                self._known[term] = self._by_shape(term) or self._by_family(term)
-            except (UndecidedError, UndefinedError):
-                self._known[term] = None
+            self._known[term] = None  # A rule that comes back to its own formula proves nothing.
+            with suppress(UndecidedError, UndefinedError):
+                self._known[term] = self._by_shape(term)
+            with suppress(UndecidedError, UndefinedError):
+                self._known[term] = self._known[term] or self._by_family(term)
         return self._known[term]
 
     def _all(self, rule: str, term: Term, parts: Sequence[Term], shape: Shape | None = None) -> Reason | None:
@@ -90,7 +92,11 @@ class _Rules:
         if (expansion := self.domain.expansion(term)) is not None:
             is_kernel = is_semidefinite(expansion.sigma)
             return Reason("a polynomial whose matrix of coefficients is semidefinite", term) if is_kernel else None
-        return matern(term, self.domain) or spline(term, self.domain)
+        for rule in RULES:
+            with suppress(UndecidedError, UndefinedError):
+                if reason := rule(term, self.domain, self.kernel):
+                    return reason
+        return None
 
     def _collected(self, term: Term) -> Reason | None:
         """A sum such as 2*K - K, once its like terms are added up. Its polynomial terms are judged together."""

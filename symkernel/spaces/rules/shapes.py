@@ -19,6 +19,7 @@ from symkernel.language.operators import LIST, NEGATIVE, POWER, PRODUCT, SUM, TR
 from symkernel.language.terms import Binder, Term
 from symkernel.spaces.domain import Domain
 from symkernel.spaces.expansion import Expansion, expand, extent
+from symkernel.spaces.rules.theorems import THEOREM_OF_RULE, Theorem
 
 _MOST_TERMS = 200_000
 Shape = Literal["strict", "sum", "product"]
@@ -36,6 +37,16 @@ class Reason(NamedTuple):
     formula: Term | None = None
     premises: tuple[Reason, ...] = ()
     shape: Shape | None = None
+
+    @property
+    def theorem(self) -> Theorem | None:
+        """The entry of the table that the rule applies. A hypothesis or a computation has none."""
+        return THEOREM_OF_RULE.get(self.rule)
+
+    def theorems(self) -> list[Theorem]:
+        """Each theorem that the whole chain cites, once."""
+        below = [theorem for premise in self.premises for theorem in premise.theorems()]
+        return list(dict.fromkeys(filter(None, [self.theorem, *below])))
 
 
 class KernelDomain(NamedTuple):
@@ -77,6 +88,11 @@ class KernelDomain(NamedTuple):
     def expansion(self, term: Term) -> Expansion | None:
         size = None if self.differs_by_dimension(term) else extent(term, self.points.dimension)
         return None if size is None or size.terms > _MOST_TERMS else expand(term, self.points)
+
+
+# A rule is given a formula, its domain, and the way to prove that a part is a kernel, and so is defined.
+Prover = Callable[[Term], Reason | None]
+Rule = Callable[[Term, KernelDomain, Prover], Reason | None]
 
 
 def constant(term: Term) -> Scalar:
