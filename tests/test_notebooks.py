@@ -1,6 +1,7 @@
 """Every notebook runs, uses public names only, and is stored with outputs that read well on a repository page."""
 
 import ast
+import builtins
 import json
 import re
 import sys
@@ -11,11 +12,22 @@ import nbformat
 import pytest
 
 import symkernel
-from notebooks.refresh import LESSONS, executed
+from notebooks.refresh import LESSONS, WIDGET, executed, solutions
 
 ROOT = Path(__file__).parent.parent
 PUBLIC_MODULES = ("exercises", "kernels", "oracle", "plots")
 LARGEST_PICTURE = 100_000
+VERBS = ("check", "prove", "search", "verify")
+VERDICT = re.compile(r"^(?:\*\*)?(holds \(scope: \w+\)|refuted|undecided|inapplicable):", re.MULTILINE)
+# A widget catches the errors of its function, so the sign of success is a new picture at each end of each slider.
+DRAG = """
+drawn = [explore.widget.result]
+for slider in explore.widget.kwargs_widgets:
+    for end in (slider.options[-1], slider.options[0]):
+        slider.value = end
+        drawn.append(explore.widget.result)
+print(len(set(drawn)), "pictures")  # expect: 5 pictures
+"""
 each_lesson = pytest.mark.parametrize("path", LESSONS, ids=lambda path: path.stem)
 
 
@@ -33,6 +45,42 @@ def outputs(notebook):
 
 def pictures(notebook):
     return [output.data["image/png"] for output in outputs(notebook) if "image/png" in output.get("data", {})]
+
+
+def shown(output):
+    data = output.get("data", {})
+    return data.get("text/markdown") or data.get("text/plain") or output.get("text", "")
+
+
+def runs(notebook):
+    """Each piece of code, in a cell or in a solution, with the text that it shows."""
+    plain = [(cell.source, "\n".join(map(shown, cell.outputs))) for cell in cells(notebook, "code")]
+    return plain + [(match["code"], match["shown"]) for _, match in solutions(notebook)]
+
+
+def surprises(source, text):
+    """Where the output falls short. A verdict is to hold, unless a comment `# expect: …` says otherwise."""
+    nodes, verdicts = list(ast.walk(ast.parse(source))), VERDICT.findall(text)
+    expected = re.findall(r"# expect: (.*)", source)
+    if any(isinstance(node, ast.Assert) for node in nodes):
+        yield "an assert shows nothing"
+    if sum(isinstance(node, ast.Call) and ast.unparse(node.func) in VERBS for node in nodes) > len(verdicts):
+        yield "a verdict is not shown"
+    failed = [verdict for verdict in verdicts if not verdict.startswith("holds")]
+    if failed != [words for words in expected if VERDICT.match(f"{words}:")]:
+        yield f"the verdicts are {verdicts}"
+    yield from (f"it does not show {words}" for words in expected if words not in text)
+
+
+def names(source):
+    """The names that the code reads, and those that it binds."""
+    nodes = list(ast.walk(ast.parse(source)))
+    variables = [node for node in nodes if isinstance(node, ast.Name)]
+    bound = {node.id for node in variables if isinstance(node.ctx, ast.Store)}
+    bound |= {
+        getattr(node, "asname", None) or node.name for node in nodes if isinstance(node, ast.alias | ast.FunctionDef)
+    }
+    return {node.id for node in variables} - bound, bound
 
 
 def private_names(source):
@@ -65,15 +113,43 @@ def test_the_lessons_are_numbered_and_listed():
 @each_lesson
 def test_it_runs_in_this_python(path, tmp_path):
     notebook = read(path)
-    notebook.cells.append(nbformat.v4.new_code_cell(f"import sys; assert sys.prefix == {sys.prefix!r}"))
+    last = f"import sys; print(sys.prefix == {sys.prefix!r})  # expect: True"
+    if any("@interact" in source for source, _ in runs(notebook)):
+        last += DRAG
+    notebook.cells.append(nbformat.v4.new_code_cell(last))
     fresh = executed(notebook, tmp_path)
     assert [output.text for output in outputs(fresh) if output.get("name") == "stderr"] == []
     assert len(pictures(fresh)) == len(pictures(read(path)))
+    assert [(source, fault) for source, text in runs(fresh) for fault in surprises(source, text)] == []
+    verdicts = [[VERDICT.findall(text) for source, text in runs(own) if source != last] for own in (fresh, read(path))]
+    assert verdicts[0] == verdicts[1]
+
+
+@pytest.mark.parametrize(
+    ("source", "good", "bad"),
+    [
+        ("check(claim)", "**holds (scope: instance):** on this data.", "**refuted:** on this data."),
+        ("check(claim)  # expect: refuted", "refuted: 1 == 2", "holds (scope: instance): not refuted"),
+        ("prove(claim)  # expect: scope: all", "holds (scope: all): p", "holds (scope: size): p"),
+        ("check(p)\ncheck(q)", "holds (scope: all): p\nholds (scope: all): q", "holds (scope: all): q"),
+    ],
+)
+def test_a_wrong_or_hidden_verdict_is_noticed(source, good, bad):
+    assert not list(surprises(source, good))
+    assert list(surprises(source, bad))
+    assert list(surprises(f"assert True\n{source}", good))
+
+
+def test_a_solution_is_run_and_its_old_output_replaced(tmp_path):
+    folded = "<details>\n\n```python\nprint(n + 1)\n```\n\n*Output:*\n\n```text\n{}\n```\n\n</details>"
+    lesson = [nbformat.v4.new_code_cell("n = 6"), nbformat.v4.new_markdown_cell(folded.format("stale"))]
+    fresh = executed(nbformat.v4.new_notebook(cells=lesson), tmp_path)
+    assert [cell.source for cell in fresh.cells] == ["n = 6", folded.format(7)]
 
 
 @each_lesson
 def test_it_uses_public_names_only(path):
-    assert [name for cell in cells(read(path), "code") for name in private_names(cell.source)] == []
+    assert [name for source, _ in runs(read(path)) for name in private_names(source)] == []
 
 
 @pytest.mark.parametrize(
@@ -88,23 +164,41 @@ def test_a_private_name_is_noticed(source):
 def test_its_outputs_are_stored_and_tell_nothing_of_the_machine(path):
     notebook = read(path)
     nbformat.validate(notebook)
-    code = cells(notebook, "code")
+    code = [cell for cell in cells(notebook, "code") if cell.source]
     assert [cell.execution_count for cell in code] == list(range(1, len(code) + 1))
+    assert [fault for source, text in runs(notebook) for fault in surprises(source, text)] == []
     assert not any("execution" in cell.metadata for cell in code)
     assert all(len(picture) * 3 / 4 < LARGEST_PICTURE for picture in pictures(notebook))
     for output in outputs(notebook):
         assert output.output_type != "error" and output.get("name") != "stderr"
+        assert WIDGET not in output.get("data", {})
         text = json.dumps([output.get("text"), *(v for k, v in output.get("data", {}).items() if k != "image/png")])
         assert not re.search(r"/(home|tmp|usr|Users)/|site-packages| at 0x|\d\d:\d\d:\d\d|\d (ms|seconds)\b", text)
 
 
 @each_lesson
-def test_it_has_pictures_and_exercises_whose_answers_are_asserted(path):
+def test_it_has_pictures_and_exercises_with_room_to_work_and_folded_solutions(path):
     notebook = read(path)
     prose = "\n".join(cell.source for cell in cells(notebook, "markdown"))
     assert pictures(notebook) and "## Exercises" in prose
-    start = next(place for place, cell in enumerate(notebook.cells) if "## Solution" in cell.source)
-    assert any("assert " in cell.source for cell in notebook.cells[start:] if cell.cell_type == "code")
+    places = [place for place, cell in enumerate(notebook.cells) if cell.source.startswith("**Exercise ")]
+    assert places and [notebook.cells[place + 2] for place in places] == [cell for cell, _ in solutions(notebook)]
+    assert {(notebook.cells[place + 1].cell_type, notebook.cells[place + 1].source) for place in places} == {
+        ("code", "")
+    }
+    assert all(match["shown"].partition("*Output:*")[2].strip() for _, match in solutions(notebook))
+    assert all(
+        pictures(nbformat.v4.new_notebook(cells=[cell]))
+        for cell in cells(notebook, "code")
+        if "@interact" in cell.source
+    )
     assert [
         link for link in re.findall(r"\]\(([\w./-]+\.(?:ipynb|md))", prose) if not (path.parent / link).exists()
     ] == []
+
+
+@each_lesson
+def test_no_solution_needs_another(path):
+    notebook = read(path)
+    known = {"display", *dir(builtins)}.union(*(names(cell.source)[1] for cell in cells(notebook, "code")))
+    assert [name for _, match in solutions(notebook) for name in names(match["code"])[0] - known] == []
