@@ -44,7 +44,7 @@ def page(subject: Subject, shared: Shared) -> Document:
     document = Document(title_of(goal, is_proved=proof is not None), notation=notation_for(goal, subject.notation))
     if not subject.is_general:
         _write_on_data(document, subject, shared)
-        if subject.in_general is not None and not _is_example(subject):
+        if subject.in_general is not None:
             document.say("No proof was found for all data, so the claim itself is undecided.", lead="In general.")
         return document
     write_statement(document, written := WrittenClaim(goal), shared)

@@ -50,6 +50,7 @@ class Expressions(DocumentBuilder):
         self._macros = set(filter(goes_by_name, macros))
         self._substitution = Substitution(self.ledger, self._macros)
         self._norms, self._changed_problems = 0, Counter[object]()
+        self._own_problem = "given"
 
     def is_value(self, term: Term) -> bool:
         """Whether it is a result already: arithmetic on numbers, symbols, x, and sections of the kernel."""
@@ -189,6 +190,7 @@ class Expressions(DocumentBuilder):
     def _work_inside(self, where: Term) -> None:
         draft = Document("", notation=self.document.notation)
         inner = type(self)(self.ledger.evaluator.changed(where), draft, self._macros)
+        inner._own_problem = "enclosing"
         inner.work_out(where.parts[0])
         blocks, data = draft.blocks, new_data(inner, where)
         if is_ridge_ambiguous(inner, where):
@@ -199,7 +201,9 @@ class Expressions(DocumentBuilder):
             self.document.show(*data)
             self.document.blocks += blocks
             is_statement = where.sort.kind == "truth"
-            self.document.say("That ends the changed problem." if is_statement else "Back in the given problem,")
+            self.document.say(
+                "That ends the changed problem." if is_statement else f"Back in the {self._own_problem} problem,"
+            )
 
     def _table_of_terms(self, loop: Binder) -> None:
         """For a sum over more steps than a line can hold, or one in decimals."""

@@ -7,6 +7,7 @@ from contextlib import suppress
 from functools import partial
 from typing import NamedTuple
 
+from symkernel.derivations.examples import is_example
 from symkernel.derivations.generality import more_general, time_for_a_proof, with_what_is_needed
 from symkernel.derivations.spellings import demanded, with_spellings
 from symkernel.errors import InputError
@@ -46,6 +47,10 @@ def planned(claim: Claim, job: Job, notation: Mapping[str, str] | None) -> Calla
     Notation(own)
     space = SearchSpace(claim, job.problem, job.claims + job.show)
     own = with_spellings(space.goal, own, job.notation)
+    if isinstance(claim, Theorem) and job.problem == Problem() and not claim.dropped:
+        example = prepare(claim, claim.example_problem)
+        if is_example(example):  # Its hypotheses leave no other data.
+            return partial(_on_data, example, own, None)
     if space.varies_data and not space.hunts_points and not _can_be_checked(space):
         return partial(_in_general, space, job.size, own, job.data)
     return partial(_on_data, prepare(claim, space.problem, others=space.others), own, job.data)

@@ -67,3 +67,13 @@ def test_a_value_from_inside_is_never_recalled_as_the_given_problems():
     tex = derive(["where(loss, ridge=3) > 0", "where(loss, ridge=3) != loss"], LINE).latex()
     assert "From the workings above" not in tex
     assert tex.count("a = 3") == 2
+
+
+def test_a_nested_change_returns_to_the_problem_around_it():
+    text = derive("where(where(fit(1), ridge=2), steps=[1]) == 1/3", Ridge("x*y", [1, 2], [1, 3], ridge=1)).markdown()
+    assert re.findall(r"Back in the (\w+)", text) == ["enclosing", "given"]
+
+
+def test_a_theorem_whose_hypotheses_fix_its_data_is_worked_on_them():
+    verdict = derive("ensemble_example").verdict
+    assert (verdict.status, verdict.scope) == ("holds", "instance")

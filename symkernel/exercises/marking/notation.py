@@ -12,8 +12,10 @@ from symkernel.exercises.marking.spelling import AmbiguousError
 
 Entries: TypeAlias = "str | list[Entries]"
 # With the problem's own words, such as norm2, a student could hand the question back as its answer.
-_FUNCTIONS = {name: name for name in ("abs", "sqrt", "exp", "log", "sin", "cos", "tanh", "min", "max")}
-_FUNCTIONS |= {"ln": "log", "√": "sqrt"}
+FUNCTIONS = {name: name for name in ("abs", "sqrt", "exp", "log", "sin", "cos", "tanh", "min", "max")}
+FUNCTIONS |= {name: name for name in ("sinh", "cosh", "asin", "acos", "atan", "erf")}
+FUNCTIONS |= {f"arc{name}": f"a{name}" for name in ("sin", "cos", "tan")}
+FUNCTIONS |= {"ln": "log", "√": "sqrt"}
 _CLOSING = {"(": ")", "[": "]", "{": "}"}
 _DIGITS = r"(?:[0-9]+(?:\.[0-9]+)?|\.[0-9]+)"
 _TRANSPOSE = r"\^ ?[Tt]\b|\^\( ?[Tt] ?\)|\.T\b|'|(?<=[])])T\b"
@@ -45,7 +47,8 @@ class Notation:
     def _cut(self, text: str) -> list[_Token]:
         exponent = "E" if self._unusual else "[eE]"
         number = rf"{_DIGITS}(?:{exponent}[-+]?[0-9]+(?![0-9.]))?"
-        pattern = rf"(?P<number>{number})|(?P<transpose>{_TRANSPOSE})|(?P<word>[^\W\d_]\w*)|(?P<sign>\S)"
+        transpose = _TRANSPOSE.replace("[Tt]", "T") if "t" in self._names else _TRANSPOSE
+        pattern = rf"(?P<number>{number})|(?P<transpose>{transpose})|(?P<word>[^\W\d_]\w*)|(?P<sign>\S)"
         tokens = []
         for match in re.finditer(pattern, text):
             words = self._words(match[0]) if match.lastgroup == "word" else [match[0]]
@@ -55,8 +58,9 @@ class Notation:
 
     def _words(self, run: str) -> list[str]:
         """The known words that a run of letters is made of, as xK or sqrt2 is."""
-        known = {name: name for name in (*_FUNCTIONS, "pi", "e", *self._names)}
-        spellings = {own: name for name in known for own in (name.capitalize(), name.upper(), name.lower())} | known
+        known = {re.sub(r"_(?=\d)", "", name): name for name in (*FUNCTIONS, "pi", "e", *self._names)}
+        cased = {own: name for text, name in known.items() for own in (text.capitalize(), text.upper(), text.lower())}
+        spellings = cased | known
         choice = "|".join(map(re.escape, sorted(spellings, key=len, reverse=True)))
         joined = re.sub(r"_(?=\d)", "", run)
         words = re.findall(rf"{choice}|(?<=sqrt)[0-9]+$|(?<=ln)[0-9]+$", joined)
@@ -157,7 +161,7 @@ class Notation:
     def _exponent(self, base: _Token) -> str:
         start, exponent = self._place, _single(self._factor())
         own = [token for token in self._tokens[start : self._place] if token.text not in ("+", "-")]
-        if own[0].text not in _CLOSING:
+        if self._tokens[start].text not in _CLOSING or own[-1].text not in _CLOSING.values():
             is_whole_power = base.kind != "number" and base.text != "e" and own[0].kind == "number"
             runs_on = self._starts_factor() and not self._next.is_spaced
             if runs_on and (not is_whole_power or self._next.text in ("x", base.text)):
@@ -178,8 +182,8 @@ class Notation:
         if token.text in _CLOSING:
             inner = self._group(_CLOSING[token.text])
             return inner if isinstance(inner, list) else f"({inner})"
-        if token.text in _FUNCTIONS:
-            return f"{_FUNCTIONS[token.text]}({self._argument()})"
+        if token.text in FUNCTIONS:
+            return f"{FUNCTIONS[token.text]}({self._argument()})"
         if token.text in ("K", "kernel") and token.text in self._names:
             index = f"[{_single(self._group(']'))}]" if self._take("[") else ""
             if self._next.text != "(":
@@ -191,7 +195,7 @@ class Notation:
         if self._take("("):
             inner = self._group(")", is_call=True)
             return inner if isinstance(inner, str) else as_formula(inner)[1:-1]
-        if self._next.kind not in ("number", "word") or self._next.text in _FUNCTIONS:
+        if self._next.kind not in ("number", "word") or self._next.text in FUNCTIONS:
             self._refuse()
         argument = _single(self._atom())
         if self._next.text == "^" or (self._starts_factor() and not self._next.is_spaced):

@@ -18,8 +18,10 @@ def _unit(match: re.Match[str]) -> Fraction | None:
 
 def last_place(formula: str) -> fmpq | None:
     """The unit of the last digit, if the formula is one decimal, perhaps negated, of two or more digits."""
-    match = _DECIMAL.fullmatch(formula.lstrip("(-").rstrip(")"))
-    return fmpq(1, unit.denominator) if match and (unit := _unit(match)) else None
+    digits, _, exponent = formula.lstrip("(-").rstrip(")").upper().partition("E")
+    if not re.fullmatch(r"(?:[-+]?\d{1,3})?", exponent) or (match := _DECIMAL.fullmatch(digits)) is None:
+        return None
+    return fmpq(10) ** int(exponent or 0) / unit.denominator if (unit := _unit(match)) else None
 
 
 def unrounded(formula: str) -> str:

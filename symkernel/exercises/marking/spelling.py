@@ -10,7 +10,7 @@ from symkernel.errors import InputError
 from symkernel.language.numerals import TYPOGRAPHY
 
 _SIGNS = str.maketrans(
-    {"—": "-", "‐": "-", "‑": "-", "∕": "/", "∗": "*", "∙": "*", "π": " pi ", "ᵀ": "^T", "⊤": "T", "~": "≈", "≃": "≈"}
+    {"—": "-", "‐": "-", "‑": "-", "∕": "/", "∗": "*", "∙": "*", "π": "pi ", "ᵀ": "^T", "⊤": "T", "~": "≈", "≃": "≈"}
     | {"’": "'", "′": "'", "‖": "||", "⟨": "<", "⟩": ">", "\u200b": "", "\ufeff": "", "$": "", "`": "", "\t": " "}
 )
 _COMMANDS = {"cdot": "*", "times": "*", "div": "/", "approx": "≈", "top": "T", "intercal": "T", "sqrt": "√"}

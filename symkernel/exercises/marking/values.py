@@ -115,11 +115,12 @@ class ValueKey:
         if not arguments_in(self.value):
             return symbols_in(self.value)
         own = [*arguments_in(self.value), *coordinates(self.problem.sizes.get("input_dim", 1))]
-        return {"K", "kernel", *(variable.name for variable in own), *symbols_in(self.value)}
+        symbols = symbols_in(self.value) | (self.problem.data_symbols - self.problem.values.keys())
+        return {"K", "kernel", *(variable.name for variable in own), *symbols}
 
     def judge(self, answer: object) -> Mark:
         text = plain(answer if isinstance(answer, str) else str(entries.formula(answer)))
-        sides, marks = offered_values(text), list[Mark]()
+        sides, marks = offered_values(text, self._names), list[Mark]()
         for place, side in enumerate(sides, start=1):
             try:
                 marks.append(self._judge_side(side))
@@ -139,7 +140,7 @@ class ValueKey:
     def accepts(self, answer: str) -> bool:
         """Whether the last value offered is right. It is quicker than `judge`, as it seeks no feedback."""
         try:
-            text = self._with_decimal_points("".join(offered_values(plain(answer))[-1:]))
+            text = self._with_decimal_points("".join(offered_values(plain(answer), self._names)[-1:]))
             shape, found = _flattened(Notation(text, self._names, lists=bool(self.shape)).entries)
             return shape == self.shape and all(map(self._is_equal, found, self._entries))
         except SymkernelError:

@@ -3,8 +3,10 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Collection
 
 from symkernel.errors import InputError
+from symkernel.exercises.marking.notation import FUNCTIONS
 from symkernel.exercises.marking.spelling import AmbiguousError
 
 _BLANK = re.compile(r"[-–—?.\s]*|n/a|blank|no answer", re.IGNORECASE)
@@ -17,11 +19,7 @@ _CONNECTIVE = (
     r"(?:because|since|as|by|from|using|via|see|after|which|gives?|giving|i (?:think|hope|guess)|exactly|rounded)\b"
 )
 _APPROXIMATELY = re.compile(r"\b(?:approx(?:imately|\.)?|about|roughly)(?![a-z])", re.IGNORECASE)
-_MATHEMATICS = r"(?:sqrt|exp|log|ln|sin|cos|abs|pi|kernel|[xkye]+)(?![a-z])"
-_REMARK = re.compile(
-    rf"(?:[,;.:\n(\[]| -+ | )\s*{_CONNECTIVE}|(?:[,;.\n(\[]| -+ )\s*(?!{_MATHEMATICS})[a-z]{{2,}}\b[^\d=]*$",
-    re.IGNORECASE,
-)
+_REFERENCE = re.compile(r"\b(?:part|question|step|line|page|lecture|slide|theorem|lemma|eq\w*)\W*[\d.]+", re.IGNORECASE)
 # Such words may change the value, or take it back.
 _OPERATIVE = re.compile(
     r"\b(?:squared?|cubed?|root|times|over|divided|multiplied|plus|minus|negative|negated|half|halved|thirds?|twice"
@@ -46,11 +44,19 @@ def is_blank(text: str) -> bool:
     return bool(_BLANK.fullmatch(text.strip()))
 
 
-def without_remark(text: str) -> tuple[str, str]:
-    """The mathematics, and the remark that follows it."""
+def _remark(names: Collection[str]) -> re.Pattern[str]:
+    """A run of letters that is made of functions and of these names is mathematics, as ax may be."""
+    known = "|".join(map(re.escape, sorted({*FUNCTIONS, *names, "pi", "kernel", *"xkye"}, key=len, reverse=True)))
+    prose = rf"(?!(?:{known})++(?![a-z]))"
+    pattern = rf"(?:[,;.:\n(\[]| -+ | )\s*{prose}{_CONNECTIVE}|(?:[,;.\n(\[]| -+ )\s*{prose}[a-z]{{2,}}\b[^\d=]*$"
+    return re.compile(pattern, re.IGNORECASE)
+
+
+def without_remark(text: str, names: Collection[str] = ()) -> tuple[str, str]:
+    """The mathematics, and the remark that follows it. `names` are the symbols that the answer may use."""
     text = _APPROXIMATELY.sub("≈", text)
     text = re.sub(r" \((?:to )?\d+ ?(?:d\.? ?p|s\.? ?f)\.?\)|,? for all x$", "", text)
-    found = _REMARK.search(text, 1)
+    found = _remark(names).search(text, 1)
     text, remark = (text[: found.start()], text[found.start() :]) if found else (text, "")
     is_reason = re.match(r"\W*(?:because|since)\b", remark, re.IGNORECASE)
     if _SECOND_THOUGHT.search(remark) or (_OPERATIVE.search(remark) and not is_reason):
@@ -58,9 +64,12 @@ def without_remark(text: str) -> tuple[str, str]:
     return re.sub(r"(?<!\.)\.$", "", text.rstrip(" ,;\n")).strip(), remark
 
 
-def offered_values(text: str) -> list[str]:
+def offered_values(text: str, names: Collection[str]) -> list[str]:
     """The sides of an answer such as `d = 10/12 = 5/6 ≈ 0.83`, but for a closing approximation."""
-    text, _ = without_remark(_LEAD.sub("", text, count=1))
+    text, remark = without_remark(_LEAD.sub("", text, count=1), names)
+    is_reason = re.match(r"\W*(?:because|since)\b(?!.*\b(?:so|hence|thus)\b)", remark, re.IGNORECASE)
+    if not is_reason and re.search(r"\d", _REFERENCE.sub("", remark)):
+        raise AmbiguousError("the remark after the answer holds a number, which may be the final one.")
     text = re.sub(r"\s*\((\s*[=≈][^()]*)\)$", r" \1", text)
     if listed := _named_entries(text):
         return [listed]
@@ -102,7 +111,7 @@ def yes_or_no(text: str) -> tuple[bool | None, str]:
         return None, text
     said, rest = found["yes"] is not None, text[found.end() :]
     opposite = _SAYS_NO if said else _SAYS_YES
-    if re.search(rf"{opposite}|\b(?:actually|wait|oops|unless|only if)\b", rest, re.IGNORECASE):
+    if re.search(rf"{opposite}|\b(?:actually|wait|oops|sorry|or not|unless|only if)\b", rest, re.IGNORECASE):
         raise AmbiguousError("it seems to say both yes and no.")
     return said, rest
 

@@ -14,7 +14,7 @@ from symkernel.exercises.marking import Key, TruthKey, ValueKey
 from symkernel.exercises.solution import answer_term
 from symkernel.exercises.templates.drawing import Drawn
 from symkernel.exercises.templates.reading import Template
-from symkernel.language.arguments import symbols_in
+from symkernel.language.arguments import arguments_in, symbols_in
 from symkernel.language.context import KERNEL, KERNELS, METRIC, OUTCOMES, PARTS, RIDGE, TARGET
 from symkernel.language.formulas import Formula
 from symkernel.language.lets import entries_of
@@ -134,15 +134,17 @@ class Instance:
         sort = goal.conclusion.sort
         if {sort.kind, (sort.item or sort).kind} & {"kernel", "truth", "condition"}:
             raise InputError(_KINDS_OF_ANSWER)
-        with GenericCase([[]] if goal.is_closed else admissible(goal, setting)[0]):
+        with GenericCase([[]] if goal.is_closed else admissible(goal, setting)[0]) as case:
             value = answer_term(Ledger(evaluator_for(goal.conclusion, goal, setting)), goal.conclusion)
+            if case.conditions() and not symbols_in(value):
+                raise UndecidedError("it may differ for special values of a symbol. Exclude those in assume")
         if not _can_be_typed(value):
             raise InputError(_KINDS_OF_ANSWER)
         return Answer(goal, ValueKey(value, self._for_marking(value), marks=marks), None)
 
     def _for_marking(self, value: Term) -> Problem:
         """The problem without what only the question needs. The assumptions matter to an answer in symbols."""
-        symbols = symbols_in(value)
+        symbols = symbols_in(value) or (arguments_in(value) and self.problem.data_symbols - self.problem.values.keys())
         used = {name: text for name, text in self.problem.values.items() if name in self.problem.context.named}
         return self.problem if symbols else Problem(self.problem.parts, values=used)
 

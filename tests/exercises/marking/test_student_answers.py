@@ -33,6 +33,10 @@ CASES = {
         "|5/6, actually 1/2|5/3 (halved)|5 over 6|#NAME?"
         "|9^9^9|83%|√25/36|1/2√2|5/6!|d != 5/6|d >= 5/6|d + 1 = 5/6|(5/6",
     ),
+    "1 - a*x": ("1 - ax|-ax + 1, as required", "1 + ax|1 - ax - ax", "1 - x from G, so 1 - 2x"),
+    "7/6": ("7/6 from part 2", "1.17E+00", "1/2 from G, so d = 7/6|7/6 by 2|7/6 which is 1/2|1 (by hand) = 7/6"),
+    "pi/2": ("π/2|acos(0)|arcsin(1)", "π/2 - tanh(pi)", "1/2π"),
+    "exp(-(x - 1)^2/2)": ("e^(-(x-1)^2/2)", "e^(-(x-1)^2)", "e^-(x-1)^2/2"),
     "3/2": ("1,5|1.5|1.50|d = 1,5|1.5E+00|3/2.", "2,5|1.4|15", r"1 1/2|1\frac{1}{2}|1, 5|1.5.2026"),
     "2*min(x, 1)": ("2min(x,1)|e = 2 min(1, x)", "2max(x, 1)", "2 x min(x, 1)"),
     "1234": ("1234", "1243", "1,234|1.234|1 234"),
@@ -193,3 +197,9 @@ def test_a_right_answer_is_never_wrong_and_a_changed_one_never_right(values, kin
     assert outcome(key, text) == ("aside" if is_unclear else "right"), text
     values[0 if kind == "number" else random.randrange(4)] += change
     assert outcome(key, changed := written(values, kind, random)) != "right", changed
+
+
+def test_symbols_with_a_subscript_or_the_letter_of_a_transpose():
+    problem = read_problem({"kernel": "x*y", "points": ["t", "s_1"]})
+    key = ValueKey(term_in(Formula.of("exp(t) + s_1"), problem), problem)
+    assert [key.judge(answer).status for answer in ("e^t + s_1", "s1 + exp(t)", "e^t")] == ["right", "right", "wrong"]

@@ -266,3 +266,23 @@ def test_marking_one_answer_shows_its_data(capsys):
     assert main([*command, f"c={sheet.answers['c']}"]) == 0
     assert capsys.readouterr().out == f"Variant 2 (seed 0, denominators up to 30): {sheet.data}\n(c) right\n"
     assert main([*command, "c=1000"]) == 1
+
+
+def test_an_answer_that_has_exceptions_is_refused(tmp_path):
+    text = """title = "Rank"\nkernel = "c + x*y"\npoints = [0, "p"]\nassume = ["c >= 0"]\ndraw = { p = "[1, 2]" }
+    [[question]]\nask = "Find the rank."\nanswer = "rank(G)" """
+    (path := tmp_path / "rank.toml").write_text(text)
+    with pytest.raises(InputError, match="special values"):
+        exercises.generate(path)
+    path.write_text(text.replace(">=", ">"))
+    assert exercises.generate(path).variant(1).answers == {"a": "2"}
+
+
+def test_a_function_may_use_the_symbols_of_its_kernel(tmp_path):
+    text = """title = "Section"\nkernel = "exp(-(x - y)^2/l^2)"\nassume = ["l > 0"]\ndraw = { p = "[1]" }
+    [[question]]\nask = "Find the section."\nanswer = "K(x, p)" """
+    (path := tmp_path / "section.toml").write_text(text)
+    sheet = exercises.generate(path).variant(1)
+    assert sheet.mark("a", sheet.answers["a"])
+    assert sheet.mark("a", "exp(-(x - 1)^2/l^2)")
+    assert sheet.mark("a", "exp(-(x - 2)^2/l^2)").status != "right"
