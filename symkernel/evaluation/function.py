@@ -12,7 +12,7 @@ from dataclasses import dataclass
 from functools import cached_property, reduce
 from typing import Any
 
-from flint import fmpq, fmpz, fmpz_mat
+from flint import arb, fmpq, fmpz, fmpz_mat
 
 from symkernel import limits
 from symkernel.exact.matrices.matrix import Matrix, RationalMatrix, column, from_rows, placed, require_cells
@@ -29,6 +29,7 @@ class Basis(ABC):
     """A finite list of functions. Unless they are total, even a weight of zero does not make them vanish."""
 
     is_total = True
+    is_exact = False  # True only if no ball went into it
 
     @abstractmethod
     def at(self, points: Matrix) -> Matrix:
@@ -48,6 +49,7 @@ class Monomials(Basis):
     """In order of degree, and within a degree with x1 first."""
 
     exponents: tuple[Exponents, ...]
+    is_exact = True
 
     @classmethod
     def of(cls, exponents: Any) -> Monomials:
@@ -106,6 +108,7 @@ class Pointwise(Basis):
     """One function, known only by its values."""
 
     values: Callable[[Matrix], Sequence[Scalar]]
+    is_exact: bool = False
     is_total = False
 
     def at(self, points: Matrix) -> Matrix:
@@ -172,7 +175,13 @@ class Function:
             return list(map(operation, *columns))
 
         dimension = next(operand.dimension for operand in operands if type(operand) is Function)
-        return cls(dimension, [(Pointwise(values), column([ONE]))])
+        is_exact = all(own.is_exact if type(own) is Function else type(own) is not arb for own in operands)
+        return cls(dimension, [(Pointwise(values, is_exact), column([ONE]))])
+
+    @property
+    def is_exact(self) -> bool:
+        """True only if no ball went into it, so that it can be evaluated at a symbol."""
+        return all(basis.is_exact and arb not in map(type, weights.entries) for basis, weights in self.parts)
 
     def at(self, points: Matrix) -> Matrix:
         """The column of values."""

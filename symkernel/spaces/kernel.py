@@ -6,7 +6,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
-from flint import fmpq
+from flint import arb, fmpq
 
 from symkernel import limits
 from symkernel.deadline import require_time
@@ -122,6 +122,10 @@ class Sections(Basis):
     @property
     def is_total(self) -> bool:  # type: ignore[override]
         return self.kernel.reason is not None
+
+    @property
+    def is_exact(self) -> bool:  # type: ignore[override]
+        return self.kernel.source is not None and arb not in map(type, self.points.entries)
 
     def followed_by(self, other: Basis) -> Sections | None:
         if type(other) is not Sections or other.kernel is not self.kernel:

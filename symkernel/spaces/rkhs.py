@@ -8,7 +8,7 @@ from itertools import islice, product
 from weakref import WeakKeyDictionary
 
 from symkernel.errors import UndecidedError, UndefinedError
-from symkernel.evaluation.function import Function, Monomials
+from symkernel.evaluation.function import Basis, Function, Monomials
 from symkernel.exact.matrices.elimination import (
     echelon,
     independent_columns,
@@ -210,12 +210,14 @@ class Space:
 
     def contains(self, function: Function) -> bool:
         if self._finite is None:
-            return self._asked(lambda: self._sections(function) is not None, lambda model: model.contains(function))
+            return self._asked(
+                lambda: self._sections(function) is not None, lambda model: model.contains(self._split(function)[1])
+            )
         return self._member_coefficients(function) is not None
 
     def inner(self, left: Function, right: Function) -> Scalar:
         if self._finite is None:
-            return self._asked(lambda: self._by_sections(left, right), lambda model: model.inner(left, right))
+            return self._asked(lambda: self._by_sections(left, right), partial(self._by_model, left, right))
         if (left.summands or right.summands) and (us := self._by_summands(left)) and (vs := self._by_summands(right)):
             return dot(us.values(), (dot(vs.values(), map(u.inner, vs)) for u in us))
         first = self._member_coefficients(left)
@@ -223,6 +225,22 @@ class Space:
         if first is None or second is None:
             raise UndefinedError(OUTSIDE)
         return inner_product(first, self._inverse @ second)
+
+    def _split(self, function: Function) -> tuple[list[tuple[Sections, Matrix]], Function]:
+        """The kernel's own sections, which are members whatever their weights, and the rest of the function."""
+        own = [(b, weights) for b, weights in function.parts if isinstance(b, Sections) and b.kernel is self.kernel]
+        rest = [part for part in function.parts if not any(part[0] is basis for basis, _ in own)]
+        return own, _sum_of(function.dimension, rest) if own else function
+
+    def _by_model(self, left: Function, right: Function, model: Model) -> Scalar:
+        """The model is spared the sections, of which a fit has many. The reproducing property serves for those."""
+        firsts, one = self._split(left)
+        seconds, other = (firsts, one) if right is left else self._split(right)
+        terms = [model.inner(one, other)]
+        terms += [inner_product(u, first.against(second) @ v) for first, u in firsts for second, v in seconds]
+        for spans, rest in ((firsts, other), (seconds, one)):
+            terms += [inner_product(weights, rest.at(span.points)) for span, weights in spans]
+        return total(terms)
 
     def _by_sections(self, left: Function, right: Function) -> Scalar:
         firsts, seconds = self._sections(left), self._sections(right)
@@ -282,11 +300,8 @@ class Space:
     def share(self, function: Function, part: Space) -> Function:
         """The function's component in `part`, in the least-norm split over kernels whose sum is this space's kernel."""
         if self._finite is None:
-            parts = [
-                (Sections(part.kernel, basis.points), weights)
-                for basis, weights in self._sections(function, remainders=False)
-            ]
-            return Function(function.dimension, parts) if parts else Function.constant(function.dimension, ZERO)
+            by_sections = partial(self._share_by_sections, function, part)
+            return self._asked(by_sections, lambda model: model.share(function, part.kernel))
         coefficients = self._member_coefficients(function)
         if coefficients is None:
             raise UndefinedError(OUTSIDE)
@@ -294,6 +309,10 @@ class Space:
         return Function(
             function.dimension, [(basis, sigma @ (self._restriction(part) @ (self._inverse @ coefficients)))]
         )
+
+    def _share_by_sections(self, function: Function, part: Space) -> Function:
+        spans = self._sections(function, remainders=False)
+        return _sum_of(function.dimension, [(Sections(part.kernel, own.points), weights) for own, weights in spans])
 
     def _restriction(self, part: Space) -> Matrix:
         """The matrix that takes weights on this space's basis to weights on the part's."""
@@ -311,6 +330,10 @@ class Space:
         for other in others:
             functions = _intersection(functions, other.basis)
         return functions
+
+
+def _sum_of(dimension: int, parts: Sequence[tuple[Basis, Matrix]]) -> Function:
+    return Function(dimension, parts) if parts else Function.constant(dimension, ZERO)
 
 
 def _intersection(first: list[Function], second: list[Function]) -> list[Function]:

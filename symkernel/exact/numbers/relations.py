@@ -52,6 +52,27 @@ def tidied(value: Scalar) -> Scalar:
     return lowest_terms(value)
 
 
+def with_merged_exponentials(value: Scalar) -> Scalar:
+    """The same value, tidied, with each product or quotient of exponentials as one exponential."""
+    value = tidied(value)
+    if type(value) is not Quotient or not _atoms(value, "exp"):
+        return value
+    ring, (above, below) = value.ring, value.fraction()
+    # An exponential that divides the denominator moves up, where it can merge with the others.
+    lowest = map(min, zip(*(exponents for exponents, _ in ring.terms(below))))
+    shift = exp(total([-g.arguments[0] * k for g, k in zip(ring.generators, lowest) if k and g.kind == "exp"]))
+    top, bottom = (lowest_terms(simplest(ring, part) * shift) for part in (above, below))
+    top, bottom = (_merge_exponentials(_expanded(own)) if type(own) is Quotient else own for own in (top, bottom))
+    if type(bottom) is not Quotient:
+        return lowest_terms(top * (1 / bottom))
+    return lowest_terms(top * Quotient(bottom.ring, bottom.ring.one).over(bottom.factored()))
+
+
+def _expanded(polynomial: Quotient) -> Quotient:
+    above, below = polynomial.fraction()
+    return Quotient(polynomial.ring, above / below.leading_coefficient())
+
+
 def with_common_exponentials(values: list[Scalar], highest: int) -> list[Scalar]:
     """The same values, with exp(k*u) written as exp(u)^k wherever that keeps every k at most `highest`."""
     families: dict[str, dict[Generator, fmpq]] = {}

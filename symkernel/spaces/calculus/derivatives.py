@@ -21,8 +21,8 @@ from symkernel.language.terms import Binder, Term, Variable
 from symkernel.spaces.calculus.body import Body, Tabled, exact, in_a_claim
 from symkernel.spaces.calculus.cases import HERE, LEFT, RIGHT, GermCase
 from symkernel.spaces.calculus.chain import by_the_chain_rule, value_at_the_place
-from symkernel.spaces.calculus.linear import in_this_case, may_hold_balls
-from symkernel.spaces.calculus.representer import Inner, Table, require_exact
+from symkernel.spaces.calculus.linear import may_hold_balls
+from symkernel.spaces.calculus.representer import Inner, Table, in_this_case, require_exact
 from symkernel.spaces.calculus.slopes import at, is_pole, slope, with_squares_out
 from symkernel.spaces.evaluator import ClaimEvaluator
 from symkernel.spaces.kernel import Sections

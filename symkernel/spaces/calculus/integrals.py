@@ -6,34 +6,28 @@ signs it asked for vanishes, and there the next piece begins.
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from functools import partial
-from itertools import count
-
-from flint import fmpq_poly
 
 from symkernel.deadline import require_time
 from symkernel.errors import UndecidedError, UndefinedError
 from symkernel.evaluation.evaluator import Evaluator
 from symkernel.evaluation.function import Function
 from symkernel.evaluation.operators import Value, as_scalar
-from symkernel.exact.deciding.exploration import always
 from symkernel.exact.deciding.signs import exactly
 from symkernel.exact.matrices.matrix import column
-from symkernel.exact.numbers import elementary
-from symkernel.exact.numbers.case import NEGATIVE, NONNEGATIVE, NONZERO, POSITIVE, current
-from symkernel.exact.numbers.printing import irreducible, scalar_text
+from symkernel.exact.numbers.case import NEGATIVE, NONZERO, current
 from symkernel.exact.numbers.quotient import ZERO, Quotient, Scalar, lowest_terms, symbol
-from symkernel.exact.numbers.roots import real_roots
-from symkernel.exact.numbers.scalars import divide, dot, holds, is_zero
+from symkernel.exact.numbers.scalars import dot, holds, is_zero
 from symkernel.language.operators import APPLY
 from symkernel.language.terms import Binder
-from symkernel.spaces.calculus.antiderivatives import NoClosedFormError, antiderivative, powers_in
+from symkernel.spaces.calculus.antiderivatives import NoClosedFormError, antiderivative
 from symkernel.spaces.calculus.body import Body, Tabled, in_a_claim
 from symkernel.spaces.calculus.cases import HERE, RIGHT, GermCase
-from symkernel.spaces.calculus.linear import in_this_case, may_hold_balls
-from symkernel.spaces.calculus.quadrature import enclosed_integral, has_no_zero
-from symkernel.spaces.calculus.representer import Inner, Table
+from symkernel.spaces.calculus.edges import end_of_piece, is_closed
+from symkernel.spaces.calculus.linear import may_hold_balls
+from symkernel.spaces.calculus.quadrature import enclosed_integral
+from symkernel.spaces.calculus.representer import Inner, Table, in_this_case
 from symkernel.spaces.calculus.slopes import at, atoms_in, depends, is_pole, with_squares_out
 from symkernel.spaces.evaluator import ClaimEvaluator
 from symkernel.spaces.kernel import Sections
@@ -103,7 +97,7 @@ def integrals_over(low: Scalar, high: Scalar, compute: Tabled) -> Table:
             formulas = {label: lowest_terms(with_squares_out(own, name)) for label, own in compute(name).items()}
             for formula in formulas.values():
                 _ask_for_poles(formula, name)
-            end = _end_of_piece(case, high)
+            end = end_of_piece(case.asked, name, low, high)
             found = {label: _on_piece(formula, name, low, end) for label, formula in formulas.items()}
         for label, value in found.items():
             own = _enclosed(formulas[label], name, low, end) if value is None else in_this_case(value)
@@ -124,64 +118,6 @@ def _ask_for_poles(formula: Scalar, name: str) -> None:
             _ask_for_poles(argument, name)
 
 
-def _end_of_piece(case: GermCase, high: Scalar) -> Scalar:
-    """The first place after the case's own where a value that was asked about vanishes, or else `high` itself."""
-    end, doubtful = high, []
-    for factor in {scalar_text(own): own for own in _factors(list(case.asked), case.name)}.values():
-        if (zeros := _zeros(factor, case.name)) is None:
-            doubtful.append(factor)
-        for zero in zeros or ():
-            if holds(zero - case.place, POSITIVE) and holds(zero - end, NEGATIVE):
-                end = zero
-    for factor in doubtful:
-        if not _keeps_its_sign(factor, case.name, case.place, end):
-            raise UndecidedError("the places where the integrand has a kink or a singularity could not be found")
-    return end
-
-
-def _factors(values: list[Quotient], name: str) -> Iterator[Quotient]:
-    for value in values:
-        for polynomial in value.fraction():
-            pieces = (lowest_terms(Quotient(value.ring, own)) for own, _ in irreducible(value.ring, polynomial))
-            yield from (piece for piece in pieces if depends(piece, name))
-
-
-def _zeros(factor: Quotient, name: str) -> list[Scalar] | None:
-    """All the real zeros of an irreducible factor, if they can be written down."""
-    if factor.ring.is_line and factor.ring.has_atoms and factor.fraction()[0].is_gen():
-        # A lone exponential has none. Those of a lone root are its argument's, which was asked about.
-        return [] if factor.ring.generators[0].kind in ("exp", "cosh", "sqrt") else None
-    if (line := powers_in(factor, name)) is None:
-        return None
-    while len(line) > 1 and is_zero(line[-1]):
-        line.pop()
-    if len(line) <= 2:
-        return [divide(-line[0], own) for own in line[1:]]
-    if len(line) == 3:
-        if not holds(square := line[1] * line[1] - line[0] * line[2] * 4, NONNEGATIVE):
-            return []
-        if is_zero(square):
-            return [divide(-line[1], line[2] * 2)]
-        return [divide(elementary.sqrt(square) * sign - line[1], line[2] * 2) for sign in (1, -1)]
-    if not factor.ring.is_line:
-        return None
-    polynomial = fmpq_poly(line)
-    return [elementary.root(polynomial, k) for k, _ in zip(count(1), real_roots(polynomial))]
-
-
-def _is_closed(name: str, *values: Scalar) -> bool:
-    return all(type(value) is not Quotient or value.ring.symbols <= {name} for value in values)
-
-
-def _keeps_its_sign(factor: Quotient, name: str, low: Scalar, high: Scalar) -> bool:
-    if _is_closed(name, factor, low, high):
-        return has_no_zero(factor, name, low, high)
-    variable = symbol(name)
-    return always(
-        lambda: not (holds(variable - low, POSITIVE) and holds(variable - high, NEGATIVE)) or holds(factor, NONZERO)
-    )
-
-
 def _on_piece(formula: Scalar, name: str, low: Scalar, high: Scalar) -> Scalar | None:
     """The integral of a formula that is smooth strictly between the ends, or None if it has no closed form."""
     for end in (low, high):
@@ -199,6 +135,6 @@ def _on_piece(formula: Scalar, name: str, low: Scalar, high: Scalar) -> Scalar |
 
 
 def _enclosed(formula: Scalar, name: str, low: Scalar, high: Scalar) -> Scalar:
-    if current().precision is None or not _is_closed(name, formula, low, high):
+    if current().precision is None or not is_closed(name, formula, low, high):
         raise NoClosedFormError
     return enclosed_integral(formula, name, low, high)

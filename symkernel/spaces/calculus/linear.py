@@ -12,13 +12,11 @@ from symkernel.evaluation.function import Basis, Function, Monomials
 from symkernel.evaluation.operators import SCALARS, Value, collapsed, noun
 from symkernel.exact.matrices.lazy import IDENTITY, LazyMatrix
 from symkernel.exact.matrices.matrix import Matrix, RationalMatrix, column, from_rows, matrix
-from symkernel.exact.numbers.case import current
 from symkernel.exact.numbers.printing import scalar_text
 from symkernel.exact.numbers.quotient import ZERO, Quotient, Scalar, lowest_terms
 from symkernel.exact.numbers.scalars import total
-from symkernel.exact.numbers.substitution import substitute
 from symkernel.language.terms import Term, Variable
-from symkernel.spaces.calculus.representer import Table
+from symkernel.spaces.calculus.representer import Table, in_this_case
 from symkernel.spaces.kernel import Kernel, Remainder, Sections
 from symkernel.spaces.setting import Setting
 
@@ -28,11 +26,6 @@ _CHANGED_PARTS = ("points", "outcomes", "ridge", "target", "weights", "kernel", 
 
 class MovingBasisError(Exception):
     """A function is no combination of functions that are free of the variable."""
-
-
-def in_this_case(value: Scalar) -> Scalar:
-    """An exact scalar, with balls for its atoms if the current case has those."""
-    return substitute(value, {}) if type(value) is Quotient and current().precision is not None else value
 
 
 def may_hold_balls(value: Any) -> bool:

@@ -19,7 +19,8 @@ from symkernel.language.terms import Binder, Term, Variable
 from symkernel.spaces.calculus.body import Body, in_a_claim
 from symkernel.spaces.calculus.cases import NoiseCase
 from symkernel.spaces.calculus.degrees import degree
-from symkernel.spaces.calculus.linear import Layout, MovingBasisError, in_this_case
+from symkernel.spaces.calculus.linear import Layout, MovingBasisError
+from symkernel.spaces.calculus.representer import in_this_case
 from symkernel.spaces.calculus.slopes import atoms_in
 from symkernel.spaces.evaluator import ClaimEvaluator
 

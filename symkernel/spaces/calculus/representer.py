@@ -11,7 +11,8 @@ from flint import arb
 from symkernel.evaluation.function import Basis, Function
 from symkernel.exact.matrices.matrix import Matrix, RationalMatrix, column
 from symkernel.exact.numbers.case import ImpreciseError, Record, current
-from symkernel.exact.numbers.quotient import ONE, Scalar
+from symkernel.exact.numbers.quotient import ONE, Quotient, Scalar
+from symkernel.exact.numbers.substitution import substitute
 
 # Some numbers, by their labels. A missing one is 0.
 Table: TypeAlias = dict[Hashable, Scalar]
@@ -22,6 +23,11 @@ def require_exact(points: Matrix) -> None:
     """Balls and symbols do not mix, so the whole computation has to be done again without balls."""
     if type(points) is not RationalMatrix and arb in map(type, points.entries):
         raise ImpreciseError("calculus needs exact numbers")
+
+
+def in_this_case(value: Scalar) -> Scalar:
+    """An exact scalar, with balls for its atoms if the current case has those."""
+    return substitute(value, {}) if type(value) is Quotient and current().precision is not None else value
 
 
 @dataclass(frozen=True, eq=False)

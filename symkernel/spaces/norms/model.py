@@ -4,8 +4,10 @@ from __future__ import annotations
 
 from abc import ABC, abstractmethod
 
+from symkernel.errors import UndecidedError
 from symkernel.evaluation.function import Function
 from symkernel.exact.numbers.quotient import Scalar
+from symkernel.spaces.kernel import Kernel
 
 OUTSIDE = "the function is not in the kernel's space"
 
@@ -23,3 +25,7 @@ class Model(ABC):
     @abstractmethod
     def inner(self, left: Function, right: Function) -> Scalar:
         """The inner product. Raises `UndefinedError(OUTSIDE)` if either function is proved not to be a member."""
+
+    def share(self, function: Function, part: Kernel) -> Function:
+        """The function's component for one summand of the kernel, in the split of least norm."""
+        raise UndecidedError("the split of this function is not known")

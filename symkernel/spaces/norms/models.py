@@ -6,6 +6,7 @@ from collections.abc import Callable
 
 from symkernel.spaces.kernel import FormulaKernel
 from symkernel.spaces.norms.model import Model
+from symkernel.spaces.norms.sobolev import sobolev_model
 
 # Each is given a formula that is proved to be a kernel, and returns None unless it recognises it.
-MODELS: tuple[Callable[[FormulaKernel], Model | None], ...] = ()
+MODELS: tuple[Callable[[FormulaKernel], Model | None], ...] = (sobolev_model,)

@@ -1,0 +1,148 @@
+"""The Sobolev space of a Green's function, for functions made of pieces of polynomials and exponentials.
+
+Let the kernel's jump across the diagonal vanish to order 2m - 1. Then the kernel has 2m - 2 continuous derivatives, so
+on a closed interval each derivative below m, at any point, is a bounded functional. Call a measure any density plus
+such functionals. Four facts decide everything:
+
+1. The kernel's integral against a measure is a member, and its inner product with a member g is the measure of g.
+2. A member has m - 1 continuous derivatives.
+3. If the kernel's integral against a measure is zero, the measure of every member is zero. This follows from 1.
+4. A function is a member when its norms on the closed intervals inside are bounded, and its norm is their limit
+   (Aronszajn). So a missing end changes nothing for a function that is continuous up to it.
+
+A measure is only ever proposed. Its integral is computed exactly, and compared with the function term by term.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from functools import partial
+from typing import NamedTuple
+from weakref import WeakKeyDictionary
+
+from symkernel.errors import UndecidedError, UndefinedError
+from symkernel.evaluation.function import Function
+from symkernel.exact.deciding.signs import exactly
+from symkernel.exact.matrices.elimination import null_space, solve_any
+from symkernel.exact.matrices.matrix import column, from_rows
+from symkernel.exact.numbers.case import ImpreciseError, Record, Result, current
+from symkernel.exact.numbers.quotient import Scalar, symbol
+from symkernel.exact.numbers.scalars import dot, is_zero
+from symkernel.spaces.calculus.cases import RIGHT
+from symkernel.spaces.calculus.representer import in_this_case
+from symkernel.spaces.kernel import FormulaKernel, Kernel
+from symkernel.spaces.norms.exponentials import ExpPolynomial, Summand, limit
+from symkernel.spaces.norms.green import Green, Mass, Measure, formula_above, products_in
+from symkernel.spaces.norms.model import OUTSIDE, Model
+from symkernel.spaces.norms.pieces import FarCase, Interval, Pieces, interval_of, pieces_of
+
+_NO_MEASURE = "no measure was found that gives the function, and no proof that there is none"
+
+
+class _Member(NamedTuple):
+    """The measure gives the function between its ends. An infinite end is the symbol `far`, or its negative."""
+
+    pieces: Pieces
+    measure: Measure
+    far: str
+    norm2: Scalar
+
+
+def sobolev_model(kernel: FormulaKernel) -> Model | None:
+    def recognised() -> Model | None:
+        if kernel.any_dimension or (interval := interval_of(kernel.domain)) is None:
+            return None
+        green = Green.of(formula_above(kernel, interval))
+        return green and SobolevModel(kernel, interval, green)
+
+    try:
+        return exactly(recognised)
+    except (UndecidedError, UndefinedError):
+        return None
+
+
+class SobolevModel(Model):
+    def __init__(self, kernel: FormulaKernel, interval: Interval, green: Green) -> None:
+        self._domain, self._interval, self._green = kernel.domain, interval, green
+        self._known: WeakKeyDictionary[Function, list[Record]] = WeakKeyDictionary()
+
+    def contains(self, function: Function) -> bool:
+        return _exactly(partial(self._placed, function), function) is not None
+
+    def inner(self, left: Function, right: Function) -> Scalar:
+        def exact() -> Scalar:
+            one, other = self._member(left), self._member(right)
+            return one.norm2 if right is left else _finite_limit(one.measure.of(other.pieces), one.far)
+
+        return in_this_case(_exactly(exact, left, right))
+
+    def share(self, function: Function, part: Kernel) -> Function:
+        """The part's integral against the function's measure. It converges with the function as the ends move out."""
+        if not isinstance(part, FormulaKernel):
+            return super().share(function, part)
+
+        def exact() -> Pieces:
+            pieces, measure, far, _ = self._member(function)
+            images = measure.image(products_in(formula_above(part, self._interval)))
+            limits = [ExpPolynomial(Summand(r, k, _finite_limit(w, far)) for r, k, w in own.terms) for own in images]
+            return Pieces(self._domain, pieces.knots, limits)
+
+        return _exactly(exact, function).as_function()
+
+    def _member(self, function: Function) -> _Member:
+        if (found := self._placed(function)) is None:
+            raise UndefinedError(OUTSIDE)
+        return found
+
+    def _placed(self, function: Function) -> _Member | None:
+        """None only if the function is proved not to be a member."""
+        return current().remembered(self._known.setdefault(function, []), partial(self._place, function))
+
+    def _place(self, function: Function) -> _Member | None:
+        pieces, (low, high) = pieces_of(function, self._domain, self._interval), self._interval
+        if pieces is None or not pieces.is_smooth(self._green.order):
+            return None
+        with FarCase("far", RIGHT) as case:
+            far = symbol(case.name)
+            measure = self._measure(pieces, -far if low is None else low, far if high is None else high)
+        if measure is None or (norm2 := limit(measure.of(pieces), case.name)) is None:
+            return None
+        return _Member(pieces, measure, case.name, norm2)
+
+    def _measure(self, function: Pieces, low: Scalar, high: Scalar) -> Measure | None:
+        """One that gives the function between these ends, or None if fact 3 shows that it is not a member there."""
+        green = self._green
+        inner, corrections = green.inner_measure(function, low, high), green.corrections(low, high)
+        rest, *others = (own - image for own, image in zip(function.formulas, inner.image(green.products)))
+        if not all((other - rest).is_zero() for other in others):
+            raise UndecidedError(_NO_MEASURE)
+        images = [own.image(green.products)[0] for own in corrections]
+        terms = ExpPolynomial(Summand(r, k) for own in (rest, *images) for r, k, _ in own.terms).terms
+        system = from_rows([[own.weight_of(term) for own in images] for term in terms], len(images))
+        weights = solve_any(system, column([rest.weight_of(term) for term in terms]))
+        if weights is not None:
+            return _corrected(inner, corrections, weights.entries)
+        values = [own.of(function) for own in corrections]
+        if all(is_zero(dot(null, values)) for null in null_space(system).columns()):
+            raise UndecidedError(_NO_MEASURE)
+        return None
+
+
+def _exactly(compute: Callable[[], Result], *functions: Function) -> Result:
+    if current().precision is not None and not all(function.is_exact for function in functions):
+        raise ImpreciseError("the pieces of a function need exact numbers")
+    return exactly(compute)
+
+
+def _corrected(measure: Measure, corrections: Sequence[Measure], weights: Sequence[Scalar]) -> Measure:
+    """The measure plus a combination of others, which have its ends and no other knots."""
+    pairs, last = list(zip(corrections, weights)), len(measure.densities)
+    density = ExpPolynomial(term for own, weight in pairs for term in own.densities[0].times(weight))
+    masses = [Mass(end * last, k, size * weight) for own, weight in pairs for end, k, size in own.masses]
+    return Measure(measure.knots, [own + density for own in measure.densities], [*measure.masses, *masses])
+
+
+def _finite_limit(value: Scalar, far: str) -> Scalar:
+    if (found := limit(value, far)) is None:
+        raise UndecidedError("a limit that should be finite was not found")
+    return found
