@@ -38,11 +38,16 @@ class Domain:
 
     def everywhere(self, condition: Callable[[list[Scalar]], bool]) -> bool:
         """True only if the condition is defined and true at each point of the domain."""
-        point, wider = self.symbolic_point(), self._without_whole_numbers
+        point, wider = self.symbolic_point(), self.without_whole_numbers
         return always(lambda: not wider.contains(point) or condition(point))
 
+    def at_all_pairs(self, condition: Callable[[list[Scalar], list[Scalar]], bool]) -> bool:
+        """True only if the condition is defined and true at any two points of the domain."""
+        other, wider = self.symbolic_point("y"), self.without_whole_numbers
+        return self.everywhere(lambda point: not wider.contains(other) or condition(point, other))
+
     @property
-    def _without_whole_numbers(self) -> Domain:
+    def without_whole_numbers(self) -> Domain:
         """A domain that contains this one, and that asks fewer values to be whole. No symbol can be placed in those."""
         if self.condition is None or not self.condition.uses("integer"):
             return self
