@@ -5,11 +5,24 @@ The first that gives a reason wins. A rule that does not apply must find that ou
 
 from __future__ import annotations
 
+from symkernel.spaces.rules.discrete import divisibility, indicator
+from symkernel.spaces.rules.extremes import monotone
+from symkernel.spaces.rules.induced import induced
+from symkernel.spaces.rules.markov import markov
 from symkernel.spaces.rules.matern import matern
+from symkernel.spaces.rules.mixtures import mixture
+from symkernel.spaces.rules.radial.rule import radial
 from symkernel.spaces.rules.shapes import Rule
 from symkernel.spaces.rules.splines import spline
 
 RULES: tuple[Rule, ...] = (
     lambda term, domain, kernel: matern(term, domain),
     lambda term, domain, kernel: spline(term, domain),
+    radial,
+    mixture,
+    monotone,
+    indicator,
+    divisibility,
+    induced,
+    markov,
 )

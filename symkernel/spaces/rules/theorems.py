@@ -97,6 +97,28 @@ THEOREMS = (
         ),
     ),
     Theorem(
+        "truncated powers",
+        "`max(0, 1 - r)^k` is a kernel if `r` is a Euclidean distance in `d` dimensions and `k >= (d + 1)/2`. So is a "
+        "continuous `f(r)` of bounded support if `-f'(r)/r` is such a kernel in `d + 2` dimensions",
+        "Askey, Wendland",
+        ("a function of Askey or Wendland, in a dimension that its exponent allows",),
+    ),
+    Theorem(
+        "criteria of Pólya's type",
+        "A continuous `f(r) >= 0` is a kernel on the line if it is decreasing and convex, and in `2*n + 1` dimensions "
+        "if `-f'(sqrt(t))` is `n + 1` times monotone. It is one in `d` dimensions if `-f'(r)/r` passes in `d + 2`, or if "
+        "`-f'(r)` is `c*max(0, 1 - r^2)^((d - 1)/2)`. Its value at 0 may be raised",
+        "Pólya, Williamson, Gneiting",
+        ("a function of a distance whose derivatives alternate in sign, as its dimension asks",),
+    ),
+    Theorem(
+        "waves on a sphere",
+        "`sin(r)/r`, with a value of at least 1 at 0, is a kernel if `r` is a Euclidean distance in at most three "
+        "dimensions",
+        "Schoenberg",
+        ("sinc of a distance in at most three dimensions, or a sum of products of such",),
+    ),
+    Theorem(
         "distances of negative type",
         "These are of negative type: `dist`, `dist1` or `dist2` of `g(x)` and `g(y)`, `abs(g(x) - g(y))`, "
         "`sin(g(x) - g(y))^2`, a Euclidean distance to a power `0 < p <= 2`, and a polynomial that is a squared "
@@ -120,6 +142,75 @@ THEOREMS = (
             "a root of a function of negative type",
             "log(1 + N) for N of negative type",
         ),
+    ),
+    Theorem(
+        "negative type that varies on the diagonal",
+        "These are of negative type: `g(x) + g(y)`, `c - K`, `max(g(x), g(y))`, `-min(g(x), g(y))` and their sums; "
+        "`log(N)` if `N > 0`; `N/(c + N)` if `c >= 0` and `c + N > 0`; and `(g(x) - g(y))^2/(g(x) + g(y))` if `g > 0`, "
+        "or if `g >= 0` and it is 0 where both are. Such an `N` has every lower bound that `N(x, x)` has",
+        "Schoenberg",
+        (
+            "g(x) + g(y), which is of negative type",
+            "a sum of functions of negative type, less kernels, plus g(x) + g(y)",
+            "g(x) + g(y) less a polynomial kernel, which is of negative type",
+            "a constant less a multiple of a kernel, which is of negative type",
+            "a maximum or minus a minimum, which is of negative type",
+            "the logarithm of a positive function of negative type",
+            "N/(c + N) for N of negative type",
+            "a chi-squared distance, which is of negative type",
+        ),
+    ),
+    Theorem(
+        "induced kernels",
+        "`N(x, o) + N(o, y) - N(x, y) - N(o, o)` is a kernel if `N` is of negative type on the domain together with "
+        "the point `o`. Fractional Brownian motion is one",
+        "Schoenberg",
+        (
+            "the kernel induced by a function of negative type",
+            "the kernel induced by a function of negative type, plus kernels",
+        ),
+    ),
+    Theorem(
+        "mixtures of exponentials",
+        "`exp(-N)` is a kernel. If `N > 0` and `c >= 0`, so are `log(1 + c/N)`, `log(1 + c*N)/N` and "
+        "`(1 - exp(-c*N))/N`. If `g >= 0`, so is `g(x)*g(y)/(g(x) + g(y))`, with 0 where both are 0",
+        "Bernstein and Schoenberg",
+        (
+            "exp(-N) for N of negative type",
+            "log(1 + c/N) for a positive N of negative type",
+            "a completely monotone function of a positive N of negative type",
+            "the additive chi-squared kernel, with 0 where it has no value",
+        ),
+    ),
+    Theorem(
+        "monotone functions of extremes",
+        "If `h >= 0`, then `h(min(g(x), g(y)))` is a kernel if `h` increases, and `h(max(g(x), g(y)))` if it decreases",
+        ELEMENTARY,
+        ("an increasing function of a minimum, or a decreasing one of a maximum, with no negative value",),
+    ),
+    Theorem(
+        "Gauss-Markov covariances",
+        "`u(min(x, y))*v(max(x, y))` is a kernel if `u` and `v` are analytic on an interval that has the domain in "
+        "it, and `u/v` is not negative and increases there",
+        "Doob",
+        ("the covariance of a Gauss-Markov process",),
+    ),
+    Theorem(
+        "indicators of equality",
+        "`K if g(x) == g(y) else L` is a kernel if `K - L` is one. The condition may also be `N == 0` with `N >= 0`, "
+        "or several joined by `and`. If it is `x == y`, it is enough that `K(x, x) >= L(x, x)`",
+        ELEMENTARY,
+        (
+            "an indicator of equality times a kernel, plus a kernel",
+            "white noise with a variance that is not negative, plus a kernel",
+        ),
+    ),
+    Theorem(
+        "GCD matrices",
+        "`gcd(g(x), g(y))^p`, `lcm(g(x), g(y))^(-p)` and `log(gcd(g(x), g(y)))` are kernels if `p >= 0`, and the "
+        "values of `g` are whole and not 0",
+        "Smith",
+        ("a sum over the common divisors of whole numbers, with weights that are not negative",),
     ),
 )
 

@@ -1,0 +1,98 @@
+"""Reading a symmetric formula: its terms in one argument, its diagonal, and the signs of functions of one argument."""
+
+from __future__ import annotations
+
+from typing import NamedTuple
+
+from symkernel.evaluation.evaluator import Evaluator
+from symkernel.evaluation.operators import as_scalar
+from symkernel.evaluation.points import at_point
+from symkernel.exact.numbers.case import ANY_SIGN
+from symkernel.exact.numbers.quotient import Scalar
+from symkernel.exact.numbers.scalars import holds, is_surely, is_zero
+from symkernel.language.arguments import X, Y, on_diagonal, sides, swapped, takes_whole_point
+from symkernel.language.building import ZERO, is_scalar_product, literal, sum_of
+from symkernel.language.operators import NEGATIVE, SUM
+from symkernel.language.substitution import rewrite
+from symkernel.language.terms import Binder, Term, Variable
+from symkernel.spaces.domain import Domain
+from symkernel.spaces.rules.shapes import KernelDomain, constant, is_total, proportion, summands
+
+
+class Split(NamedTuple):
+    """A sum, as `constants + g(x) + g(y) + mixed`. `firsts` are the terms of g(x)."""
+
+    constants: list[Term]
+    firsts: list[Term]
+    mixed: list[Term]
+
+
+def split(term: Term, domain: KernelDomain) -> Split | None:
+    """None unless the terms in x alone and those in y alone are one function, which is defined on the domain."""
+    terms = summands(term)
+    constants, firsts, seconds, mixed = ([t for t in terms if sides(t) == set(own)] for own in ("", "x", "y", "xy"))
+    constant(sum_of(constants))  # raises if it is undefined
+    if firsts or seconds:
+        first, second = sum_of(firsts), swapped(sum_of(seconds))
+        if (ratio := proportion(first, second)) is None or not is_zero(ratio - 1):
+            return None
+        if not all(is_total(own) or has_signs(own, ANY_SIGN, domain) for own in dict.fromkeys([first, second])):
+            return None
+    return Split(constants, firsts, mixed)
+
+
+def value_at(term: Term, first: list[Scalar], second: list[Scalar]) -> Scalar:
+    return as_scalar(Evaluator(at_point("x", first) | at_point("y", second)).value(term), "a kernel's value")
+
+
+def diagonal(term: Term) -> Term:
+    """The formula at y = x, wherever it is defined. Its distances become 0, which is so in every dimension."""
+
+    def collapsed(part: Term) -> Term:
+        return ZERO if part.is_word("dist", "dist1", "dist2") and part.parts[0] == part.parts[1] else part
+
+    return rewrite(on_diagonal(term), collapsed)
+
+
+def has_signs(term: Term, signs: int, domain: KernelDomain) -> bool:
+    """Whether a function of x is defined, and has one of these signs, throughout the domain."""
+    if not sides(term):
+        return is_surely(constant(term), signs)
+    points = representatives(term, domain)
+
+    def is_met(point: list[Scalar]) -> bool:
+        value = value_at(term, point, point)
+        return signs == ANY_SIGN or holds(value, signs)
+
+    return points is not None and points.everywhere(is_met)
+
+
+def representatives(term: Term, domain: KernelDomain) -> Domain | None:
+    """Points of one dimension at which the term takes all its values on the domain, in every dimension of it.
+
+    If the term has y in it too, then y must be fixed, and at 0 if the term takes the whole point.
+    """
+    condition = domain.points.condition
+    if not domain.differs_by_dimension(term):
+        return domain.points
+    if not takes_whole_point(term):
+        return Domain(None, domain.points.dimension)
+    if not _is_isotropic(term):
+        return None
+    # A rotation takes any point to the first axis, and changes no inner product.
+    return Domain(condition if condition is not None and _is_isotropic(condition) else None, 1)
+
+
+def _is_isotropic(term: Term) -> bool:
+    """Whether it depends on the points only through their inner products."""
+    if term.is_word("dot", "dist", "dist2") and all(literal(part) == 0 or _is_linear(part) for part in term.parts):
+        return True
+    return not sides(term) or (not isinstance(term, Variable | Binder) and all(map(_is_isotropic, term.parts)))
+
+
+def _is_linear(term: Term) -> bool:
+    """Whether it is a*x + b*y for numbers a and b."""
+    if is_scalar_product(term):
+        varying = [(mark, part) for mark, part in zip(term.marks, term.parts) if sides(part) or not part.sort.is_scalar]
+        return len(varying) == 1 and varying[0][0] == "*" and _is_linear(varying[0][1])
+    return term in (X, Y) or (term.word in (SUM, NEGATIVE) and all(map(_is_linear, term.parts)))
