@@ -9,6 +9,7 @@ from weakref import WeakKeyDictionary
 
 from symkernel.errors import UndecidedError, UndefinedError
 from symkernel.evaluation.function import Basis, Function, Monomials
+from symkernel.exact.deciding.exploration import DependsError
 from symkernel.exact.matrices.elimination import (
     echelon,
     independent_columns,
@@ -204,8 +205,8 @@ class Space:
                 if (model := current().remembered(records, partial(recognise, self.kernel))) is not None:
                     return question(model)
             except UndecidedError as error:
-                # A doubt that exact arithmetic may lift is the one to report, so that it is tried.
-                doubt = error if isinstance(error, ImpreciseError) else doubt
+                # A doubt that exact arithmetic or a split into cases may lift is the one to report.
+                doubt = error if isinstance(error, ImpreciseError | DependsError) else doubt
         raise doubt
 
     def contains(self, function: Function) -> bool:

@@ -43,12 +43,7 @@ def vanishes(value: Scalar) -> bool:
 def tidied(value: Scalar) -> Scalar:
     """The same value in lowest terms, with sqrt(2)^2 written as 2 and the like."""
     if type(value) is Quotient and any(g.kind in ("sqrt", "abs", "root") for g in value.ring.generators):
-        above, below = (_reduce_powers(Quotient(value.ring, part), cosines=False) for part in value.fraction())
-        value = (
-            above * Quotient(below.ring, below.ring.one).over(below.factored())
-            if type(below) is Quotient
-            else above * (1 / below)
-        )
+        value = _over(*(_reduce_powers(Quotient(value.ring, part), cosines=False) for part in value.fraction()))
     return lowest_terms(value)
 
 
@@ -61,16 +56,21 @@ def with_merged_exponentials(value: Scalar) -> Scalar:
     # An exponential that divides the denominator moves up, where it can merge with the others.
     lowest = map(min, zip(*(exponents for exponents, _ in ring.terms(below))))
     shift = exp(total([-g.arguments[0] * k for g, k in zip(ring.generators, lowest) if k and g.kind == "exp"]))
-    top, bottom = (lowest_terms(simplest(ring, part) * shift) for part in (above, below))
-    top, bottom = (_merge_exponentials(_expanded(own)) if type(own) is Quotient else own for own in (top, bottom))
-    if type(bottom) is not Quotient:
-        return lowest_terms(top * (1 / bottom))
-    return lowest_terms(top * Quotient(bottom.ring, bottom.ring.one).over(bottom.factored()))
+    return lowest_terms(_over(*(_merged(simplest(ring, part) * shift) for part in (above, below))))
 
 
-def _expanded(polynomial: Quotient) -> Quotient:
-    above, below = polynomial.fraction()
-    return Quotient(polynomial.ring, above / below.leading_coefficient())
+def _merged(value: Scalar) -> Scalar:
+    if type(value) is not Quotient:
+        return value
+    above, below = value.fraction()
+    return _over(_merge_exponentials(Quotient(value.ring, above)), simplest(value.ring, below))
+
+
+def _over(above: Scalar, below: Scalar) -> Scalar:
+    """The quotient, for a divisor that is known not to vanish."""
+    if type(below) is not Quotient:
+        return above * (1 / below)
+    return above * Quotient(below.ring, below.ring.one).over(below.factored())
 
 
 def with_common_exponentials(values: list[Scalar], highest: int) -> list[Scalar]:

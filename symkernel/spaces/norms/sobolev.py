@@ -16,21 +16,25 @@ A measure is only ever proposed. Its integral is computed exactly, and compared 
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, field
 from functools import partial
-from typing import NamedTuple
 from weakref import WeakKeyDictionary
 
+from flint import fmpq
+
 from symkernel.errors import UndecidedError, UndefinedError
-from symkernel.evaluation.function import Function
+from symkernel.evaluation.function import Basis, Function
+from symkernel.exact.deciding.exploration import DependsError
 from symkernel.exact.deciding.signs import exactly
 from symkernel.exact.matrices.elimination import null_space, solve_any
-from symkernel.exact.matrices.matrix import column, from_rows
+from symkernel.exact.matrices.matrix import RationalMatrix, column, from_rows, placed
 from symkernel.exact.numbers.case import ImpreciseError, Record, Result, current
-from symkernel.exact.numbers.quotient import Scalar, symbol
-from symkernel.exact.numbers.scalars import dot, is_zero
+from symkernel.exact.numbers.quotient import ONE, Scalar, symbol
+from symkernel.exact.numbers.scalars import dot, is_zero, total
 from symkernel.spaces.calculus.cases import RIGHT
 from symkernel.spaces.calculus.representer import in_this_case
-from symkernel.spaces.kernel import FormulaKernel, Kernel
+from symkernel.spaces.kernel import FormulaKernel, Kernel, Sections
 from symkernel.spaces.norms.exponentials import ExpPolynomial, Summand, limit
 from symkernel.spaces.norms.green import Green, Mass, Measure, formula_above, products_in
 from symkernel.spaces.norms.model import OUTSIDE, Model
@@ -39,13 +43,18 @@ from symkernel.spaces.norms.pieces import FarCase, Interval, Pieces, interval_of
 _NO_MEASURE = "no measure was found that gives the function, and no proof that there is none"
 
 
-class _Member(NamedTuple):
+@dataclass(eq=False)
+class _Member:
     """The measure gives the function between its ends. An infinite end is the symbol `far`, or its negative."""
 
     pieces: Pieces
     measure: Measure
     far: str
-    norm2: Scalar
+    _products: WeakKeyDictionary[_Member, list[Record]] = field(default_factory=WeakKeyDictionary)
+
+    def inner(self, other: _Member) -> Scalar:
+        records = self._products.setdefault(other, other._products.setdefault(self, []))
+        return current().remembered(records, lambda: _finite_limit(self.measure.of(other.pieces), self.far))
 
 
 def sobolev_model(kernel: FormulaKernel) -> Model | None:
@@ -57,6 +66,8 @@ def sobolev_model(kernel: FormulaKernel) -> Model | None:
 
     try:
         return exactly(recognised)
+    except DependsError:
+        raise
     except (UndecidedError, UndefinedError):
         return None
 
@@ -65,16 +76,43 @@ class SobolevModel(Model):
     def __init__(self, kernel: FormulaKernel, interval: Interval, green: Green) -> None:
         self._domain, self._interval, self._green = kernel.domain, interval, green
         self._known: WeakKeyDictionary[Function, list[Record]] = WeakKeyDictionary()
+        self._sections: dict[tuple[Kernel, fmpq], Function] = {}
 
     def contains(self, function: Function) -> bool:
-        return _exactly(partial(self._placed, function), function) is not None
+        return self._in_members(function) is not None
 
     def inner(self, left: Function, right: Function) -> Scalar:
-        def exact() -> Scalar:
-            one, other = self._member(left), self._member(right)
-            return one.norm2 if right is left else _finite_limit(one.measure.of(other.pieces), one.far)
+        firsts = self._in_members(left)
+        seconds = firsts if right is left else self._in_members(right)
+        if firsts is None or seconds is None:
+            raise UndefinedError(OUTSIDE)
+        rows = ([in_this_case(exactly(partial(f.inner, g))) * v for g, v in seconds] for f, _ in firsts)
+        return dot((u for _, u in firsts), map(total, rows))
 
-        return in_this_case(_exactly(exact, left, right))
+    def _in_members(self, function: Function) -> list[tuple[_Member, Scalar]] | None:
+        """The function as a combination of members, or None if it is proved to be none.
+
+        Irrational weights are kept out of the algebra where each function that they multiply is a member itself.
+        """
+        if any(type(weights) is not RationalMatrix for _, weights in function.parts):
+            with suppress(UndecidedError):
+                found = [
+                    (self._unit(basis, place, weights.height), weight)
+                    for basis, weights in function.parts
+                    for place, weight in enumerate(weights.entries)
+                ]
+                if len(members := [(own, weight) for own, weight in found if own is not None]) == len(found):
+                    return members
+        whole = _exactly(partial(self._placed, function), function)
+        return None if whole is None else [(whole, ONE)]
+
+    def _unit(self, basis: Basis, place: int, count: int) -> _Member | None:
+        """One function of a basis. A section at a rational point is placed once, however many fits have it."""
+        unit = Function(1, [(basis, placed(column([ONE]), [place], count))])
+        if isinstance(basis, Sections) and type(basis.points) is RationalMatrix:
+            point = basis.points.select([place])
+            unit = self._sections.setdefault((basis.kernel, point.at(0)), basis.kernel.section(point))
+        return _exactly(partial(self._placed, unit), unit)
 
     def share(self, function: Function, part: Kernel) -> Function:
         """The part's integral against the function's measure. It converges with the function as the ends move out."""
@@ -82,17 +120,14 @@ class SobolevModel(Model):
             return super().share(function, part)
 
         def exact() -> Pieces:
-            pieces, measure, far, _ = self._member(function)
+            if (member := self._placed(function)) is None:
+                raise UndefinedError(OUTSIDE)
+            measure, far = member.measure, member.far
             images = measure.image(products_in(formula_above(part, self._interval)))
             limits = [ExpPolynomial(Summand(r, k, _finite_limit(w, far)) for r, k, w in own.terms) for own in images]
-            return Pieces(self._domain, pieces.knots, limits)
+            return Pieces(self._domain, member.pieces.knots, limits)
 
         return _exactly(exact, function).as_function()
-
-    def _member(self, function: Function) -> _Member:
-        if (found := self._placed(function)) is None:
-            raise UndefinedError(OUTSIDE)
-        return found
 
     def _placed(self, function: Function) -> _Member | None:
         """None only if the function is proved not to be a member."""
@@ -105,9 +140,10 @@ class SobolevModel(Model):
         with FarCase("far", RIGHT) as case:
             far = symbol(case.name)
             measure = self._measure(pieces, -far if low is None else low, far if high is None else high)
-        if measure is None or (norm2 := limit(measure.of(pieces), case.name)) is None:
+        is_unbounded = low is None or high is None
+        if measure is None or (is_unbounded and limit(measure.of(pieces), case.name) is None):
             return None
-        return _Member(pieces, measure, case.name, norm2)
+        return _Member(pieces, measure, case.name)
 
     def _measure(self, function: Pieces, low: Scalar, high: Scalar) -> Measure | None:
         """One that gives the function between these ends, or None if fact 3 shows that it is not a member there."""
@@ -128,8 +164,8 @@ class SobolevModel(Model):
         return None
 
 
-def _exactly(compute: Callable[[], Result], *functions: Function) -> Result:
-    if current().precision is not None and not all(function.is_exact for function in functions):
+def _exactly(compute: Callable[[], Result], function: Function) -> Result:
+    if current().precision is not None and not function.is_exact:
         raise ImpreciseError("the pieces of a function need exact numbers")
     return exactly(compute)
 
