@@ -9,14 +9,14 @@ from symkernel.spaces.rules.discrete import divisibility, indicator
 from symkernel.spaces.rules.extremes import monotone
 from symkernel.spaces.rules.induced import induced
 from symkernel.spaces.rules.markov import markov
-from symkernel.spaces.rules.matern import matern
 from symkernel.spaces.rules.mixtures import mixture
 from symkernel.spaces.rules.radial.rule import radial
 from symkernel.spaces.rules.shapes import Rule
+from symkernel.spaces.rules.spectra.bochner import bochner
 from symkernel.spaces.rules.splines import spline
 
 RULES: tuple[Rule, ...] = (
-    lambda term, domain, kernel: matern(term, domain),
+    bochner,
     lambda term, domain, kernel: spline(term, domain),
     radial,
     mixture,

@@ -80,10 +80,27 @@ THEOREMS = (
     ),
     Theorem(
         "Matérn kernels",
-        "`exp(-s)` times `1`, `1 + s`, `1 + s + s^2/3` or a mixture of them is a kernel, if `s` is a positive multiple "
-        "of a Euclidean distance",
+        "A Matérn kernel of half-integer order, such as `(1 + s)*exp(-s)`, or a mixture of them is a kernel, if `s` is "
+        "a positive multiple of a Euclidean distance",
         "Matérn",
         ("a Matérn kernel of a Euclidean distance",),
+    ),
+    Theorem(
+        "nonnegative spectra",
+        "`f(r)` is a kernel if `r` is a Euclidean distance in `d` dimensions, and the Fourier transform of `f` in `d` "
+        "or more dimensions is a measure that is nowhere negative",
+        "Bochner",
+        (
+            "a function of a distance whose spectrum is nowhere negative",
+            "a trigonometric polynomial with no negative weight",
+        ),
+    ),
+    Theorem(
+        "mixtures of Gaussians",
+        "`f(r)` is a kernel for a Euclidean distance `r` in any dimension, if it is the integral of `exp(-t*r^2)` over "
+        "`t >= 0` against a measure that is nowhere negative",
+        "Schoenberg",
+        ("a function of a distance that is a mixture of Gaussians",),
     ),
     Theorem(
         "Brownian covariances",

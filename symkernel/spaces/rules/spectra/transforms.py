@@ -1,0 +1,208 @@
+"""The spectrum of a profile in closed form, and the measure by which it mixes Gaussians.
+
+The spectrum in d inputs is the integral of f(|t|)*exp(-i<w, t>), divided by pi^(d/2). Below, s is |w|^2.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from math import comb, factorial
+from typing import NamedTuple
+
+from flint import fmpq
+
+from symkernel.errors import UndecidedError
+from symkernel.exact.numbers.case import NONNEGATIVE, POSITIVE
+from symkernel.exact.numbers.elementary import pi, sqrt
+from symkernel.exact.numbers.quotient import ONE, ZERO, Scalar
+from symkernel.exact.numbers.scalars import divide, is_surely, is_zero, power
+from symkernel.spaces.rules.spectra.polynomials import Coefficients, added, derivative, multiplied, of_square
+from symkernel.spaces.rules.spectra.profiles import HALF, Profile, by_envelope, collected, is_absent, square_root
+
+_MOST_DENOMINATOR_DEGREE = 200
+
+
+class Piece(NamedTuple):
+    """`weight * polynomial(u) * exp(exponent(u)) / base(u)^order` on u >= 0, where weight and base are positive."""
+
+    weight: Scalar
+    polynomial: Coefficients
+    exponent: Coefficients
+    base: Sequence[Scalar] = (ONE,)
+    order: fmpq = ZERO
+
+
+class Parts(NamedTuple):
+    """A profile by the kind of its spectrum. Each damped mode has a positive rate, each Gaussian a positive gamma."""
+
+    masses: Profile
+    damped: Profile
+    gaussian: Profile
+
+
+class Spectrum(NamedTuple):
+    """The sum of the pieces has the sign of the density. Their variable is |w|^2 if it `is_in_square`, else |w|."""
+
+    pieces: list[Piece]
+    is_in_square: bool
+
+
+def parts_of(profile: Profile) -> Parts:
+    parts = Parts([], [], [])
+    for mode in profile:
+        match _is_positive(mode.gamma), _is_positive(mode.rate):
+            case False, False if not mode.degree and not mode.is_sine:
+                parts.masses.append(mode._replace(gamma=ZERO, rate=ZERO))
+            case False, True:
+                parts.damped.append(mode._replace(gamma=ZERO))
+            case True, False if mode.degree % 2 == mode.is_sine:
+                parts.gaussian.append(mode._replace(rate=ZERO))
+            case _:
+                raise UndecidedError("a term has no spectrum in closed form")
+    return parts._replace(masses=collected(parts.masses))
+
+
+def _is_positive(decay: Scalar) -> bool:
+    """Otherwise it is zero."""
+    if is_surely(decay, POSITIVE):
+        return True
+    if not is_surely(decay, NONNEGATIVE):
+        raise UndecidedError("a term may grow without bound")
+    return not is_zero(decay)
+
+
+def oscillates(profile: Profile) -> bool:
+    return not all(is_absent(mode.frequency) for mode in profile)
+
+
+def mixing_density(damped: Profile) -> list[Piece]:
+    """For modes without waves: the m with f(r) = integral of exp(-r^2/(4u)) * m(u)/sqrt(pi*u) over u > 0.
+
+    That is c*exp(-c^2*u) for exp(-c*r). Each further factor r is a derivative by -c.
+    """
+    pieces = []
+    for modes in by_envelope(damped):
+        c, terms = modes[0].rate, []
+        for mode in modes:
+            # The k-th derivative is c^(1 - k)*exp(-c^2*u) times the polynomial in c^2*u with these coefficients.
+            own = [1]
+            for k in range(mode.degree):
+                own = [2 * low - (1 - k + 2 * j) * same for j, (low, same) in enumerate(zip([0, *own], [*own, 0]))]
+            terms.append([mode.weight * times * power(c, 1 - mode.degree + 2 * j) for j, times in enumerate(own)])
+        pieces.append(Piece(ONE, added(*terms), [ZERO, -c * c]))
+    return pieces
+
+
+def spectrum(parts: Parts, dimension: int) -> Spectrum:
+    """The density of the decaying modes. Where they oscillate, the dimension must be odd."""
+    assert dimension % 2 or not oscillates([*parts.damped, *parts.gaussian])
+    pieces = [_damped(modes, dimension) for modes in by_envelope(parts.damped)]
+    if dimension % 2 and pieces:
+        pieces = [_over_one_denominator(pieces)]
+    pieces += [_gaussian(modes, dimension) for modes in by_envelope(parts.gaussian) if not oscillates(modes)]
+    if not oscillates(parts.gaussian):
+        return Spectrum(pieces, is_in_square=True)
+    lift = [*[ZERO] * max(dimension - 2, 0), ONE]  # The power of |w| by which `_shifted` is multiplied.
+    pieces = [
+        Piece(weight, multiplied(lift, of_square(polynomial)), of_square(exponent), of_square(list(base)), order)
+        for weight, polynomial, exponent, base, order in pieces
+    ]
+    waves = filter(oscillates, by_envelope(parts.gaussian))
+    return Spectrum(pieces + [_shifted(modes, side, dimension) for modes in waves for side in (1, -1)], False)
+
+
+def _damped(modes: Profile, dimension: int) -> Piece:
+    """The spectrum of exp(-z*r) is a constant times z/(z^2 + s)^((d + 1)/2). A factor r is a derivative by -z.
+
+    With z = rate - i*frequency, the real part belongs to the cosine and the imaginary part to the sine.
+    """
+    c, w = modes[0].rate, modes[0].frequency
+    order, highest = fmpq(dimension + 1, 2), max(mode.degree for mode in modes)
+    if oscillates(modes):
+        base = added([power(c * c + w * w, 2), 2 * (c * c - w * w), ONE])
+        conjugate = [c * c - w * w, ONE], [2 * c * w]  # of z^2 + s
+    else:
+        base, conjugate = added([c * c, ONE]), ([ONE], [])
+    terms = []
+    for mode in modes:
+        # The k-th derivative is the sum of factor * z^n / (z^2 + s)^(order + j) over these (n, j).
+        own = {(1, 0): ONE}
+        for _ in range(mode.degree):
+            before, own = own, {}
+            for (n, j), factor in before.items():
+                own[n + 1, j + 1] = own.get((n + 1, j + 1), ZERO) + 2 * (order + j) * factor
+                own[n - 1, j] = own.get((n - 1, j), ZERO) - n * factor
+        for (n, j), factor in own.items():
+            if factor:
+                value: tuple[Coefficients, Coefficients] = [mode.weight * factor], []
+                for other in [([c], [-w])] * n + [conjugate] * (int(order + j) if oscillates(modes) else 0):
+                    value = _complex_product(value, other)
+                terms.append(multiplied(value[mode.is_sine], *[base] * (highest - j)))
+    return Piece(_damped_constant(dimension), added(*terms), [], base, order + highest)
+
+
+def _complex_product(left: Sequence[Coefficients], right: Sequence[Coefficients]) -> tuple[Coefficients, Coefficients]:
+    real = added(multiplied(left[0], right[0]), multiplied([-ONE], left[1], right[1]))
+    return real, added(multiplied(left[0], right[1]), multiplied(left[1], right[0]))
+
+
+def _damped_constant(dimension: int) -> Scalar:
+    """2^d * Gamma((d + 1)/2) / sqrt(pi)."""
+    half = dimension // 2
+    if dimension % 2:
+        return divide(fmpq(2**dimension * factorial(half)), sqrt(pi()))
+    return fmpq(factorial(dimension), factorial(half))
+
+
+def _over_one_denominator(pieces: list[Piece]) -> Piece:
+    """The sum of rational pieces that have one weight."""
+    if len(pieces) == 1:
+        return pieces[0]
+    if sum((len(piece.base) - 1) * int(piece.order) for piece in pieces) > _MOST_DENOMINATOR_DEGREE:
+        raise UndecidedError("the spectrum's denominator is too long")
+    above, below = list[Scalar](), [ONE]
+    for piece in pieces:
+        own = multiplied(*[list(piece.base)] * int(piece.order))
+        above, below = added(multiplied(above, own), multiplied(piece.polynomial, below)), multiplied(below, own)
+    return Piece(pieces[0].weight, above, [], below, ONE)
+
+
+def _gaussian(modes: Profile, dimension: int) -> Piece:
+    """r^(2n)*exp(-a*r^2) has the spectrum a^(-d/2 - n) * exp(-s/(4a)) * n! * Laguerre(n, d/2 - 1, s/(4a))."""
+    a, terms = modes[0].gamma, []
+    slope = divide(-ONE, 4 * a)
+    for mode in modes:
+        n, own = mode.degree // 2, []
+        rising = mode.weight * power(a, -n)
+        for j in range(n, -1, -1):
+            own.append(rising * comb(n, j) * power(slope, j))
+            rising *= fmpq(dimension, 2) + j - 1
+        terms.append(own[::-1])
+    return Piece(power(square_root(a), -dimension), added(*terms), [ZERO, slope])
+
+
+def _shifted(modes: Profile, side: int, dimension: int) -> Piece:
+    """The half of a Gaussian wave's spectrum that is centred at side*frequency, times |w|^(d - 2) if d > 1.
+
+    On the line a factor r is a derivative by w, times i. The spectrum in two more inputs is -2*F'(w)/w.
+    """
+    a, centre = modes[0].gamma, side * modes[0].frequency
+    exponent = multiplied([divide(-ONE, 4 * a)], [-centre, ONE], [-centre, ONE])
+
+    def differentiated(polynomial: Coefficients) -> Coefficients:
+        return added(derivative(polynomial), multiplied(polynomial, derivative(exponent)))
+
+    terms = []
+    for mode in modes:
+        own = [mode.weight * HALF * (-1) ** (mode.degree // 2) * (side if mode.is_sine else 1)]
+        for _ in range(mode.degree):
+            own = differentiated(own)
+        terms.append(own)
+    polynomial = added(*terms)
+    if dimension > 1:
+        polynomial = multiplied([fmpq(-2)], differentiated(polynomial))
+    for lift in range(1, dimension - 2, 2):
+        polynomial = added(
+            multiplied([fmpq(2 * lift)], polynomial), multiplied([ZERO, fmpq(-2)], differentiated(polynomial))
+        )
+    return Piece(divide(ONE, square_root(a)), polynomial, exponent)
