@@ -123,8 +123,8 @@ THEOREMS = (
     Theorem(
         "criteria of Pólya's type",
         "A continuous `f(r) >= 0` is a kernel on the line if it is decreasing and convex, and in `2*n + 1` dimensions "
-        "if `-f'(sqrt(t))` is `n + 1` times monotone. It is one in `d` dimensions if `-f'(r)/r` passes in `d + 2`, or if "
-        "`-f'(r)` is `c*max(0, 1 - r^2)^((d - 1)/2)`. Its value at 0 may be raised",
+        "if `-f'(sqrt(t))` is `n + 1` times monotone. It is one in `d` dimensions if `-f'(r)/r` passes in `d + 2`, "
+        "or if `-f'(r)` is `c*max(0, 1 - r^2)^((d - 1)/2)`. Its value at 0 may be raised",
         "Pólya, Williamson, Gneiting",
         ("a function of a distance whose derivatives alternate in sign, as its dimension asks",),
     ),

@@ -1,0 +1,1 @@
+"""Kernels that are functions of one Euclidean distance, and only up to some dimension."""
