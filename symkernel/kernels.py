@@ -8,6 +8,8 @@ Kernel('exp(-(dist2(x, y)/4)/2)')
 
 from __future__ import annotations
 
+from math import inf
+from numbers import Real
 from typing import Any
 
 import sympy
@@ -21,8 +23,12 @@ from symkernel.language.formulas import Formula
 from symkernel.problems import entries
 
 __all__ = [
+    "additive_chi2",
     "anova",
+    "arc_cosine",
     "brownian",
+    "chi2",
+    "fractional_brownian",
     "laplace",
     "linear",
     "matern",
@@ -31,6 +37,8 @@ __all__ = [
     "rational_quadratic",
     "rbf",
     "spline",
+    "wendland",
+    "white",
 ]
 
 
@@ -55,8 +63,9 @@ def laplace(*, gamma: Any = 1) -> Kernel:
 
 
 def matern(*, length_scale: Any = 1, nu: Any = "3/2") -> Kernel:
-    """The Matérn kernel of smoothness nu = 1/2, 3/2 or 5/2."""
-    return _named("matern", length_scale=length_scale, nu=nu)
+    """The Matérn kernel of smoothness nu > 0. A half-integer gives a closed form, and infinity the RBF."""
+    is_infinite = isinstance(nu, Real | sympy.Number) and nu == inf
+    return _named("matern", length_scale=length_scale, nu="inf" if is_infinite else nu)
 
 
 def rational_quadratic(*, length_scale: Any = 1, alpha: Any = 1) -> Kernel:
@@ -82,6 +91,46 @@ def spline(*, degree: int = 1, input_dim: int = 1) -> Kernel:
 def anova(*, input_dim: int, degree: int = 2, base: Any = None) -> Kernel:
     """The sum, over all sets of `degree` inputs, of the product of `base` on them: by default the RBF on the line."""
     return _named("anova", input_dim=input_dim, degree=degree, base=base)
+
+
+def wendland(
+    *, length_scale: Any = 1, smoothness: int = 1, dimension: int | None = None, input_dim: int | None = None
+) -> Kernel:
+    """Wendland's function of r = dist(x, y)/length_scale. It is 0 from r = 1 on, and has 2*smoothness derivatives.
+
+    It is a kernel on up to `dimension` inputs, and takes `input_dim` of them. Either is by default the other, or 1.
+    """
+    return _named(
+        "wendland", length_scale=length_scale, smoothness=smoothness, dimension=dimension, input_dim=input_dim
+    )
+
+
+def arc_cosine(*, order: int = 1) -> Kernel:
+    """The kernel of an infinitely wide layer of steps (order 0), ReLUs (1) or their squares (2). It is 0 at x = 0."""
+    return _named("arc_cosine", order=order)
+
+
+def fractional_brownian(*, hurst: Any = "1/2") -> Kernel:
+    """(|x|^(2*hurst) + |y|^(2*hurst) - |x - y|^(2*hurst))/2, for 0 < hurst <= 1 and any number of inputs."""
+    return _named("fractional_brownian", hurst=hurst)
+
+
+def chi2(*, gamma: Any = 1, input_dim: int = 1) -> Kernel:
+    """exp(-gamma*(x - y)^2/(x + y)) on x >= 0, where 0/0 is 0, multiplied over the inputs."""
+    return _named("chi2", gamma=gamma, input_dim=input_dim)
+
+
+def additive_chi2(*, input_dim: int = 1) -> Kernel:
+    """2*x*y/(x + y) on x >= 0, where 0/0 is 0, summed over the inputs.
+
+    scikit-learn's additive_chi2_kernel is twice this, less the sums of x and of y. That is not semidefinite.
+    """
+    return _named("additive_chi2", input_dim=input_dim)
+
+
+def white(*, noise_level: Any = 1) -> Kernel:
+    """noise_level if x == y, else 0. scikit-learn's WhiteKernel compares indices instead, as a ridge does."""
+    return _named("white", noise_level=noise_level)
 
 
 def _named(family: str, **parameters: Any) -> Kernel:

@@ -32,6 +32,7 @@ ON_A_RUN = {
     "norm2(project(1 + x)) + inner(x, 3*x) + dim + input_dim + len(basis(K)) + expansion(x, [1, 2])[2]": "11",
     "(1 if psd(G) and psd(K) and member(x) and in_domain(0) else 0) + phi(1).T @ Sigma @ Phi.T @ Y": "12",
     "asin(a - 1) + acos(a) + atan(a - 1) + sinh(a - 1) + cosh(a - 1) + erf(a - 1) + gcd(4, 2*T + 2) + lcm(T, 3)": "9",
+    "matern_profile(1, a - 1) + matern_profile(3/2, a)*exp(a)": "3",
     "sum(alpha) + sum(gamma) + sum(d) + covariance(1, 2) + (1 if integer(a) and pd(G) else 0)": "6 + 2/3",
     "det(block([[G, Y], [ones(T).T, 1]])) + trace(kron(G, G)) + sum(diag(hadamard(G, G)))": "2 + 49 + 29",
     "sum(eig(G)) + len(subsets(steps)) + len(join(X, X)) + (K*kernel(x*y))(1, 2)": "21",

@@ -8,6 +8,7 @@ import sympy
 from flint import fmpq
 from sympy.core.function import AppliedUndef
 
+from symkernel.api.bessel import with_profiles
 from symkernel.api.multiprecision import decimal_value
 from symkernel.api.symbols import SymbolTable
 from symkernel.errors import InputError, abridged
@@ -53,6 +54,8 @@ class FromSympy:
                 return Variable(expression.name)
             case sympy.Poly():
                 return self.term(expression.as_expr())
+            case sympy.besselk() | sympy.Mul() | sympy.Piecewise() if expression.has(sympy.besselk):
+                return self.term(with_profiles(expression))
             case sympy.Add():
                 terms = self._parts(expression)
                 return signed_sum([(True, t.parts[0]) if t.word is NEGATIVE else (False, t) for t in terms])

@@ -20,11 +20,10 @@ from symkernel.api.symbols import SymbolTable
 from symkernel.errors import InputError, LimitError
 from symkernel.language.arguments import is_argument_name
 from symkernel.language.context import KERNEL
-from symkernel.language.formulas import Formula
+from symkernel.language.formulas import Formula, Use
 from symkernel.language.numerals import float_value
 from symkernel.language.terms import Term
 from symkernel.problems.problem import Problem
-from symkernel.spaces.families import FAMILIES
 
 _PLAIN = frozenset([int, str, fmpq, Fraction, Decimal, float, Formula, type(None)])
 
@@ -154,7 +153,7 @@ def is_kernel(value: object) -> bool:
 def require_no_family(labels: Iterable[str]) -> None:
     """Refuse a symbol that a kernel's formula would read as a named kernel."""
     for label in sorted(labels):
-        if label.lower() in FAMILIES:
+        if Use("name", label).family:
             raise InputError(f"the symbol {label} would be read as the kernel of that name. Rename it.")
 
 

@@ -21,7 +21,6 @@ from symkernel.language.terms import Term
 from symkernel.language.text import text_of
 from symkernel.problems import entries
 from symkernel.problems.reading import from_features, kernel_formula
-from symkernel.spaces.families import FAMILIES
 from symkernel.spaces.setting import KernelSource
 
 
@@ -228,7 +227,7 @@ def _is_whole_kernel(item: Any) -> bool:
     if isinstance(plain := Reader().plain(item), list | tuple):
         return any(isinstance(row, list | tuple) for row in plain)
     text = entries.formula(plain)
-    return text.items is None and any(is_argument_name(use.name) or use.name.lower() in FAMILIES for use in text.uses())
+    return text.items is None and any(is_argument_name(use.name) or use.family for use in text.uses())
 
 
 def _constant(value: Any) -> Term:

@@ -11,6 +11,7 @@ from typing import Any
 import sympy
 from flint import fmpq
 
+from symkernel.api.bessel import as_bessel
 from symkernel.errors import InputError
 from symkernel.evaluation.data import value_of
 from symkernel.exact.deciding.signs import NumericCase
@@ -112,6 +113,8 @@ def _applied(word: Word, parts: list[Any], marks: tuple[str, ...]) -> Any:
 
 def _call(name: str, arguments: list[Any]) -> Any:
     """A function or a constant of the language. It stays unevaluated if SymPy does not have it."""
+    if name == "matern_profile":
+        return as_bessel(arguments[0], arguments[1], _call("abs", arguments[1:]))
     entry = SCALAR_FUNCTIONS.get(name)
     if entry is None or entry.sympy is None:
         return sympy.Function(name)(*arguments)

@@ -42,6 +42,9 @@ _METRICS = {
     "laplacian": "laplace(gamma=gamma)",
     "sigmoid": "tanh(gamma * dot(x, y) + coef0)",
     "cosine": "dot(x / sqrt(dot(x, x)), y / sqrt(dot(y, y)))",
+    "chi2": "chi2(gamma=gamma, input_dim=inputs)",
+    # This one is not semidefinite. No input is negative, so the last two terms are the sums of the inputs.
+    "additive_chi2": "2 * additive_chi2(input_dim=inputs) - dist1(x, 0 * x) - dist1(y, 0 * y)",
 }
 
 
@@ -75,7 +78,8 @@ def _formula(kernel: Any) -> Term:
     parts = _parts(kernel)
     if parts.signal is None or parts.noise:
         raise InputError(
-            "WhiteKernel is noise, not a function of two points. Only a fitted process can add it to its ridge."
+            "WhiteKernel is noise, not a function of two points. Only a fitted process can add it to its ridge. "
+            "For noise that equal points share, use kernels.white."
         )
     return parts.signal
 
@@ -167,14 +171,16 @@ def read_kernel(source: Any) -> Term:
         return _formula(source.kernel)
     if source.kernel not in _METRICS:
         raise InputError(f"the kernel {source.kernel!r} is not among those that can be read: {', '.join(_METRICS)}.")
-    gamma = source.gamma
-    if gamma is None and "gamma" in _METRICS[source.kernel]:
-        if not hasattr(source, "n_features_in_"):
+    text, gamma, inputs = _METRICS[source.kernel], source.gamma, getattr(source, "n_features_in_", None)
+    if inputs is None and "inputs" in text:
+        raise InputError(f"the formula of {source.kernel!r} depends on the number of inputs. Fit the model first.")
+    if gamma is None and "gamma" in text:
+        if inputs is None:
             raise InputError(
                 "gamma=None means 1/n_features, which is not known before fitting. Fit the model, or set gamma."
             )
-        gamma = 1.0 / source.n_features_in_
-    return _filled(_METRICS[source.kernel], {"gamma": gamma, "degree": source.degree, "coef0": source.coef0})
+        gamma = 1.0 / inputs
+    return _filled(text, {"gamma": gamma, "degree": source.degree, "coef0": source.coef0, "inputs": inputs})
 
 
 def _single(values: Any, what: str) -> Fraction:

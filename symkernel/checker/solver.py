@@ -48,7 +48,8 @@ class _Script:
         entry, arguments = SCALAR_FUNCTIONS[atom.args[0]], list(map(self.number, atom.args[1]))
         if entry.pieces is not None:
             return [f"(= {own} {smtlib.in_pieces(entry, arguments)})"]
-        known = dict(zip(LETTERS, arguments)) | {entry.name: own, f"{entry.name}(u)": own}
+        letters = ", ".join(LETTERS[: len(arguments)])
+        known = dict(zip(LETTERS, arguments)) | {entry.name: own, f"{entry.name}({letters})": own}
         domain = smtlib.from_entry(entry.domain, known) if entry.domain else "true"
         texts = entry.axioms.statements if entry.axioms else ()
         return [f"(=> {domain} {smtlib.from_entry(text, known)})" for text in texts]

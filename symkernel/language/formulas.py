@@ -19,7 +19,7 @@ from symkernel.language.surface import Node
 from symkernel.language.terms import Term
 from symkernel.language.text import as_surface
 from symkernel.language.unparser import unparse
-from symkernel.language.words import VOCABULARY, Word
+from symkernel.language.words import KERNEL_FORMULA, VOCABULARY, Word
 
 FORMS = {"apply": "call", "index": "item"}
 
@@ -37,6 +37,14 @@ class Use(NamedTuple):
             return VOCABULARY[self.name] if self.form == "word" else None
         found = (VOCABULARY.get(f"{self.name}[]") if self.form == "item" else None) or VOCABULARY.get(self.name)
         return found if found is not None and found.form in (self.form, "name") else None
+
+    @property
+    def family(self) -> Word | None:
+        """The named kernel that it stands for, in either case of letters, if nothing hides that."""
+        found = VOCABULARY.get(self.name.lower())
+        if found is None or found.needs != KERNEL_FORMULA:
+            return None
+        return found if self.form in ("call", "word") or (self.form == "name" and found.stands_alone) else None
 
     @property
     def has_own_word(self) -> bool:

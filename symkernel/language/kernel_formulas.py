@@ -15,7 +15,7 @@ from symkernel.language.sizes import AnySizes
 from symkernel.language.surface import Node
 from symkernel.language.terms import Term
 from symkernel.language.text import text_of
-from symkernel.language.words import KERNEL_FORMULA, VOCABULARY
+from symkernel.language.words import KERNEL_FORMULA
 
 _OF_FUNCTIONS = ("member", "norm2", "inner", "project", "projection", "expansion", "share")
 
@@ -26,7 +26,7 @@ def read_kernel(reader: Reader, node: Node) -> Term:
     with located(node):
         _require_one_meaning(reader, formula, uses)
     # The parameters of a named kernel have sizes of their own.
-    has_names = any((word := VOCABULARY.get(use.name.lower())) and word.needs == KERNEL_FORMULA for use in uses)
+    has_names = any(use.family for use in uses)
     sizes = AnySizes(reader.sizes.known) if has_names else reader.sizes
     names = {name: term for name, term in reader.local_names.items() if not is_argument_name(name)}
     with reader.having(scope=replace(reader.scope, genre="kernel"), sizes=sizes, local_names=names):

@@ -51,7 +51,7 @@ class Scope:
                     return own
             if is_argument_name(name, _SIDES[self.genre]) and (form != "item" or self.genre != "claim"):
                 return argument(name, of_x=self.genre == "claim")
-            if form != "item" and (family := VOCABULARY.get(name.lower())) and family.needs == KERNEL_FORMULA:
+            if family := use.family:
                 return family if self.knows(family) else None
         return word if (word := use.word) is not None and self.knows(word) else None
 

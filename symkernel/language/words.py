@@ -67,6 +67,7 @@ class Word:
     scalar: ScalarFunction | None = None
     length: Size = None  # A sequence such as x[t] has this many entries.
     keywords: tuple[str, ...] = ()
+    stands_alone: bool = False  # Such a named kernel needs no bracket, so no symbol can have its name.
     needs: str | None = None  # A problem must have this part for the word to have a meaning.
     least_needs: str | None = None  # With other arguments it needs only this, and its reader tells them apart.
     hypotheses: tuple[str, ...] = ()  # A claim that uses the word gets these.

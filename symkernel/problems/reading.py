@@ -30,7 +30,7 @@ from symkernel.problems.dimension import inputs_needed
 from symkernel.problems.entries import about
 from symkernel.problems.numerals import numerals_of
 from symkernel.problems.problem import Problem, row_numbers
-from symkernel.spaces.families import FAMILIES, natural_domain, stated_dimensions, with_families
+from symkernel.spaces.families import natural_domain, stated_dimensions, with_families
 from symkernel.spaces.setting import KernelSource
 
 # The target and the values of givens may use the kernel, and no other part of the problem.
@@ -45,7 +45,7 @@ def kernel_formula(value: object) -> Term:
 def _with_named_kernels(value: object) -> Term:
     """The formula as it is written. The parameters of a named kernel, such as its base, have sizes of their own."""
     text = entries.formula(value)
-    has_names = any(use.name.lower() in FAMILIES for use in text.uses())
+    has_names = any(use.family for use in text.uses())
     term = Elaborator(Scope(genre="kernel", any_symbol=True), ANY_SIZES if has_names else None).term(text)
     for part in term.walk() if POWER in term.words else ():
         if part.word is POWER and part.parts[0] in (Variable("e"), Variable("E")) and sides(part.parts[1]):
@@ -167,7 +167,7 @@ def _add_what_families_bring(keys: Mapping[str, Any], fields: dict[str, Any]) ->
     """A named kernel such as brownian has a domain, and one such as anova a number of inputs."""
     sources = [keys.get("kernel"), keys.get("metric"), *entries.listed(keys.get("kernels") or (), lambda own: own)]
     texts = [entries.formula(source) for source in sources if source is not None and not _is_table(source)]
-    named = [_with_named_kernels(text) for text in texts if any(use.name.lower() in FAMILIES for use in text.uses())]
+    named = [_with_named_kernels(text) for text in texts if any(use.family for use in text.uses())]
     if conditions := [condition for term in named for condition in natural_domain(term)]:
         fields["domain"] = conjunction([*filter(None, [fields.get("domain")]), *conditions])
     # No input may be left out in silence. A formula may go on past a named kernel's inputs by naming further ones.

@@ -6,19 +6,22 @@ from collections.abc import Iterator, Mapping
 from functools import cached_property
 from itertools import repeat
 
-from flint import fmpq
+from flint import arb, fmpq
 
 from symkernel.counting import counted
 from symkernel.evaluation.evaluator import Evaluator
 from symkernel.evaluation.memory import require_room_for
-from symkernel.evaluation.operators import Value, as_scalar, elementwise
+from symkernel.evaluation.operators import SCALARS, Value, as_scalar, elementwise
 from symkernel.evaluation.points import at_point, whole_point
 from symkernel.exact.matrices.matrix import Matrix, RationalMatrix, beside, column
 from symkernel.exact.numbers import elementary
+from symkernel.exact.numbers.case import RELATIONS, rational_sign
 from symkernel.exact.numbers.column import Column, NeedsLoopError
 from symkernel.exact.numbers.quotient import ONE, Scalar
 from symkernel.exact.numbers.scalars import spread
 from symkernel.language.arguments import X, Y, argument, place_of
+from symkernel.language.building import conjuncts
+from symkernel.language.operators import COMPARE, IF
 from symkernel.language.terms import Term, Variable
 
 _PAIRS_AT_ONCE = 50_000
@@ -57,10 +60,14 @@ def _values(formula: Term, left: Matrix, right: Matrix, lengths: list[int]) -> l
 
 
 class _Pairs(Mapping[Variable, Value]):
-    """The arguments as columns over the pairs, each built only if the formula names it."""
+    """The arguments as columns over the pairs, each built only if the formula names it.
 
-    def __init__(self, left: Matrix, right: Matrix, lengths: list[int]) -> None:
-        self.left, self.right, self.lengths = left, right, lengths
+    With `kept`, the columns have only the pairs at those places.
+    """
+
+    def __init__(self, left: Matrix, right: Matrix, lengths: list[int], kept: list[int] | None = None) -> None:
+        self.left, self.right, self.lengths, self.kept = left, right, lengths, kept
+        self.count = sum(lengths) if kept is None else len(kept)
         self._built: dict[Variable, Value] = {}
 
     def __iter__(self) -> Iterator[Variable]:
@@ -84,8 +91,15 @@ class _Pairs(Mapping[Variable, Value]):
                     if side == "x"
                     else (values[:n] for n in self.lengths)
                 )
-                self._built[variable] = Column([entry for row in rows for entry in row])
+                self._built[variable] = self.chosen(Column([entry for row in rows for entry in row]))
         return self._built[variable]
+
+    def chosen(self, whole: Column) -> Column:
+        return whole if self.kept is None else Column(map(whole.items.__getitem__, self.kept))
+
+    def among(self, places: list[int]) -> _Pairs:
+        kept = places if self.kept is None else [self.kept[place] for place in places]
+        return _Pairs(self.left, self.right, self.lengths, kept)
 
     def products(self) -> Column:
         # The members of an ensemble all ask for the products of the same points.
@@ -121,7 +135,7 @@ def _ones(points: Matrix) -> Matrix:
 
 
 class _PairEvaluator(Evaluator):
-    """Takes dot(x, y), dist2(x, y) and dist(x, y) from one product of matrices."""
+    """Takes dot(x, y), dist2(x, y) and dist(x, y) from one product of matrices, and each branch on its own pairs."""
 
     def __init__(self, pairs: _Pairs) -> None:
         super().__init__(pairs)
@@ -129,9 +143,46 @@ class _PairEvaluator(Evaluator):
         self._is_rational = type(pairs.left) is type(pairs.right) is RationalMatrix and pairs.left.width > 1
 
     def computed(self, term: Term) -> Value:
+        if term.word is IF and type(self._pairs.left) is type(self._pairs.right) is RationalMatrix:
+            return self._branches(term)
         if not (self._is_rational and term.is_word("dot", "dist2", "dist") and set(term.parts) == {X, Y}):
             return super().computed(term)
         if term.is_word("dot"):
-            return self._pairs.products()
-        squares = self._pairs.squared_distances
+            return self._pairs.chosen(self._pairs.products())
+        squares = self._pairs.chosen(self._pairs.squared_distances)
         return squares if term.is_word("dist2") else elementwise(elementary.sqrt, "dist", squares)
+
+    def _branches(self, term: Term) -> Value:
+        first, condition, second = term.parts
+        count, inside = self._pairs.count, self._where(condition)
+        values: dict[int, Scalar] = {}
+        for branch, places in ((first, inside), (second, sorted(set(range(count)).difference(inside)))):
+            if places:
+                values.update(zip(places, self._among(places)._numbers(branch)))
+        return Column(map(values.__getitem__, range(count)))
+
+    def _where(self, condition: Term) -> list[int]:
+        """The places of the pairs that meet the condition. A later conjunct is read only where the earlier ones hold."""
+        places = list(range(self._pairs.count))
+        for own in conjuncts(condition):
+            if own.word is not COMPARE or len(own.parts) != 2:
+                raise NeedsLoopError
+            if places:
+                left, right = map(self._among(places)._numbers, own.parts)
+                signs = RELATIONS[own.marks[0]]
+                if not {*map(type, left), *map(type, right)} <= {fmpq}:
+                    raise NeedsLoopError
+                places = [place for place, u, v in zip(places, left, right) if rational_sign(u - v) & signs]
+        return places
+
+    def _among(self, places: list[int]) -> _PairEvaluator:
+        return self if len(places) == self._pairs.count else _PairEvaluator(self._pairs.among(places))
+
+    def _numbers(self, term: Term) -> list[Scalar]:
+        """Numbers and balls only. Anything else is left to the loop."""
+        if type(value := self.value(term)) not in SCALARS:
+            raise NeedsLoopError
+        found = spread(value, self._pairs.count)
+        if not set(map(type, found)) <= {fmpq, arb}:
+            raise NeedsLoopError
+        return found

@@ -22,7 +22,10 @@ SAME = {
     "rbf-gamma": (kernels.rbf(gamma=0.3), lambda points: pairwise.rbf_kernel(points, gamma=0.3)),
     "laplace": (kernels.laplace(gamma=0.3), lambda points: pairwise.laplacian_kernel(points, gamma=0.3)),
     "matern": (kernels.matern(), gp.Matern()),
-    **{f"matern-{nu}": (kernels.matern(nu=nu, length_scale=[2, 3]), gp.Matern([2, 3], nu=nu)) for nu in (0.5, 2.5)},
+    **{
+        f"matern-{nu}": (kernels.matern(nu=nu, length_scale=[2, 3]), gp.Matern([2, 3], nu=nu))
+        for nu in (0.5, 2.5, 4.5, 1, 0.3, np.inf)
+    },
     "quadratic": (kernels.rational_quadratic(length_scale=2, alpha=0.3), gp.RationalQuadratic(2, 0.3)),
     "periodic": (
         kernels.periodic(length_scale=2, periodicity=3, input_dim=2),
@@ -34,6 +37,7 @@ PROCESSES = {
     "scales": gp.RBF([0.7, 2.1]),
     "one-scale": gp.RBF([0.7]),
     "matern": gp.Matern(0.7, nu=2.5),
+    "matern-bessel": gp.Matern(0.7, nu=2.2),
     "matern-limit": gp.Matern(0.7, nu=np.inf),
     "noise": 2.3 * gp.RBF() + gp.WhiteKernel(0.1) + gp.WhiteKernel(0.2),
     "scaled-noise": 2.3 * (gp.RBF() + gp.WhiteKernel(0.1)),
@@ -61,6 +65,14 @@ def test_a_named_kernel_has_the_same_parameters(label):
 def test_kernel_ridge(metric, options):
     model = KernelRidge(kernel=metric, **options).fit(X, Y)
     assert oracle.audit_model(model, NEW, outcomes=Y)["predictions"].worst >= 11
+
+
+@pytest.mark.parametrize("metric", ["chi2", "additive_chi2"])
+def test_kernel_ridge_on_histograms(metric):
+    points = np.array([[0, 0.5], [0, 0.25], [1, 0], [0.3, 0.7], [0, 0]])
+    model = KernelRidge(kernel=metric, gamma=0.3, alpha=9).fit(points, Y)
+    assert oracle.audit_model(model, abs(NEW), outcomes=Y)["predictions"].worst >= 11
+    assert check("psd(K)", Kernel.from_sklearn(model)).status == ("holds" if metric == "chi2" else "refuted")
 
 
 def test_kernel_ridge_with_a_matrix_or_a_kernel_object():
@@ -110,7 +122,6 @@ class Doubled(gp.RBF):
 UNREADABLE = {
     "subclass": lambda: Kernel.from_sklearn(Doubled()),
     "noise": lambda: Kernel.from_sklearn(gp.WhiteKernel()),
-    "bessel": lambda: Kernel.from_sklearn(gp.Matern(nu=2)),
     "chi2": lambda: Kernel.from_sklearn(KernelRidge(kernel="chi2")),
     "open-gamma": lambda: Kernel.from_sklearn(KernelRidge(kernel="rbf")),
     "unfitted": lambda: Ridge.from_sklearn(GaussianProcessRegressor()),

@@ -29,6 +29,27 @@ def bessel_form(nu, r):
     return mp.exp(-s) * f(p) / f(2 * p) * sum(f(p + i) / f(i) / f(p - i) * (2 * s) ** (p - i) for i in range(p + 1))
 
 
+def matern(nu, r):
+    s = mp.sqrt(2 * nu) * r
+    return 2 ** (1 - nu) / mp.gamma(nu) * s**nu * mp.besselk(nu, s) if r else mp.one
+
+
+def wendland(r):
+    """Of dimension 3 and smoothness 2."""
+    return max(0, 1 - r) ** 6 * (35 * r * r + 18 * r + 3) / 3
+
+
+def arc_cosine(order, u, v):
+    sizes = mp.norm(u) * mp.norm(v)
+    t = abs(mp.atan2(u[0] * v[1] - u[1] * v[0], mp.fdot(u, v)))
+    s, c = mp.sin(t), mp.cos(t)
+    return sizes**order * [mp.pi - t, s + (mp.pi - t) * c, 3 * s * c + (mp.pi - t) * (1 + 2 * c * c)][order] / mp.pi
+
+
+def fractional(hurst, u, v):
+    return (mp.norm(u) ** (2 * hurst) + mp.norm(v) ** (2 * hurst) - distance(u, v) ** (2 * hurst)) / 2
+
+
 def spline(degree, s, t):
     """The integral of (s - z)^degree * (t - z)^degree, term by term in z."""
     powers = range(degree + 1)
@@ -100,6 +121,24 @@ NAMED = [
         3,
         lambda u, v: sum(map(mp.fprod, combinations([mp.exp(-((s - t) ** 2) / 2) for s, t in zip(u, v)], 2))),
     ),
+    Named("matern", {"nu": 3.5}, 2, lambda u, v: bessel_form(3.5, distance(u, v))),
+    Named("matern", {"nu": 0.75, "length_scale": 2}, 2, lambda u, v: matern(real(0.75), distance(u, v) / 2)),
+    Named(
+        "wendland",
+        {"length_scale": 2, "smoothness": 2, "dimension": 3, "input_dim": 2},
+        2,
+        lambda u, v: wendland(distance(u, v) / 2),
+    ),
+    *(Named("arc_cosine", {"order": n}, 2, lambda u, v, n=n: arc_cosine(n, u, v)) for n in range(3)),
+    Named("fractional_brownian", {"hurst": 0.75}, 2, lambda u, v: fractional(0.75, u, v)),
+    Named(
+        "chi2",
+        {"gamma": 2, "input_dim": 2},
+        2,
+        lambda u, v: mp.exp(-2 * sum((s - t) ** 2 / (s + t) for s, t in zip(u, v))),
+    ),
+    Named("additive_chi2", {"input_dim": 2}, 2, lambda u, v: sum(2 * s * t / (s + t) for s, t in zip(u, v))),
+    Named("white", {"noise_level": 3}, 2, lambda u, v: mp.mpf(3 * (u == v))),
 ]
 each_kernel = pytest.mark.parametrize("named", NAMED, ids=lambda named: named.text.replace(" ", ""))
 

@@ -6,7 +6,7 @@ import pytest
 from mpmath import mp
 
 from symkernel import Claim, Ensemble, InputError, Kernel, Ridge, UndecidedError, check, derive, kernels, search
-from symkernel.spaces.families import FAMILIES
+from symkernel.spaces.family_formulas import FAMILIES
 from tests.spaces.named import DIGITS, NAMED, assert_certified, each_kernel, text
 
 OUTCOMES = [1, -2, 3]
@@ -170,7 +170,18 @@ def test_no_input_is_silently_left_out(family, parameters):
         "rbf(sigma=1)",
         "rbf(2)",
         "rbf(gamma=x)",
-        "matern(nu=2)",
+        "matern(nu=0)",
+        "matern(nu=-1/2)",
+        "matern(nu=201)",
+        "wendland(smoothness=1/2)",
+        "wendland(dimension=2, input_dim=3)",
+        "wendland(dimension=1, length_scale=[1, 2])",
+        "wendland(input_dim=3, length_scale=[1, 2])",
+        "arc_cosine(order=3)",
+        "fractional_brownian(hurst=0)",
+        "fractional_brownian(hurst=101/100)",
+        "chi2(gamma=0)",
+        "white(noise_level=-1)",
         "spline(degree=1/2)",
         "anova(degree=2)",
         "anova(input_dim=2, degree=3)",

@@ -139,7 +139,7 @@ def _scalar_function(reader: Reader, term: Term) -> Value:
     label, arguments = term.word.name, tuple(number_of(reader, part) for part in term.parts)
     if label == "sqrt":
         return square_root(reader, arguments[0], term.parts[0])
-    if label == "log":
+    if label in ("log", "matern_profile"):
         defined_if(reader, Statement(arguments[0], ">"), "u > 0", term.parts[0])
     elif label in ("asin", "acos"):
         defined_if(reader, Statement(TRUE, ">=", arguments[0] ** 2), "u^2 <= 1", term.parts[0])

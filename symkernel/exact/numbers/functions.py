@@ -9,7 +9,7 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import Literal, NamedTuple
 
-from symkernel.exact.numbers import angles, elementary, whole
+from symkernel.exact.numbers import angles, bessel, elementary, whole
 from symkernel.exact.numbers.quotient import Scalar
 
 LETTERS = ("u", "v", "z")
@@ -38,7 +38,7 @@ class ScalarFunction(NamedTuple):
     domain: str | None = None  # It has a value only where this is true.
     pieces: str | None = None  # This is its value. Any number of arguments are taken two at a time.
     axioms: Axioms | None = None
-    derivative: str | None = None  # This is any text of the claim language, in v. A function with `pieces` has none.
+    derivative: str | None = None  # In the last argument: any text of the claim language, in the `parameters`.
     of_whole_numbers: bool = False  # No solver is told of such a function, and it makes no atom.
 
     @property
@@ -255,6 +255,26 @@ _FUNCTIONS = [
             "erf",
             "The error function is bounded by 1 and by a multiple of its argument, whose sign it has:",
             ("erf(u)*erf(u) < 1", "100*erf(u)*erf(u) <= 128*u*u", "u == 0 or u*erf(u) > 0"),
+        ),
+    ),
+    ScalarFunction(
+        "matern_profile",
+        "`2^(1 - nu)/Γ(nu) * abs(v)^nu` times the modified Bessel function `K_nu(abs(v))`, for `nu > 0`. It is 1 at 0",
+        bessel.matern_profile,
+        ("nu", "v"),
+        # The second formula is true of every order, but has no value at 0.
+        derivative="-v*matern_profile(nu - 1, v)/(2*(nu - 1)) if nu > 1"
+        " else 2*nu*(matern_profile(nu, v) - matern_profile(nu + 1, v))/v",
+        symbol=r"\mathcal{M}",
+        domain="u > 0",
+        axioms=Axioms(
+            "matern_profile",
+            "The Matérn profile is a mean of Gaussians:",
+            (
+                "0 < matern_profile(u, v) <= 1",
+                "v == 0 or matern_profile(u, v) < 1",
+                "v != 0 or matern_profile(u, v) == 1",
+            ),
         ),
     ),
     # These have no name for SymPy, whose gcd and lcm are those of polynomials: its gcd(x, y) is 1.

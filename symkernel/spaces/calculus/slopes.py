@@ -62,10 +62,10 @@ def _of_generator(generator: Generator, name: str) -> Scalar:
     if generator.kind == "symbol":
         return ONE
     function = SCALAR_FUNCTIONS.get(generator.kind)
-    if function is None or function.derivative is None:
+    if function is None or function.derivative is None or any(depends(own, name) for own in generator.arguments[:-1]):
         raise UndecidedError(f"the derivative of {generator.text} is not known")
-    (argument,) = generator.arguments
-    return Evaluator({Variable("v"): argument}).value(_rule(function.derivative)) * slope(argument, name)
+    arguments = dict(zip(map(Variable, function.parameters), generator.arguments))
+    return Evaluator(arguments).value(_rule(function.derivative)) * slope(generator.arguments[-1], name)
 
 
 def chosen_piece(generator: Generator) -> Scalar:

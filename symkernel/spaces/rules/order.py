@@ -5,6 +5,7 @@ The first that gives a reason wins. A rule that does not apply must find that ou
 
 from __future__ import annotations
 
+from symkernel.spaces.rules.bessel import bessel
 from symkernel.spaces.rules.discrete import divisibility, indicator
 from symkernel.spaces.rules.extremes import monotone
 from symkernel.spaces.rules.induced import induced
@@ -18,6 +19,7 @@ from symkernel.spaces.rules.splines import spline
 RULES: tuple[Rule, ...] = (
     bochner,
     lambda term, domain, kernel: spline(term, domain),
+    bessel,
     radial,
     mixture,
     monotone,

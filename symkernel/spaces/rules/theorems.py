@@ -103,6 +103,12 @@ THEOREMS = (
         ("a function of a distance that is a mixture of Gaussians",),
     ),
     Theorem(
+        "Matérn kernels of any order",
+        "`matern_profile(nu, s)` is a kernel if `nu > 0` and `s^2` is of negative type, as for a Euclidean distance",
+        "Matérn, Schoenberg",
+        ("a Matérn kernel of any order, a mixture of Gaussians",),
+    ),
+    Theorem(
         "Brownian covariances",
         "`min(g(x), g(y))` is a kernel if `g >= 0`. So are its integrals on `x >= 0`, and the bridge "
         "`min(x, y) - x*y/c` on `0 <= x <= c`",

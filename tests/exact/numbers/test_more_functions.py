@@ -23,7 +23,9 @@ def test_values(name, text):
     assert float(value) == pytest.approx(float(getattr(sympy, name)(sympy.Rational(text))))
 
 
-@pytest.mark.parametrize("entry", [own for own in SCALAR_FUNCTIONS.values() if own.derivative], ids=lambda e: e.name)
+@pytest.mark.parametrize(
+    "entry", [e for e in SCALAR_FUNCTIONS.values() if e.derivative and e.sympy], ids=lambda e: e.name
+)
 def test_derivatives(entry):
     v = sympy.Symbol("v")
     assert sympy.simplify(getattr(sympy, entry.sympy)(v).diff(v) - sympy.sympify(entry.derivative)) == 0
