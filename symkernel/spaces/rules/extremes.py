@@ -6,7 +6,16 @@ from symkernel.exact.numbers.case import ANY_SIGN, NONNEGATIVE, NONPOSITIVE, POS
 from symkernel.exact.numbers.quotient import Scalar
 from symkernel.exact.numbers.scalars import holds, is_surely
 from symkernel.language.arguments import on_diagonal, sides
-from symkernel.language.building import difference, is_scalar_product, number, product_of, quotient, sum_of, word
+from symkernel.language.building import (
+    ZERO,
+    difference,
+    is_scalar_product,
+    negative,
+    number,
+    product_of,
+    quotient,
+    word,
+)
 from symkernel.language.canonical import canonical
 from symkernel.language.operators import NEGATIVE, POWER, SUM
 from symkernel.language.substitution import rewrite
@@ -16,6 +25,8 @@ from symkernel.spaces.rules.symmetric import has_signs, value_at
 
 _INCREASING = ("exp", "log", "sqrt", "tanh", "sinh", "atan", "asin", "erf")
 _TRANSCENDENTAL = ("exp", "log", "tanh", "sinh", "cosh", "sin", "cos", "atan", "asin", "acos", "erf")
+_HALF_TURN = word("pi")
+_RIGHT = quotient(_HALF_TURN, number(2))
 
 
 def monotone(term: Term, domain: KernelDomain, kernel: Prover) -> Reason | None:
@@ -55,6 +66,11 @@ def _depends_only_on(term: Term, extreme: Term) -> bool:
     return not isinstance(term, Variable | Binder) and all(_depends_only_on(part, extreme) for part in term.parts)
 
 
+def _angle(term: Term) -> Term:
+    """The angle whose sine a sine or a cosine is."""
+    return term.parts[0] if term.is_word("sin") else difference(_RIGHT, term.parts[0])
+
+
 class _Profile:
     """Formulas as functions of one extreme, on the set of its values. That need not be an interval."""
 
@@ -62,7 +78,12 @@ class _Profile:
         self.extreme, self.domain = extreme, domain
 
     def has(self, term: Term, signs: int) -> bool:
+        if signs == NONNEGATIVE and term.is_word("sin", "cos") and self._is_within(_angle(term), ZERO, _HALF_TURN):
+            return True
         return has_signs(on_diagonal(term), signs, self.domain)
+
+    def _is_within(self, term: Term, low: Term, high: Term) -> bool:
+        return self.has(difference(term, low), NONNEGATIVE) and self.has(difference(high, term), NONNEGATIVE)
 
     def moves(self, term: Term, sign: int) -> bool:
         """Whether sign times the formula never decreases, by the way it is built."""
@@ -83,11 +104,7 @@ class _Profile:
         if term.is_word("abs", "cosh"):
             return self.moves(parts[0], sign) and self.has(parts[0], NONNEGATIVE)
         if term.is_word("sin", "cos"):
-            # The sine increases within a right angle of 0, and the cosine decreases within one of pi/2.
-            right = quotient(word("pi"), number(2))
-            angle = parts[0] if term.is_word("sin") else difference(right, parts[0])
-            rooms = difference(right, angle), sum_of([right, angle])
-            return self.moves(angle, sign) and all(self.has(room, NONNEGATIVE) for room in rooms)
+            return self.moves(_angle(term), sign) and self._is_within(_angle(term), negative(_RIGHT), _RIGHT)
         return term.is_word(*_INCREASING) and self.moves(parts[0], sign)
 
     def _power_moves(self, base: Term, exponent: Term, sign: int) -> bool:

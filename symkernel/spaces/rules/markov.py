@@ -42,8 +42,7 @@ def markov(term: Term, domain: KernelDomain, kernel: Prover) -> Reason | None:
         return None
 
     def agrees(u: list[Scalar], v: list[Scalar]) -> bool:
-        if not holds(v[line.place] - u[line.place], NONNEGATIVE):
-            return True
+        v = v if holds(v[line.place] - u[line.place], POSITIVE) else u
         return all(is_zero(value_at(above, u, v) - own) for own in (value_at(term, u, v), value_at(term, v, u)))
 
     return Reason("the covariance of a Gauss-Markov process", term) if domain.points.at_all_pairs(agrees) else None
