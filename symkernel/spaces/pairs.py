@@ -15,10 +15,10 @@ from symkernel.evaluation.operators import SCALARS, Value, as_scalar, elementwis
 from symkernel.evaluation.points import at_point, whole_point
 from symkernel.exact.matrices.matrix import Matrix, RationalMatrix, beside, column
 from symkernel.exact.numbers import elementary
-from symkernel.exact.numbers.case import RELATIONS, rational_sign
+from symkernel.exact.numbers.case import RELATIONS
 from symkernel.exact.numbers.column import Column, NeedsLoopError
 from symkernel.exact.numbers.quotient import ONE, Scalar
-from symkernel.exact.numbers.scalars import spread
+from symkernel.exact.numbers.scalars import holds, spread
 from symkernel.language.arguments import X, Y, argument, place_of
 from symkernel.language.building import conjuncts
 from symkernel.language.operators import COMPARE, IF
@@ -162,7 +162,7 @@ class _PairEvaluator(Evaluator):
         return Column(map(values.__getitem__, range(count)))
 
     def _where(self, condition: Term) -> list[int]:
-        """The places of the pairs that meet the condition. A later conjunct is read only where the earlier ones hold."""
+        """The places of the pairs that meet the condition. A conjunct is read only where the earlier ones hold."""
         places = list(range(self._pairs.count))
         for own in conjuncts(condition):
             if own.word is not COMPARE or len(own.parts) != 2:
@@ -172,7 +172,7 @@ class _PairEvaluator(Evaluator):
                 signs = RELATIONS[own.marks[0]]
                 if not {*map(type, left), *map(type, right)} <= {fmpq}:
                     raise NeedsLoopError
-                places = [place for place, u, v in zip(places, left, right) if rational_sign(u - v) & signs]
+                places = [place for place, u, v in zip(places, left, right) if holds(u - v, signs)]
         return places
 
     def _among(self, places: list[int]) -> _PairEvaluator:
