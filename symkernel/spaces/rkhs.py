@@ -172,15 +172,15 @@ class Space:
                 parts.append((Sections(self.kernel, basis.points), weights.scaled(ratio)))
             elif isinstance(basis, Sections) and not (basis.is_total and weights.is_zero()):
                 raise UndecidedError(
-                    "the norm of another kernel's sections cannot be computed in a space of infinite dimension, "
+                    "no method here places another kernel's sections in this space of infinite dimension, "
                     "unless that kernel is a multiple of this one"
                 )
             elif not (remainders and isinstance(basis, Remainder) and basis.kernel is self.kernel) and not (
                 basis.is_total and weights.is_zero()
             ):
                 raise UndecidedError(
-                    "this kernel's space is known only through its sections: membership and norms can be computed "
-                    "for functions written with K(x, u), fit or project(g), and not for other formulas"
+                    "no method here places this formula in the kernel's space. Membership and norms can always be "
+                    "computed for its sections: functions written with K(x, u), fit or project(g)"
                 )
         return parts
 
