@@ -12,7 +12,7 @@ from symkernel.language.building import product_of
 from symkernel.language.operators import POWER
 from symkernel.language.terms import Term, Variable
 from symkernel.language.tidying import tidy, weighted_sum
-from symkernel.spaces.formulas import Weighted, combination, scalar_term
+from symkernel.spaces.constants import Weighted, combination, scalar_term
 
 _SPARE_BITS = 20
 

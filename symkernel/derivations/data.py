@@ -25,7 +25,7 @@ from symkernel.problems import entries
 from symkernel.problems.claim import Claim
 from symkernel.problems.problem import DEFAULT_RIDGE, Problem, row_numbers
 from symkernel.problems.reading import KERNEL_ALONE, kernel_source
-from symkernel.spaces.formulas import combination
+from symkernel.spaces.constants import combination
 from symkernel.spaces.setting import KernelSource
 from symkernel.typeset.document import Chain, equation
 from symkernel.typeset.forms import SET, dots, length, matrix

@@ -19,8 +19,8 @@ from symkernel.problems.goal import Goal
 from symkernel.problems.outcomes import evaluator_for
 from symkernel.problems.preparation import prepare
 from symkernel.problems.witnesses import read_witness
+from symkernel.spaces.constants import scalar_term
 from symkernel.spaces.evaluator import setting_of
-from symkernel.spaces.formulas import scalar_term
 from symkernel.spaces.setting import Setting
 from symkernel.typeset.document import Block, Document, in_words
 from symkernel.typeset.forms import is_rounded

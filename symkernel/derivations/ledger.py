@@ -27,8 +27,9 @@ from symkernel.language.terms import Term
 from symkernel.language.text import text_of
 from symkernel.language.tidying import tidy, weighted_sum
 from symkernel.problems.problem import DEFAULT_RIDGE
+from symkernel.spaces.constants import Weighted, scalar_term
 from symkernel.spaces.evaluator import ClaimEvaluator
-from symkernel.spaces.formulas import Weighted, function_term, point_term, scalar_term, section_term
+from symkernel.spaces.formulas import function_term, point_term, section_term
 from symkernel.spaces.kernel import Kernel, Sections
 from symkernel.typeset.document import Chain, Step
 from symkernel.typeset.forms import is_rounded, matrix

@@ -20,8 +20,9 @@ from symkernel.language.sorts import MIXED, NUMBER
 from symkernel.language.substitution import bound_variable, replaced
 from symkernel.language.terms import Term, Variable
 from symkernel.language.words import VOCABULARY
+from symkernel.spaces.constants import combination, scalar_term
 from symkernel.spaces.expansion import expand, extent
-from symkernel.spaces.formulas import combination, function_term, scalar_term
+from symkernel.spaces.formulas import function_term
 from symkernel.spaces.kernel import FormulaKernel, Kernel
 from symkernel.spaces.rules.shapes import KernelDomain, Reason
 from symkernel.typeset.document import Document, equation, in_words

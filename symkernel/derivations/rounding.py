@@ -21,7 +21,7 @@ from symkernel.language.operators import PRODUCT, SUM
 from symkernel.language.substitution import rewrite
 from symkernel.language.terms import Term
 from symkernel.language.tidying import tidy, weighted_sum
-from symkernel.spaces.formulas import scalar_term
+from symkernel.spaces.constants import scalar_term
 from symkernel.typeset.forms import DECIMAL, decimal, is_rounded, length
 
 DIGITS, DIGITS_IN_A_WIDE_MATRIX = 8, 5

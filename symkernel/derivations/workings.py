@@ -15,7 +15,7 @@ from symkernel.language.building import difference, folded_loop, literal, number
 from symkernel.language.functions import ALL
 from symkernel.language.operators import AND, COMPARE, NOT, OR
 from symkernel.language.terms import Term
-from symkernel.spaces.formulas import scalar_term
+from symkernel.spaces.constants import scalar_term
 from symkernel.typeset.document import Chain, Step
 from symkernel.typeset.forms import is_rounded
 

@@ -23,7 +23,7 @@ from symkernel.language.sorts import FUNCTION, KERNEL, NUMBER, TRUTH, list_sort
 from symkernel.language.substitution import rewrite, substitute
 from symkernel.language.terms import ANY_SIZES, Applied, Term, Variable
 from symkernel.language.tidying import signed_sum, tidy, without_sign
-from symkernel.spaces.formulas import combination
+from symkernel.spaces.constants import combination
 
 ARITHMETIC = frozenset([NEGATIVE, SUM, PRODUCT, POWER])
 _X = argument("x", of_x=True)

@@ -28,8 +28,9 @@ from symkernel.problems.names import unused_name
 from symkernel.problems.problem import DEFAULT_RIDGE, Problem
 from symkernel.problems.reading import read_problem
 from symkernel.problems.theorem import Theorem
+from symkernel.spaces.constants import scalar_term
 from symkernel.spaces.evaluator import setting_of
-from symkernel.spaces.formulas import function_term, point_term, scalar_term
+from symkernel.spaces.formulas import function_term, point_term
 from symkernel.spaces.givens import given_values
 
 

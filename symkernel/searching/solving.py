@@ -17,7 +17,7 @@ from symkernel.problems.outcomes import Outcome, outcomes
 from symkernel.searching.instance import Instance, Value
 from symkernel.searching.proposals import Proposer
 from symkernel.searching.strategy import Path
-from symkernel.spaces.formulas import scalar_term
+from symkernel.spaces.constants import scalar_term
 
 _UNKNOWN = Variable("#unknown")
 _MOST_PIECES = 12

@@ -27,9 +27,10 @@ from symkernel.searching.matrices import MatrixStrategy, TableStrategy
 from symkernel.searching.numbers import Draw, rationals, simpler_numbers
 from symkernel.searching.space import SearchSpace
 from symkernel.searching.strategy import Path, Row, Strategy, changed, without
+from symkernel.spaces.constants import combination
 from symkernel.spaces.domain import Domain
 from symkernel.spaces.evaluator import ClaimEvaluator
-from symkernel.spaces.formulas import combination, function_term, point_term, section_term
+from symkernel.spaces.formulas import function_term, point_term, section_term
 
 
 class _Kernel(Strategy):

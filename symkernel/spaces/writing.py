@@ -20,8 +20,9 @@ from symkernel.language.operators import APPLY, IF, KERNEL_OF, LIST
 from symkernel.language.substitution import substitute
 from symkernel.language.terms import Binder, Term, Variable
 from symkernel.language.words import KERNEL_FORMULA
+from symkernel.spaces.constants import combination, scalar_term
 from symkernel.spaces.families import stated_dimensions, with_families
-from symkernel.spaces.formulas import combination, point_term, scalar_term
+from symkernel.spaces.formulas import point_term
 from symkernel.spaces.kernel import FormulaKernel, Kernel, Sections
 
 _NO_VARIABLES = frozenset[Variable]()

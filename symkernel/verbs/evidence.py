@@ -20,9 +20,10 @@ from symkernel.language.context import POINTS
 from symkernel.language.text import text_of
 from symkernel.problems.goal import Goal
 from symkernel.problems.problem import Problem
+from symkernel.spaces.constants import scalar_term
 from symkernel.spaces.design import Design
 from symkernel.spaces.evaluator import Finding
-from symkernel.spaces.formulas import function_term, scalar_term
+from symkernel.spaces.formulas import function_term
 from symkernel.spaces.indefinite import counterexample, indefinite_part
 from symkernel.spaces.kernel import Kernel
 from symkernel.spaces.rules.shapes import Reason

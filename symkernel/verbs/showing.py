@@ -30,10 +30,10 @@ from symkernel.language.terms import Variable
 from symkernel.problems.goal import Goal
 from symkernel.problems.outcomes import closed_outcome, evaluator_for, outcomes
 from symkernel.spaces.algebra import on_the_domain
+from symkernel.spaces.constants import scalar_term
 from symkernel.spaces.domain import Domain
 from symkernel.spaces.evaluator import setting_of
 from symkernel.spaces.expansion import extent
-from symkernel.spaces.formulas import scalar_term
 from symkernel.spaces.kernel import FormulaKernel, Kernel
 from symkernel.spaces.pairs import values_at_pairs
 from symkernel.spaces.setting import OpenDimensionError, Setting, formulas_in
