@@ -28,7 +28,21 @@ from symkernel.spaces.domain import Domain
 from symkernel.spaces.rules.shapes import Reason, constant
 
 _LENGTHS = (fmpq(1, 7), fmpq(1, 101), fmpq(1, 100_003))
-_CONTINUOUS = ("exp", "log", "sqrt", "abs", "sin", "cos", "min", "max", "dot", "dist", "dist1", "dist2")
+_CONTINUOUS = (
+    "matern_profile",
+    "exp",
+    "log",
+    "sqrt",
+    "abs",
+    "sin",
+    "cos",
+    "min",
+    "max",
+    "dot",
+    "dist",
+    "dist1",
+    "dist2",
+)
 
 
 class _Segment(NamedTuple):

@@ -7,11 +7,13 @@ from __future__ import annotations
 
 from symkernel.spaces.rules.bessel import bessel
 from symkernel.spaces.rules.discrete import divisibility, indicator
+from symkernel.spaces.rules.extension import extension
 from symkernel.spaces.rules.extremes import monotone
 from symkernel.spaces.rules.induced import induced
 from symkernel.spaces.rules.markov import markov
 from symkernel.spaces.rules.mixtures import mixture
 from symkernel.spaces.rules.radial.rule import radial
+from symkernel.spaces.rules.rewriting import factorised, warped
 from symkernel.spaces.rules.shapes import Rule
 from symkernel.spaces.rules.spectra.bochner import bochner
 from symkernel.spaces.rules.splines import spline
@@ -20,6 +22,7 @@ RULES: tuple[Rule, ...] = (
     bochner,
     lambda term, domain, kernel: spline(term, domain),
     bessel,
+    extension,
     radial,
     mixture,
     monotone,
@@ -27,4 +30,6 @@ RULES: tuple[Rule, ...] = (
     divisibility,
     induced,
     markov,
+    factorised,
+    warped,
 )

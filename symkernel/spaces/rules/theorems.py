@@ -52,6 +52,12 @@ THEOREMS = (
         ),
     ),
     Theorem(
+        "extension by zero",
+        "`K if P(x) and P(y) else 0` is a kernel if the condition `P` is defined, and `K` is a kernel where it is true",
+        ELEMENTARY,
+        ("a kernel on a part of the domain, extended by zero",),
+    ),
+    Theorem(
         "polynomial kernels",
         "A polynomial is a kernel if its matrix of coefficients is semidefinite",
         ELEMENTARY,
@@ -74,9 +80,22 @@ THEOREMS = (
     ),
     Theorem(
         "the binomial series",
-        "`(c - K)^(-p)` is a kernel if `K(x, x) < c` and `p > 0`",
+        "`(g(x) + g(y) - K)^(-p)` is a kernel if `K(x, x) < 2*g(x)` and `p > 0`, as is `(c - K)^(-p)` if `K(x, x) < c`",
         "Schur",
-        ("a convergent power series in a kernel",),
+        ("a convergent power series in a kernel", "a negative power of g(x) + g(y) - K for a kernel K"),
+    ),
+    Theorem(
+        "power series in a kernel",
+        "`g(x)*f(K)*g(y)` is a kernel if the series of `f` has no negative coefficient and `K(x, x)` is less than its "
+        "radius. It may equal the radius if `f` is continuous up to both ends",
+        "Schur, Abel",
+        ("a power series in a kernel, with no negative coefficient",),
+    ),
+    Theorem(
+        "the normal form",
+        "A formula is a kernel if its normal form is one",
+        ELEMENTARY,
+        ("a kernel in another spelling",),
     ),
     Theorem(
         "Matérn kernels",
@@ -182,6 +201,20 @@ THEOREMS = (
             "N/(c + N) for N of negative type",
             "a chi-squared distance, which is of negative type",
         ),
+    ),
+    Theorem(
+        "the method of images",
+        "`N(x, y) + c*N(x, -y)` is of negative type if `abs(c) <= 1`, and `N` is so at all real points, with "
+        "`N(-x, -y) == N(x, y)`",
+        ELEMENTARY,
+        ("N(x, y) + c*N(x, -y), which is of negative type",),
+    ),
+    Theorem(
+        "changes of form",
+        "`K(g(x), g(y))` is a kernel if `K` is one on the values of `g`. A rational function that is defined is a "
+        "kernel if it is one in lowest terms",
+        ELEMENTARY,
+        ("a kernel on the line or on a half of it, at g(x) and g(y)", "a rational function that factors into a kernel"),
     ),
     Theorem(
         "induced kernels",
