@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from contextlib import suppress
 
-from symkernel.errors import UndecidedError, UndefinedError
+from symkernel.errors import LimitError, UndecidedError, UndefinedError
 from symkernel.exact.deciding.signs import exactly
 from symkernel.exact.matrices.definiteness import is_semidefinite
 from symkernel.exact.numbers.case import NEGATIVE, NONNEGATIVE, NONPOSITIVE, NULL, POSITIVE
@@ -19,8 +19,9 @@ from symkernel.language.operators import POWER, PRODUCT, SUM, TRANSPOSE
 from symkernel.language.terms import Term
 from symkernel.spaces.expansion import extent
 from symkernel.spaces.rules.distances import is_angle, is_conditionally_semidefinite, negative_type
-from symkernel.spaces.rules.matern import matern
+from symkernel.spaces.rules.normal import NormalForm
 from symkernel.spaces.rules.order import RULES
+from symkernel.spaces.rules.series import power_series
 from symkernel.spaces.rules.shapes import (
     KernelDomain,
     Reason,
@@ -33,6 +34,8 @@ from symkernel.spaces.rules.shapes import (
     summands,
 )
 
+_LARGEST_REWRITTEN = 400
+
 
 def construction(formula: Term, domain: KernelDomain) -> Reason | None:
     """A proof that the formula is defined and is a kernel on the domain, if the rules find one."""
@@ -40,18 +43,36 @@ def construction(formula: Term, domain: KernelDomain) -> Reason | None:
 
 
 class _Rules:
-    def __init__(self, domain: KernelDomain) -> None:
-        self.domain = domain
+    """A formula is tried as it is written, and then in its normal form, whose parts are not rewritten again."""
+
+    def __init__(self, domain: KernelDomain, normal: NormalForm | None = None) -> None:
+        self.domain, self._normal = domain, normal or NormalForm(domain)
+        self._on_normal_forms = None if normal else _Rules(domain, self._normal)
         self._known: dict[Term, Reason | None] = {}
 
-    def kernel(self, term: Term) -> Reason | None:
+    def kernel(self, term: Term, domain: KernelDomain | None = None) -> Reason | None:
+        if domain is not None:
+            return _Rules(domain).kernel(term)
         if term not in self._known:
             self._known[term] = None  # A rule that comes back to its own formula proves nothing.
-            with suppress(UndecidedError, UndefinedError):
-                self._known[term] = self._by_shape(term)
-            with suppress(UndecidedError, UndefinedError):
-                self._known[term] = self._known[term] or self._by_family(term)
+            for attempt in (self._by_shape, self._by_family, self._by_normal_form):
+                with suppress(UndecidedError, UndefinedError):
+                    self._known[term] = self._known[term] or attempt(term)
         return self._known[term]
+
+    def _by_normal_form(self, term: Term) -> Reason | None:
+        if not sides(term) or term.size > _LARGEST_REWRITTEN:
+            return None
+        # Rewriting may build a number or a formula that is past a limit, though the user's own is not.
+        with suppress(LimitError):
+            if self.domain.expansion(term) is not None:
+                return None
+            if reason := power_series(term, self._normal, self.kernel):
+                return reason
+            if self._on_normal_forms and (normal := self._normal.term(term)) != term:
+                reason = self._on_normal_forms.kernel(normal)
+                return reason and Reason("a kernel in another spelling", term, (reason,), "sum")
+        return None
 
     def _all(self, rule: str, term: Term, parts: Sequence[Term], shape: Shape | None = None) -> Reason | None:
         premises = []
@@ -130,27 +151,7 @@ class _Rules:
         if firsts:
             return self._all("g(x)*K*g(y) for a kernel K", term, [product_of(mixed)], "product")
         rule = "a product of kernels" if len(mixed) > 1 else "a kernel times a constant that is not negative"
-        return self._all(rule, term, mixed, "product") or self._with_matern_factor(term, mixed)
-
-    def _with_matern_factor(self, term: Term, factors: list[Term]) -> Reason | None:
-        """Neither factor of a Matérn kernel is a kernel alone, so they must be found as a pair."""
-        odd = next(factor for factor in factors if self.kernel(factor) is None)
-        for partner in factors:
-            if (
-                partner.is_word("exp")
-                and partner is not odd
-                and (pair := matern(product_of([odd, partner]), self.domain))
-            ):
-                others = list(factors)
-                others.remove(odd)
-                others.remove(partner)
-                rest = self.kernel(product_of(others))
-                return rest and (
-                    Reason("a product of kernels", term, (pair, rest), "product")
-                    if others
-                    else pair._replace(formula=term)
-                )
-        return None
+        return self._all(rule, term, mixed, "product")
 
     def _power(self, term: Term) -> Reason | None:
         base, power = term.parts
@@ -172,14 +173,26 @@ class _Rules:
         return self._geometric_series(term, base)
 
     def _geometric_series(self, term: Term, base: Term) -> Reason | None:
-        """(c - K)^-p is a power series in K with positive coefficients, where K(x, x) < c."""
-        terms = [(scale, factors) for scale, factors in distributed(base) if factors]
-        if not all(is_surely(scale, NONPOSITIVE) and factors != [base] for scale, factors in terms):
+        """(g(x) + g(y) - K)^-p is a mixture of the kernels exp(t*(K - g(x) - g(y))), where K(x, x) < 2*g(x).
+
+        The base is then positive everywhere, as K(x, y) is at most the mean of K(x, x) and K(y, y).
+        """
+        terms = [own for scale, factors in distributed(base) if factors for own in _opened(scale, factors)]
+        firsts, seconds, mixed = ([t for t in terms if sides(product_of(t[1])) == set(s)] for s in ("x", "y", "xy"))
+        if len(firsts) + len(seconds) + len(mixed) < len(terms) or any(factors == [base] for _, factors in terms):
             return None
-        if not self.domain.is_everywhere(on_diagonal(base), lambda value: holds(value, POSITIVE)):
+        weights: dict[Term, Scalar] = {}
+        for scale, factors in mixed:
+            weights[product_of(factors)] = weights.get(product_of(factors), ZERO) + scale
+        if not all(is_surely(scale, NONPOSITIVE) for scale in weights.values()) or not self._are_mirrored(
+            firsts, seconds
+        ):
             return None
-        kernels = [product_of(factors) for _, factors in terms]
-        return self._all("a convergent power series in a kernel", term, kernels, "strict")
+        if not self._normal.ranges.has(self._normal.term(on_diagonal(base)), POSITIVE):
+            return None
+        if firsts:
+            return self._all("a negative power of g(x) + g(y) - K for a kernel K", term, list(weights))
+        return self._all("a convergent power series in a kernel", term, list(weights), "strict")
 
     def _exponential(self, term: Term, exponent: Term) -> Reason | None:
         """The exponent may add up kernels, negatives of functions of negative type, constants, and g(x) + g(y)."""
@@ -216,3 +229,12 @@ class _Rules:
         expansion = self.domain.expansion(exponent)
         is_kernel = expansion is not None and is_conditionally_semidefinite(expansion, ONE)
         return Reason("exp of a polynomial kernel plus g(x) + g(y)", term, shape="strict") if is_kernel else None
+
+
+def _opened(scale: Scalar, factors: list[Term]) -> list[tuple[Scalar, list[Term]]]:
+    """A squared distance is multiplied out."""
+    whole = product_of(factors)
+    if not whole.is_word("dist2"):
+        return [(scale, factors)]
+    u, v = whole.parts
+    return [(scale, [word("dot", u, u)]), (scale, [word("dot", v, v)]), (-2 * scale, [word("dot", u, v)])]

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from typing import Literal, NamedTuple
+from typing import Literal, NamedTuple, Protocol
 
 from symkernel.evaluation.evaluator import Evaluator
 from symkernel.evaluation.operators import Value, as_scalar
@@ -19,6 +19,7 @@ from symkernel.language.operators import LIST, NEGATIVE, POWER, PRODUCT, SUM, TR
 from symkernel.language.terms import Binder, Term
 from symkernel.spaces.domain import Domain
 from symkernel.spaces.expansion import Expansion, expand, extent
+from symkernel.spaces.rules.lengths import by_coordinates
 from symkernel.spaces.rules.theorems import THEOREM_OF_RULE, Theorem
 
 _MOST_TERMS = 200_000
@@ -62,10 +63,13 @@ class KernelDomain(NamedTuple):
 
     def is_everywhere(self, term: Term, condition: Callable[[Value], bool]) -> bool:
         """For a function of one argument."""
+        points = self.points
+        if self.differs_by_dimension(term):
+            if len(sides(term)) > 1 or (found := by_coordinates(term, points)) is None:
+                return False
+            term, points = found
         side = min(sides(term), default="x")
-        return not self.differs_by_dimension(term) and self.points.everywhere(
-            lambda u: condition(Evaluator(at_point(side, u)).value(term))
-        )
+        return points.everywhere(lambda u: condition(Evaluator(at_point(side, u)).value(term)))
 
     def is_defined(self, term: Term) -> bool:
         """Whether a function of one argument has a value throughout the domain."""
@@ -90,8 +94,11 @@ class KernelDomain(NamedTuple):
         return None if size is None or size.terms > _MOST_TERMS else expand(term, self.points)
 
 
-# A rule is given a formula, its domain, and the way to prove that a part is a kernel, and so is defined.
-Prover = Callable[[Term], Reason | None]
+class Prover(Protocol):
+    def __call__(self, term: Term, domain: KernelDomain | None = None) -> Reason | None:
+        """A proof that a part is defined and is a kernel: on the formula's domain, unless another is given."""
+
+
 Rule = Callable[[Term, KernelDomain, Prover], Reason | None]
 
 
