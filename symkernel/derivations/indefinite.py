@@ -89,7 +89,7 @@ def _kernel_entries(builder: DocumentBuilder, subject: Term, kernel: Kernel) -> 
     own = builder.setting.points
     if 0 < own.height <= _MOST_ROWS and _fault_of(kernel.gram(own)) is not None:
         points = list(map(point_term, own.rows()))
-    elif (example := counterexample(kernel)) and example[0] is kernel:
+    elif (example := counterexample(kernel)) and example[0] is kernel and len(example[1]) <= _MOST_ROWS:
         points = list(map(point_term, example[1]))
     else:
         return []

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 from contextlib import suppress
+from functools import lru_cache
 from itertools import islice
 from typing import NamedTuple
 
@@ -19,7 +20,9 @@ from symkernel.exact.numbers.balls import ball_ends
 from symkernel.exact.numbers.case import NEGATIVE, NONZERO
 from symkernel.exact.numbers.quotient import Scalar
 from symkernel.exact.numbers.scalars import holds, is_surely
-from symkernel.spaces.kernel import Kernel
+from symkernel.language.terms import Term
+from symkernel.spaces.domain import Domain
+from symkernel.spaces.kernel import FormulaKernel, Kernel
 
 _SCREENING_BITS = 384
 _POINTS_IN_A_CASE = 4
@@ -72,7 +75,7 @@ def indefinite_points(kernel: Kernel, sizes: Iterable[int], seed: int = 0) -> li
 
 def counterexample(kernel: Kernel) -> tuple[Kernel, list[list[fmpq]]] | None:
     """For a kernel without symbols: points that refute it. Where its coefficients say that some exist, all sizes up to
-    the number of monomials and beyond are tried; otherwise only a glance is taken.
+    the number of monomials and beyond are tried; otherwise only a few points, and grids on a line.
     """
     if kernel.source is None and kernel.has_symbols:
         return None  # Its values belong to the case in which it was made.
@@ -82,7 +85,19 @@ def counterexample(kernel: Kernel) -> tuple[Kernel, list[list[fmpq]]] | None:
             sizes += [2**k for k in range(4, expansion.sigma.height.bit_length() + 5)]
         if found := indefinite_points(candidate, sizes):
             return candidate, found
+    if isinstance(kernel, FormulaKernel) and not kernel.has_symbols and kernel.is_symmetric:
+        found = _on_a_line(kernel.formula, kernel.domain.condition, kernel.dimension)
+        return (kernel, list(found)) if found else None
     return None
+
+
+@lru_cache(maxsize=64)
+def _on_a_line(formula: Term, condition: Term | None, dimension: int) -> list[list[fmpq]] | None:
+    """Evenly spaced points that refute a stationary formula. A verdict, its evidence and its page all ask for them."""
+    from symkernel.spaces.grids import suspect_grids  # NumPy is loaded only when it is needed.
+
+    kernel = FormulaKernel(formula, Domain(condition, dimension))
+    return next(filter(None, (failing_subset(kernel, own) for own in suspect_grids(kernel, [1], thorough=False))), None)
 
 
 def is_kernel(kernel: Kernel) -> bool:

@@ -46,19 +46,21 @@ def evidence_lines(evidence: Mapping[str, Any], shorten: Shorten) -> Iterator[st
         yield f"{shorten(evidence['comparison'])} is {str(evidence['answer']).lower()}{place}."
         yield from (f"  {side + ':':6} {shorten(evidence[side])}" for side in ("left", "right") if side in evidence)
     yield from evidence.get("reasons", ())
+    if "theorems" in evidence:
+        yield "Theorems used: " + "; ".join(f"{own['name']} ({own['source']})" for own in evidence["theorems"]) + "."
     if "open_step" in evidence:
         yield f"The goal that stayed open: {shorten(evidence['open_step'])}"
     if "difference" in evidence:
         yield f"Left minus right, with the symbols kept: {shorten(evidence['difference'])}"
     for key in ("points", "rows"):
         if key in evidence:
-            start = f"On the {key} {_listed(evidence[key])}"
+            start = f"On the {key} {shorten(_listed(evidence[key]))}"
             if "vector" not in evidence:
                 yield f"{start} the matrix is not symmetric."
             else:
                 form = f"= {evidence['form']}" if evidence.get("form") else "< 0"
                 matrix = "G" if key == "points" else "(the matrix)"
-                yield shorten(f"{start}, v = {_listed(evidence['vector'])} gives v.T @ {matrix} @ v {form}.")
+                yield f"{start}, v = {shorten(_listed(evidence['vector']))} gives v.T @ {matrix} @ v {shorten(form)}."
 
 
 def _listed(value: Any) -> str:

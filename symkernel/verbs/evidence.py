@@ -28,7 +28,7 @@ from symkernel.spaces.indefinite import counterexample, indefinite_part
 from symkernel.spaces.kernel import Kernel
 from symkernel.spaces.rules.shapes import Reason
 
-_EXPLAINED_ROWS = 60
+_EXPLAINED_ROWS = 100
 _MOST_REASONS = 40
 _FACTORED_TERMS = 400
 
@@ -94,7 +94,7 @@ def _indefinite_evidence(subject: Kernel | Design | LazyMatrix) -> dict[str, Any
 
 
 def reasons_of(finding: Finding | None) -> dict[str, Any]:
-    """If a claim ended by showing a formula to be a kernel: the chain of reasons, indented."""
+    """If a claim ended by showing a formula to be a kernel: the chain of reasons, indented, and its theorems."""
     if finding is None or not isinstance(finding.left, Kernel) or not finding.answer:
         return {}
 
@@ -105,4 +105,8 @@ def reasons_of(finding: Finding | None) -> dict[str, Any]:
 
     found = lines(finding.reason, 0) if finding.reason else []
     more = [f"… and {len(found) - _MOST_REASONS:,} more"] if len(found) > _MOST_REASONS else []
-    return {"reasons": found[:_MOST_REASONS] + more} if found else {}
+    cited = [
+        {"name": own.name, "statement": own.statement, "source": own.source}
+        for own in (finding.reason.theorems() if finding.reason else ())
+    ]
+    return ({"reasons": found[:_MOST_REASONS] + more} if found else {}) | ({"theorems": cited} if cited else {})

@@ -13,6 +13,7 @@ from symkernel.exact.numbers.threads import rare_collections
 from symkernel.problems.goal import Goal
 from symkernel.problems.preparation import prepare
 from symkernel.searching.differences import OWN_MARK, symbolic_finding
+from symkernel.searching.grids import grid_instance
 from symkernel.searching.instance import Instance
 from symkernel.searching.shrinking import shrunk
 from symkernel.searching.space import SearchSpace
@@ -24,6 +25,7 @@ from symkernel.verbs.refuting import refutation_at
 from symkernel.verbs.verdict import Verdict, verdict_on
 
 _FIRST_LOOK = 200
+_SHRUNK_POINTS = 12
 
 
 @rare_collections()
@@ -39,13 +41,28 @@ def search(
     if tally.found is None:
         if (not space.varies_data or space.hunts_points) and (verdict := _by_check(space)) is not None:
             return verdict
+        if space.hunts_points and (verdict := _on_grids(space)) is not None:
+            return verdict
         with shares.STAGE_OF_SEARCH():
             tally = tried(space, seed=seed, executor=executor, most=instances)
     if tally.found is None:
         return _fruitless(space.goal, tally)
+    return _simplified(space, tally.found, f"at instance {tally.counts.total():,}")
+
+
+def _on_grids(space: SearchSpace) -> Verdict | None:
+    """The verdict `refuted`, if a regular grid shows a formula not to be a kernel. A large grid is left regular."""
+    with shares.GRIDS():
+        found = grid_instance(space)
+    if found is None:
+        return None
+    return (_simplified if found.sizes["T"] <= _SHRUNK_POINTS else _confirmed)(space, found, "on a regular grid")
+
+
+def _simplified(space: SearchSpace, instance: Instance, place: str) -> Verdict:
     with shares.STAGE_OF_SEARCH():
-        simplest = shrunk(space, tally.found)
-    return _confirmed(space, simplest, tally.counts.total())
+        simplest = shrunk(space, instance)
+    return _confirmed(space, simplest, place)
 
 
 def _by_check(space: SearchSpace) -> Verdict | None:
@@ -81,7 +98,7 @@ def _fruitless(goal: Goal, tally: Tally) -> Verdict:
     return verdict_on(goal, "undecided", f"{reason}{sizes}. That is not a proof", evidence=evidence, notes=tuple(notes))
 
 
-def _confirmed(space: SearchSpace, instance: Instance, place: int) -> Verdict:
+def _confirmed(space: SearchSpace, instance: Instance, place: str) -> Verdict:
     """The verdict `refuted`, if the counterexample is still one when it is written out and checked on its own."""
     with NumericCase():
         point = {name: value_of(datum) for name, datum in instance.unknowns.items()}
@@ -93,5 +110,5 @@ def _confirmed(space: SearchSpace, instance: Instance, place: int) -> Verdict:
     with suppress(SymkernelError, OutOfTimeError):  # The verdict stands without it.
         if difference := difference_text(symbolic_finding(space, instance, point)):
             evidence["difference"] = difference.replace(OWN_MARK, "")
-    reason = f"the search found a counterexample at instance {place:,}, and check confirms it"
+    reason = f"the search found a counterexample {place}, and check confirms it"
     return verdict_on(space.goal, "refuted", reason, witness=found.witness, evidence=evidence, rests_on=found.rests_on)

@@ -30,6 +30,7 @@ NAMING_A_FAILED_LINK = Share(1 / 4, 1.0)
 DOUBT_ABOUT_A_VALUE = Share(1 / 2, 5.0)
 # Each stage of a search leaves a little time, so that the next can still confirm what was found.
 STAGE_OF_SEARCH = Share(0.9)
+GRIDS = Share(0.6)
 # These are the stages of prove. The general proof gets less if a proof up to a size may follow.
 QUICK_PROOF = Share(1, 2.0)
 LOOK_BEFORE_A_PROOF = Share(0.2)

@@ -107,7 +107,7 @@ def _is_hat(falls: list[Scalar], name: str, dimension: int) -> bool:
     if len(falls) != 2 or not atoms_in(falls[0], name) or not is_zero(falls[1]):
         return False
     ratio = divide(falls[0] * falls[0], power(1 - symbol(name) ** 2, dimension - 1))
-    return not depends(lowest_terms(ratio), name)
+    return is_zero(slope(ratio, name))
 
 
 def is_truncated_power(pieces: list[Piece], dimension: int) -> bool:
