@@ -48,7 +48,7 @@ def _fold(usage: str, meaning: str, rule: SortRule, symbol: str, layout: str) ->
 def scalar_word(function: ScalarFunction) -> Word:
     """The word for a primitive function. Its entry beside the arithmetic has all that the word needs."""
     name, parameters = function.name, function.parameters
-    details: dict[str, Any] = {"scalar": function, "symmetry": function.symmetry}
+    details: dict[str, Any] = {"scalar": function, "symmetry": function.symmetry, "gloss": function.gloss}
     details |= {"symbol": function.symbol, "spare": _SPARES.get(name), "layout": function.layout}
     if parameters == ("…",):
         return Word(f"{name}(…)", function.meaning, _extreme, keywords=("default",), **details)

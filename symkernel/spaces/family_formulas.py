@@ -19,6 +19,7 @@ from symkernel.language.operators import LIST
 from symkernel.language.terms import Term, Variable
 
 Parameters = Mapping[str, Term]
+_HIGHEST_WRITTEN_ORDER = 21  # Past this, the profile shows a Matérn kernel better than its long closed form.
 
 
 class Family(NamedTuple):
@@ -87,7 +88,7 @@ def _matern(parameters: Parameters) -> Term:
         return _rbf(parameters)
     if (order := literal(parameters["nu"])) is not None:
         require_order(order)
-    if order is None or (coefficients := closed_form(order)) is None:
+    if order is None or order > _HIGHEST_WRITTEN_ORDER or (coefficients := closed_form(order)) is None:
         rate = "sqrt(2*nu)" if order is None else f"sqrt({2 * order})"
         return _radial(f"matern_profile(nu, {rate}*R)", parameters)
     # The polynomial is in sqrt(2*nu)*R, and the even powers of that root are taken out.

@@ -25,7 +25,7 @@ class Axioms(NamedTuple):
 
 
 class ScalarFunction(NamedTuple):
-    """The parameters `("…",)` stand for any number of them. `symbol` and `layout` are as in a word."""
+    """The parameters `("…",)` stand for any number of them. `symbol`, `layout` and `gloss` are as in a word."""
 
     name: str
     meaning: str
@@ -35,6 +35,7 @@ class ScalarFunction(NamedTuple):
     symmetry: Literal["even", "odd", "unordered"] | None = None
     symbol: str | None = None
     layout: str | None = None
+    gloss: str | None = None
     domain: str | None = None  # It has a value only where this is true.
     pieces: str | None = None  # This is its value. Any number of arguments are taken two at a time.
     axioms: Axioms | None = None
@@ -266,6 +267,8 @@ _FUNCTIONS = [
         derivative="-v*matern_profile(nu - 1, v)/(2*(nu - 1)) if nu > 1"
         " else 2*nu*(matern_profile(nu, v) - matern_profile(nu + 1, v))/v",
         symbol=r"\mathcal{M}",
+        gloss="$matern_profile(u, v)$ is $abs(v)^u$ times the modified Bessel function of the second kind and "
+        "order $u$ at $abs(v)$, scaled to be 1 at 0",
         domain="u > 0",
         axioms=Axioms(
             "matern_profile",
