@@ -22,7 +22,7 @@ from symkernel.spaces.rules.spectra.enclosures import PRECISION, in_balls, taylo
 from symkernel.spaces.rules.spectra.profiles import Profile
 from symkernel.spaces.rules.spectra.radii import Radius, is_elementary, radii
 from symkernel.spaces.rules.spectra.reading import Reader
-from symkernel.spaces.rules.spectra.transforms import Parts, oscillates, parts_of, spectrum
+from symkernel.spaces.rules.spectra.transforms import Parts, parts_of, spectrum
 
 _OCTAVES, _SAMPLES_IN_AN_OCTAVE, _MOST_DIMENSION = 6, 8, 5
 
@@ -81,9 +81,9 @@ def _in_masses(masses: Profile) -> Band | None:
 
 def _in_density(parts: Parts, dimension: int) -> Band | None:
     decaying = [*parts.damped, *parts.gaussian]
-    if not decaying or (dimension % 2 == 0 and oscillates(decaying)):
+    if not decaying or (found := spectrum(parts, dimension)) is None:
         return None
-    pieces, is_in_square = spectrum(parts, dimension)
+    pieces, is_in_square = found
     balls, frequencies = [in_balls(piece) for piece in pieces], _frequencies(decaying)
     lift = 0 if is_in_square else max(dimension - 2, 0)
     with ctx.workprec(PRECISION):

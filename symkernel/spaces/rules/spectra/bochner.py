@@ -11,19 +11,20 @@ from symkernel.errors import LimitError, UndecidedError
 from symkernel.exact.numbers.case import NONNEGATIVE, POSITIVE
 from symkernel.exact.numbers.quotient import ONE
 from symkernel.exact.numbers.scalars import divide, is_surely, total
-from symkernel.language.arguments import sides
-from symkernel.language.building import is_scalar_product, product_of, sum_of
+from symkernel.language.arguments import X, Y, argument, sides
+from symkernel.language.building import difference, is_scalar_product, power, product_of, sum_of, word
 from symkernel.language.operators import NEGATIVE, SUM
+from symkernel.language.substitution import replaced
 from symkernel.language.terms import Term
 from symkernel.spaces.rules.shapes import KernelDomain, Prover, Reason, factored, summands
 from symkernel.spaces.rules.spectra.polynomials import has_no_negative_coefficient, has_symbols
 from symkernel.spaces.rules.spectra.profiles import Profile, in_units, scaled, square_root
-from symkernel.spaces.rules.spectra.radii import is_elementary, radii
+from symkernel.spaces.rules.spectra.radii import is_elementary, radii, width
 from symkernel.spaces.rules.spectra.reading import Reader
 from symkernel.spaces.rules.spectra.signs import is_nowhere_negative
 from symkernel.spaces.rules.spectra.transforms import Parts, mixing_density, oscillates, parts_of, spectrum
 
-MOST_DIMENSION = 64
+MOST_DIMENSION, _MOST_SEPARATED = 64, 8
 
 
 def bochner(term: Term, domain: KernelDomain, kernel: Prover) -> Reason | None:
@@ -31,13 +32,34 @@ def bochner(term: Term, domain: KernelDomain, kernel: Prover) -> Reason | None:
     is_product = term.word is NEGATIVE or is_scalar_product(term)
     if not (is_product or term.word is SUM or is_elementary(term)):
         return None
+    readers = []
     for radius in radii(term, domain):
-        reader = Reader(radius, domain)
-        if reason := _of_whole(term, reader):
+        readers.append(reader := Reader(radius, domain))
+        if reason := _of_whole(term, reader) or _in_sum(term, reader, kernel):
             return reason
-        if reason := _in_sum(term, reader, kernel) or (_in_product(term, reader, kernel) if is_product else None):
-            return reason
-    return None
+    if not is_product or not readers:
+        return None
+    scale, factors = factored(term)
+    if len(factors) < 2 or not is_surely(scale, NONNEGATIVE):
+        return None
+    if reason := _in_product(term, factors, readers, kernel):
+        return reason
+    apart = [own for factor in factors for own in _separated(factor, domain)]
+    if len(apart) == len(factors):
+        return None
+    return _in_product(term, apart, [Reader(radius, domain) for radius in radii(product_of(apart), domain)], kernel)
+
+
+def _separated(factor: Term, domain: KernelDomain) -> list[Term]:
+    """An exponential as the product of those of its exponent's terms. A Gaussian in few inputs has one for each."""
+    if not factor.is_word("exp"):
+        return [factor]
+    size, exponent = width(X, domain), factor.parts[0]
+    if size is not None and 1 < size <= _MOST_SEPARATED:
+        places = range(1, size + 1)
+        squares = sum_of([power(difference(argument(f"x{i}"), argument(f"y{i}")), 2) for i in places])
+        exponent = replaced(exponent, {word("dist2", X, Y): squares, word("dist2", Y, X): squares})
+    return [word("exp", part) for part in summands(exponent)]
 
 
 def _in_sum(term: Term, reader: Reader, kernel: Prover) -> Reason | None:
@@ -50,16 +72,14 @@ def _in_sum(term: Term, reader: Reader, kernel: Prover) -> Reason | None:
     return rest and Reason("a sum of kernels", term, (first, rest), "sum")
 
 
-def _in_product(term: Term, reader: Reader, kernel: Prover) -> Reason | None:
+def _in_product(term: Term, factors: list[Term], readers: list[Reader], kernel: Prover) -> Reason | None:
     """Neither factor of a Matérn kernel or a Mexican hat is a kernel alone, so they must be found together."""
-    scale, factors = factored(term)
-    if len(factors) < 3 or not is_surely(scale, NONNEGATIVE):
-        return None
-    for chosen in _groups(factors, reader, kernel):
-        if first := _of_whole(product_of([factors[place] for place in chosen]), reader):
-            rest = kernel(product_of([factor for place, factor in enumerate(factors) if place not in chosen]))
-            if rest:
-                return Reason("a product of kernels", term, (first, rest), "product")
+    for reader in readers if len(factors) > 2 else ():
+        for chosen in _groups(factors, reader, kernel):
+            if first := _of_whole(product_of([factors[place] for place in chosen]), reader):
+                rest = kernel(product_of([factor for place, factor in enumerate(factors) if place not in chosen]))
+                # One group is enough, since the rest is searched in turn. Trying more would take exponential time.
+                return rest and Reason("a product of kernels", term, (first, rest), "product")
     return None
 
 
@@ -119,9 +139,7 @@ def _of_profile(term: Term, parts: Parts, dimension: int | None) -> Reason | Non
 
 def _has_spectrum(parts: Parts, dimension: int) -> bool:
     """One that is nowhere negative. In an odd dimension the damped modes' is rational, and that covers one less."""
-    is_odd = dimension % 2 == 1
-    if (is_odd or not oscillates([*parts.damped, *parts.gaussian])) and is_nowhere_negative(
-        spectrum(parts, dimension).pieces
-    ):
+    if (found := spectrum(parts, dimension)) and is_nowhere_negative(found.pieces):
         return True
-    return not is_odd and bool(parts.damped or oscillates(parts.gaussian)) and _has_spectrum(parts, dimension + 1)
+    is_easier_above = dimension % 2 == 0 and bool(parts.damped or oscillates(parts.gaussian))
+    return is_easier_above and _has_spectrum(parts, dimension + 1)

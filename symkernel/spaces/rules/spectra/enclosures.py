@@ -8,13 +8,15 @@ from __future__ import annotations
 
 from itertools import zip_longest
 
-from flint import arb, ctx, fmpq
+from flint import arb, arb_poly, ctx, fmpq
 
 from symkernel.deadline import require_time
 from symkernel.exact.deciding.signs import enclose
+from symkernel.exact.numbers.balls import ball_ends
 from symkernel.exact.numbers.case import NEGATIVE, POSITIVE
 from symkernel.exact.numbers.elementary import exp
 from symkernel.exact.numbers.quotient import ONE, ZERO, Scalar
+from symkernel.exact.numbers.roots import simplest_between
 from symkernel.exact.numbers.scalars import by_squaring, divide, holds, is_zero, power, total
 from symkernel.spaces.rules.spectra.polynomials import Coefficients, added, convolved
 from symkernel.spaces.rules.spectra.profiles import square_root
@@ -54,6 +56,13 @@ def in_balls(piece: Piece) -> Piece:
     return Piece(balls([weight])[0], balls(polynomial), balls(exponent), balls(list(base)), order)
 
 
+def rational_below(value: Scalar) -> fmpq:
+    """A short rational that is less than a value without symbols, by at most a millionth of its size."""
+    with ctx.workprec(PRECISION):
+        low = ball_ends(arb(enclose(value, {}, PRECISION)))[0]
+    return simplest_between(low - (abs(low) or ONE) / 10**6, low)
+
+
 def _without_zeros(values: Coefficients) -> Coefficients:
     while values and is_zero(values[-1]):
         values = values[:-1]
@@ -82,6 +91,9 @@ def _contact(pieces: list[Piece]) -> int | None:
 
 def _shifted(values: Coefficients, point: Scalar, length: int) -> Coefficients:
     """The first coefficients of p(point + h), by Horner's rule."""
+    if type(point) is arb and (centre := point.mid()) != 0:
+        # Round the ball's centre the terms no longer cancel, so the enclosure stays narrow far from zero.
+        values, point = arb_poly(values)(arb_poly([centre, 1])).coeffs(), point - centre
     result = [ZERO] * length
     for value in reversed(values):
         result = [own * point + lower for own, lower in zip(result, [value, *result])]

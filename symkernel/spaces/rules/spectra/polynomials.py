@@ -81,7 +81,12 @@ def is_nonnegative(values: Coefficients) -> bool:
         # It is positive far out, and changes its sign just at the roots of odd multiplicity.
         factors = fmpq_poly(values).factor_squarefree()[1]
         return values[-1] > 0 and not any(real_roots(factor, ZERO) for factor, times in factors if times % 2)
+    return is_either_nonnegative(values)
+
+
+def is_either_nonnegative(*choices: Coefficients) -> bool:
+    """True only if at each u >= 0 one of the polynomials is not negative."""
     u = symbol("#frequency")
-    return len(values) <= _MOST_SOLVED_DEGREE + 1 and always(
-        lambda: not holds(u, NONNEGATIVE) or holds(polynomial_at(values, u), NONNEGATIVE)
+    return max(map(len, choices)) <= _MOST_SOLVED_DEGREE + 1 and always(
+        lambda: not holds(u, NONNEGATIVE) or any(holds(polynomial_at(own, u), NONNEGATIVE) for own in choices)
     )

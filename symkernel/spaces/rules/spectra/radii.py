@@ -8,14 +8,14 @@ from typing import NamedTuple
 
 from symkernel.evaluation.function import Monomials
 from symkernel.language.arguments import sides
-from symkernel.language.building import is_scalar_product, literal, word
+from symkernel.language.building import is_scalar_product, literal, power, word
 from symkernel.language.canonical import canonical
 from symkernel.language.operators import NEGATIVE, POWER, SUM
 from symkernel.language.terms import Term
 from symkernel.spaces.expansion import Expansion
 from symkernel.spaces.rules.distances import negative_type
 from symkernel.spaces.rules.shapes import KernelDomain, distributed, signed_terms
-from symkernel.spaces.rules.spectra.profiles import is_absent
+from symkernel.spaces.rules.spectra.profiles import HALF, is_absent
 
 DISTANCES = ("dist", "dist1", "dist2")
 TRANSCENDENTAL = ("exp", "cos", "sin", "cosh", "sinh")
@@ -69,11 +69,17 @@ def _in_arguments(term: Term, is_inside: bool = False) -> Iterator[Term]:
     if term.is_word(*DISTANCES, "dot"):
         yield from [term] * is_inside
         return
-    if is_inside and (term.is_word("sqrt") or (term.word is SUM and all(map(sides, term.parts)))):
+    if is_inside and term.is_word("abs") and term.parts[0].is_word("sin"):
+        yield power(term.parts[0], 2)
+    if is_inside and (_is_root(term) or (term.word is SUM and all(map(sides, term.parts)))):
         yield term
     is_inside = is_inside or term.is_word(*TRANSCENDENTAL) or (term.word is POWER and bool(sides(term.parts[1])))
     for part in term.parts:
         yield from _in_arguments(part, is_inside)
+
+
+def _is_root(term: Term) -> bool:
+    return term.is_word("sqrt") or (term.word is POWER and literal(term.parts[1]) == HALF)
 
 
 def _radius(term: Term, domain: KernelDomain) -> Radius | None:
@@ -84,7 +90,7 @@ def _radius(term: Term, domain: KernelDomain) -> Radius | None:
         return Radius(word("dist2", *term.parts), size)
     if term.word is SUM and all(len(sides(part)) == 1 for part in signed_terms(term)):
         return Radius(term, 1, is_signed=True) if width(term, domain) == 1 and domain.is_difference(term) else None
-    squared = term.parts[0] if term.is_word("sqrt") else term
+    squared = term.parts[0] if _is_root(term) else term
     found = negative_type(squared, domain) if is_elementary(squared) else None
     return Radius(squared, _dimension(squared, domain)) if found and found.is_euclidean else None
 

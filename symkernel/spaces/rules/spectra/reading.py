@@ -12,6 +12,7 @@ from symkernel.exact.numbers import elementary
 from symkernel.exact.numbers.quotient import ONE, Quotient, Scalar, coefficients_in, symbol
 from symkernel.exact.numbers.relations import tidied
 from symkernel.exact.numbers.scalars import divide, power, product, total
+from symkernel.language import building
 from symkernel.language.arguments import X, Y, argument, sides
 from symkernel.language.building import is_scalar_product, product_of, sum_of, whole_literal, word
 from symkernel.language.canonical import canonical
@@ -88,7 +89,7 @@ class Reader:
         if term.is_word("dist") or (term.is_word("dist1") and width(parts[0], self.polynomials.domain) == 1):
             return raised(self._needed(word("dist2", *parts), side), HALF)
         if term.is_word("abs") and self._read(parts[0], side) is None:
-            return raised(self._as_polynomial(product_of([parts[0]] * 2), side), HALF)
+            return raised(self._needed(building.power(parts[0], 2), side), HALF)
         if term.word is not None and term.word.key in _FUNCTIONS:
             return _FUNCTIONS[term.word.key](self._needed(parts[0], side))
         return self._as_polynomial(term, side)

@@ -6,6 +6,7 @@ The spectrum in d inputs is the integral of f(|t|)*exp(-i<w, t>), divided by pi^
 from __future__ import annotations
 
 from collections.abc import Sequence
+from functools import reduce
 from math import comb, factorial
 from typing import NamedTuple
 
@@ -17,8 +18,9 @@ from symkernel.exact.numbers.elementary import pi, sqrt
 from symkernel.exact.numbers.quotient import ONE, ZERO, Scalar
 from symkernel.exact.numbers.scalars import divide, is_surely, is_zero, power
 from symkernel.spaces.rules.spectra.polynomials import Coefficients, added, derivative, multiplied, of_square
-from symkernel.spaces.rules.spectra.profiles import HALF, Profile, by_envelope, collected, is_absent, square_root
+from symkernel.spaces.rules.spectra.profiles import HALF, Mode, Profile, by_envelope, collected, is_absent, square_root
 
+Complex = tuple[Coefficients, Coefficients]  # The real and the imaginary part of a polynomial.
 _MOST_DENOMINATOR_DEGREE = 200
 
 
@@ -93,9 +95,11 @@ def mixing_density(damped: Profile) -> list[Piece]:
     return pieces
 
 
-def spectrum(parts: Parts, dimension: int) -> Spectrum:
-    """The density of the decaying modes. Where they oscillate, the dimension must be odd."""
-    assert dimension % 2 or not oscillates([*parts.damped, *parts.gaussian])
+def spectrum(parts: Parts, dimension: int) -> Spectrum | None:
+    """The density of the decaying modes. In an even dimension a wave has one only if it is damped and alone."""
+    if dimension % 2 == 0 and oscillates([*parts.damped, *parts.gaussian]):
+        is_alone = not parts.gaussian and len(by_envelope(parts.damped)) == 1
+        return Spectrum(_damped_wave(parts.damped, dimension), is_in_square=True) if is_alone else None
     pieces = [_damped(modes, dimension) for modes in by_envelope(parts.damped)]
     if dimension % 2 and pieces:
         pieces = [_over_one_denominator(pieces)]
@@ -112,17 +116,37 @@ def spectrum(parts: Parts, dimension: int) -> Spectrum:
 
 
 def _damped(modes: Profile, dimension: int) -> Piece:
-    """The spectrum of exp(-z*r) is a constant times z/(z^2 + s)^((d + 1)/2). A factor r is a derivative by -z.
+    """For modes with one envelope. With a wave, the dimension must be odd."""
+    numerator, base, order = _damped_fraction(modes, dimension)
+    return Piece(_damped_constant(dimension), numerator[0], [], base, order)
 
-    With z = rate - i*frequency, the real part belongs to the cosine and the imaginary part to the sine.
+
+def _damped_wave(modes: Profile, dimension: int) -> list[Piece]:
+    """In an even dimension: the spectrum times a positive function.
+
+    For q = z^2 + s, which is not real and negative, conj(sqrt(q)) is a positive multiple of |q| + conj(q).
+    """
+    numerator, base, order = _damped_fraction(modes, dimension)
+    rest = _complex_product(numerator, _conjugate(modes[0]))[0]
+    return [Piece(ONE, numerator[0], [], base, order - HALF), Piece(ONE, rest, [], base, order)]
+
+
+def _conjugate(mode: Mode) -> Complex:
+    """Of z^2 + s, for z = rate - i*frequency."""
+    return [mode.rate * mode.rate - mode.frequency * mode.frequency, ONE], [2 * mode.rate * mode.frequency]
+
+
+def _damped_fraction(modes: Profile, dimension: int) -> tuple[Complex, Coefficients, fmpq]:
+    """The spectrum is a constant times the real part of numerator/base^order.
+
+    With a wave in an even dimension, the numerator lacks a factor conj(sqrt(z^2 + s)).
+    The spectrum of exp(-z*r) is that constant times z/(z^2 + s)^((d + 1)/2), and a factor r is a derivative by -z.
     """
     c, w = modes[0].rate, modes[0].frequency
     order, highest = fmpq(dimension + 1, 2), max(mode.degree for mode in modes)
-    if oscillates(modes):
-        base = added([power(c * c + w * w, 2), 2 * (c * c - w * w), ONE])
-        conjugate = [c * c - w * w, ONE], [2 * c * w]  # of z^2 + s
-    else:
-        base, conjugate = added([c * c, ONE]), ([ONE], [])
+    conjugate = _conjugate(modes[0])
+    is_wave = oscillates(modes)
+    base = added(*(multiplied(part, part) for part in conjugate)) if is_wave else added([c * c, ONE])
     terms = []
     for mode in modes:
         # The k-th derivative is the sum of factor * z^n / (z^2 + s)^(order + j) over these (n, j).
@@ -134,14 +158,15 @@ def _damped(modes: Profile, dimension: int) -> Piece:
                 own[n - 1, j] = own.get((n - 1, j), ZERO) - n * factor
         for (n, j), factor in own.items():
             if factor:
-                value: tuple[Coefficients, Coefficients] = [mode.weight * factor], []
-                for other in [([c], [-w])] * n + [conjugate] * (int(order + j) if oscillates(modes) else 0):
-                    value = _complex_product(value, other)
-                terms.append(multiplied(value[mode.is_sine], *[base] * (highest - j)))
-    return Piece(_damped_constant(dimension), added(*terms), [], base, order + highest)
+                # The sine is the real part of -i*exp(i*frequency*r).
+                start = ([], [-mode.weight * factor]) if mode.is_sine else ([mode.weight * factor], [])
+                others = [([c], [-w])] * n + [conjugate] * (int(order.floor()) + j if is_wave else 0)
+                terms.append(reduce(_complex_product, [*others, (multiplied(*[base] * (highest - j)), [])], start))
+    real, imaginary = (added(*(term[part] for term in terms)) for part in (0, 1))
+    return (real, imaginary), base, order + highest
 
 
-def _complex_product(left: Sequence[Coefficients], right: Sequence[Coefficients]) -> tuple[Coefficients, Coefficients]:
+def _complex_product(left: Complex, right: Complex) -> Complex:
     real = added(multiplied(left[0], right[0]), multiplied([-ONE], left[1], right[1]))
     return real, added(multiplied(left[0], right[1]), multiplied(left[1], right[0]))
 
