@@ -155,7 +155,13 @@ def write_statement(
     if definitions := shared.new_definitions(written.definitions()):
         document.say("where")
         document.show(*definitions)
-    write_meanings(document, terms, shared)
+    write_meanings(document, [*terms, *_special_functions(goal)], shared)
+
+
+def _special_functions(goal: Goal) -> list[Term]:
+    """The functions in the kernels' formulas that a reader would not know by their symbols."""
+    parts = (part for source in goal.problem.sources if isinstance(source, Term) for part in source.walk())
+    return [part for part in parts if part.word is not None and part.word.scalar is not None and part.word.gloss]
 
 
 def write_meanings(document: Document, terms: Sequence[Term], shared: Shared) -> None:

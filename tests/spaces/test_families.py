@@ -1,6 +1,7 @@
 """What every named kernel must satisfy."""
 
 import inspect
+import re
 
 import pytest
 from mpmath import mp
@@ -27,8 +28,8 @@ def test_parameters_are_given_by_name_alike_in_python_and_in_formulas(family):
 def test_the_name_and_the_shown_formula_are_the_same_kernel(named):
     kernel = named.kernel
     assert str(Kernel(named.text)) == str(kernel)
-    assert named.family not in str(kernel)
-    retyped = Kernel(str(kernel), domain=kernel.keys().get("domain"))
+    assert named.family not in re.findall(r"\w+", str(kernel))
+    retyped = Kernel(str(kernel), **{key: own for key, own in kernel.keys().items() if key != "kernel"})
     assert check("psd(K)", kernel) and check("psd(K)", retyped)
 
 
@@ -129,7 +130,7 @@ def test_a_space_of_sections_may_be_the_whole_space():
 
 def test_membership_of_any_other_function_is_not_guessed():
     with pytest.raises(UndecidedError, match="sections"):
-        kernels.rbf().rkhs.contains("x")
+        kernels.rbf().rkhs.contains("atan(x)*erf(x)")
 
 
 def test_an_ensemble_outside_the_known_sections_is_not_refuted():
