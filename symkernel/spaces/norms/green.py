@@ -110,9 +110,9 @@ def formula_above(kernel: FormulaKernel, interval: Interval) -> Scalar:
 def products_in(formula: Scalar) -> Products:
     """The formula as a sum of p(x) q(y), with independent p."""
     terms = ExpPolynomial.read(formula, _X).terms
-    if any(depends(term.rate, _Y) for term in terms):
+    if any(depends(term.rate, _Y) or depends(term.frequency, _Y) for term in terms):
         raise UndecidedError("the kernel is no finite sum of products")
-    return [(ExpPolynomial([Summand(rate, k)]), ExpPolynomial.read(weight, _Y)) for rate, k, weight in terms]
+    return [(ExpPolynomial([term.weighing(ONE)]), ExpPolynomial.read(term.weight, _Y)) for term in terms]
 
 
 @dataclass(frozen=True)
@@ -134,7 +134,7 @@ class Green:
             return None
         terms = (term for p, q in products_in(gap) for term in p.times(q.at(ZERO)))
         jump = ExpPolynomial(term for term in terms if not is_zero(term.weight))
-        if not jump.terms:
+        if not jump.terms or any(term.oscillates for term in jump.terms):
             return None
         highest = [own for own in jump.terms if not any(_is_above(other, own) for other in jump.terms)]
         poles, below = [own.rate for own in highest for _ in range(own.degree + 1)], [ONE]
@@ -168,12 +168,13 @@ class Green:
     def corrections(self, low: Scalar, high: Scalar) -> list[Measure]:
         """The measures without inner knots whose images should span that difference, if the function is a member."""
         wanted = [Summand(zero, 0) for zero in self.zeros]
-        for rate, degree, _ in (term for p, q in self.products for term in p.terms + q.terms):
-            lost, gained = (sum(is_zero(rate - own) for own in roots) for roots in (self.poles, self.zeros))
-            wanted += [Summand(rate, k) for k in range(degree + 1 - lost + gained)]
+        for term in (term for p, q in self.products for term in p.terms + q.terms):
+            lost, gained = (sum(is_zero(term.rate - own) for own in roots) for roots in (self.poles, self.zeros))
+            degrees = range(term.degree + 1 + (0 if term.oscillates else gained - lost))
+            wanted += [Summand(term.rate, k, ONE, term.frequency, kind) for k in degrees for kind in (False, True)]
         ends, nothing = [low, high], [ExpPolynomial()]
         masses = [Measure(ends, nothing, [Mass(end, k)]) for end in (0, 1) for k in range(self.order)]
-        return masses + [Measure(ends, [ExpPolynomial([Summand(r, k)])]) for r, k, _ in ExpPolynomial(wanted).terms]
+        return masses + [Measure(ends, [ExpPolynomial([own.weighing(ONE)])]) for own in ExpPolynomial(wanted).terms]
 
 
 def _is_above(one: Summand, other: Summand) -> bool:

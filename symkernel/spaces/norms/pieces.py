@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
+from functools import partial
 from typing import NamedTuple, TypeVar
 
 from symkernel.errors import UndecidedError, UndefinedError
@@ -11,11 +12,12 @@ from symkernel.evaluation.function import Basis, Function
 from symkernel.exact.matrices.matrix import Matrix, column
 from symkernel.exact.numbers.case import NEGATIVE, NONZERO, NULL, POSITIVE, Constraint
 from symkernel.exact.numbers.quotient import ONE, Quotient, Scalar, simplest, symbol
+from symkernel.exact.numbers.relations import tidied
 from symkernel.exact.numbers.scalars import holds, is_zero
 from symkernel.spaces.calculus.cases import LEFT, RIGHT, GermCase, InnerCase
 from symkernel.spaces.calculus.edges import end_of_piece
 from symkernel.spaces.calculus.representer import in_this_case, require_exact
-from symkernel.spaces.calculus.slopes import depends, with_squares_out
+from symkernel.spaces.calculus.slopes import at, depends, with_squares_out
 from symkernel.spaces.domain import Domain
 from symkernel.spaces.norms.exponentials import ExpPolynomial
 
@@ -36,6 +38,8 @@ class FarCase(InnerCase):
         term = ExpPolynomial.read(value, self.name).dominant(self.side)
         if term is None:
             return bool(constraint.signs & NULL)
+        if term.oscillates:
+            raise UndecidedError("a sign may change again and again")
         if depends(value, self.name):
             self.asked.append(value)
         if constraint.signs in (NULL, NONZERO):
@@ -107,7 +111,8 @@ class Pieces(Basis):
     def as_function(self) -> Function:
         """In monomials, if it is one polynomial."""
         first, *rest = self.formulas
-        if all(is_zero(term.rate) for term in first.terms) and all((own - first).is_zero() for own in rest):
+        is_polynomial = all(is_zero(term.rate) and not term.oscillates for term in first.terms)
+        if is_polynomial and all((own - first).is_zero() for own in rest):
             return Function.polynomial(1, {(term.degree,): in_this_case(term.weight) for term in first.terms})
         return Function(1, [(self, column([ONE]))])
 
@@ -118,13 +123,16 @@ def pieces_of(function: Function, domain: Domain, interval: Interval) -> Pieces 
     def value(place: Scalar) -> Scalar:
         return function.at(column([place])).at(0)
 
-    def formula(name: str) -> ExpPolynomial:
-        return ExpPolynomial.read(with_squares_out(value(symbol(name)), name), name)
+    def piece(name: str) -> tuple[ExpPolynomial, Callable[[Scalar], Scalar]]:
+        """The formula as it came has the same atoms as the values, so it is the easier one to compare with them."""
+        formula = tidied(with_squares_out(value(symbol(name)), name))
+        return ExpPolynomial.read(formula, name), partial(at, formula, name)
 
     try:
-        formulas, ends = zip(*_sweep(formula, *interval))
-        edges = [(own, end) for own, end in ((formulas[0], interval.low), *zip(formulas, ends)) if end is not None]
-        gaps = [value(end) - own.at(end) for own, end in edges if domain.contains([end])]
+        found, ends = zip(*_sweep(piece, *interval))
+        formulas, limits = zip(*found)
+        edges = [(own, end) for own, end in ((limits[0], interval.low), *zip(limits, ends)) if end is not None]
+        gaps = [value(end) - own(end) for own, end in edges if domain.contains([end])]
     except UndefinedError as error:
         raise UndecidedError(f"the function is not defined on the whole domain: {error}") from None
     return Pieces(domain, ends[:-1], formulas) if all(map(is_zero, gaps)) else None

@@ -1,4 +1,4 @@
-"""The Sobolev space of a Green's function, for functions made of pieces of polynomials and exponentials.
+"""The Sobolev space of a Green's function, for functions made of pieces of exponential polynomials.
 
 Let the kernel's jump across the diagonal vanish to order 2m - 1. Then the kernel has 2m - 2 continuous derivatives, so
 on a closed interval each derivative below m, at any point, is a bounded functional. Call a measure any density plus
@@ -35,7 +35,7 @@ from symkernel.exact.numbers.scalars import dot, is_zero, total
 from symkernel.spaces.calculus.cases import RIGHT
 from symkernel.spaces.calculus.representer import in_this_case
 from symkernel.spaces.kernel import FormulaKernel, Kernel, Sections
-from symkernel.spaces.norms.exponentials import ExpPolynomial, Summand, limit
+from symkernel.spaces.norms.exponentials import ExpPolynomial, limit
 from symkernel.spaces.norms.green import Green, Mass, Measure, formula_above, products_in
 from symkernel.spaces.norms.model import OUTSIDE, Model
 from symkernel.spaces.norms.pieces import FarCase, Interval, Pieces, interval_of, pieces_of
@@ -124,7 +124,7 @@ class SobolevModel(Model):
                 raise UndefinedError(OUTSIDE)
             measure, far = member.measure, member.far
             images = measure.image(products_in(formula_above(part, self._interval)))
-            limits = [ExpPolynomial(Summand(r, k, _finite_limit(w, far)) for r, k, w in own.terms) for own in images]
+            limits = [ExpPolynomial(t.weighing(_finite_limit(t.weight, far)) for t in own.terms) for own in images]
             return Pieces(self._domain, member.pieces.knots, limits)
 
         return _exactly(exact, function).as_function()
@@ -153,7 +153,7 @@ class SobolevModel(Model):
         if not all((other - rest).is_zero() for other in others):
             raise UndecidedError(_NO_MEASURE)
         images = [own.image(green.products)[0] for own in corrections]
-        terms = ExpPolynomial(Summand(r, k) for own in (rest, *images) for r, k, _ in own.terms).terms
+        terms = ExpPolynomial(term.weighing(ONE) for own in (rest, *images) for term in own.terms).terms
         system = from_rows([[own.weight_of(term) for own in images] for term in terms], len(images))
         weights = solve_any(system, column([rest.weight_of(term) for term in terms]))
         if weights is not None:

@@ -15,7 +15,7 @@ BROWNIAN, BRIDGE, EXPONENTIAL = "min(x, y)", "min(x, y) - x*y", "exp(-abs(x - y)
 CUBIC = "min(x, y)^2*(3*max(x, y) - min(x, y))/6"
 QUINTIC = "min(x, y)^3*(min(x, y)^2 - 5*x*y + 10*max(x, y)^2)/120"
 X = sympy.Symbol("x")
-_FUNCTIONS = {"min": arb.min, "max": arb.max, "abs": abs, "exp": lambda v: arb(v).exp()}
+_FUNCTIONS = {"min": arb.min, "max": arb.max, "abs": abs, "exp": arb.exp, "sin": arb.sin, "cos": arb.cos}
 
 
 def value(expression, kernel, domain, **keys):
@@ -64,6 +64,9 @@ ON_LINE = [(-2, 2, 8), (-4, 4, 32), (-8, 8, 128)]
         (CUBIC, UNIT, ON_UNIT, "x^3 + max(x - 1/2, 0)^2", "x + x^3"),
         (f"{CUBIC} + 1 + x*y", UNIT, ON_UNIT, "1 + x^3", "abs(x - 1/2)"),
         (f"{CUBIC} + min(x, y)", UNIT, ON_UNIT, "min(x^2, 1/4)", "1"),
+        (BROWNIAN, UNIT, ON_UNIT, "x*sin(1 - 3*x) + sin(x)*cos(2*x)", "cos(x)"),
+        (BROWNIAN, HALF_LINE, ON_HALF_LINE, "exp(-x/2)*sin(x)", "x*sin(x)"),
+        ("min(x, y) + cos(x - y)", UNIT, ON_UNIT, "1 + x", "1 if x > 1/2 else 0"),
         (QUINTIC, UNIT, ON_UNIT, "x^3 + max(x - 1/2, 0)^3", "max(x - 1/2, 0)^2"),
         (EXPONENTIAL, UNIT, ON_UNIT, "x + exp(2*x)", "x if x < 1/2 else 2"),
         (EXPONENTIAL, None, ON_LINE, "max(0, 1 - abs(x))", "x"),
@@ -123,6 +126,9 @@ def test_inner_products_are_those_of_the_textbooks(first, bend, knot, g, c):
         (BROWNIAN, HALF_LINE, "x", False),
         (BRIDGE, "0 <= x <= 999/1000", "x", True),
         (BRIDGE, "0 <= x < 1", "x", False),
+        (BRIDGE, UNIT, "sin(pi*x)", True),
+        (BRIDGE, UNIT, "sin(3*x)", False),
+        (EXPONENTIAL, None, "sin(x)", False),
         (EXPONENTIAL, HALF_LINE, "exp(-x/1000)", True),
         (EXPONENTIAL, HALF_LINE, "1", False),
         (EXPONENTIAL, None, "exp(-x)", False),
