@@ -54,7 +54,7 @@ class NumericCase(Case):
         """Balls settle a strict sign as fast as a lemma would."""
 
 
-class _FormalCase(NumericCase):
+class FormalCase(NumericCase):
     """For rewriting a value that is known to be defined, whose divisors are therefore not zero."""
 
     def test(self, constraint: Constraint) -> bool:
@@ -65,7 +65,7 @@ class _FormalCase(NumericCase):
 
 def is_identically_zero(value: Scalar) -> bool:
     """True only if the relations between atoms make the value zero."""
-    with _FormalCase():
+    with FormalCase():
         return vanishes(value)
 
 

@@ -2,13 +2,16 @@
 
 from __future__ import annotations
 
+from symkernel.evaluation.evaluator import Evaluator
+from symkernel.evaluation.points import at_point
 from symkernel.exact.numbers.case import NONNEGATIVE, NONZERO, POSITIVE
 from symkernel.exact.numbers.quotient import ONE, Scalar
 from symkernel.exact.numbers.scalars import is_surely, total
 from symkernel.language.arguments import X, Y, argument, on_diagonal, sides
-from symkernel.language.building import conjuncts, difference, is_scalar_product, literal, whole_literal
+from symkernel.language.building import conditional, conjuncts, difference, is_scalar_product, literal, whole_literal
 from symkernel.language.canonical import canonical
 from symkernel.language.operators import AND, COMPARE, IF, NEGATIVE, NOT, OR, POWER, SUM
+from symkernel.language.substitution import replaced
 from symkernel.language.terms import Term
 from symkernel.spaces.rules.negative import NegativeTypes
 from symkernel.spaces.rules.shapes import KernelDomain, Prover, Reason, constant, factored
@@ -21,20 +24,32 @@ _OPPOSITE = {"==": "!=", "!=": "==", "<": ">=", ">=": "<", ">": "<=", "<=": ">"}
 def indicator(term: Term, domain: KernelDomain, kernel: Prover) -> Reason | None:
     """`K if equal else L` is L + (K - L) times the indicator, an inner product of the classes' unit vectors."""
     if term.word is not IF:
-        return None
+        return _of_two_values(term, domain, kernel)
     for is_true, (inside, outside) in ((True, term.parts[::2]), (False, term.parts[::-2])):
-        equations = _equations(term.parts[1], is_true, NegativeTypes(domain, kernel))
-        if equations is None or (base := kernel(outside)) is None:
+        if (base := kernel(outside)) is None:
             continue
+        equations = _equations(term.parts[1], is_true, NegativeTypes(domain, kernel))
         is_bare = literal(outside) == 0
         excess, premises = inside if is_bare else difference(inside, outside), () if is_bare else (base,)
-        if reason := kernel(excess):
+        if (reason := kernel(excess)) and (equations is not None or _has_classes(term.parts[1], is_true, domain)):
             return Reason("an indicator of equality times a kernel, plus a kernel", term, (reason, *premises))
         # White noise needs only a variance at each point. That is not yet known to be defined, so it is kept whole.
         excess = difference(on_diagonal(inside), diagonal(outside))
-        if _is_identity(equations, domain) and has_signs(excess, NONNEGATIVE, domain):
+        if equations and _is_identity(equations, domain) and has_signs(excess, NONNEGATIVE, domain):
             return Reason("white noise with a variance that is not negative, plus a kernel", term, premises)
     return None
+
+
+def _of_two_values(term: Term, domain: KernelDomain, kernel: Prover) -> Reason | None:
+    """A function of one choice between constants, such as `1 - (1 if x != y else 0)`, is such a choice itself."""
+    choice = next((part for part in term.walk() if part.word is IF), None) if IF in term.words else None
+    if choice is None:
+        return None
+    first, second = (replaced(term, {choice: branch}) for branch in choice.parts[::2])
+    if sides(first) or sides(second) or choice.free - term.free:
+        return None
+    reason = indicator(conditional(first, choice.parts[1], second), domain, kernel)
+    return reason and reason._replace(formula=term)
 
 
 def _equations(condition: Term, is_true: bool, types: NegativeTypes) -> list[Equation] | None:
@@ -60,6 +75,24 @@ def _equations(condition: Term, is_true: bool, types: NegativeTypes) -> list[Equ
         return None
     # The indicator of N == 0 is the limit of exp(-t*N).
     return [_sides_of(left) or (left, right)] if types.with_signs(left, NONNEGATIVE) else None
+
+
+def _has_classes(condition: Term, is_true: bool, domain: KernelDomain) -> bool:
+    """Whether the relation in which the condition has this truth value is symmetric and transitive."""
+    if domain.differs_by_dimension(condition):
+        return False
+    points = domain.points.without_whole_numbers
+    third = points.symbolic_point("z")
+
+    def relates(u: list[Scalar], v: list[Scalar]) -> bool:
+        return Evaluator(at_point("x", u) | at_point("y", v)).truth(condition) == is_true
+
+    def is_closed(u: list[Scalar], v: list[Scalar]) -> bool:
+        if not relates(u, v):
+            return True
+        return relates(v, u) and (not points.contains(third) or not relates(v, third) or relates(u, third))
+
+    return points.at_all_pairs(is_closed)
 
 
 def _sides_of(gap: Term) -> Equation | None:

@@ -43,7 +43,9 @@ _MOST_BASE_POINTS = 8
 
 def induced(term: Term, domain: KernelDomain, kernel: Prover) -> Reason | None:
     """For a sum that is such a kernel, plus other kernels and a constant that is not negative."""
-    if term.word is not SUM or (parts := split(term, domain)) is None or not parts.firsts or not parts.mixed:
+    if term.word is not SUM or (parts := split(term, domain)) is None:
+        return None
+    if len(parts.mixed) < (1 if parts.firsts else 2):
         return None
     kernels = {own: reason for own in parts.mixed if (reason := kernel(own))}
     # A term that is a kernel may stand beside the induced one, or be a part of -N.
@@ -76,9 +78,9 @@ def _of_negative_type(parts: Split, domain: KernelDomain, kernel: Prover) -> Rea
                 continue
             if domain.points.condition is None or (not is_open and points.contains(at)):
                 return reason
-            # N must be of negative type at the base point too. What `kernel` proves does not reach there.
+            # N must be of negative type at the base point too.
             wider = Domain(None, domain.points.dimension) if is_open else _with_point(points, base)
-            if found := NegativeTypes(domain._replace(points=wider), lambda _: None).of_any_sign(function):
+            if found := NegativeTypes(domain, kernel).on(wider).of_any_sign(function):
                 return found
     return None
 

@@ -9,13 +9,18 @@ from __future__ import annotations
 from symkernel.exact.numbers.case import NONNEGATIVE, NONPOSITIVE, POSITIVE
 from symkernel.exact.numbers.quotient import Scalar
 from symkernel.exact.numbers.scalars import is_surely
-from symkernel.language.arguments import sides, swapped
-from symkernel.language.building import ONE, ZERO, conditional, difference, literal, product_of, sum_of
-from symkernel.language.operators import COMPARE, IF, POWER
+from symkernel.language.arguments import arguments_in, sides, swapped
+from symkernel.language.building import ONE, ZERO, conditional, difference, literal, negative, product_of, sum_of, word
+from symkernel.language.canonical import canonical
+from symkernel.language.operators import COMPARE, IF, NEGATIVE, POWER, SUM
+from symkernel.language.substitution import rewrite, substitute
 from symkernel.language.terms import Term
+from symkernel.spaces.domain import Domain
 from symkernel.spaces.rules.distances import is_conditionally_semidefinite, negative_type
 from symkernel.spaces.rules.shapes import KernelDomain, Prover, Reason, constant, factored, proportion, summands
 from symkernel.spaces.rules.symmetric import diagonal, has_signs, split
+
+_MOST_PARTNERS = 8
 
 
 class NegativeTypes:
@@ -23,6 +28,15 @@ class NegativeTypes:
 
     def __init__(self, domain: KernelDomain, kernel: Prover) -> None:
         self.domain, self.kernel = domain, kernel
+
+    def on(self, points: Domain) -> NegativeTypes:
+        """The same for other points."""
+        other = self.domain._replace(points=points)
+
+        def kernel(term: Term, domain: KernelDomain | None = None) -> Reason | None:
+            return self.kernel(term, domain or other)
+
+        return self if points.condition == self.domain.points.condition else NegativeTypes(other, kernel)
 
     def with_signs(self, term: Term, signs: int) -> Reason | None:
         """For one that must also be POSITIVE, or NONNEGATIVE."""
@@ -34,9 +48,10 @@ class NegativeTypes:
     def of_any_sign(self, term: Term) -> Reason | None:
         if (parts := split(term, self.domain)) is None:
             return None
-        premises = []
-        for summand in parts.mixed:
-            if (reason := self._summand(summand)) is None:
+        premises, pending = [], list(parts.mixed)
+        while pending:
+            summand = pending.pop(0)
+            if (reason := self._with_mirror_image(summand, pending) or self._summand(summand)) is None:
                 return self._polynomial(term)
             premises.append(reason)
         if not premises:
@@ -44,6 +59,35 @@ class NegativeTypes:
         if len(premises) == 1 and premises[0].formula == term:
             return premises[0]
         return Reason("a sum of functions of negative type, less kernels, plus g(x) + g(y)", term, tuple(premises))
+
+    def _with_mirror_image(self, summand: Term, others: list[Term]) -> Reason | None:
+        """N(x, y) + c*N(x, -y) with abs(c) <= 1, where N(-x, -y) is N(x, y). Its second term leaves `others`.
+
+        For c = 1 or -1, its quadratic form is half that of N on the points and their mirror images, which have c times
+        their weights.
+        """
+        for other in others[:_MOST_PARTNERS]:
+            for first, second in ((summand, other), (other, summand)):
+                (scale, own), (weight, image) = factored(first), factored(second)
+                if len(own) != 1 or len(image) != 1 or own[0].word is not image[0].word:
+                    continue
+                if not (_is_reflection(own[0], own[0], "xy") and self._is_mirror_image(own[0], image[0])):
+                    continue
+                whole = self.on(Domain(None, self.domain.points.dimension))
+                if is_surely(scale * scale - weight * weight, NONNEGATIVE) and (inner := whole._summand(first)):
+                    others.remove(other)
+                    rule = "N(x, y) + c*N(x, -y), which is of negative type"
+                    return Reason(rule, sum_of([first, second]), (inner,))
+        return None
+
+    def _is_mirror_image(self, term: Term, image: Term) -> bool:
+        """Where x + y is not negative, the image of a function of abs(x - y) need not be written with abs."""
+        if _is_reflection(term, image, "y"):
+            return True
+        if not image.parts or image.parts[0].word is not SUM or not term.parts[0].is_word("abs"):
+            return False
+        marked = image.rebuilt([word("abs", image.parts[0]), *image.parts[1:]])
+        return _is_reflection(term, marked, "y") and self.with_signs(image.parts[0], NONNEGATIVE) is not None
 
     def _polynomial(self, term: Term) -> Reason | None:
         expansion = self.domain.expansion(term)
@@ -109,6 +153,17 @@ class NegativeTypes:
             if is_surely(gap, signs) and (inner := self.kernel(conditional(branches[0], condition, branches[1]))):
                 return Reason("a constant less a multiple of a kernel, which is of negative type", term, (inner,))
         return None
+
+
+def _is_reflection(term: Term, image: Term, reflected: str) -> bool:
+    """Whether the term becomes the image when these of its arguments change their sign."""
+
+    def unsigned(part: Term) -> Term:
+        is_even = part.is_word("dist", "dist1", "dist2", "dot") and all(own.word is NEGATIVE for own in part.parts)
+        return part.rebuilt([own.parts[0] for own in part.parts]) if is_even else part
+
+    mirrored = substitute(term, {own: negative(own) for own in arguments_in(term) if own.name[0] in reflected})
+    return canonical(rewrite(mirrored, unsigned)) == canonical(image)
 
 
 def _is_root(exponent: Term) -> bool:

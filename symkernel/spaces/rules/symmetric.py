@@ -16,7 +16,7 @@ from symkernel.language.operators import NEGATIVE, SUM
 from symkernel.language.substitution import rewrite
 from symkernel.language.terms import Binder, Term, Variable
 from symkernel.spaces.domain import Domain
-from symkernel.spaces.rules.shapes import KernelDomain, constant, is_total, proportion, summands
+from symkernel.spaces.rules.shapes import KernelDomain, constant, proportion, summands
 
 
 class Split(NamedTuple):
@@ -36,7 +36,7 @@ def split(term: Term, domain: KernelDomain) -> Split | None:
         first, second = sum_of(firsts), swapped(sum_of(seconds))
         if (ratio := proportion(first, second)) is None or not is_zero(ratio - 1):
             return None
-        if not all(is_total(own) or has_signs(own, ANY_SIGN, domain) for own in dict.fromkeys([first, second])):
+        if not all(map(domain.is_defined, dict.fromkeys([first, second]))):
             return None
     return Split(constants, firsts, mixed)
 
@@ -58,20 +58,11 @@ def has_signs(term: Term, signs: int, domain: KernelDomain) -> bool:
     """Whether a function of x is defined, and has one of these signs, throughout the domain."""
     if not sides(term):
         return is_surely(constant(term), signs)
-    points = representatives(term, domain)
-
-    def is_met(point: list[Scalar]) -> bool:
-        value = value_at(term, point, point)
-        return signs == ANY_SIGN or holds(value, signs)
-
-    return points is not None and points.everywhere(is_met)
+    return domain.is_everywhere(term, lambda value: signs == ANY_SIGN or holds(value, signs))
 
 
 def representatives(term: Term, domain: KernelDomain) -> Domain | None:
-    """Points of one dimension at which the term takes all its values on the domain, in every dimension of it.
-
-    If the term has y in it too, then y must be fixed, and at 0 if the term takes the whole point.
-    """
+    """Points x of one dimension that give the term all its values for a fixed y. With any dimension, y must be 0."""
     condition = domain.points.condition
     if not domain.differs_by_dimension(term):
         return domain.points

@@ -149,7 +149,7 @@ THEOREMS = (
         "criteria of Pólya's type",
         "A continuous `f(r) >= 0` is a kernel on the line if it is decreasing and convex, and in `2*n + 1` dimensions "
         "if `-f'(sqrt(t))` is `n + 1` times monotone. It is one in `d` dimensions if `-f'(r)/r` passes in `d + 2`, "
-        "or if `-f'(r)` is `c*max(0, 1 - r^2)^((d - 1)/2)`. Its value at 0 may be raised",
+        "or if `-f'(r)` is `c*max(0, 1 - r^2)^((d - 1)/2)` with `c >= 0`. Its value at 0 may be raised",
         "Pólya, Williamson, Gneiting",
         ("a function of a distance whose derivatives alternate in sign, as its dimension asks",),
     ),
@@ -254,7 +254,8 @@ THEOREMS = (
     Theorem(
         "indicators of equality",
         "`K if g(x) == g(y) else L` is a kernel if `K - L` is one. The condition may also be `N == 0` with `N >= 0`, "
-        "or several joined by `and`. If it is `x == y`, it is enough that `K(x, x) >= L(x, x)`",
+        "several joined by `and`, or any relation that is symmetric and transitive. "
+        "If it is `x == y`, it is enough that `K(x, x) >= L(x, x)`",
         ELEMENTARY,
         (
             "an indicator of equality times a kernel, plus a kernel",
