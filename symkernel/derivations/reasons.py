@@ -25,6 +25,7 @@ from symkernel.spaces.expansion import expand, extent
 from symkernel.spaces.formulas import function_term
 from symkernel.spaces.kernel import FormulaKernel, Kernel
 from symkernel.spaces.rules.shapes import KernelDomain, Reason
+from symkernel.spaces.rules.theorems import ELEMENTARY
 from symkernel.typeset.document import Document, equation, in_words
 
 _MOST_MONOMIALS, _MOST_TERMS, _MOST_RULES = 10, 400, 40
@@ -53,6 +54,7 @@ def write_reasons(builder: DocumentBuilder, subject: Term) -> None:
     steps = list(dict.fromkeys(_premises_first(reason)))
     if len(steps) > _MOST_RULES:
         document.say(f"It is built in {len(steps):,} steps, of which the last is this: ", *rule_parts(reason.rule), ".")
+        _write_theorems(document, reason)
         return
     if steps[1:]:
         document.say("Each line follows by a rule from the lines that it cites.")
@@ -62,6 +64,16 @@ def write_reasons(builder: DocumentBuilder, subject: Term) -> None:
         _write_rule(document, step.rule, formula, cited, f"{place}." if steps[1:] else "")
         if isinstance(kernel, FormulaKernel) and step.formula and not step.premises and step is not reason:
             _write_features(builder, kernel, step.formula, [step.formula], fewest=2)
+    _write_theorems(document, reason)
+
+
+def _write_theorems(document: Document, reason: Reason) -> None:
+    """What is elementary is said in full by the lines themselves."""
+    for theorem in reason.theorems():
+        if theorem.source != ELEMENTARY:
+            pieces = enumerate(theorem.statement.split("`"))
+            words = [_read(own) if place % 2 else own for place, own in pieces if own]
+            document.say(*words, ".", lead=f"{theorem.name[0].upper()}{theorem.name[1:]} ({theorem.source}).")
 
 
 def _premises_first(reason: Reason) -> list[Reason]:

@@ -67,11 +67,10 @@ class _Rules:
         with suppress(LimitError):
             if self.domain.expansion(term) is not None:
                 return None
-            if reason := power_series(term, self._normal, self.kernel):
-                return reason
-            if self._on_normal_forms and (normal := self._normal.term(term)) != term:
-                reason = self._on_normal_forms.kernel(normal)
-                return reason and Reason("a kernel in another spelling", term, (reason,), "sum")
+            rules, normal = self._on_normal_forms, self._normal.term(term) if self._on_normal_forms else term
+            if rules and normal != term and (reason := rules.kernel(normal)):
+                return Reason("a kernel in another spelling", term, (reason,), "sum")
+            return power_series(term, self._normal, self.kernel)
         return None
 
     def _all(self, rule: str, term: Term, parts: Sequence[Term], shape: Shape | None = None) -> Reason | None:

@@ -92,9 +92,9 @@ def _is_plain(series: Series) -> bool:
         # The coefficients of P(u)/(1 - u) are the partial sums of those of P.
         bounds = [piece.rate, *accumulate(piece.polynomial)]
         is_falling = any(is_surely(own, NEGATIVE) for own in piece.polynomial)
-        if is_falling and all(is_surely(own, NONNEGATIVE) for own in bounds):
-            if _are_binomials_plain(piece.below + 1, piece.above):
-                continue
+        is_summed = is_falling and all(is_surely(own, NONNEGATIVE) for own in bounds)
+        if is_summed and _are_binomials_plain(piece.below + 1, piece.above):
+            continue
         for degree, weight in enumerate(piece.polynomial):
             if is_surely(weight, NONNEGATIVE) and is_surely(piece.rate, NONNEGATIVE):
                 spare.append((piece, degree, weight))

@@ -197,10 +197,10 @@ class Arithmetic:
         factors = []
         for scale, powers in (own for own in form.values() if own.powers):
             (base, exponent), *others = powers.items()
-            if base.is_word("log") and not others and as_integer(exponent) == 1:
-                if base in self.inside and self.ranges.has(base.parts[0], POSITIVE):
-                    factors.append(self.raised(self.inside[base], scale))
-                    continue
+            is_logarithm = base.is_word("log") and base in self.inside and not others and as_integer(exponent) == 1
+            if is_logarithm and self.ranges.has(base.parts[0], POSITIVE):
+                factors.append(self.raised(self.inside[base], scale))
+                continue
             self.inside[base := word("exp", self._product_term(powers))] = monomial(ONE, powers)
             factors.append(self.product(ONE, [(base, scale)]))
         result = monomial(elementary.exp(constant_in(form)))

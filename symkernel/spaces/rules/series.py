@@ -77,7 +77,7 @@ def _candidates(normal: NormalForm, form: Form, is_singular: bool = False) -> It
         for base, exponent in mixed.items():
             if base.is_word("asin"):
                 yield from (normal.scaled(normal.inside[base], sign) for sign in (ONE, -ONE))
-            elif base.word is SUM or base.is_word("log"):
+            elif base.word is SUM or base.is_word("log", "sin"):
                 is_root = base.is_word("log") or is_singular or (as_integer(exponent) or -1) < 0
                 yield from _candidates(normal, normal.inside[base], is_root)
         if varying := {k: own for k, own in by_cosines(normal, normal.exponent_of(mixed)).items() if k != CONSTANT}:

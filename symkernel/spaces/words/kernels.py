@@ -139,7 +139,6 @@ _NORM = define(
     "The root of `norm2`, for a function or a column",
     "function, [kernel] -> number",
     evaluate=lambda e, term: e.value(word("sqrt", word("norm2", *term.parts))),
-    needs=CLAIM,
     layout="norm",
 )
 FORM_READERS.update({_SQUARED_NORM: read_squared_norm, _NORM: read_norm})
