@@ -30,8 +30,8 @@ Lattice = Any  # An array of whole numbers, with a row for each point.
 
 _MOST_POINTS = 100
 _BITS = 96
-_NOISE = 1e-13  # Relative to the largest eigenvalue. Rounding alone gives about 1e-16.
-_KEPT_SHARE = 1 / 20  # Fewer points must keep this much of the negative eigenvalue, so that the vector stays short.
+_NOISE = 1e-13  # Relative to the matrix's norm. Rounding alone gives about 1e-16.
+_KEPT_SHARE = 1 / 16  # Fewer points must keep this much of the negative eigenvalue, so that the vector stays short.
 _FAILURES = (UndecidedError, UndefinedError, LimitError)
 _ROUND = (100, 120, 150, 200, 250, 300, 400, 500, 600, 700, 800)
 _BETWEEN = (110, 130, 140, 160, 180, 220, 275, 350, 450, 550, 650, 750, 900)
@@ -160,10 +160,21 @@ def _suspect(kernel: FormulaKernel, lattice: Lattice, spacing: fmpq, is_isotropi
     return [points[place] for place in _fewer(gram, inside, depth * _KEPT_SHARE)]
 
 
+def _is_below(gram: Any, depth: float) -> bool:
+    """Whether an eigenvalue is about this far below zero. Cholesky's test costs far less than the eigenvalues."""
+    try:
+        np.linalg.cholesky(gram + depth * np.eye(len(gram)))
+    except np.linalg.LinAlgError:
+        return True
+    return False
+
+
 def _depth(gram: Any) -> float:
-    """How far the least eigenvalue is below zero, or 0 if rounding could explain that."""
-    values = np.linalg.eigvalsh(gram)
-    return float(-values[0]) if values[0] < -_NOISE * abs(values[-1]) else 0
+    """How far the least eigenvalue is below zero, within a factor of two, or 0 if rounding could explain that."""
+    depths = _NOISE * np.abs(gram).sum(axis=1).max() * 2.0 ** np.arange(48)
+    if not _is_below(gram, depths[0]):
+        return 0
+    return float(depths[bisect_left(depths, True, key=lambda depth: not _is_below(gram, depth)) - 1])
 
 
 def _in_domain(kernel: FormulaKernel, points: list[Point], spacing: fmpq) -> tuple[list[Point], list[int]]:
@@ -182,4 +193,4 @@ def _in_domain(kernel: FormulaKernel, points: list[Point], spacing: fmpq) -> tup
 def _fewer(gram: Any, places: list[int], depth: float) -> list[int]:
     """The shortest prefix of the places whose least eigenvalue is this far below zero."""
     prefixes = [places[:count] for count in range(1, len(places) + 1)]
-    return prefixes[bisect_left(prefixes[:-1], depth, key=lambda kept: _depth(gram[np.ix_(kept, kept)]))]
+    return prefixes[bisect_left(prefixes[:-1], True, key=lambda kept: _is_below(gram[np.ix_(kept, kept)], depth))]

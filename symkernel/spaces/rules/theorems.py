@@ -106,12 +106,13 @@ THEOREMS = (
     ),
     Theorem(
         "nonnegative spectra",
-        "`f(r)` is a kernel if `r` is a Euclidean distance in `d` dimensions, and the Fourier transform of `f` in `d` "
-        "or more dimensions is a measure that is nowhere negative",
+        "`f(g(x) - g(y))` is a kernel if the Fourier transform of `f` is a measure that is nowhere negative. For a "
+        "function of a Euclidean distance, the transform may be taken in more dimensions than `g` has",
         "Bochner",
         (
             "a function of a distance whose spectrum is nowhere negative",
             "a trigonometric polynomial with no negative weight",
+            "a sum of Gaussians whose spectrum is nowhere negative",
         ),
     ),
     Theorem(

@@ -119,6 +119,6 @@ def test_the_verdict_gives_the_chain_of_reasons():
 
 
 def test_a_kernel_outside_the_rules_is_never_refuted():
-    triangle = Kernel("max(0, 1 - abs(x - y))")
-    assert check("psd(K)", triangle).status != "refuted"
-    assert search("psd(K)", triangle, seconds=None, instances=20).status == "undecided"
+    secant = Kernel("1/cosh(x - y)")
+    assert check("psd(K)", secant).status != "refuted"
+    assert search("psd(K)", secant, seconds=None, instances=20).status == "undecided"
