@@ -15,11 +15,13 @@ from symkernel.spaces.rules.mixtures import mixture
 from symkernel.spaces.rules.radial.rule import radial
 from symkernel.spaces.rules.rewriting import factorised, warped
 from symkernel.spaces.rules.shapes import Rule
+from symkernel.spaces.rules.spectra.axes import gaussians_by_axis
 from symkernel.spaces.rules.spectra.bochner import bochner
 from symkernel.spaces.rules.splines import spline
 
 RULES: tuple[Rule, ...] = (
     bochner,
+    gaussians_by_axis,
     lambda term, domain, kernel: spline(term, domain),
     bessel,
     extension,

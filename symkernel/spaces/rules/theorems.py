@@ -155,6 +155,14 @@ THEOREMS = (
         ("a function of a distance whose derivatives alternate in sign, as its dimension asks",),
     ),
     Theorem(
+        "splines of bounded support",
+        "An even spline `f(g(x) - g(y))` of bounded support, whose derivative of odd order `k` alone jumps, by `J(t)` "
+        "at `t`, is a kernel if the sum of `(-1)^((k + 1)/2)*J(t)*cos(w*t)` is never negative. B-splines of odd degree "
+        "are such",
+        "Bochner",
+        ("a spline of a difference whose spectrum is nowhere negative",),
+    ),
+    Theorem(
         "waves on a sphere",
         "`sin(r)/r`, with a value of at least 1 at 0, is a kernel if `r` is a Euclidean distance in at most three "
         "dimensions",

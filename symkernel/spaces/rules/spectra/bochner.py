@@ -11,20 +11,20 @@ from symkernel.errors import LimitError, UndecidedError
 from symkernel.exact.numbers.case import NONNEGATIVE, POSITIVE
 from symkernel.exact.numbers.quotient import ONE
 from symkernel.exact.numbers.scalars import divide, is_surely, total
-from symkernel.language.arguments import X, Y, argument, sides
-from symkernel.language.building import difference, is_scalar_product, power, product_of, sum_of, word
+from symkernel.language.arguments import sides
+from symkernel.language.building import is_scalar_product, product_of, sum_of
 from symkernel.language.operators import NEGATIVE, SUM
-from symkernel.language.substitution import replaced
 from symkernel.language.terms import Term
 from symkernel.spaces.rules.shapes import KernelDomain, Prover, Reason, factored, summands
+from symkernel.spaces.rules.spectra.axes import separated
 from symkernel.spaces.rules.spectra.polynomials import has_no_negative_coefficient, has_symbols
 from symkernel.spaces.rules.spectra.profiles import Profile, in_units, scaled, square_root
-from symkernel.spaces.rules.spectra.radii import is_elementary, radii, width
+from symkernel.spaces.rules.spectra.radii import is_elementary, radii
 from symkernel.spaces.rules.spectra.reading import Reader
 from symkernel.spaces.rules.spectra.signs import is_nowhere_negative
 from symkernel.spaces.rules.spectra.transforms import Parts, mixing_density, oscillates, parts_of, spectrum
 
-MOST_DIMENSION, _MOST_SEPARATED = 64, 8
+_MOST_DIMENSION = 64
 
 
 def bochner(term: Term, domain: KernelDomain, kernel: Prover) -> Reason | None:
@@ -44,22 +44,10 @@ def bochner(term: Term, domain: KernelDomain, kernel: Prover) -> Reason | None:
         return None
     if reason := _in_product(term, factors, readers, kernel):
         return reason
-    apart = [own for factor in factors for own in _separated(factor, domain)]
+    apart = [own for factor in factors for own in separated(factor, domain)]
     if len(apart) == len(factors):
         return None
     return _in_product(term, apart, [Reader(radius, domain) for radius in radii(product_of(apart), domain)], kernel)
-
-
-def _separated(factor: Term, domain: KernelDomain) -> list[Term]:
-    """An exponential as the product of those of its exponent's terms. A Gaussian in few inputs has one for each."""
-    if not factor.is_word("exp"):
-        return [factor]
-    size, exponent = width(X, domain), factor.parts[0]
-    if size is not None and 1 < size <= _MOST_SEPARATED:
-        places = range(1, size + 1)
-        squares = sum_of([power(difference(argument(f"x{i}"), argument(f"y{i}")), 2) for i in places])
-        exponent = replaced(exponent, {word("dist2", X, Y): squares, word("dist2", Y, X): squares})
-    return [word("exp", part) for part in summands(exponent)]
 
 
 def _in_sum(term: Term, reader: Reader, kernel: Prover) -> Reason | None:
@@ -130,7 +118,7 @@ def _of_profile(term: Term, parts: Parts, dimension: int | None) -> Reason | Non
     if len(density) == 1 and not gaussian and not masses and has_no_negative_coefficient(density[0].polynomial):
         return found._replace(rule="a Matérn kernel of a Euclidean distance")
     with suppress(UndecidedError):
-        if dimension is not None and dimension <= MOST_DIMENSION and _has_spectrum(parts, dimension):
+        if dimension is not None and dimension <= _MOST_DIMENSION and _has_spectrum(parts, dimension):
             return found._replace(rule="a function of a distance whose spectrum is nowhere negative")
     if is_plain and is_nowhere_negative(density):
         return found._replace(rule="a function of a distance that is a mixture of Gaussians")

@@ -7,7 +7,7 @@ from functools import cached_property, reduce
 
 from flint import fmpq
 
-from symkernel.errors import UndecidedError
+from symkernel.errors import LimitError, UndecidedError
 from symkernel.exact.numbers import elementary
 from symkernel.exact.numbers.quotient import ONE, Quotient, Scalar, coefficients_in, symbol
 from symkernel.exact.numbers.relations import tidied
@@ -47,7 +47,7 @@ class Reader:
         if (term, side) not in self._known:
             try:
                 self._known[term, side] = self._value(term, side)
-            except UndecidedError:
+            except (UndecidedError, LimitError):
                 self._known[term, side] = None
         return self._known[term, side]
 

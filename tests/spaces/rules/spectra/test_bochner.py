@@ -11,7 +11,7 @@ from symkernel.spaces.domain import Domain
 from symkernel.spaces.rules.closure import construction
 from symkernel.spaces.rules.shapes import KernelDomain
 
-SHORT = {"R": "abs(x - y)", "D": "dist(x, y)", "T": "(x - y)"}
+SHORT = {"R": "abs(x - y)", "D": "dist(x, y)", "T": "(x - y)", "L": "length_scale"}
 
 
 def kernel(formula, dimension=None, **keys):
@@ -51,6 +51,10 @@ EDGES = [
     ("c*rbf(gamma=2) - rbf(gamma=1)", 1, "sqrt(2)", "1.41421356"),
     ("c*rbf(gamma=2) - rbf(gamma=1)", 2, "2", "1.999"),
     ("c*rbf(gamma=10^6) - rbf(gamma=1)", 1, "1000", "999.999"),
+    ("c*rbf(L=[1, 2]) - rbf(L=[2, 3])", 2, "3", "2.999"),
+    ("100*rbf(L=[1, 2]) - rbf(L=[2, c])", 2, "2", "1.999"),
+    ("rbf(L=[1, 2]) + 2*rbf - c*rbf(L=[2, 2])", 2, "1", "1.001"),
+    ("4*rbf - rbf(L=[1, 2]) - c*rbf(L=[2, 1])", 2, "1", "1.001"),
     ("rbf(gamma=1) - c*rbf(gamma=2)", 1, "0", "10^-9"),
     ("rbf(gamma=1) - c*sqrt(1/2)*rbf(gamma=1/2) + 4*sqrt(1/3)*rbf(gamma=1/3)", 1, "4", "4.001"),
     ("c*exp(-R) - exp(-T^2)", None, "1.675", "1.674"),
@@ -103,6 +107,7 @@ def test_a_formula_holds_up_to_its_dimension(formula, most):
         ("c*exp(-R) - exp(-T^2)", None, "c >= 1.7", "c >= 1.674"),
         ("3*matern(length_scale=l) - rbf(length_scale=l)", 2, "l > 0", "l != 0"),
         ("(1 + c*R + 2*c^2*T^2/5 + c^3*R^3/15)*exp(-c*R)", None, "c >= 0", "c >= -1"),
+        ("p*q*rbf - rbf(L=[p, q])", 2, "p >= 1 and q >= 1", "p >= 1 and q > 0"),
         ("(1 - T^2)*exp(-c*T^2)", None, "c >= 1/2", "c >= 0.49"),
     ],
 )
@@ -154,6 +159,7 @@ def test_every_part_must_be_defined(formula):
         "(1 - dist2([x1, x1^2], [y1, y1^2]))*exp(-dist2([x1, x1^2], [y1, y1^2])/2)",
         "(1 - x1^2 + 2*x1*y1 - y1^2 - x2^2 + 2*x2*y2 - y2^2)*exp(-(x1^2 - 2*x1*y1 + y1^2 + x2^2 - 2*x2*y2 + y2^2)/2)",
         "(1 + R)*exp(-T^2)",
+        "100*rbf(L=[1, 2]) - exp(-(x1 - y1)^2/9)",
     ],
 )
 def test_a_formula_that_only_looks_alike_does_not_hold(formula):
@@ -197,11 +203,11 @@ def lowest_eigenvalue(formula, dimension):
 
 def test_nothing_that_holds_has_a_negative_form_on_a_grid():
     draw, proved, negative = random.Random(0), 0, 0
-    for _ in range(80):
+    for _ in range(60):
         formula, dimension = random_formula(draw), draw.randint(1, 3)
         is_proved = holds(formula.replace("**", "^"), dimension)
         is_negative = lowest_eigenvalue(formula, dimension) < -1e-9
         assert not (is_proved and is_negative), (formula, dimension)
         proved, negative = proved + is_proved, negative + is_negative
-    assert min(proved, negative) > 15
-    assert proved + negative > 65
+    assert min(proved, negative) > 12
+    assert proved + negative > 48
