@@ -63,6 +63,9 @@ def _merged(value: Scalar) -> Scalar:
     if type(value) is not Quotient:
         return value
     above, below = value.fraction()
+    places = [place for place, generator in enumerate(value.ring.generators) if generator.kind == "exp"]
+    if all(sum(exponents[place] for place in places) <= 1 for exponents, _ in value.ring.terms(above)):
+        return value
     return _over(_merge_exponentials(Quotient(value.ring, above)), simplest(value.ring, below))
 
 

@@ -23,7 +23,6 @@ from symkernel.exact.matrices.matrix import column
 from symkernel.exact.numbers.case import NEGATIVE, POSITIVE
 from symkernel.exact.numbers.quotient import ONE, ZERO, Scalar, symbol
 from symkernel.exact.numbers.scalars import divide, dot, holds, is_zero, polynomial_at, total
-from symkernel.exact.numbers.substitution import renamed
 from symkernel.spaces.calculus.cases import RIGHT, GermCase
 from symkernel.spaces.calculus.edges import factors_in, zeros_of
 from symkernel.spaces.calculus.slopes import depends, slope, with_squares_out
@@ -85,7 +84,7 @@ class Measure:
         return found if is_below else found[::-1]
 
 
-def formula_above(kernel: FormulaKernel, interval: Interval) -> Scalar:
+def products_of(kernel: FormulaKernel, interval: Interval) -> Products:
     """The kernel's one formula for x <= y. It is read near one point, and then proved for every pair in the domain."""
 
     def value(x: str, y: str) -> Scalar:
@@ -100,19 +99,23 @@ def formula_above(kernel: FormulaKernel, interval: Interval) -> Scalar:
     low, high = interval
     start = low if low is not None else ZERO if high is None else high - ONE
     with GermCase(start, RIGHT, (start, high)) as y, GermCase(start, RIGHT, (start, high)) as x:
-        formula = renamed(value(x.name, y.name), {x.name: symbol(_X), y.name: symbol(_Y)})
-    products_in(formula)  # A formula of another kind is refused before the costly proof.
+        products = _products_in(value(x.name, y.name), x.name, y.name)
+    formula = _formula(products, _X, _Y)
     if not always(agrees):
         raise UndecidedError("the kernel has more than one formula above the diagonal")
-    return formula
+    return products
 
 
-def products_in(formula: Scalar) -> Products:
+def _formula(products: Products, x: str, y: str) -> Scalar:
+    return total([p.at(symbol(x)) * q.at(symbol(y)) for p, q in products])
+
+
+def _products_in(formula: Scalar, x: str = _X, y: str = _Y) -> Products:
     """The formula as a sum of p(x) q(y), with independent p."""
-    terms = ExpPolynomial.read(formula, _X).terms
-    if any(depends(term.rate, _Y) or depends(term.frequency, _Y) for term in terms):
+    terms = ExpPolynomial.read(formula, x).terms
+    if any(depends(term.rate, y) or depends(term.frequency, y) for term in terms):
         raise UndecidedError("the kernel is no finite sum of products")
-    return [(ExpPolynomial([term.weighing(ONE)]), ExpPolynomial.read(term.weight, _Y)) for term in terms]
+    return [(ExpPolynomial([term.weighing(ONE)]), ExpPolynomial.read(term.weight, y)) for term in terms]
 
 
 @dataclass(frozen=True)
@@ -128,11 +131,11 @@ class Green:
     zeros: list[Scalar]
 
     @classmethod
-    def of(cls, formula: Scalar) -> Green | None:
-        gap, products = renamed(formula, {_X: symbol(_Y), _Y: symbol(_X)}) - formula, products_in(formula)
-        if not all(q.is_zero() for _, q in products_in(slope(gap, _X) + slope(gap, _Y))):
+    def of(cls, products: Products) -> Green | None:
+        gap = _formula(products, _Y, _X) - _formula(products, _X, _Y)
+        if not all(q.is_zero() for _, q in _products_in(slope(gap, _X) + slope(gap, _Y))):
             return None
-        terms = (term for p, q in products_in(gap) for term in p.times(q.at(ZERO)))
+        terms = (term for p, q in _products_in(gap) for term in p.times(q.at(ZERO)))
         jump = ExpPolynomial(term for term in terms if not is_zero(term.weight))
         if not jump.terms or any(term.oscillates for term in jump.terms):
             return None

@@ -15,7 +15,7 @@ A measure is only ever proposed. Its integral is computed exactly, and compared 
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import partial
@@ -31,16 +31,25 @@ from symkernel.exact.matrices.elimination import null_space, solve_any
 from symkernel.exact.matrices.matrix import RationalMatrix, column, from_rows, placed
 from symkernel.exact.numbers.case import ImpreciseError, Record, Result, current
 from symkernel.exact.numbers.quotient import ONE, Scalar, symbol
+from symkernel.exact.numbers.relations import with_merged_exponentials
 from symkernel.exact.numbers.scalars import dot, is_zero, total
 from symkernel.spaces.calculus.cases import RIGHT
 from symkernel.spaces.calculus.representer import in_this_case
 from symkernel.spaces.kernel import FormulaKernel, Kernel, Sections
 from symkernel.spaces.norms.exponentials import ExpPolynomial, limit
-from symkernel.spaces.norms.green import Green, Mass, Measure, formula_above, products_in
+from symkernel.spaces.norms.green import Green, Measure, products_of
 from symkernel.spaces.norms.model import OUTSIDE, Model
 from symkernel.spaces.norms.pieces import FarCase, Interval, Pieces, interval_of, pieces_of
 
 _NO_MEASURE = "no measure was found that gives the function, and no proof that there is none"
+
+
+# A measure with the function's knots, and others that have only its ends. Their long weights are applied last.
+_Combination = list[tuple[Measure, Scalar]]
+
+
+def _integral(measure: _Combination, function: Pieces) -> Scalar:
+    return dot((weight for _, weight in measure), (own.of(function) for own, _ in measure))
 
 
 @dataclass(eq=False)
@@ -48,20 +57,20 @@ class _Member:
     """The measure gives the function between its ends. An infinite end is the symbol `far`, or its negative."""
 
     pieces: Pieces
-    measure: Measure
+    measure: _Combination
     far: str
     _products: WeakKeyDictionary[_Member, list[Record]] = field(default_factory=WeakKeyDictionary)
 
     def inner(self, other: _Member) -> Scalar:
         records = self._products.setdefault(other, other._products.setdefault(self, []))
-        return current().remembered(records, lambda: _finite_limit(self.measure.of(other.pieces), self.far))
+        return current().remembered(records, lambda: _finite_limit(_integral(self.measure, other.pieces), self.far))
 
 
 def sobolev_model(kernel: FormulaKernel) -> Model | None:
     def recognised() -> Model | None:
         if kernel.any_dimension or (interval := interval_of(kernel.domain)) is None:
             return None
-        green = Green.of(formula_above(kernel, interval))
+        green = Green.of(products_of(kernel, interval))
         return green and SobolevModel(kernel, interval, green)
 
     try:
@@ -122,8 +131,10 @@ class SobolevModel(Model):
         def exact() -> Pieces:
             if (member := self._placed(function)) is None:
                 raise UndefinedError(OUTSIDE)
-            measure, far = member.measure, member.far
-            images = measure.image(products_in(formula_above(part, self._interval)))
+            ((inner, _), *corrections), far = member.measure, member.far
+            products = products_of(part, self._interval)
+            rest = ExpPolynomial(term for own, weight in corrections for term in own.image(products)[0].times(weight))
+            images = [own + rest for own in inner.image(products)]
             limits = [ExpPolynomial(t.weighing(_finite_limit(t.weight, far)) for t in own.terms) for own in images]
             return Pieces(self._domain, member.pieces.knots, limits)
 
@@ -141,11 +152,11 @@ class SobolevModel(Model):
             far = symbol(case.name)
             measure = self._measure(pieces, -far if low is None else low, far if high is None else high)
         is_unbounded = low is None or high is None
-        if measure is None or (is_unbounded and limit(measure.of(pieces), case.name) is None):
+        if measure is None or (is_unbounded and limit(_integral(measure, pieces), case.name) is None):
             return None
         return _Member(pieces, measure, case.name)
 
-    def _measure(self, function: Pieces, low: Scalar, high: Scalar) -> Measure | None:
+    def _measure(self, function: Pieces, low: Scalar, high: Scalar) -> _Combination | None:
         """One that gives the function between these ends, or None if fact 3 shows that it is not a member there."""
         green = self._green
         inner, corrections = green.inner_measure(function, low, high), green.corrections(low, high)
@@ -157,7 +168,7 @@ class SobolevModel(Model):
         system = from_rows([[own.weight_of(term) for own in images] for term in terms], len(images))
         weights = solve_any(system, column([rest.weight_of(term) for term in terms]))
         if weights is not None:
-            return _corrected(inner, corrections, weights.entries)
+            return [(inner, ONE), *zip(corrections, map(with_merged_exponentials, weights.entries))]
         values = [own.of(function) for own in corrections]
         if all(is_zero(dot(null, values)) for null in null_space(system).columns()):
             raise UndecidedError(_NO_MEASURE)
@@ -168,14 +179,6 @@ def _exactly(compute: Callable[[], Result], function: Function) -> Result:
     if current().precision is not None and not function.is_exact:
         raise ImpreciseError("the pieces of a function need exact numbers")
     return exactly(compute)
-
-
-def _corrected(measure: Measure, corrections: Sequence[Measure], weights: Sequence[Scalar]) -> Measure:
-    """The measure plus a combination of others, which have its ends and no other knots."""
-    pairs, last = list(zip(corrections, weights)), len(measure.densities)
-    density = ExpPolynomial(term for own, weight in pairs for term in own.densities[0].times(weight))
-    masses = [Mass(end * last, k, size * weight) for own, weight in pairs for end, k, size in own.masses]
-    return Measure(measure.knots, [own + density for own in measure.densities], [*measure.masses, *masses])
 
 
 def _finite_limit(value: Scalar, far: str) -> Scalar:
