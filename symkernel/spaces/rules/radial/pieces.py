@@ -149,7 +149,7 @@ def _is_true(condition: Term, piece: Piece) -> bool:
 
 def _sign(term: Term, piece: Piece) -> int:
     """The one sign that the term has on the whole interval."""
-    for root in _proposed_roots(term):
+    for root in proposed_roots(term):
         if piece.surrounds(root):
             raise _KnotError(root)
     for sign, signs in ((1, POSITIVE), (-1, NEGATIVE), (0, NULL)):
@@ -158,7 +158,7 @@ def _sign(term: Term, piece: Piece) -> int:
     raise UndecidedError("a knot of the profile was not found")
 
 
-def _proposed_roots(term: Term, level: Scalar = ZERO) -> list[Scalar]:
+def proposed_roots(term: Term, level: Scalar = ZERO) -> list[Scalar]:
     """Some radii at which the term may have this value."""
     if (found := coefficients_of(term)) is not None:
         listed = [found.get(degree, ZERO) for degree in range(max(found, default=0) + 1)]
@@ -176,7 +176,7 @@ def _proposed_roots(term: Term, level: Scalar = ZERO) -> list[Scalar]:
     if not (inner.is_word("sqrt") or (inner.word is POWER and not sides(inner.parts[1]))):
         return []
     levels = _root(level, constant(inner.parts[1]) if inner.word is POWER else fmpq(1, 2))
-    return [root for own in levels for root in _proposed_roots(inner.parts[0], own)]
+    return [root for own in levels for root in proposed_roots(inner.parts[0], own)]
 
 
 def _root(value: Scalar, exponent: Scalar) -> list[Scalar]:

@@ -12,10 +12,10 @@ from symkernel.errors import InputError
 from symkernel.evaluation.evaluator import Evaluator
 from symkernel.evaluation.operators import as_matrix
 from symkernel.evaluation.points import at_point
-from symkernel.exact.numbers.case import NONNEGATIVE, NONZERO, POSITIVE
-from symkernel.exact.numbers.scalars import is_surely
+from symkernel.exact.numbers.case import NONNEGATIVE, POSITIVE
+from symkernel.exact.numbers.scalars import is_surely, is_zero
 from symkernel.language import building
-from symkernel.language.arguments import X, Y, sides, takes_whole_point
+from symkernel.language.arguments import X, Y, argument, arguments_in, sides, takes_whole_point
 from symkernel.language.building import is_scalar_product, literal, negative, number, product_of, related, word
 from symkernel.language.canonical import canonical
 from symkernel.language.operators import AND, COMPARE, EACH, IF, LIST, NEGATIVE, NOT, OR, POWER, SUM
@@ -29,16 +29,18 @@ _SQUARE = building.power(R, 2)
 
 
 class Profile(NamedTuple):
-    """The formula is `term` at R, the distance between images of x and y in a space of this dimension."""
+    """The formula is `term` at R = `radius`, the distance between images of x and y in a space of this dimension."""
 
     term: Term
     dimension: int
+    radius: Term
 
 
 class Distance(NamedTuple):
-    """It is the length of `difference`, or else the root of `square`."""
+    """`radius` is the length of `difference`, or else the root of `square`."""
 
     dimension: int
+    radius: Term
     difference: Term | None = None
     square: Term | None = None
 
@@ -67,7 +69,7 @@ def _profile_in(term: Term, distance: Distance) -> Profile | None:
         or canonical(own) == canonical(mirrored)
         or is_zero_throughout(building.difference(own, mirrored))
     )
-    return Profile(own, distance.dimension) if is_even else None
+    return Profile(own, distance.dimension, distance.radius) if is_even else None
 
 
 def _distances_in(term: Term, domain: KernelDomain) -> Iterator[Distance]:
@@ -77,12 +79,12 @@ def _distances_in(term: Term, domain: KernelDomain) -> Iterator[Distance]:
     parts = term.parts
     if term.is_word("dist", "dist2"):
         if domain.are_twins(parts[0], parts[1]) and (size := _size(parts[0], domain)):
-            yield Distance(size, building.difference(*parts))
+            yield Distance(size, word("dist", *parts), building.difference(*parts))
     elif term.word is SUM and domain.is_difference(term):
         if _size(term, domain) == 1:
-            yield Distance(1, term)
+            yield Distance(1, word("abs", term), term)
     elif term.word is SUM and (size := _dimension_of_square(term, domain)):
-        yield Distance(size, square=term)
+        yield Distance(size, word("sqrt", term), square=term)
     elif _is_read_through(term):
         for part in parts:
             yield from _distances_in(part, domain)
@@ -143,35 +145,36 @@ def _read(term: Term, distance: Distance, signed: Term) -> Term:
 
 def _as_radius(term: Term, distance: Distance, signed: Term) -> Term | None:
     difference, parts = distance.difference, term.parts
-    if term.word is SUM and distance.square is not None:
-        return _multiple(term, distance.square, _SQUARE)
     if difference is None:
-        return None
-    if term.is_word("dist", "dist2"):
-        ratio = proportion(building.difference(*parts), difference)
-        length = (
-            product_of([number(abs(ratio)), R]) if type(ratio) is fmpq and _are_defined(parts, difference) else None
-        )
-        return length if length is None or term.is_word("dist") else building.power(length, 2)
-    if term.word is COMPARE and term.marks in (("==",), ("!=",)) and _are_defined(parts, difference):
-        ratio = proportion(building.difference(*parts), difference)
-        if ratio is not None and is_surely(ratio, NONZERO):
-            return related(R, term.marks[0], building.ZERO)
-    is_signed = term.word is SUM and distance.dimension == 1
-    return _multiple(term, difference, signed) if is_signed else None
-
-
-def _are_defined(parts: tuple[Term, ...], whole: Term) -> bool:
-    """Whether they have only summands of the whole. Any other might cancel, and yet be undefined somewhere."""
-    known = {canonical(product_of(factors))[1] for _, factors in distributed(whole)}
-    return all(not own or canonical(product_of(own))[1] in known for part in parts for _, own in distributed(part))
+        return _multiple(term, distance.square, _SQUARE) if distance.square and term.word is SUM else None
+    if term.is_word("dist", "dist2") and (own := _multiple(building.difference(*parts), difference, R)):
+        length = own if own == R else word("abs", own)
+        return length if term.is_word("dist") else building.power(length, 2)
+    if term.word is COMPARE and len(parts) == 2 and (distance.dimension == 1 or term.marks[0] in ("==", "!=")):
+        own = _multiple(building.difference(*parts), difference, signed)
+        return own and related(own, term.marks[0], building.ZERO)
+    if term.word in (AND, OR) and set(difference.parts) == {X, Y}:
+        relation = "==" if term.word is AND else "!="
+        inputs = [{argument(f"x{place}"), argument(f"y{place}")} for place in range(1, distance.dimension + 1)]
+        compared = [set(part.parts) if part.word is COMPARE and part.marks == (relation,) else None for part in parts]
+        if len(compared) == len(inputs) and all(pair in compared for pair in inputs):
+            return related(R, relation, building.ZERO)
+    return _multiple(term, difference, signed) if term.word is SUM and distance.dimension == 1 else None
 
 
 def _multiple(term: Term, base: Term, image: Term) -> Term | None:
-    ratio = proportion(term, base)
-    if type(ratio) is not fmpq or not _are_defined((term,), base):
+    """c*image, if the term is c*base. A summand that the base lacks might cancel, and yet be undefined somewhere."""
+    known = {canonical(product_of(factors))[1] for _, factors in distributed(base)}
+    if not all(not own or canonical(product_of(own))[1] in known for _, own in distributed(term)):
         return None
-    return image if ratio == 1 else product_of([number(ratio), image])
+    if (ratio := proportion(term, base)) is None:
+        return None
+    if type(ratio) is fmpq:
+        return image if ratio == 1 else product_of([number(ratio), image])
+    # The two at one pair of points propose a way to write the ratio.
+    at_a_pair = {own: number(1 + (own.name[0] == "x")) for own in arguments_in(building.difference(term, base))}
+    written = building.quotient(substitute(term, at_a_pair), substitute(base, at_a_pair))
+    return product_of([written, image]) if is_zero(constant(written) - ratio) else None
 
 
 def _with_root_taken(term: Term) -> Term:

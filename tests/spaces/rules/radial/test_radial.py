@@ -8,6 +8,7 @@ from symkernel import Problem, check
 
 U, R = "abs(x - y)", "dist(x, y)"
 SPHERICAL = "1 - 3*r/2 + r^3/2 if r < 1 else 0"
+PARZEN = "1 - 6*r^2 + 6*r^3"
 CIRCULAR = "acos(r) - r*sqrt(1 - r^2) if r <= 1 else 0"
 
 # A profile in r, and the largest dimension in which it is a kernel.
@@ -32,6 +33,16 @@ PROFILES = [
 
 # A kernel on the line, and its false neighbour.
 PAIRS = [
+    (f"{PARZEN} if r <= 1/2 else 2*max(0, 1 - r)^3", f"({PARZEN} if r <= 1/2 else 2*max(0, 1 - r)^3) - 1/100"),
+    ("max(0, 2 - r)^3 - 4*max(0, 1 - r)^3", "max(0, 2 - r)^3 - 5*max(0, 1 - r)^3"),
+    ("max(0, 3 - r)^5 - 6*max(0, 2 - r)^5 + 15*max(0, 1 - r)^5", "max(0, 3/2 - r)^2 - 3*max(0, 1/2 - r)^2"),
+    ("max(0, 2 - r) + max(0, 1 - r)/100", "max(0, 2 - r) - max(0, 1 - r)/100"),
+    ("max(0, 3 - r) - 2*max(0, 2 - r) + 3*max(0, 1 - r)", "max(0, 3 - r) - 2*max(0, 2 - r) + 2*max(0, 1 - r)"),
+    ("max(0, 1 - (x - y)) if x > y else max(0, 1 - (y - x))", "max(0, 1 - (x - y)) if x < y else max(0, 1 - (y - x))"),
+    ("sin(x - y)/(x - y) if x < y or x > y else 1", "sin(x - y)/(x - y) if x < y else 1"),
+    ("1 if x == y else sin(r)/r*cos(3*(x - y))", "1 if x == y else sin(r)/r*(2*cos(3*(x - y)) - 1)"),
+    ("2 if x == y else sin(r)/r*(1 + exp(-r))", "3/2 if x == y else sin(r)/r*(1 + exp(-r))"),
+    ("1 if x == y else sin(pi*x - pi*y)/(pi*(x - y))", "1 if x == y else sin(pi*x - pi*y)/(x - y)"),
     ("1 - min(1, r)", "1 - min(1, r^2)"),
     ("max(0, 1 - r)^5*(1 + 5*r + 8*(x - y)^2)", "max(0, 1 - r)^5*(1 + 6*r + 8*(x - y)^2)"),
     ("max(0, 1 - r)^(5/4)", "max(0, 1 - r)^(9/10)"),
@@ -111,3 +122,29 @@ def test_symbols_must_meet_the_conditions_at_every_value(profile, enough, too_li
 def test_the_dimension_is_that_of_the_images(distance, dimension):
     assert is_proved(f"max(0, 1 - {distance})^(({dimension} + 1)/2)", input_dim=3)
     assert not is_proved(f"max(0, 1 - {distance})^({dimension}/2)", input_dim=3)
+
+
+@pytest.mark.parametrize(
+    ("formula", "small", "large"),
+    [
+        (f"1 - {U}", "0 <= x <= 1", "0 <= x <= 21/10"),
+        (f"(2 - {U})^3*(2 + 3*{U})", "-1 < x < 1", "x > -1"),
+    ],
+)
+def test_a_profile_needs_no_cut_on_a_domain_within_its_root(formula, small, large):
+    assert is_proved(formula, domain=small)
+    assert not is_proved(formula, domain=large)
+
+
+def test_a_condition_may_name_every_coordinate():
+    sinc = f"sin({R})/{R}"
+    assert is_proved(f"1 if x1 == y1 and y2 == x2 else {sinc}", input_dim=2)
+    assert is_proved(f"{sinc} if x1 != y1 or y2 != x2 else 1", input_dim=2)
+    assert not is_proved(f"1 if x1 == y1 and y2 == x2 else {sinc}", input_dim=3)
+    assert not is_proved(f"1 if x1 == y1 or y2 == x2 else {sinc}", input_dim=2)
+
+
+def test_each_polynomial_finds_its_truncated_power():
+    first, second = (f"max(0, 1 - abs(x{i} - y{i}))^3*(1 + c*abs(x{i} - y{i}))" for i in (1, 2))
+    assert is_proved(f"{first}*{second}".replace("c", "3"))
+    assert not is_proved(f"{first.replace('c', '3')}*{second.replace('c', '4')}")
