@@ -25,7 +25,7 @@ from symkernel.exact.numbers.quotient import ONE, ZERO, Scalar, symbol
 from symkernel.exact.numbers.scalars import divide, dot, holds, is_zero, polynomial_at, total
 from symkernel.spaces.calculus.cases import RIGHT, GermCase
 from symkernel.spaces.calculus.edges import factors_in, zeros_of
-from symkernel.spaces.calculus.slopes import depends, slope, with_squares_out
+from symkernel.spaces.calculus.slopes import at, depends, slope, with_squares_out
 from symkernel.spaces.kernel import FormulaKernel
 from symkernel.spaces.norms.exponentials import ExpPolynomial, Summand
 from symkernel.spaces.norms.pieces import Interval, Pieces
@@ -91,17 +91,19 @@ def products_of(kernel: FormulaKernel, interval: Interval) -> Products:
         found = kernel.between(column([symbol(x)]), column([symbol(y)])).at(0)
         return with_squares_out(with_squares_out(found, x), y)
 
-    def agrees() -> bool:
-        x, y = symbol(_X), symbol(_Y)
-        is_pair = not holds(x - y, POSITIVE) and kernel.contains([x]) and kernel.contains([y])
-        return not is_pair or is_zero(value(_X, _Y) - formula)
+    def agrees_above() -> bool:
+        is_pair = holds(y.variable - x.variable, POSITIVE) and all(kernel.contains([own.variable]) for own in (x, y))
+        return not is_pair or is_zero(value(x.name, y.name) - formula)
+
+    def agrees_on_the_diagonal() -> bool:
+        return not kernel.contains([y.variable]) or is_zero(value(y.name, y.name) - at(formula, x.name, y.variable))
 
     low, high = interval
     start = low if low is not None else ZERO if high is None else high - ONE
     with GermCase(start, RIGHT, (start, high)) as y, GermCase(start, RIGHT, (start, high)) as x:
-        products = _products_in(value(x.name, y.name), x.name, y.name)
-    formula = _formula(products, _X, _Y)
-    if not always(agrees):
+        formula = value(x.name, y.name)
+        products = _products_in(formula, x.name, y.name)
+    if not (always(agrees_above) and always(agrees_on_the_diagonal)):
         raise UndecidedError("the kernel has more than one formula above the diagonal")
     return products
 
