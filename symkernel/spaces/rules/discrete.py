@@ -121,7 +121,7 @@ def divisibility(term: Term, domain: KernelDomain, kernel: Prover) -> Reason | N
     pair = next(part for part in term.walk() if part.is_word("gcd", "lcm")).parts
     first = min(pair, key=lambda own: sorted(sides(own)))
     exponent = _exponent(term.parts[0] if term.is_word("log") else term, pair, only_gcd=term.is_word("log"))
-    if exponent is None or not is_surely(exponent, NONNEGATIVE) or not domain.are_twins(*pair):
+    if exponent is None or not is_surely(exponent, NONNEGATIVE) or not domain.are_twins(pair[0], pair[1]):
         return None
     if not _is_whole(first, domain) or not has_signs(first, NONZERO, domain):
         return None

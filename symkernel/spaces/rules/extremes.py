@@ -35,7 +35,11 @@ def monotone(term: Term, domain: KernelDomain, kernel: Prover) -> Reason | None:
         return None
     nested = rewrite(term, _paired)
     extreme = next((part for part in nested.walk() if _is_extreme(part)), None)
-    if extreme is None or not _depends_only_on(nested, extreme) or not domain.are_twins(*extreme.parts):
+    if (
+        extreme is None
+        or not _depends_only_on(nested, extreme)
+        or not domain.are_twins(extreme.parts[0], extreme.parts[1])
+    ):
         return None
     # The extreme is one of its two arguments, so the diagonal has every value of h and of its parts.
     if not has_signs(on_diagonal(nested), ANY_SIGN, domain):

@@ -21,7 +21,6 @@ from symkernel.language.building import (
     conjunction,
     difference,
     disjunction,
-    negative,
     number,
     power,
     quotient,
@@ -36,7 +35,7 @@ from symkernel.spaces.domain import Domain
 from symkernel.spaces.expansion import extent
 from symkernel.spaces.rules.negative import NegativeTypes
 from symkernel.spaces.rules.shapes import KernelDomain, Prover, Reason, constant
-from symkernel.spaces.rules.symmetric import Split, representatives, split, value_at
+from symkernel.spaces.rules.symmetric import Split, representatives, split, total_of, value_at
 
 _MOST_BASE_POINTS = 8
 
@@ -60,7 +59,7 @@ def induced(term: Term, domain: KernelDomain, kernel: Prover) -> Reason | None:
 
 def _of_negative_type(parts: Split, domain: KernelDomain, kernel: Prover) -> Reason | None:
     """The reason for N, if the sum is what it induces plus a constant that is not negative."""
-    function, single = negative(sum_of(parts.mixed)), sum_of(parts.firsts)
+    function, single = total_of(parts.mixed, negated=True), sum_of(parts.firsts)
     gap = difference(single, function)
     if gap.uses("dot", "dist2"):
         gap = rewrite(gap, _in_squares)

@@ -10,7 +10,17 @@ from symkernel.language.building import ONE, difference, negative, product_of, s
 from symkernel.language.operators import POWER, SUM
 from symkernel.language.terms import Term
 from symkernel.spaces.rules.negative import NegativeTypes, affine_in, divisor, guarded_fraction
-from symkernel.spaces.rules.shapes import KernelDomain, Prover, Reason, constant, distributed, factored, proportion
+from symkernel.spaces.rules.shapes import (
+    KernelDomain,
+    Prover,
+    Reason,
+    constant,
+    distributed,
+    factored,
+    proportion,
+    summands,
+)
+from symkernel.spaces.rules.symmetric import total_of
 
 
 def mixture(term: Term, domain: KernelDomain, kernel: Prover) -> Reason | None:
@@ -25,7 +35,7 @@ def mixture(term: Term, domain: KernelDomain, kernel: Prover) -> Reason | None:
 
 
 def _exponential(term: Term, exponent: Term, types: NegativeTypes) -> Reason | None:
-    inner = types.of_any_sign(negative(exponent))
+    inner = types.of_any_sign(total_of(summands(exponent), negated=True))
     return inner and Reason("exp(-N) for N of negative type", term, (inner,), "strict")
 
 
@@ -102,6 +112,6 @@ def _harmonic_mean(term: Term, domain: KernelDomain) -> Reason | None:
     if (found := guarded_fraction(term, domain)) is None:
         return None
     above, below = found
-    if len(above) != 2 or not domain.are_twins(*above) or proportion(sum_of(above), below) is None:
+    if len(above) != 2 or not domain.are_twins(above[0], above[1]) or proportion(sum_of(above), below) is None:
         return None
     return Reason("the additive chi-squared kernel, with 0 where it has no value", term)

@@ -18,7 +18,7 @@ from symkernel.language.terms import Term
 from symkernel.spaces.domain import Domain
 from symkernel.spaces.rules.distances import is_conditionally_semidefinite, negative_type
 from symkernel.spaces.rules.shapes import KernelDomain, Prover, Reason, constant, factored, proportion, summands
-from symkernel.spaces.rules.symmetric import diagonal, has_signs, split
+from symkernel.spaces.rules.symmetric import diagonal, has_signs, split, total_of
 
 _MOST_PARTNERS = 8
 
@@ -77,7 +77,7 @@ class NegativeTypes:
                 if is_surely(scale * scale - weight * weight, NONNEGATIVE) and (inner := whole._summand(first)):
                     others.remove(other)
                     rule = "N(x, y) + c*N(x, -y), which is of negative type"
-                    return Reason(rule, sum_of([first, second]), (inner,))
+                    return Reason(rule, total_of([first, second]), (inner,))
         return None
 
     def _is_mirror_image(self, term: Term, image: Term) -> bool:

@@ -15,6 +15,7 @@ from symkernel.language.building import ZERO, is_scalar_product, literal, sum_of
 from symkernel.language.operators import NEGATIVE, SUM
 from symkernel.language.substitution import rewrite
 from symkernel.language.terms import Binder, Term, Variable
+from symkernel.language.tidying import signed_sum
 from symkernel.spaces.domain import Domain
 from symkernel.spaces.rules.shapes import KernelDomain, constant, proportion, summands
 
@@ -39,6 +40,18 @@ def split(term: Term, domain: KernelDomain) -> Split | None:
         if not all(map(domain.is_defined, dict.fromkeys([first, second]))):
             return None
     return Split(constants, firsts, mixed)
+
+
+def total_of(terms: list[Term], *, negated: bool = False) -> Term:
+    """The sum or its negative, written without double minus signs."""
+    pairs = []
+    for term in terms:
+        own, is_negative = term, negated
+        while own.word is NEGATIVE or (is_scalar_product(own) and own.parts[0].word is NEGATIVE):
+            own = own.parts[0] if own.word is NEGATIVE else own.rebuilt([own.parts[0].parts[0], *own.parts[1:]])
+            is_negative = not is_negative
+        pairs.append((is_negative, own))
+    return signed_sum(pairs)
 
 
 def value_at(term: Term, first: list[Scalar], second: list[Scalar]) -> Scalar:
