@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
-from typing import TYPE_CHECKING
+from abc import ABC, abstractmethod
+from collections.abc import Iterator, Sequence
 
 from flint import fmpq
 
@@ -13,15 +13,31 @@ from symkernel.exact.numbers.scalars import as_integer
 from symkernel.language.arguments import sides
 from symkernel.language.building import word
 from symkernel.language.terms import Term
-from symkernel.spaces.rules.monomials import Form, Monomial, Powers, monomial
-
-if TYPE_CHECKING:
-    from symkernel.spaces.rules.normal import NormalForm
+from symkernel.spaces.rules.monomials import Arithmetic, Form, Monomial, Powers, monomial
 
 _HALF = fmpq(1, 2)
 
 
-def folded(normal: NormalForm, form: Form) -> Form:
+class Folding(Arithmetic, ABC):
+    """Folding builds new functions, which the reader of formulas brings to their normal forms."""
+
+    @abstractmethod
+    def form(self, term: Term) -> Form:
+        """That of a formula whose values are numbers."""
+
+    @abstractmethod
+    def function(self, name: str, form: Form) -> Form:
+        """A scalar function of one number."""
+
+    @abstractmethod
+    def extreme(self, name: str, forms: Sequence[Form]) -> Form:
+        """Their "min" or their "max"."""
+
+    def folded(self, form: Form) -> Form:
+        return _folded(self, form)
+
+
+def _folded(normal: Folding, form: Form) -> Form:
     """A lone cosine has a positive weight, and otherwise becomes a squared sine with one."""
     parts = []
     for key, own in by_cosines(normal, form).items():
@@ -38,7 +54,7 @@ def folded(normal: NormalForm, form: Form) -> Form:
     return form
 
 
-def by_cosines(normal: NormalForm, form: Form) -> Form:
+def by_cosines(normal: Folding, form: Form) -> Form:
     """With each lone square of a sine or a cosine written by the double angle."""
     parts = []
     for key, own in form.items():
@@ -56,7 +72,7 @@ def lone_base(powers: Powers, exponent: int) -> Term | None:
     return next((base for base, own in powers.items() if len(powers) == 1 and as_integer(own) == exponent), None)
 
 
-def _fold(normal: NormalForm, form: Form, own: Monomial) -> Form:
+def _fold(normal: Folding, form: Form, own: Monomial) -> Form:
     for others, name, left, right, weight in _identities(normal, own.powers):
         others = normal.scaled(others, own.scale)
         if others and all(key in form and as_integer(form[key].scale - it.scale) == 0 for key, it in others.items()):
@@ -72,7 +88,7 @@ def _fold(normal: NormalForm, form: Form, own: Monomial) -> Form:
     return form
 
 
-def _identities(normal: NormalForm, powers: Powers) -> Iterator[tuple[Form, str, Form, Form, fmpq]]:
+def _identities(normal: Folding, powers: Powers) -> Iterator[tuple[Form, str, Form, Form, fmpq]]:
     """Each (others, name, left, right, weight) for which the monomial plus `others` is weight * name(left, right)."""
     base = lone_base(powers, 1)
     if base is None:
@@ -85,7 +101,7 @@ def _identities(normal: NormalForm, powers: Powers) -> Iterator[tuple[Form, str,
         yield normal.added(*squares), "dist2", {}, {}, -_HALF
     elif base.is_word("abs"):
         gap = normal.form(base.parts[0])
-        left = {key: own for key, own in gap.items() if not any("y" in sides(b) for b in own.powers)}
+        left: Form = {key: own for key, own in gap.items() if not any("y" in sides(b) for b in own.powers)}
         right = normal.scaled({key: own for key, own in gap.items() if key not in left}, -ONE)
         for one, other in ((left, right), (gap, {}), (normal.scaled(gap, -ONE), {})):
             yield normal.added(one, other), "max", one, other, fmpq(2)

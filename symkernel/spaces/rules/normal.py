@@ -20,15 +20,15 @@ from symkernel.language.arguments import argument, sides
 from symkernel.language.building import difference, is_scalar_product, word
 from symkernel.language.terms import Binder, Term, Variable
 from symkernel.language.words import word_named
-from symkernel.spaces.rules.folding import folded
-from symkernel.spaces.rules.monomials import CONSTANT, Arithmetic, Form, WouldWidenError, is_even, monomial
+from symkernel.spaces.rules.folding import Folding
+from symkernel.spaces.rules.monomials import CONSTANT, Form, WouldWidenError, is_even, monomial
 from symkernel.spaces.rules.ranges import Ranges
 from symkernel.spaces.rules.shapes import KernelDomain, constant, signed_terms
 
 _HALF = fmpq(1, 2)
 
 
-class NormalForm(Arithmetic):
+class NormalForm(Folding):
     def __init__(self, domain: KernelDomain) -> None:
         super().__init__(Ranges(domain))
         self._is_line = domain.points.dimension == 1 and not domain.any_dimension
@@ -45,9 +45,6 @@ class NormalForm(Arithmetic):
             except WouldWidenError:
                 self._forms[term] = _base(term)
         return self._forms[term]
-
-    def folded(self, form: Form) -> Form:
-        return folded(self, form)
 
     def unsigned(self, base: Term) -> Term:
         if base not in self.inside or base.word is None or base.word.symmetry != "odd":
@@ -107,7 +104,6 @@ class NormalForm(Arithmetic):
         return reduce(self.times, forms, monomial(ONE))
 
     def function(self, name: str, form: Form) -> Form:
-        """A scalar function of one number."""
         if form.keys() <= {CONSTANT}:
             return self.form(word(name, self.written(form)))
         if name == "sqrt":

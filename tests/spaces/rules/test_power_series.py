@@ -6,6 +6,11 @@ import pytest
 from flint import arb_series
 
 from symkernel import Kernel, check
+from symkernel.exact.deciding.signs import NumericCase
+from symkernel.language.definitions import formula as term_of
+from symkernel.spaces.domain import Domain
+from symkernel.spaces.rules.closure import construction
+from symkernel.spaces.rules.shapes import KernelDomain
 
 COSINE = "(dot(x, y)/sqrt(dot(x, x)*dot(y, y)))"
 LENGTHS = "sqrt(dot(x, x)*dot(y, y))"
@@ -99,7 +104,9 @@ def test_no_proved_series_has_a_negative_coefficient(formulas=120):
     for _ in range(formulas):
         terms = [(draw.choice(weights), draw.choice(atoms), draw.choice([*atoms, *"1" * 16])) for _ in range(2)]
         text = " + ".join(f"({c})*{f}*{g}" for c, f, g in terms)
-        if is_proved(text.replace("U", "(x*y)"), OPEN):
+        with NumericCase():
+            reason = construction(term_of(text.replace("U", "(x*y)")), KernelDomain(Domain(term_of(OPEN), 1), False))
+        if reason:
             assert not any(own < 0 for own in sum(c * known[f] * known[g] for c, f, g in terms).coeffs()), text
             proved += 1
     assert proved > formulas / 10
