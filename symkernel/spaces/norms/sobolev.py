@@ -30,6 +30,7 @@ from symkernel.exact.deciding.signs import exactly
 from symkernel.exact.matrices.elimination import null_space, solve_any
 from symkernel.exact.matrices.matrix import RationalMatrix, column, from_rows, placed
 from symkernel.exact.numbers.case import ImpreciseError, Record, Result, current
+from symkernel.exact.numbers.printing import scalar_text
 from symkernel.exact.numbers.quotient import ONE, Scalar, symbol
 from symkernel.exact.numbers.relations import with_merged_exponentials
 from symkernel.exact.numbers.scalars import dot, is_zero, total
@@ -85,6 +86,7 @@ class SobolevModel(Model):
     def __init__(self, kernel: FormulaKernel, interval: Interval, green: Green) -> None:
         self._domain, self._interval, self._green = kernel.domain, interval, green
         self._known: WeakKeyDictionary[Function, list[Record]] = WeakKeyDictionary()
+        self._images: dict[str, list[Record]] = {}
         self._sections: dict[tuple[Kernel, fmpq], Function] = {}
 
     def contains(self, function: Function) -> bool:
@@ -156,14 +158,20 @@ class SobolevModel(Model):
             return None
         return _Member(pieces, measure, case.name)
 
+    def _corrections(self, low: Scalar, high: Scalar) -> tuple[list[Measure], list[ExpPolynomial]]:
+        """With the kernel's integral against each. They serve every function."""
+        measures = self._green.corrections(low, high)
+        return measures, [own.image(self._green.products)[0] for own in measures]
+
     def _measure(self, function: Pieces, low: Scalar, high: Scalar) -> _Combination | None:
         """One that gives the function between these ends, or None if fact 3 shows that it is not a member there."""
         green = self._green
-        inner, corrections = green.inner_measure(function, low, high), green.corrections(low, high)
+        inner = green.inner_measure(function, low, high)
         rest, *others = (own - image for own, image in zip(function.formulas, inner.image(green.products)))
         if not all((other - rest).is_zero() for other in others):
             raise UndecidedError(_NO_MEASURE)
-        images = [own.image(green.products)[0] for own in corrections]
+        records = self._images.setdefault(f"{scalar_text(low)} to {scalar_text(high)}", [])
+        corrections, images = current().remembered(records, partial(self._corrections, low, high))
         terms = ExpPolynomial(term.weighing(ONE) for own in (rest, *images) for term in own.terms).terms
         system = from_rows([[own.weight_of(term) for own in images] for term in terms], len(images))
         weights = solve_any(system, column([rest.weight_of(term) for term in terms]))

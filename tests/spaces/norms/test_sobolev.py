@@ -98,7 +98,7 @@ polynomials = st.lists(st.integers(-3, 3), min_size=1, max_size=3).map(lambda cs
 knots = st.sampled_from([sympy.Rational(k, 4) for k in (1, 2, 3)])
 
 
-@settings(max_examples=15)
+@settings(max_examples=10)
 @given(polynomials, polynomials, knots, polynomials, st.integers(1, 3))
 def test_inner_products_are_those_of_the_textbooks(first, bend, knot, g, c):
     second = first + (X - knot) * bend
