@@ -93,11 +93,13 @@ def _probes(domain: Domain, around: Sequence[Scalar] | None = None) -> list[dict
     return [{name: entry + fmpq(1, 7 + k) for k, (name, entry) in enumerate(zip(domain.symbol_names(SIDE), start))}]
 
 
-def places_to_compare(domain: Domain, points: Sequence[Sequence[Scalar]]) -> list[dict[str, Scalar]]:
+def places_to_compare(domain: Domain, points: Sequence[Sequence[Scalar]]) -> Iterator[dict[str, Scalar]]:
     """Beside the centre, and on both sides of each point, where a section may change its formula."""
     rational = [point for point in points if Quotient not in map(type, point)]
     beside = [[entry + step for entry in point] for point in rational for step in (fmpq(1, 1009), fmpq(-1, 1009))]
-    return _probes(domain)[-1:] + [place for point in beside for place in _probes(domain, point)[:1]]
+    yield from _probes(domain)[-1:]
+    for point in beside:
+        yield from _probes(domain, point)[:1]
 
 
 def proposed_points(function: Function, kernel: FormulaKernel) -> Iterator[list[list[Scalar]]]:

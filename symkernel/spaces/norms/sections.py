@@ -7,15 +7,13 @@ from contextlib import suppress
 from functools import partial
 from typing import TypeAlias
 
-from flint import fmpq
-
 from symkernel.errors import UndecidedError, UndefinedError
 from symkernel.evaluation.function import Function
 from symkernel.exact.deciding.signs import exactly
 from symkernel.exact.matrices.elimination import solve_any
-from symkernel.exact.matrices.matrix import column, from_rows
+from symkernel.exact.matrices.matrix import Matrix, column, from_rows
 from symkernel.exact.numbers.case import ImpreciseError, current
-from symkernel.exact.numbers.quotient import Scalar
+from symkernel.exact.numbers.quotient import Quotient, Scalar
 from symkernel.exact.numbers.relations import with_common_exponentials, with_merged_exponentials
 from symkernel.exact.numbers.scalars import is_zero, total
 from symkernel.spaces.calculus.representer import in_this_case
@@ -53,12 +51,12 @@ class SectionsModel(Model):
         return total([weight * value_at(other, point) for weight, point in known])
 
     def contains(self, function: Function) -> bool:
-        _require_exact(function)
+        require_exact(function)
         return exactly(partial(self.has, function))
 
     def inner(self, left: Function, right: Function) -> Scalar:
-        _require_exact(left, right)
-        return in_this_case(exactly(lambda: _tidied(self.between(left, right))))
+        require_exact(left, right)
+        return in_this_case(exactly(lambda: tidied_exponentials(self.between(left, right))))
 
     def _as_sections(self, function: Function) -> Combination:
         """Points and weights are only proposed. What counts is that the identity is proved on the whole domain."""
@@ -76,15 +74,16 @@ class SectionsModel(Model):
         here = domain.symbolic_point(SIDE)
         formulas = [partial(formula_at, self.kernel, here, point) for point in points]
         rows: list[list[Scalar]] = []
+        weights = None
         for place in places_to_compare(domain, points):
             with suppress(UndefinedError):
                 germs = [germ(own, place) for own in (*formulas, partial(value_at, function, here))]
                 if None not in germs:
                     rows += coordinates_of([own.value for own in germs if own], domain.symbol_names(SIDE))
-        if not rows:
-            return None
-        weights = solve_any(from_rows([row[:-1] for row in rows], len(points)), column([row[-1] for row in rows]))
-        if weights is None:
+            # Most functions are no such combination, and the first place shows it.
+            if rows and weights is None and (weights := _solution(rows)) is None:
+                return None
+        if not rows or (weights := _solution(rows)) is None:
             return None
         return [(weight, point) for weight, point in zip(weights.entries, points) if not is_plainly_zero(weight)]
 
@@ -96,13 +95,18 @@ class SectionsModel(Model):
         return is_zero(gap)
 
 
-def _tidied(value: Scalar) -> Scalar:
-    if type(value) is fmpq:
+def _solution(rows: Sequence[list[Scalar]]) -> Matrix | None:
+    """Of the equations whose right sides stand last."""
+    return solve_any(from_rows([row[:-1] for row in rows], len(rows[0]) - 1), column([row[-1] for row in rows]))
+
+
+def tidied_exponentials(value: Scalar) -> Scalar:
+    if type(value) is not Quotient:
         return value
     return with_merged_exponentials(with_common_exponentials([value], _HIGHEST_POWER)[0])
 
 
-def _require_exact(*functions: Function) -> None:
+def require_exact(*functions: Function) -> None:
     """Balls and symbols do not mix, so the whole computation has to be done again without balls."""
     if current().precision is not None and not all(function.is_exact for function in functions):
         raise ImpreciseError("a formula needs exact numbers")
