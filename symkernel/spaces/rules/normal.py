@@ -17,7 +17,7 @@ from symkernel.exact.numbers.quotient import ONE, Scalar
 from symkernel.exact.numbers.scalars import as_integer, divide, is_surely
 from symkernel.language import operators as syntax
 from symkernel.language.arguments import argument, sides
-from symkernel.language.building import difference, is_scalar_product, word
+from symkernel.language.building import difference, is_scalar_product, number, word
 from symkernel.language.terms import Binder, Term, Variable
 from symkernel.language.words import word_named
 from symkernel.spaces.rules.folding import Folding
@@ -179,6 +179,8 @@ class NormalForm(Folding):
         place, marks, parts = term.marks.index("@"), term.marks, term.parts
         row, column = parts[place - 1 : place + 1]
         others = [pair for k, pair in enumerate(zip(marks, parts)) if k not in (place - 1, place)]
+        if row.word is syntax.NEGATIVE:
+            row, others = row.parts[0], [*others, ("*", number(-1))]
         is_inner = row.word is syntax.TRANSPOSE and row.parts[0].sort.kind == column.sort.kind == "point"
         if not is_inner or marks[place - 1] != "*" or any(m == "@" or not self._is_number(p) for m, p in others):
             return _base(term)

@@ -118,7 +118,7 @@ SPELLINGS = [
 ]
 IN_THE_PLANE = [
     ["dist2(x, y)", "norm2(y - x)", "dist(x, y)^2", "dot(x, x) - 2*x.T @ y + y.T @ y", "4*dist2(x/2, y/2)"],
-    ["dist(x, y)", "sqrt(dot(x - y, x - y))", "sqrt(dist2(y, x))", "norm(x - y)"],
+    ["dist(x, y)", "sqrt(dot(x - y, x - y))", "sqrt(-(y - x).T @ (y - x)/(-1))", "norm(x - y)"],
 ]
 
 
