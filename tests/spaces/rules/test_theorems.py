@@ -3,7 +3,7 @@
 import ast
 from pathlib import Path
 
-from symkernel import Kernel, check
+from symkernel import Kernel, check, derive
 from symkernel.spaces.rules import theorems
 
 
@@ -27,3 +27,9 @@ def test_a_verdict_cites_each_theorem_of_its_chain_once():
         "exponentials of negative type",
     ]
     assert str(verdict).count("the product theorem (Schur)") == 1
+
+
+def test_a_page_states_the_theorems_that_it_uses_and_no_others():
+    page = str(derive("psd(K)", Kernel("asin(x*y)", domain="-1 <= x <= 1")))
+    assert "Power series in a kernel (Schur, Abel)." in page and "no negative coefficient and" in page
+    assert "Schoenberg" not in page
