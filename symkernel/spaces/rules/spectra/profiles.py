@@ -21,7 +21,7 @@ from symkernel.exact.numbers.quotient import ONE, ZERO, Quotient, Scalar
 from symkernel.exact.numbers.relations import tidied
 from symkernel.exact.numbers.scalars import as_integer, divide, is_surely, power, product
 
-MOST_DEGREE, _MOST_MODES = 60, 400
+_MOST_DEGREE, _MOST_MODES = 60, 120
 HALF = fmpq(1, 2)
 
 
@@ -59,7 +59,7 @@ def collected(modes: Iterable[Mode]) -> Profile:
         if not (is_sine and is_absent(mode.frequency)):
             key = mode.envelope, degree, is_sine
             like[key] = mode._replace(weight=mode.weight + like[key].weight) if key in like else mode
-        if degree > MOST_DEGREE or len(like) > _MOST_MODES:
+        if degree > _MOST_DEGREE or len(like) > _MOST_MODES:
             raise UndecidedError("the function of the distance has too many terms")
     tidy = (mode._replace(weight=tidied(mode.weight)) for mode in like.values())
     return [mode for mode in tidy if not is_absent(mode.weight)]
@@ -127,7 +127,7 @@ def absolute(profile: Profile) -> Profile:
 def raised(profile: Profile, exponent: Scalar) -> Profile:
     """The power, which is then defined at every radius, zero included."""
     whole = as_integer(exponent)
-    if whole is not None and 0 <= whole <= MOST_DEGREE:
+    if whole is not None and 0 <= whole <= _MOST_DEGREE:
         return reduce(times, [profile] * whole, [Mode(ONE)])
     mode = _lone(profile)
     degree = as_integer(exponent * mode.degree)

@@ -7,6 +7,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from functools import reduce
+from itertools import accumulate
 from math import comb, factorial
 from typing import NamedTuple
 
@@ -21,7 +22,7 @@ from symkernel.spaces.rules.spectra.polynomials import Coefficients, added, deri
 from symkernel.spaces.rules.spectra.profiles import HALF, Mode, Profile, by_envelope, collected, is_absent, square_root
 
 Complex = tuple[Coefficients, Coefficients]  # The real and the imaginary part of a polynomial.
-_MOST_DENOMINATOR_DEGREE = 200
+_MOST_DENOMINATOR_DEGREE, _MOST_WAVE_DEGREE = 200, 12
 
 
 class Piece(NamedTuple):
@@ -147,23 +148,35 @@ def _damped_fraction(modes: Profile, dimension: int) -> tuple[Complex, Coefficie
     conjugate = _conjugate(modes[0])
     is_wave = oscillates(modes)
     base = added(*(multiplied(part, part) for part in conjugate)) if is_wave else added([c * c, ONE])
-    terms = []
-    for mode in modes:
-        # The k-th derivative is the sum of factor * z^n / (z^2 + s)^(order + j) over these (n, j).
-        own = {(1, 0): ONE}
-        for _ in range(mode.degree):
-            before, own = own, {}
-            for (n, j), factor in before.items():
-                own[n + 1, j + 1] = own.get((n + 1, j + 1), ZERO) + 2 * (order + j) * factor
-                own[n - 1, j] = own.get((n - 1, j), ZERO) - n * factor
-        for (n, j), factor in own.items():
-            if factor:
+    if is_wave and highest > _MOST_WAVE_DEGREE:
+        raise UndecidedError("a damped wave has too high a degree")
+    one: Complex = [ONE], []
+    powers = list(accumulate([([c], [-w])] * (highest + 1), _complex_product, initial=one))
+    by_order: list[list[Complex]] = [[] for _ in range(highest + 1)]
+    own = {(1, 0): ONE}  # The k-th derivative is the sum of factor * z^n / (z^2 + s)^(order + j) over these (n, j).
+    for degree in range(highest + 1):
+        for mode in (mode for mode in modes if mode.degree == degree):
+            for (n, j), factor in own.items():
                 # The sine is the real part of -i*exp(i*frequency*r).
                 start = ([], [-mode.weight * factor]) if mode.is_sine else ([mode.weight * factor], [])
-                others = [([c], [-w])] * n + [conjugate] * (int(order.floor()) + j if is_wave else 0)
-                terms.append(reduce(_complex_product, [*others, (multiplied(*[base] * (highest - j)), [])], start))
-    real, imaginary = (added(*(term[part] for term in terms)) for part in (0, 1))
-    return (real, imaginary), base, order + highest
+                by_order[j].append(_complex_product(start, powers[n]))
+        before, own = own, {}
+        for (n, j), factor in before.items():
+            own[n + 1, j + 1] = own.get((n + 1, j + 1), ZERO) + 2 * (order + j) * factor
+            if n:
+                own[n - 1, j] = own.get((n - 1, j), ZERO) - n * factor
+    # Horner's rule puts the orders over one power of the base. For a wave, 1/(z^2 + s) is its conjugate over the base.
+    step = conjugate if is_wave else one
+    numerator, above = _complex_sum([]), reduce(_complex_product, [step] * int(order.floor()), one)
+    for terms in by_order:
+        raised = _complex_product(numerator, (base, []))
+        numerator = _complex_sum([raised, _complex_product(_complex_sum(terms), above)])
+        above = _complex_product(above, step)
+    return numerator, base, order + highest
+
+
+def _complex_sum(terms: list[Complex]) -> Complex:
+    return added(*(real for real, _ in terms)), added(*(imaginary for _, imaginary in terms))
 
 
 def _complex_product(left: Complex, right: Complex) -> Complex:
