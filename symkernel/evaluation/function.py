@@ -167,15 +167,20 @@ class Function:
         return cls.polynomial(dimension, {tuple(int(i == place) for i in range(dimension)): ONE})
 
     @classmethod
-    def pointwise(cls, operation: Callable[..., Scalar], *operands: Function | Scalar) -> Function:
-        """`operation` of the operands' values. At least one operand is a function."""
+    def pointwise(
+        cls, operation: Callable[..., Scalar], *operands: Function | Scalar, is_exact: bool = True
+    ) -> Function:
+        """`operation` of the operands' values. At least one operand is a function.
+
+        `is_exact` is False if the operation itself may hold balls.
+        """
 
         def values(points: Matrix) -> list[Scalar]:
             columns = [f.at(points).entries if type(f) is Function else [f] * points.height for f in operands]
             return list(map(operation, *columns))
 
         dimension = next(operand.dimension for operand in operands if type(operand) is Function)
-        is_exact = all(own.is_exact if type(own) is Function else type(own) is not arb for own in operands)
+        is_exact &= all(own.is_exact if type(own) is Function else type(own) is not arb for own in operands)
         return cls(dimension, [(Pointwise(values, is_exact), column([ONE]))])
 
     @property

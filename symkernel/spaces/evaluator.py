@@ -232,7 +232,7 @@ class ClaimEvaluator(Evaluator):
             return operation(*(self.point(list(entries[i : i + size])) for i in range(0, len(entries), size)))
 
         return (
-            Function.pointwise(on_numbers, *coordinates)
+            Function.pointwise(on_numbers, *coordinates, is_exact=False)
             if Function in map(type, coordinates)
             else on_numbers(*coordinates)
         )

@@ -205,8 +205,8 @@ class Space:
                 if (model := current().remembered(records, partial(recognise, self.kernel))) is not None:
                     return question(model)
             except UndecidedError as error:
-                # A doubt that exact arithmetic or a split into cases may lift is the one to report.
-                doubt = error if isinstance(error, ImpreciseError | DependsError) else doubt
+                # The first doubt that exact arithmetic or a split into cases may lift is the one to report.
+                doubt = max(doubt, error, key=lambda own: isinstance(own, ImpreciseError | DependsError))
         raise doubt
 
     def contains(self, function: Function) -> bool:

@@ -209,6 +209,13 @@ def test_the_shares_add_up_and_so_do_their_norms(kernels, domain, function):
     assert check("share(g, 1) == g", problem).status == "refuted"
 
 
+def test_a_fit_inside_another_function():
+    """The reflection is an isometry. The weights are balls at first, which cannot meet a symbol."""
+    problem = Problem(kernel=EXPONENTIAL, domain=UNIT, points=[0, "1/2"], outcomes=[1, 2], ridge=1)
+    assert check("norm2(fit(1 - x)) == norm2(fit)", problem, proofs=False).status == "holds"
+    assert check("norm2(fit(1 - x) + 1) < norm2(fit)", problem, proofs=False).status == "refuted"
+
+
 def test_the_python_interface_and_the_page():
     space = Kernel(BRIDGE, domain=UNIT).rkhs
     assert (space.norm2("x*(1 - x)"), "x" in space) == (sympy.Rational(1, 3), False)
