@@ -83,7 +83,9 @@ class SectionsModel(Model):
             # Most functions are no such combination, and the first place shows it.
             if rows and weights is None and (weights := _solution(rows)) is None:
                 return None
-        if not rows or (weights := _solution(rows)) is None:
+        # A section may vanish everywhere but at its own point, as an indicator does.
+        rows = rows or [[*(formula_at(self.kernel, u, v) for v in points), value_at(function, u)] for u in points]
+        if (weights := _solution(rows)) is None:
             return None
         return [(weight, point) for weight, point in zip(weights.entries, points) if not is_plainly_zero(weight)]
 

@@ -215,6 +215,8 @@ def test_the_formula_that_a_fit_prints_as_has_its_norm(kernel):
         ("1/(x + y)", "x > 0", "3/(x + 2) - 1/(x + 1)", "3/4", "1/x"),
         ("1/(x + y)", "x > 1", "1/(x + 2)", "1/4", "1/(x + 1/2)"),
         ("1/(x + y)", "x > 0", "1/(x + 2)", "1/4", "max(1, x - 50)/(x + 2)"),
+        ("white()", None, "(3 if x == 2 else 0) + (1 if x == 7 else 0)", "10", "3 if x >= 2 else 0"),
+        ("min(x, y)/max(x, y)", "x > 0", "min(x/2, 2/x)", "1", "min(x/2, 2/x) + 1"),
         ("cos(x - y)", None, "sin(x) + cos(x)", "2", "sin(x) + cos(x) + 1"),
         ("periodic()", None, "exp(-2*sin(pi*(x - 1/4))^2)", "1", "exp(-2*sin(3*(x - 1/4))^2)"),
     ],
