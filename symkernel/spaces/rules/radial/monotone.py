@@ -12,20 +12,21 @@ from flint import fmpq
 
 from symkernel.errors import UndefinedError
 from symkernel.exact.deciding.exploration import always
+from symkernel.exact.deciding.signs import is_algebraic
 from symkernel.exact.numbers.case import NONNEGATIVE, POSITIVE
 from symkernel.exact.numbers.quotient import ONE, ZERO, Scalar, coefficients_in, lowest_terms, symbol
 from symkernel.exact.numbers.scalars import as_integer, divide, holds, is_zero, power, total
 from symkernel.language.arguments import sides
 from symkernel.language.building import product_of
 from symkernel.language.operators import POWER
+from symkernel.language.terms import Term
 from symkernel.spaces.calculus.slopes import at, atoms_in, depends, slope
 from symkernel.spaces.rules.radial.pieces import RADIUS, Piece, coefficients_of, value_at, vanishes
 from symkernel.spaces.rules.radial.profiles import Profile
 from symkernel.spaces.rules.shapes import constant, factored
 
 _LONGEST_WALK = 12
-_MOST_DERIVATIVES = 40
-_MOST_IRRATIONAL_DERIVATIVES = 2
+_HIGHEST_ORDER, _HIGHEST_ORDER_WITH_ROOTS = 40, 2
 
 
 def is_continuous(profile: Profile, pieces: list[Piece]) -> bool:
@@ -67,11 +68,12 @@ def is_multiply_monotone(pieces: list[Piece], dimension: int) -> bool:
             return True
         values = [value_at(piece.term, radius) for piece, radius in zip(pieces, radii)]
         order, falls = dimension // 2, derived(values)
-        most = _MOST_IRRATIONAL_DERIVATIVES if any(map(atoms_in, values, names)) else _MOST_DERIVATIVES
+        most = min(map(_highest_order, falls, names))
         for _ in range(_LONGEST_WALK):
-            if order > most or not _are_nonnegative([*falls, values[-1]]):
+            is_flat = _is_flat(falls[0], names[0])
+            if order + is_flat > most or not _are_nonnegative([*falls, values[-1]]):
                 return False
-            if not _is_flat(falls[0], names[0]):
+            if not is_flat:
                 break
             values = over_radius(falls)
             if not all(map(is_zero, drops(values))):
@@ -88,6 +90,12 @@ def is_multiply_monotone(pieces: list[Piece], dimension: int) -> bool:
         return _are_nonnegative([*drops(falls), *derived(falls)])
 
     return always(are_signs_right)
+
+
+def _highest_order(fall: Scalar, name: str) -> int:
+    """How far signs are quick to decide. Of a transcendental function only convexity is asked."""
+    atoms = atoms_in(fall, name)
+    return _HIGHEST_ORDER if not atoms else _HIGHEST_ORDER_WITH_ROOTS if all(map(is_algebraic, atoms)) else 0
 
 
 def _are_nonnegative(values: list[Scalar]) -> bool:
@@ -110,6 +118,12 @@ def _is_hat(falls: list[Scalar], name: str, dimension: int) -> bool:
     return is_zero(slope(ratio, name))
 
 
+def _falls_to_zero(term: Term, end: Scalar) -> bool:
+    """Whether it is a positive multiple of end - R."""
+    line = coefficients_of(term) or {}
+    return line.keys() == {0, 1} and holds(line[0], POSITIVE) and is_zero(line[0] + line[1] * end)
+
+
 def is_truncated_power(pieces: list[Piece], dimension: int) -> bool:
     """For a continuous profile: whether it walks down to Askey's c*(s - r)_+^k, with c >= 0 and k >= (d + 1)/2.
 
@@ -124,8 +138,7 @@ def is_truncated_power(pieces: list[Piece], dimension: int) -> bool:
         base, own = factor.parts[0] if factor.parts else factor, fmpq(1, 2) if factor.is_word("sqrt") else None
         if factor.word is POWER and not sides(factor.parts[1]):
             own = constant(factor.parts[1])
-        line = None if own is None else coefficients_of(base)
-        if line and line.keys() == {0, 1} and holds(line[0], POSITIVE) and is_zero(line[0] + line[1] * end):
+        if own is not None and _falls_to_zero(base, end):
             exponent += own  # This leaves out a positive constant.
         else:
             others.append(factor)

@@ -33,6 +33,7 @@ RADIUS = "#radius"
 _ANALYTIC = ("exp", "sin", "cos", "sinh", "cosh", "tanh", "atan", "erf")
 FUNCTIONS = (*_ANALYTIC, "sqrt", "log", "asin", "acos")
 _MOST_PIECES = 8
+_HIGHEST_DEGREE, _DEGREE_OF_A_FUNCTION = 120, 10
 
 
 class Piece(NamedTuple):
@@ -85,10 +86,26 @@ def vanishes(piece: Piece) -> bool:
 
 def coefficients_of(term: Term) -> dict[int, Scalar] | None:
     """Those that are not zero, by their degree, if the term is written as a polynomial in R."""
-    if not _is_polynomial(term):
+    if not (_is_polynomial(term) and is_small(term)):
         return None
     found = coefficients_in(value_at(term, symbol(RADIUS)), [RADIUS])
     return {degree: own for (degree,), own in found.items() if not is_zero(own)}
+
+
+def is_small(term: Term) -> bool:
+    """Whether multiplying it out is quick."""
+    return _degree(term) <= _HIGHEST_DEGREE
+
+
+def _degree(term: Term) -> int:
+    if not sides(term) or term == R:
+        return int(term == R)
+    degrees = list(map(_degree, term.parts))
+    if term.word is POWER and (whole := whole_literal(term.parts[1])) is not None:
+        return abs(whole) * degrees[0]
+    if term.word in (SUM, operators.NEGATIVE):
+        return max(degrees)
+    return sum(degrees) + (0 if is_scalar_product(term) else _DEGREE_OF_A_FUNCTION)
 
 
 def _is_polynomial(term: Term) -> bool:

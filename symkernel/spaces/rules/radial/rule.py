@@ -2,9 +2,6 @@
 
 from __future__ import annotations
 
-from contextlib import suppress
-
-from symkernel.errors import UndecidedError, UndefinedError
 from symkernel.evaluation.evaluator import Evaluator
 from symkernel.evaluation.operators import as_scalar
 from symkernel.evaluation.points import at_point
@@ -16,21 +13,23 @@ from symkernel.language.building import ZERO, is_scalar_product, product_of, who
 from symkernel.language.operators import IF, POWER
 from symkernel.language.terms import Term
 from symkernel.spaces.rules.radial.monotone import is_continuous, is_multiply_monotone, is_truncated_power
-from symkernel.spaces.rules.radial.pieces import Piece, pieces_of, proposed_roots
+from symkernel.spaces.rules.radial.pieces import Piece, is_small, pieces_of, proposed_roots
 from symkernel.spaces.rules.radial.profiles import Profile, profile_of
 from symkernel.spaces.rules.radial.sinc import beside_sincs
 from symkernel.spaces.rules.radial.windows import has_nonnegative_spectrum
 from symkernel.spaces.rules.shapes import KernelDomain, Prover, Reason, factored
+
+_MOST_INPUTS_FOR_A_DIAMETER = 2  # With more, the solver takes seconds over a ball.
 
 
 def radial(term: Term, domain: KernelDomain, kernel: Prover) -> Reason | None:
     # These criteria need a corner or a condition, and a smooth function of the squared distance has neither.
     if not (_is_cut(term) or term.uses("abs", "dist", "sqrt") or _has_root(term)):
         return None
-    with suppress(UndecidedError, UndefinedError):
-        if (profile := profile_of(term, domain)) and (reason := _of_profile(term, profile, domain, kernel)):
-            return reason
-    return _beside_other_factors(term, kernel) if is_scalar_product(term) else None
+    if is_scalar_product(term) and (reason := _beside_other_factors(term, kernel)):
+        return reason
+    profile = profile_of(term, domain)
+    return profile and _of_profile(term, profile, domain, kernel)
 
 
 def _is_cut(term: Term) -> bool:
@@ -49,6 +48,8 @@ def _of_profile(term: Term, profile: Profile, domain: KernelDomain, kernel: Prov
         return reason
     if len(pieces) > 1 or domain.points.condition is None or domain.differs_by_dimension(profile.radius):
         return None
+    if domain.points.dimension > _MOST_INPUTS_FOR_A_DIAMETER:
+        return None
     # On a small domain, the profile may be cut off at a root that no distance passes.
     (whole,) = pieces
     for root in filter(whole.surrounds, proposed_roots(whole.term)):
@@ -63,6 +64,8 @@ def _by_criteria(term: Term, profile: Profile, pieces: list[Piece]) -> Reason | 
         return None
     if is_truncated_power(pieces, profile.dimension):
         return Reason("a function of Askey or Wendland, in a dimension that its exponent allows", term)
+    if not all(is_small(piece.term) for piece in pieces):
+        return None
     if is_multiply_monotone(pieces, profile.dimension):
         return Reason("a function of a distance whose derivatives alternate in sign, as its dimension asks", term)
     if profile.dimension == 1 and has_nonnegative_spectrum(pieces):
