@@ -9,6 +9,7 @@ from typing import NamedTuple, TypeVar
 
 from symkernel.errors import UndecidedError, UndefinedError
 from symkernel.evaluation.function import Basis, Function
+from symkernel.exact.deciding.signs import exactly
 from symkernel.exact.matrices.matrix import Matrix, column
 from symkernel.exact.numbers.case import NEGATIVE, NONZERO, NULL, POSITIVE, Constraint
 from symkernel.exact.numbers.quotient import ONE, Quotient, Scalar, simplest, symbol
@@ -101,7 +102,10 @@ class Pieces(Basis):
         require_exact(points)
         if not all(map(self.domain.contains, points.rows())):
             raise UndefinedError("a point is outside the domain")
-        return column([in_this_case(self.formula_at(place).at(place)) for place in points.entries])
+        return column([in_this_case(exactly(partial(self._value_at, place))) for place in points.entries])
+
+    def _value_at(self, place: Scalar) -> Scalar:
+        return self.formula_at(place).at(place)
 
     def is_smooth(self, order: int) -> bool:
         """Whether the formulas meet at the knots, with their derivatives below this order."""

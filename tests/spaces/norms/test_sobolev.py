@@ -2,6 +2,7 @@
 
 from itertools import pairwise
 
+import mpmath
 import pytest
 import sympy
 from flint import arb, arb_mat, ctx, fmpq
@@ -221,3 +222,12 @@ def test_the_python_interface_and_the_page():
     assert (space.norm2("x*(1 - x)"), "x" in space) == (sympy.Rational(1, 3), False)
     assert space.norm2(space.project("x*(1 - x)", ["1/2"])) == sympy.Rational(1, 4)
     assert r"\frac{1}{2}" in derive("norm2(min(x, 1/2)) < 1", Problem(kernel=BROWNIAN, domain=UNIT)).markdown()
+
+
+def test_a_share_with_irrational_rates_has_the_value_of_its_fourier_integral():
+    def spectrum(w):
+        return (2 / (1 + w * w)) ** 2 / (2 / (1 + w * w) + 4 / (4 + w * w)) * mpmath.cos(w)
+
+    problem = Problem(kernels=["exp(-abs(x - y))", "exp(-2*abs(x - y))"], points=[1], target="0")
+    expected = mpmath.quadosc(spectrum, [0, mpmath.inf], omega=1) / mpmath.pi
+    assert float(problem.value("share(exp(-abs(x)), 1)(1)")) == pytest.approx(float(expected), rel=1e-10)
