@@ -137,7 +137,7 @@ def _spacings(scale: float, digits: Sequence[int]) -> list[fmpq]:
 def _spacings_from_spectrum(kernel: FormulaKernel) -> list[fmpq]:
     """A grid shows frequencies up to pi over its spacing, and adds the higher ones to those."""
     band = negative_band(kernel.formula, KernelDomain(kernel.domain, False))
-    if band is None or not band.frequency:
+    if band is None or not fmpq(1, 10**100) < band.frequency < 10**100:  # A float must hold it.
         return []
     return [_spacings(math.pi / float(band.frequency) / share, _ROUND + _BETWEEN)[0] for share in (1, 2, 3)]
 

@@ -80,7 +80,7 @@ class _Line:
         """A guess at the formula for x < y that has no kinks. What is not analytic by its shape gives None."""
         if not sides(term) or isinstance(term, Variable):
             return term
-        if any(part.sort.item for part in term.parts):
+        if any(part.sort.item or part.sort.kind == "matrix" for part in term.parts):
             return None
         if term.word is IF or (term.is_word(*_KINKS) and not term.marks):
             gap = difference(*term.parts) if term.is_word("dist") else term.parts[0]

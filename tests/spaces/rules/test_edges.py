@@ -1,0 +1,26 @@
+"""Formulas at the edges of the rules."""
+
+import pytest
+
+from symkernel import Problem, check
+
+
+def status(formula, **keys):
+    return check("psd(K)", Problem(kernel=formula, **keys)).status
+
+
+@pytest.mark.parametrize(
+    "formula",
+    [
+        "exp(-abs(x - y)) - exp(-10^400*abs(x - y))/1000",
+        "exp(-(x - y)^2) - cos(exp(-1000)*(x - y))/10^30",
+        "exp(-abs(x - y)) + cos(x - y) - cos(10^-320*(x - y))/1000",
+    ],
+)
+def test_a_negative_band_beyond_the_floats_gives_no_grid(formula):
+    assert status(formula) in ("refuted", "undecided")
+
+
+@pytest.mark.parametrize("image", ["[{0}, {0}^2]/2", "[{0}/2, {0}^2/2]", "-[{0}, {0}^2]/2"])
+def test_a_distance_between_images_in_the_plane_is_no_difference(image):
+    assert status(f"cos(dist({image.format('x')}, {image.format('y')}))") == "refuted"
