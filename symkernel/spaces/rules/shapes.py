@@ -125,7 +125,7 @@ def summands(term: Term) -> list[Term]:
 def factored(term: Term) -> tuple[Scalar, list[Term]]:
     """The constant factor of a product, and the factors that depend on the arguments. A divisor becomes a power."""
     if not sides(term):
-        return constant(term), []
+        return (ONE, [term]) if term.sort.kind in ("list", "matrix") and term.sort.rows != 1 else (constant(term), [])
     if term.word is NEGATIVE:
         scale, factors = factored(term.parts[0])
         return -scale, factors

@@ -24,3 +24,9 @@ def test_a_negative_band_beyond_the_floats_gives_no_grid(formula):
 @pytest.mark.parametrize("image", ["[{0}, {0}^2]/2", "[{0}/2, {0}^2/2]", "-[{0}, {0}^2]/2"])
 def test_a_distance_between_images_in_the_plane_is_no_difference(image):
     assert status(f"cos(dist({image.format('x')}, {image.format('y')}))") == "refuted"
+
+
+@pytest.mark.parametrize("formula", ["exp(-norm(V))", "exp(-dot(V, V))", "1 if V == 0 else 0"])
+def test_a_constant_vector_is_no_scale(formula):
+    assert status(formula.replace("V", "([1, 2]*(x1 - y1))")) in ("holds", "undecided")
+    assert status(f"-({formula})".replace("V", "([1, 2]*(x1 - y1))")) == "refuted"
