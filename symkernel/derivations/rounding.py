@@ -33,8 +33,13 @@ _LONGEST_FORM, _LONGEST_AMONG_DECIMALS, _LONGEST_IN_SYMBOLS = 14, 6, 40
 
 def in_digits(value: Scalar, count: int = DIGITS) -> Term:
     """A number with no symbols, rounded. Raises UndecidedError if a digit cannot be certified."""
-    if type(value) is arb and value.is_exact() and abs(value) < 10**DIGITS and value.is_integer():
-        return number(value.unique_fmpz())
+    if (
+        type(value) is arb
+        and value.is_exact()
+        and abs(value) < 10**DIGITS
+        and (whole := value.unique_fmpz()) is not None
+    ):
+        return number(whole)
     digits = certified_digits(value, count)
     if digits == "0":
         return number(0)

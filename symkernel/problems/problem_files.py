@@ -92,7 +92,7 @@ def read_job(keys: Mapping[str, Any], *, has_decimals: bool = False) -> Job:
     own, table = {key: keys.get(key) for key in READERS}, None
     if keys.get("data") is not None:
         own["points"], own["outcomes"], table = _data(keys)
-        has_decimals |= are_decimals(chain(own["outcomes"] or (), chain.from_iterable(own["points"])))
+        has_decimals |= are_decimals(chain(own["outcomes"] or (), chain.from_iterable(own["points"] or ())))
     elif stray := [key for key in TABLE_KEYS if keys.get(key) is not None]:
         raise InputError(f"{stray[0]} describes a table, and there is no data. Give data, or points and outcomes.")
     problem = read_problem(own, has_decimals=has_decimals)

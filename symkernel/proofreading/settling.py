@@ -60,8 +60,8 @@ def settled(
     space = SearchSpace(claim, problem)
     needed = _open_conditions(space, seed)
     # A counterexample needs no conditions, for both sides have a value there.
-    if needed and (found := counterexample(claim, problem, seed, BRIEF_LOOK)) is not None:
-        return Settled(found, claim)
+    if needed and (refutation := counterexample(claim, problem, seed, BRIEF_LOOK)) is not None:
+        return Settled(refutation, claim)
     proved = partial(prove, problem=problem, seed=seed, earlier=earlier, instances=instances)
     found, every = _under(needed, space, proved), conditions_of(space.goal.conclusion)
     # A condition that was proved by itself may still be beyond the proof of the whole step.

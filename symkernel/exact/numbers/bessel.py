@@ -5,6 +5,7 @@ It is the mean of `exp(-s^2/(4*t))` over t with the gamma distribution of shape 
 
 from __future__ import annotations
 
+import math
 from math import comb, perm
 
 from flint import arb, ctx, fmpq
@@ -67,7 +68,7 @@ def _on_ball(order: Scalar, ball: arb) -> arb:
 
 def _at(order: Scalar, size: arb) -> arb:
     """At an exact positive number. Below about half the precision, Arb sums a series whose terms cancel."""
-    extra = 8 * int(size.ceil().unique_fmpz()) if size < ctx.prec // 2 + _GUARD_BITS else 0
+    extra = 8 * math.ceil(float(size)) if size < ctx.prec // 2 + _GUARD_BITS else 0
     with ctx.workprec(ctx.prec + _GUARD_BITS + extra):
         nu = arb(order)
         value: arb = 2 * nu.rgamma() * (size / 2) ** nu * size.bessel_k(nu)

@@ -72,7 +72,7 @@ def sobolev_model(kernel: FormulaKernel) -> Model | None:
         if kernel.any_dimension or (interval := interval_of(kernel.domain)) is None:
             return None
         green = Green.of(products_of(kernel, interval))
-        return green and SobolevModel(kernel, interval, green)
+        return SobolevModel(kernel, interval, green) if green else None
 
     try:
         return exactly(recognised)

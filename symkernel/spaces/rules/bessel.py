@@ -20,8 +20,9 @@ def bessel(term: Term, domain: KernelDomain, kernel: Prover) -> Reason | None:
     order, argument = term.parts
     if sides(order) or not is_surely(constant(order), POSITIVE):
         return None
-    square = _square(argument)
-    inner = square and NegativeTypes(domain, kernel).with_signs(square, NONNEGATIVE)
+    if (square := _square(argument)) is None:
+        return None
+    inner = NegativeTypes(domain, kernel).with_signs(square, NONNEGATIVE)
     return inner and Reason("a Matérn kernel of any order, a mixture of Gaussians", term, (inner,), "strict")
 
 

@@ -173,8 +173,8 @@ def by_parts_of_length(knowledge: Knowledge, statement: Statement, effort: Effor
         return None
     nothing = length.column - length.column
     parts = dict.fromkeys(larger, nothing)
-    for term in length.column.terms.items():
-        own = Expr(nothing.rows, ONE, [term])
+    for summand in length.column.terms.items():
+        own = Expr(nothing.rows, ONE, [summand])
         parts[max(larger, key=partial(_likeness, own))] += own
     if sum(map(bool, parts.values())) < 2:
         return None
