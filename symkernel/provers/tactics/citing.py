@@ -44,10 +44,11 @@ def by_citing(knowledge: Knowledge, statement: Statement, effort: Effort) -> Der
     if not sums:
         return None
     # An earlier bound at each step may serve for the terms.
-    informed = knowledge.fork()
+    informed, allowed = knowledge.fork(), knowledge.allowance.left
     for lemma in (own for own in lemmas if own.relation != "==" and indices_in(own)):
         informed.learn(lemma)
     for used in dict.fromkeys([tuple(sums.values()), *((own,) for own in sums.values())]):
         if fact := term_by_term(informed, _rewritten(statement, used), effort):
             return by("combine", *sides, (fact,), used)
+    knowledge.allowance.left = allowed  # An induction then needs as much work as if there were no lemmas.
     return None
