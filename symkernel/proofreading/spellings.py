@@ -70,7 +70,7 @@ def found_at(spelling: Row, row: Row, start: int) -> Found | None:
     else:
         rest = Atom("group", below=() if last.below else actual.below, primes=max(actual.primes - last.primes, 0))
         candidates = [Found(end, {}, rest if last.above else replace(rest, above=actual.above))]
-        if len(spelling) == 1 and (degree := rational(last.above)):
+        if len(spelling) == 1 and last.kind != "hole" and (degree := rational(last.above)):
             candidates.append(Found(end, {}, replace(rest, above=actual.above), degree))
     for found in candidates:
         wanted, rest = replace(last, above=()) if found.degree else last, found.rest

@@ -437,3 +437,8 @@ def test_a_number_that_is_spelt_as_a_square_is_not_negative():
 def test_a_definition_in_the_prose_puts_an_earlier_one_in_doubt():
     assert read("\\[ s := b \\]\nNow $s := c$.\n\\[ s = c \\]", given=GIVEN)[1].doubt
     assert not read("Let $s := b$:\n\\[ s := b \\]\n\\[ s = c \\]", given=GIVEN)[1].doubt
+
+
+def test_a_power_of_a_hole_gives_no_other_powers():
+    keys = {"given": GIVEN, "notation": {"norm2(#1)": "#1^2"}}
+    assert last("u^2 = b", **keys).text == "norm2(u) == b"
