@@ -441,4 +441,4 @@ def test_a_definition_in_the_prose_puts_an_earlier_one_in_doubt():
 
 def test_a_power_of_a_hole_gives_no_other_powers():
     keys = {"given": GIVEN, "notation": {"norm2(#1)": "#1^2"}}
-    assert last("u^2 = b", **keys).text == "norm2(u) == b"
+    assert last("(u + v)^2 = b", **keys).text == "norm2(u + v) == b"
